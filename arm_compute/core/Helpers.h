@@ -1,0 +1,22 @@
+#pragma once
+
+#include "arm_compute/core/IAccessWindow.h"
+#include "arm_compute/core/Iterator.h"
+#include "arm_compute/core/Steps.h"
+#include "arm_compute/core/Types.h"
+#include "arm_compute/core/Window.h"
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+/** The window that covers a shape, with each dimension rounded up to whole steps.
+ *
+ * With @p skip_border, @p border is left out in x and y. Throws if an end does not fit an int.
+ */
+Window calculate_max_window(const TensorShape &shape, const Steps &steps = Steps(), bool skip_border = false,
+                            BorderSize border = BorderSize());
+Window calculate_max_window(const ITensorInfo &info, const Steps &steps = Steps(), bool skip_border = false,
+                            BorderSize border = BorderSize());
+} // namespace clstat_v1
+} // namespace arm_compute
