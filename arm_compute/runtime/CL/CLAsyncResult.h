@@ -1,0 +1,48 @@
+#pragma once
+
+#include "arm_compute/core/CL/OpenCL.h"
+
+#include <functional>
+#include <utility>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+/** The result of one run, which may still be in flight. It outlives later runs and the function that made it. */
+template <typename Result>
+class CLAsyncResult
+{
+public:
+    /** @p wait_and_get blocks until @p event has completed and returns the result. */
+    CLAsyncResult(cl::Event event, std::function<Result()> wait_and_get)
+        : _event(std::move(event)), _wait_and_get(std::move(wait_and_get))
+    {
+    }
+
+    /** Waits for this run, and no later one. Throws if the device failed. */
+    Result result() const
+    {
+        return _wait_and_get();
+    }
+
+    /** Whether result() would return, or throw, without waiting. */
+    bool is_ready() const
+    {
+        cl_int status = CL_QUEUED;
+        check_cl(_event.getInfo(CL_EVENT_COMMAND_EXECUTION_STATUS, &status), "query a run's event");
+        return status <= CL_COMPLETE;
+    }
+
+    /** Completes when the inputs have been read and the result has reached the host. */
+    const cl::Event &event() const
+    {
+        return _event;
+    }
+
+private:
+    cl::Event _event;
+    std::function<Result()> _wait_and_get;
+};
+} // namespace clstat_v1
+} // namespace arm_compute

@@ -1,0 +1,8 @@
+#pragma once
+
+#include "arm_compute/runtime/CL/functions/CLCountNonZero.h"
+#include "arm_compute/runtime/CL/functions/CLMeanStdDev.h"
+#include "arm_compute/runtime/CL/functions/CLMinMaxLocation.h"
+#include "arm_compute/runtime/CL/functions/CLNorm.h"
+#include "arm_compute/runtime/CL/functions/CLStatistics.h"
+#include "arm_compute/runtime/CL/functions/CLSum.h"

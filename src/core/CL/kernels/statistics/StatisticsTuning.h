@@ -1,0 +1,32 @@
+#pragma once
+
+#include "arm_compute/core/CL/CLDeviceDescription.h"
+
+#include <cstdint>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+/** How the statistics kernels spread an image over work-items. No value here changes a bit of any result.
+ *
+ * All numbers are wishes: each is cut down to what the device, the kernel and the accumulators allow.
+ */
+struct StatisticsTuning
+{
+    /** True: neighbouring work-items fetch neighbouring blocks into registers, in aligned 16-byte vectors.
+     *  False: a work-group is one work-item, which runs along the rows in loops that a CPU's compiler vectorises.
+     */
+    bool gpu_shape;
+    unsigned group_size;          /**< Work-items in a group. */
+    unsigned block_bytes;         /**< Bytes that a work-item takes in one step, all inputs together. */
+    unsigned groups_per_unit;     /**< Groups per compute unit, for an image large enough. */
+    unsigned min_blocks_per_item; /**< Steps worth a work-item's start and end, once every unit has a group. */
+    unsigned local_bytes;         /**< Local memory to spend on copies of a group's totals. */
+    uint64_t launch_pixels;       /**< Pixels in one launch, so that no driver's watchdog stops it. */
+};
+
+/** The row of the tuning table for @p device's class. */
+StatisticsTuning default_statistics_tuning(const CLDeviceDescription &device);
+} // namespace clstat_v1
+} // namespace arm_compute

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "arm_compute/core/Error.h"
+#include "arm_compute/core/ITensorInfo.h"
+#include "arm_compute/core/StatisticsInfo.h"
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+/** What a function asks of the reduction engine. */
+struct StatisticsRequest
+{
+    StatisticsInfo info{};
+
+    /** With two images: also the same statistics of `|second|`, over the same values. */
+    bool with_reference{false};
+};
+
+/** The metadata of one reduction's tensors; all but the first are optional. */
+struct StatisticsInputInfos
+{
+    const ITensorInfo *input{nullptr};
+    const ITensorInfo *second{nullptr};
+    const ITensorInfo *mask{nullptr};
+};
+
+/** A request for @p statistics within another function's @p scope. */
+StatisticsRequest make_request(Statistic statistics, const ReductionScope &scope = {});
+
+/** The pixels of each image that @p scope covers. */
+ImageRegion region_of(const ITensorInfo &input, const ReductionScope &scope);
+
+/** Whether the engine can serve @p request. Messages start with @p function_name. */
+Status validate_statistics(const char *function_name, const StatisticsInputInfos &infos,
+                           const StatisticsRequest &request);
+
+/** As validate_statistics(), for the functions that take one image with one channel. */
+Status validate_plain_image(const char *function_name, const ITensorInfo *input);
+} // namespace clstat_v1
+} // namespace arm_compute

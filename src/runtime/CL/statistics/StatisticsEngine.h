@@ -1,0 +1,51 @@
+#pragma once
+
+#include "arm_compute/core/StatisticsResult.h"
+#include "arm_compute/runtime/CL/CLAsyncResult.h"
+#include "src/core/CL/kernels/statistics/StatisticsInputs.h"
+#include "src/core/CL/kernels/statistics/StatisticsTuning.h"
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+class CLCompileContext;
+class CLRuntimeContext;
+
+/** What every whole-image function is made of: it owns the buffers of totals, and runs the kernels that fill them. */
+class StatisticsEngine
+{
+public:
+    /** @p function_name starts every error message. */
+    StatisticsEngine(const char *function_name, CLRuntimeContext *context);
+    ~StatisticsEngine();
+
+    /** The compile context of the runtime context. */
+    const CLCompileContext &default_compile_context() const;
+
+    /** Throws what validate_statistics() returns, and then keeps the previous configuration. */
+    void configure(const CLCompileContext &compile_context, const StatisticsInputs &inputs,
+                   const StatisticsRequest &request, const std::optional<StatisticsTuning> &tuning = std::nullopt);
+
+    /** Enqueues a run. The handle is replaced by the next one. */
+    const CLAsyncResult<StatisticsResult> &run();
+
+    /** Waits for the latest run. */
+    StatisticsResult result() const;
+
+    /** Device memory held, in bytes. */
+    size_t scratch_bytes() const;
+
+private:
+    struct Configuration;
+
+    const char *_name;
+    CLRuntimeContext *_context;
+    std::unique_ptr<Configuration> _configuration;
+};
+} // namespace clstat_v1
+} // namespace arm_compute
