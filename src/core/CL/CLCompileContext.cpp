@@ -1,0 +1,177 @@
+#include "arm_compute/core/CL/CLCompileContext.h"
+
+#include "arm_compute/core/Error.h"
+#include "src/core/CL/KernelTable.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cstdlib>
+#include <fstream>
+#include <iterator>
+#include <map>
+#include <mutex>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+namespace
+{
+/** Each program has a lock of its own, so that one build delays only those who wait for that program. */
+struct CachedProgram
+{
+    std::mutex mutex;
+    cl::Program program;
+};
+
+std::string command_line(const std::set<std::string> &build_options)
+{
+    std::string line = "-cl-std=CL1.2";
+    for (const std::string &option : build_options)
+    {
+        line += " " + option;
+    }
+    return line;
+}
+
+cl::Program build(const CLCompileContext &target, const std::string &name, const std::string &source,
+                  const std::string &options)
+{
+    cl_int error = CL_SUCCESS;
+    cl::Program program(target.context(), source, false, &error);
+    check_cl(error, "create an OpenCL program");
+    error = clBuildProgram(program(), 1, &target.get_device()(), options.c_str(), nullptr, nullptr);
+    if (error != CL_SUCCESS)
+    {
+        throw CLError(error, "build " + name + " for " + target.description().name,
+                      "options: " + options + "\n" + program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(target.get_device()));
+    }
+    return program;
+}
+
+std::string source_of(const KernelProgram &program)
+{
+    if (program.source != nullptr)
+    {
+        return program.source;
+    }
+    const char *folder = std::getenv("CLSTAT_KERNEL_PATH");
+    const std::string path = std::string(folder != nullptr ? folder : program.folder) + "/" + program.name;
+    std::ifstream file(path);
+    ARM_COMPUTE_ERROR_ON_MSG(!file, "cannot read " + path +
+                                        "; this library was built with embed_kernels=0, so "
+                                        "CLSTAT_KERNEL_PATH must name its clstat_kernels folder");
+    return {std::istreambuf_iterator<char>(file), std::istreambuf_iterator<char>()};
+}
+} // namespace
+
+void CLBuildOptions::add_option(std::string option)
+{
+    _options.insert(std::move(option));
+}
+
+void CLBuildOptions::add_option_if(bool condition, std::string option)
+{
+    if (condition)
+    {
+        add_option(std::move(option));
+    }
+}
+
+const std::set<std::string> &CLBuildOptions::options() const
+{
+    return _options;
+}
+
+struct CLCompileContext::State
+{
+    CachedProgram &slot_for(const std::string &source, const std::string &options)
+    {
+        const std::lock_guard lock(mutex);
+        return programs[source][options];
+    }
+
+    cl::Context context;
+    cl::Device device;
+    CLDeviceDescription description;
+    std::mutex mutex;
+    /** By source, then by options. Names are no key: two callers may pick the same. */
+    std::map<std::string, std::map<std::string, CachedProgram>> programs;
+    std::atomic<size_t> num_programs_built{0};
+};
+
+CLCompileContext::CLCompileContext(cl::Context context, const cl::Device &device)
+    : CLCompileContext(std::move(context), device, describe_device(device))
+{
+}
+
+CLCompileContext::CLCompileContext(cl::Context context, const cl::Device &device, CLDeviceDescription description)
+    : _state(std::make_shared<State>())
+{
+    ARM_COMPUTE_ERROR_ON_MSG(context() == nullptr || device() == nullptr,
+                             "CLCompileContext: the OpenCL context or the device is null; both are needed");
+    _state->context = std::move(context);
+    _state->device = device;
+    _state->description = std::move(description);
+}
+
+const cl::Context &CLCompileContext::context() const
+{
+    return _state->context;
+}
+
+const cl::Device &CLCompileContext::get_device() const
+{
+    return _state->device;
+}
+
+const CLDeviceDescription &CLCompileContext::description() const
+{
+    return _state->description;
+}
+
+cl::Kernel CLCompileContext::create_kernel(const std::string &kernel_name, const std::string &program_name,
+                                           const std::string &program_source,
+                                           const std::set<std::string> &build_options) const
+{
+    const std::string options = command_line(build_options);
+    CachedProgram &cached = _state->slot_for(program_source, options);
+    const std::lock_guard lock(cached.mutex);
+    if (cached.program() == nullptr)
+    {
+        cached.program = build(*this, program_name, program_source, options);
+        ++_state->num_programs_built;
+    }
+
+    cl_int error = CL_SUCCESS;
+    cl::Kernel kernel(cached.program, kernel_name.c_str(), &error);
+    if (error != CL_SUCCESS)
+    {
+        throw CLError(error, "create the kernel " + kernel_name + " of " + program_name);
+    }
+    return kernel;
+}
+
+size_t CLCompileContext::max_local_workgroup_size(const cl::Kernel &kernel) const
+{
+    size_t limit = 0;
+    check_cl(kernel.getWorkGroupInfo(get_device(), CL_KERNEL_WORK_GROUP_SIZE, &limit),
+             "query a kernel's work-group limit");
+    return std::min(limit, description().max_work_group_size);
+}
+
+size_t CLCompileContext::num_programs_built() const
+{
+    return _state->num_programs_built;
+}
+
+cl::Kernel create_kernel(const CLCompileContext &compile_context, const std::string &kernel_name,
+                         const std::set<std::string> &build_options)
+{
+    const std::optional<KernelProgram> program = find_kernel_program(kernel_name);
+    ARM_COMPUTE_ERROR_ON_MSG(!program, "the library has no kernel named " + kernel_name +
+                                           "; build other source with CLCompileContext::create_kernel()");
+    return compile_context.create_kernel(kernel_name, program->name, source_of(*program), build_options);
+}
+} // namespace clstat_v1
+} // namespace arm_compute

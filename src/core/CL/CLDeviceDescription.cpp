@@ -1,0 +1,59 @@
+#include "arm_compute/core/CL/CLDeviceDescription.h"
+
+#include "src/core/CL/DeviceFamilies.h"
+#include "src/core/CL/Query.h"
+
+#include <algorithm>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+namespace
+{
+/** Drivers pad their strings with spaces and zeros. */
+std::string trimmed(const std::string &text)
+{
+    const std::string blanks(" \t\n\0", 4);
+    const size_t first = text.find_first_not_of(blanks);
+    return first == std::string::npos ? "" : text.substr(first, text.find_last_not_of(blanks) + 1 - first);
+}
+} // namespace
+
+CLDeviceDescription describe_device(const cl::Device &device)
+{
+    const char *action = "query the OpenCL device";
+    const cl::Platform platform(query<CL_DEVICE_PLATFORM>(device, action));
+    const std::string extensions = " " + trimmed(query<CL_DEVICE_EXTENSIONS>(device, action)) + " ";
+    const auto has = [&](const std::string &name)
+    {
+        return extensions.find(" " + name + " ") != std::string::npos;
+    };
+
+    CLDeviceDescription description;
+    description.name = trimmed(query<CL_DEVICE_NAME>(device, action));
+    description.platform_name = trimmed(query<CL_PLATFORM_NAME>(platform, action));
+    description.vendor = trimmed(query<CL_DEVICE_VENDOR>(device, action));
+    description.driver_version = trimmed(query<CL_DRIVER_VERSION>(device, action));
+    description.opencl_version = trimmed(query<CL_DEVICE_VERSION>(device, action));
+    description.compute_units = std::max(query<CL_DEVICE_MAX_COMPUTE_UNITS>(device, action), 1U);
+    description.max_work_group_size = std::min(query<CL_DEVICE_MAX_WORK_GROUP_SIZE>(device, action),
+                                               query<CL_DEVICE_MAX_WORK_ITEM_SIZES>(device, action).at(0));
+    description.local_memory_size = query<CL_DEVICE_LOCAL_MEM_SIZE>(device, action);
+    description.global_memory_size = query<CL_DEVICE_GLOBAL_MEM_SIZE>(device, action);
+    description.max_allocation_size = query<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(device, action);
+    description.int64_atomics = has("cl_khr_int64_base_atomics");
+    description.fp64 = has("cl_khr_fp64");
+    description.fp16 = has("cl_khr_fp16");
+
+    // OpenCL 2.0 deprecated this query, so a driver may refuse it.
+    cl_bool is_unified = CL_FALSE;
+    description.unified_memory =
+        device.getInfo(CL_DEVICE_HOST_UNIFIED_MEMORY, &is_unified) == CL_SUCCESS && is_unified == CL_TRUE;
+
+    const cl_device_type type = query<CL_DEVICE_TYPE>(device, action);
+    recognise_device(description, (type & CL_DEVICE_TYPE_GPU) != 0, (type & CL_DEVICE_TYPE_CPU) != 0);
+    return description;
+}
+} // namespace clstat_v1
+} // namespace arm_compute

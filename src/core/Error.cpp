@@ -1,0 +1,25 @@
+#include "arm_compute/core/Error.h"
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+void Status::throw_if_error() const
+{
+    if (!*this)
+    {
+        throw_error(*this);
+    }
+}
+
+void throw_error(const Status &status)
+{
+    throw_error(status.error_description());
+}
+
+void throw_error(const std::string &message)
+{
+    throw std::runtime_error(message);
+}
+} // namespace clstat_v1
+} // namespace arm_compute

@@ -1,0 +1,38 @@
+#include "arm_compute/core/Helpers.h"
+
+#include "arm_compute/core/Utils.h"
+#include "src/core/CheckedSize.h"
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+Window calculate_max_window(const TensorShape &shape, const Steps &steps, bool skip_border, BorderSize border)
+{
+    if (!skip_border)
+    {
+        border = BorderSize();
+    }
+    const std::array<uint64_t, MAX_DIMS> before{border.left, border.top};
+    const std::array<uint64_t, MAX_DIMS> after{border.right, border.bottom};
+
+    Window window;
+    for (size_t d = 0; d < MAX_DIMS; ++d)
+    {
+        ARM_COMPUTE_ERROR_ON_MSG(steps[d] == 0, "calculate_max_window: the step of dimension " + std::to_string(d) +
+                                                    " is 0; it must be positive");
+        const uint64_t size = checked_coordinate(shape[d]);
+        const uint64_t inner = size - std::min(size, before[d] + after[d]);
+        window.set(d, Window::Dimension(checked_coordinate(before[d]),
+                                        checked_coordinate(before[d] + ceil_to_multiple(inner, steps[d])),
+                                        checked_coordinate(steps[d])));
+    }
+    return window;
+}
+
+Window calculate_max_window(const ITensorInfo &info, const Steps &steps, bool skip_border, BorderSize border)
+{
+    return calculate_max_window(info.tensor_shape(), steps, skip_border, border);
+}
+} // namespace clstat_v1
+} // namespace arm_compute

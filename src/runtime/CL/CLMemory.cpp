@@ -1,0 +1,113 @@
+#include "arm_compute/runtime/CL/CLMemory.h"
+
+#include "arm_compute/runtime/CL/CLRuntimeContext.h"
+#include "src/core/CheckedSize.h"
+
+#include <algorithm>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+// OpenCL has no empty buffers or mappings, hence the single byte in both constructors.
+CLMemory::CLMemory(CLRuntimeContext *context, size_t count, size_t item_size)
+    : _size(std::max<size_t>(checked_product(count, item_size), 1))
+{
+    const CLCompileContext &target = scheduler_of(context).compile_context();
+    const CLDeviceDescription &device = target.description();
+    const auto action = [&]
+    {
+        return "allocate " + std::to_string(_size) + " bytes on " + device.name;
+    };
+    ARM_COMPUTE_ERROR_ON_MSG(_size > device.max_allocation_size, "cannot " + action() + "; its largest buffer is " +
+                                                                     std::to_string(device.max_allocation_size) +
+                                                                     " bytes");
+
+    // Shared memory maps without a copy. On a discrete GPU the same flag could leave the data across the bus.
+    const cl_mem_flags flags = CL_MEM_READ_WRITE | (device.unified_memory ? CL_MEM_ALLOC_HOST_PTR : 0);
+    cl_int error = CL_SUCCESS;
+    _buffer = cl::Buffer(target.context(), flags, _size, nullptr, &error);
+    if (error != CL_SUCCESS)
+    {
+        throw CLError(error, action());
+    }
+}
+
+CLMemory::CLMemory(cl::Buffer buffer, size_t size) : _buffer(std::move(buffer)), _size(std::max<size_t>(size, 1))
+{
+}
+
+CLMemory::CLMemory(CLMemory &&other) noexcept
+{
+    swap(other);
+}
+
+CLMemory &CLMemory::operator=(CLMemory &&other) noexcept
+{
+    CLMemory(std::move(other)).swap(*this);
+    return *this;
+}
+
+CLMemory::~CLMemory()
+{
+    if (_mapping != nullptr)
+    {
+        // A destructor has nobody to report a failure to.
+        _mapping_queue.enqueueUnmapMemObject(_buffer, _mapping);
+    }
+}
+
+void CLMemory::swap(CLMemory &other) noexcept
+{
+    std::swap(_buffer(), other._buffer());
+    std::swap(_size, other._size);
+    std::swap(_mapping_queue(), other._mapping_queue());
+    std::swap(_mapping, other._mapping);
+    std::swap(_num_maps, other._num_maps);
+}
+
+const cl::Buffer &CLMemory::cl_buffer() const
+{
+    return _buffer;
+}
+
+uint8_t *CLMemory::mapping() const
+{
+    return _mapping;
+}
+
+uint8_t *CLMemory::map(cl::CommandQueue &queue, bool blocking)
+{
+    ARM_COMPUTE_ERROR_ON_MSG(_buffer() == nullptr,
+                             "cannot map memory that is not allocated; call allocate() or import_memory() first");
+    if (_mapping == nullptr)
+    {
+        cl_int error = CL_SUCCESS;
+        void *mapping = queue.enqueueMapBuffer(_buffer, blocking ? CL_TRUE : CL_FALSE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                               _size, nullptr, nullptr, &error);
+        check_cl(error, "map a buffer");
+        _mapping = static_cast<uint8_t *>(mapping);
+        _mapping_queue = queue;
+    }
+    else if (blocking)
+    {
+        // The outer map() may not have waited.
+        check_cl(_mapping_queue.finish(), "map a buffer");
+    }
+    ++_num_maps;
+    return _mapping;
+}
+
+void CLMemory::unmap(cl::CommandQueue &queue)
+{
+    ARM_COMPUTE_ERROR_ON_MSG(_mapping == nullptr, "cannot unmap memory that is not mapped; each unmap() needs a map()");
+    if (_num_maps == 1)
+    {
+        check_cl(queue.enqueueUnmapMemObject(_buffer, _mapping), "unmap a buffer");
+        _mapping = nullptr;
+        _mapping_queue = cl::CommandQueue();
+    }
+    --_num_maps;
+}
+} // namespace clstat_v1
+} // namespace arm_compute
