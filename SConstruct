@@ -47,7 +47,9 @@ options = Variables(args=ARGUMENTS)
 options.AddVariables(
     EnumVariable("arch", "Target processor", "native", ["native", *ARCHITECTURES]),
     EnumVariable("os", "Target system", "linux", ["linux"]),
-    EnumVariable("build", "auto cross-compiles if arch is not this machine's", "auto", ["auto", "native", "cross_compile"]),
+    EnumVariable(
+        "build", "auto cross-compiles if arch is not this machine's", "auto", ["auto", "native", "cross_compile"]
+    ),
     BoolVariable("debug", "Debug symbols, no optimisation, and asserts", False),
     BoolVariable("asserts", "Internal and standard library assertions; input is checked regardless", False),
     BoolVariable("Werror", "Treat warnings as errors", False),
@@ -66,7 +68,9 @@ options.AddVariables(
 )
 
 DefaultEnvironment(tools=[])
-env = Environment(variables=options, ENV=dict(os.environ), tools=["gcc", "g++", "gnulink", "ar", "compilation_db", "install"])
+env = Environment(
+    variables=options, ENV=dict(os.environ), tools=["gcc", "g++", "gnulink", "ar", "compilation_db", "install"]
+)
 Help(options.GenerateHelpText(env))
 if options.UnknownVariables():
     sys.exit(f"Unknown option: {', '.join(options.UnknownVariables())}. `scons --help` lists the options.")

@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# Usage: scripts/run.sh [clstat arguments]
+# Installs what is missing, builds clstat and runs it; without arguments, its demo.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+source "$root/scripts/dependencies.sh"
+
+install_packages "${BUILD_PACKAGES[@]}"
+install_opencl_device
+
+[[ -x $root/build/bin/clstat ]] || echo "Building clstat; the first time takes a minute or two." >&2
+scons --silent --directory="$root" clstat >&2
+
+exec "$root/build/bin/clstat" "${@:-demo}"

@@ -1,0 +1,65 @@
+"""The kernel embedder, with the C preprocessor standing in for a device's compiler."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+SCRIPT = Path(__file__).resolve().parents[2] / "scripts/embed_kernels.py"
+
+
+def embed(folder, files):
+    for name, text in files.items():
+        path = folder / "kernels" / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+    command = [sys.executable, SCRIPT, folder / "kernels", folder / "table.cpp", "--write-to", folder]
+    return subprocess.run(command, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ([], 'shared "shared.h" 4 end "a.cl" 5'),
+        (["-DEXTRA"], 'shared "shared.h" 4 extra "extra.h" 2 end "a.cl" 5'),
+    ],
+)
+def test_includes_expand_once_and_keep_their_line_numbers(tmp_path, options, expected):
+    files = {
+        "deep/a.cl": '#ifdef EXTRA\n#include "extra.h"\n#endif\n#include "shared.h"\nend __FILE__ __LINE__\n',
+        "deep/extra.h": '#include "shared.h"\nextra __FILE__ __LINE__\n/*\n#include "absent.h"\n*/\n',
+        "shared.h": '#ifndef SHARED\n#define SHARED\n#include "shared.h"\nshared __FILE__ __LINE__\n#endif\n',
+    }
+    assert embed(tmp_path, files).returncode == 0
+    preprocessed = subprocess.check_output(["g++", "-E", "-P", "-xc++", *options, tmp_path / "a.cl"], text=True)
+    assert preprocessed.split() == expected.split()
+
+
+def test_kernels_are_found_however_they_are_declared(tmp_path):
+    source = """
+        kernel void plain(void) {}
+        __attribute__((reqd_work_group_size(N, 1, 1))) __kernel void before(void) {}
+        __kernel __attribute__((reqd_work_group_size(N, 1, 1)))
+        void after (void) {}
+        // kernel void commented(void) {}
+        void helper(void) {}
+    """
+    assert embed(tmp_path, {"a.cl": source}).returncode == 0
+    table = (tmp_path / "table.cpp").read_text()
+    names = ["plain", "before", "after", "commented", "helper"]
+    assert [name for name in names if f'== "{name}"' in table] == ["plain", "before", "after"]
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({"a.cl": '#include "absent.h"'}, 'includes "absent.h"'),
+        ({"a.cl": "kernel void twice() {}", "b.cl": "kernel void twice() {}"}, "twice is defined in both"),
+        ({"a.cl": "", "deep/a.cl": ""}, "same name"),
+    ],
+)
+def test_mistakes_stop_the_build(tmp_path, files, cause):
+    result = embed(tmp_path, files)
+    assert result.returncode == 1
+    assert cause in result.stderr

@@ -1,0 +1,46 @@
+"""A broken test run must never count as a pass. Shell scripts stand in for the validation program."""
+
+import os
+import sys
+from pathlib import Path
+
+import pytest
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "scripts"))
+from run_checks import Checks  # noqa: E402
+
+
+def reporting(passed, failed):
+    report = f'<TestResult><TestSuite test_cases_passed="{passed}" test_cases_failed="{failed}"/></TestResult>'
+    return f"for word; do case $word in --report_sink=*) echo '{report}' > \"${{word#*=}}\";; esac; done"
+
+
+def write_program(path, body):
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(f"#!/bin/sh\n{body}\n")
+    path.chmod(0o755)
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        (reporting(5, 0), (5, 0)),
+        (reporting(3, 2) + "; exit 201", (3, 2)),
+        (reporting(5, 0) + "; kill -KILL $$", (5, 1)),
+        (reporting(0, 0), (0, 1)),
+        ("exit 0", (0, 1)),
+    ],
+    ids=["passes", "fails", "dies at exit", "runs nothing", "writes no report"],
+)
+def test_counts_come_from_the_report_and_the_exit_status(tmp_path, body, expected):
+    write_program(tmp_path / "bin/clstat_validation", body)
+    outcome = Checks(tmp_path, is_full=False).validation()
+    assert (outcome.passed, outcome.failed) == expected
+
+
+def test_a_fault_that_oclgrind_reports_fails_the_step(tmp_path, monkeypatch):
+    write_program(tmp_path / "bin/oclgrind", reporting(5, 0) + "; echo 'Write-write data race' >&2")
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=os.pathsep)
+    outcome = Checks(tmp_path, is_full=False).oclgrind()
+    assert outcome.failed == 1
+    assert "data race" in outcome.output
