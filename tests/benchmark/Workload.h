@@ -1,0 +1,50 @@
+#pragma once
+
+#include "tests/benchmark/Json.h"
+#include "tests/benchmark/Timing.h"
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace arm_compute::test
+{
+/** Which workloads run, and at what size. */
+enum class Suite
+{
+    GPU,
+    CPU,
+    Smoke /**< A few tiny ones, which only show that the benchmark works. */
+};
+
+/** What a workload times, with its data on the device and its kernels built. */
+struct Contest
+{
+    /** "ours", "limit", and any other reference that this program runs itself. The jobs own what they use. */
+    std::map<std::string, Job> jobs;
+    /** The bytes that one run has to move. */
+    uint64_t bytes{0};
+};
+
+/** One row of the report. A new family of workloads is a function that returns some, called from main.cpp. */
+struct Workload
+{
+    std::string name;
+    /** All that a peer's script needs in order to do the same work. Its "family" says what the other members mean. */
+    JsonObject definition;
+    /** For each reference, a job of the contest or a peer's script, the least that its time over ours should be. */
+    std::map<std::string, double> targets;
+    /** Throws Unsupported if the device cannot run the workload, and any other error if an answer is implausible. */
+    std::function<Contest()> prepare;
+};
+
+/** The device cannot run a workload, which is no failure. */
+class Unsupported : public std::runtime_error
+{
+public:
+    using std::runtime_error::runtime_error;
+};
+} // namespace arm_compute::test

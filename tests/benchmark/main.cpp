@@ -1,0 +1,191 @@
+#include "arm_compute/runtime/CL/CLDevices.h"
+#include "arm_compute/runtime/CL/CLScheduler.h"
+#include "tests/benchmark/whole_image/ImageWorkloads.h"
+#include "tests/benchmark/Workload.h"
+
+#include <benchmark/benchmark.h>
+
+#include <cmath>
+#include <cstdlib>
+#include <iostream>
+#include <optional>
+
+namespace arm_compute::test
+{
+namespace
+{
+constexpr int exit_wrong_usage = 2;
+
+struct Options
+{
+    std::optional<Suite> suite;
+    std::optional<double> seconds;
+    std::string device;
+    bool describe{false};
+};
+
+void print_usage()
+{
+    std::cout << "clstat_benchmark [options]\n"
+                 "  --suite=gpu|cpu|smoke  which workloads; by default those for the kind of device\n"
+                 "  --device=TEXT          an index, or part of a device's or a platform's name\n"
+                 "  --seconds=S            how long to time each contender of each workload\n"
+                 "  --describe             print the device and the workloads as JSON, and run nothing\n\n";
+    benchmark::PrintDefaultHelp();
+}
+
+/** Throws std::invalid_argument for wrong usage. */
+Options parse_options(const std::vector<std::string> &arguments)
+{
+    const std::map<std::string, Suite> suites{{"gpu", Suite::GPU}, {"cpu", Suite::CPU}, {"smoke", Suite::Smoke}};
+    Options options;
+    for (const std::string &argument : arguments)
+    {
+        const size_t equals = argument.find('=');
+        const std::string name = argument.substr(0, equals);
+        const std::string value = equals == std::string::npos ? "" : argument.substr(equals + 1);
+        const double number = std::strtod(value.c_str(), nullptr);
+        if (name == "--suite" && suites.count(value) != 0)
+        {
+            options.suite = suites.at(value);
+        }
+        else if (name == "--seconds" && number > 0 && std::isfinite(number))
+        {
+            options.seconds = number;
+        }
+        else if (name == "--device" && !value.empty())
+        {
+            options.device = value;
+        }
+        else if (argument == "--describe")
+        {
+            options.describe = true;
+        }
+        else
+        {
+            throw std::invalid_argument("cannot understand " + argument + "; --help lists the options");
+        }
+    }
+    return options;
+}
+
+double default_seconds(Suite suite)
+{
+    // A CPU's runs are longer, and vary more.
+    return std::map<Suite, double>{{Suite::GPU, 0.04}, {Suite::CPU, 0.2}, {Suite::Smoke, 0.003}}.at(suite);
+}
+
+std::string describe(const CLDeviceDescription &device, const std::vector<Workload> &workloads, double seconds)
+{
+    std::vector<JsonObject> entries;
+    for (const Workload &workload : workloads)
+    {
+        JsonObject targets;
+        for (const auto &[reference, ratio] : workload.targets)
+        {
+            targets.add(reference, ratio);
+        }
+        entries.push_back(
+            JsonObject().add("name", workload.name).add("targets", targets).add("definition", workload.definition));
+    }
+    const JsonObject about = JsonObject()
+                                 .add("name", device.name)
+                                 .add("platform", device.platform_name)
+                                 .add("driver", device.driver_version)
+                                 .add("compute_units", device.compute_units)
+                                 .add("is_gpu", device.is_gpu);
+    return JsonObject().add("device", about).add("seconds", seconds).add("workloads", entries).text();
+}
+
+/** Reports our median as the time of a single iteration, since Google Benchmark would take a mean, and the
+ *  references' medians as counters. Returns false if the workload failed.
+ */
+bool measure(benchmark::State &state, const Workload &workload, double seconds)
+{
+    try
+    {
+        const Contest contest = workload.prepare();
+        std::map<std::string, double> times;
+        while (state.KeepRunning())
+        {
+            times = median_seconds(contest.jobs, seconds);
+            state.SetIterationTime(times.at("ours"));
+        }
+        const double ours = times.extract("ours").mapped();
+        state.counters["GB/s"] = static_cast<double>(contest.bytes) / ours * 1e-9;
+        state.counters["%limit"] = 100 * times.at("limit") / ours;
+        for (const auto &[reference, time] : times)
+        {
+            state.counters[reference + "_us"] = time * 1e6;
+        }
+    }
+    catch (const Unsupported &reason)
+    {
+        state.SkipWithError((std::string("skipped: ") + reason.what()).c_str());
+    }
+    catch (const std::exception &error)
+    {
+        state.SkipWithError((std::string("failed: ") + error.what()).c_str());
+        return false;
+    }
+    return true;
+}
+
+int run(const Options &options)
+{
+    const CLDeviceEntry entry = select_device(options.device);
+    const Suite suite = options.suite.value_or(entry.description.is_gpu ? Suite::GPU : Suite::CPU);
+    const double seconds = options.seconds.value_or(default_seconds(suite));
+    const std::vector<Workload> workloads = whole_image_workloads(suite);
+    if (options.describe)
+    {
+        std::cout << describe(entry.description, workloads, seconds) << '\n';
+        return EXIT_SUCCESS;
+    }
+
+    cl_int status = CL_SUCCESS;
+    const cl::Context context(entry.device, nullptr, nullptr, nullptr, &status);
+    check_cl(status, "create a context");
+    const cl::CommandQueue queue(context, entry.device, 0, &status);
+    check_cl(status, "create a queue");
+    CLScheduler::get().init(CLCompileContext(context, entry.device, entry.description), queue);
+
+    bool passed = true;
+    for (const Workload &workload : workloads)
+    {
+        const auto body = [&](benchmark::State &state)
+        {
+            passed = measure(state, workload, seconds) && passed;
+        };
+        benchmark::RegisterBenchmark(workload.name.c_str(), body)
+            ->Iterations(1)
+            ->UseManualTime()
+            ->Unit(benchmark::kMicrosecond);
+    }
+    benchmark::AddCustomContext("device", entry.description.name);
+    const size_t matched = benchmark::RunSpecifiedBenchmarks();
+    benchmark::Shutdown();
+    return passed && matched > 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+} // namespace
+} // namespace arm_compute::test
+
+int main(int argc, char **argv)
+{
+    using namespace arm_compute::test;
+    try
+    {
+        benchmark::Initialize(&argc, argv, print_usage);
+        return run(parse_options({argv + 1, argv + argc}));
+    }
+    catch (const std::invalid_argument &error)
+    {
+        std::cerr << "clstat_benchmark: " << error.what() << '\n';
+        return exit_wrong_usage;
+    }
+    catch (const std::exception &error)
+    {
+        std::cerr << "clstat_benchmark: " << error.what() << '\n';
+        return EXIT_FAILURE;
+    }
+}

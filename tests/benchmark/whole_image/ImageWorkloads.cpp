@@ -1,0 +1,208 @@
+#include "tests/benchmark/whole_image/ImageWorkloads.h"
+
+#include "tests/benchmark/whole_image/ImageFixture.h"
+
+#include <array>
+#include <utility>
+
+namespace arm_compute::test
+{
+namespace
+{
+using Targets = std::map<std::string, double>;
+using Rows = std::vector<std::pair<ImageCase, Targets>>;
+
+constexpr std::array<DataType, 3> main_types{DataType::U8, DataType::U16, DataType::F32};
+constexpr std::array<size_t, 3> main_channels{1, 3, 4};
+
+/** Builds a case: mean and deviation of one dense image of its type's usual data, until told otherwise. */
+class Case : public ImageCase
+{
+public:
+    Case(DataType data_type, size_t num_channels, size_t columns, size_t rows)
+    {
+        type = data_type;
+        channels = num_channels;
+        width = columns;
+        stride = columns;
+        height = rows;
+        distribution = is_data_type_float(data_type) ? Distribution::Noisy : Distribution::Uniform;
+    }
+
+    Case &computing(Operation wanted)
+    {
+        operation = wanted;
+        return *this;
+    }
+    Case &filled_with(Distribution values)
+    {
+        distribution = values;
+        return *this;
+    }
+    Case &with_mask(bool wanted = true)
+    {
+        masked = wanted;
+        return *this;
+    }
+    Case &with_stride(size_t pixels_per_row)
+    {
+        stride = pixels_per_row;
+        return *this;
+    }
+    Case &in_batch_of(size_t count)
+    {
+        images = count;
+        return *this;
+    }
+    Case &in_odd_region()
+    {
+        region = ImageRegion{3, 1, width - 7, height - 2};
+        return *this;
+    }
+};
+
+Case large(DataType type, size_t channels = 1)
+{
+    return {type, channels, 16384, 16384};
+}
+
+/** This share of the speed of @p reference, and no slower than any GPU library. */
+Targets gpu_target(const std::string &reference, double share)
+{
+    return {{reference, share}, {"npp", 1}, {"pytorch", 1}, {"opencv_cl", 1}};
+}
+
+Targets of_limit(double share)
+{
+    return gpu_target("limit", share);
+}
+
+void add_large_images(Rows &rows)
+{
+    for (const DataType type : main_types)
+    {
+        for (const size_t channels : main_channels)
+        {
+            Targets unmasked = of_limit(0.9);
+            if (type == DataType::U8 && channels == 1)
+            {
+                unmasked["acl_shape"] = 20;
+            }
+            rows.emplace_back(large(type, channels), unmasked);
+            rows.emplace_back(large(type, channels).with_mask(), of_limit(0.9));
+        }
+    }
+    rows.emplace_back(large(DataType::F32).filled_with(Distribution::NoisyWithNan), of_limit(0.9));
+}
+
+void add_harder_work(Rows &rows)
+{
+    for (const DataType type : main_types)
+    {
+        rows.emplace_back(large(type).computing(Operation::L2Difference), of_limit(0.8));
+    }
+    for (const DataType type : main_types)
+    {
+        rows.emplace_back(large(type).in_odd_region(), of_limit(0.8));
+    }
+    rows.emplace_back(large(DataType::U8, 3).in_odd_region().with_mask(), of_limit(0.8));
+    for (const DataType type : main_types)
+    {
+        rows.emplace_back(Case(type, 1, 256, 256).in_batch_of(4096), of_limit(0.8));
+    }
+    for (const DataType type : main_types)
+    {
+        rows.emplace_back(large(type).computing(Operation::All), of_limit(0.6));
+    }
+    rows.emplace_back(large(DataType::U8, 3).computing(Operation::All), of_limit(0.6));
+    rows.emplace_back(large(DataType::F32, 4).computing(Operation::All), of_limit(0.6));
+    rows.emplace_back(large(DataType::F32).filled_with(Distribution::Span40), of_limit(0.4));
+    rows.emplace_back(large(DataType::F32).filled_with(Distribution::WholeRange), of_limit(0.05));
+}
+
+void add_video_frames(Rows &rows)
+{
+    for (const auto &[type, channels] : {std::pair{DataType::U8, 1U}, {DataType::U8, 3U}, {DataType::F32, 1U}})
+    {
+        for (const bool masked : {false, true})
+        {
+            rows.emplace_back(Case(type, channels, 1920, 1080).with_mask(masked), gpu_target("empty", 1 / 1.25));
+        }
+    }
+}
+
+void add_cases_without_targets(Rows &rows)
+{
+    for (const DataType type :
+         {DataType::S8, DataType::S16, DataType::U32, DataType::S32, DataType::F16, DataType::F64})
+    {
+        rows.emplace_back(large(type), Targets());
+    }
+    rows.emplace_back(large(DataType::F32).filled_with(Distribution::Normal), Targets());
+    for (const DataType type : main_types)
+    {
+        rows.emplace_back(large(type).computing(Operation::MinMax), Targets());
+    }
+    rows.emplace_back(large(DataType::F32).computing(Operation::InfDifference), Targets());
+    rows.emplace_back(Case(DataType::U8, 1, 1000, 262144).with_stride(1024), Targets());
+}
+
+void add_cpu_cases(Rows &rows)
+{
+    for (const DataType type : main_types)
+    {
+        for (const size_t channels : main_channels)
+        {
+            const Case image(type, channels, 4096, 4096);
+            rows.emplace_back(image, Targets{{"opencv_cpu", type == DataType::U8 ? 0.5 : 1.0}});
+            rows.emplace_back(Case(image).with_mask(), Targets{{"opencv_cpu", 1}});
+        }
+    }
+}
+
+/** Each costs a kernel build, so each covers several features of the benchmark. */
+void add_smoke_cases(Rows &rows)
+{
+    const auto tiny = [](DataType type, size_t channels)
+    {
+        return Case(type, channels, 248, 160);
+    };
+    rows.emplace_back(tiny(DataType::U8, 1), Targets());
+    rows.emplace_back(tiny(DataType::U8, 1).with_stride(256).in_batch_of(3), Targets());
+    rows.emplace_back(tiny(DataType::U16, 3).computing(Operation::All).in_odd_region().with_mask(), Targets());
+    rows.emplace_back(tiny(DataType::F32, 1).filled_with(Distribution::NoisyWithNan), Targets());
+    rows.emplace_back(tiny(DataType::U8, 1).computing(Operation::L2Difference), Targets());
+}
+} // namespace
+
+std::vector<Workload> whole_image_workloads(Suite suite)
+{
+    Rows rows;
+    switch (suite)
+    {
+        case Suite::GPU:
+            add_large_images(rows);
+            add_harder_work(rows);
+            add_video_frames(rows);
+            add_cases_without_targets(rows);
+            break;
+        case Suite::CPU:
+            add_cpu_cases(rows);
+            break;
+        case Suite::Smoke:
+            add_smoke_cases(rows);
+            break;
+    }
+
+    std::vector<Workload> workloads;
+    for (const auto &[image_case, targets] : rows)
+    {
+        workloads.push_back({name_of(image_case), definition_of(image_case), targets,
+                             [image_case = image_case]
+                             {
+                                 return prepare_contest(image_case);
+                             }});
+    }
+    return workloads;
+}
+} // namespace arm_compute::test
