@@ -184,7 +184,7 @@ class Checks:
         return total.with_counts(total.passed, total.failed)
 
     def benchmark(self) -> Outcome:
-        return self.run([self.bin_dir / "clstat_benchmark", "--benchmark_filter=1920x1080", "--benchmark_min_time=0"])
+        return self.run([self.bin_dir / "clstat_benchmark", "--suite=smoke"])
 
     def sanitizers(self) -> Outcome:
         folder = self.build_dir / "sanitizers"
@@ -192,8 +192,14 @@ class Checks:
         built = self.scons(folder, "asserts=1", *flags, "validation")
         if built.failed:
             return built
-        leaks = f"suppressions={ROOT / 'scripts/lsan.supp'}"
-        return built + self.boost_test("sanitizers", [folder / "bin/clstat_validation"], LSAN_OPTIONS=leaks)
+        # Only PoCL is loaded: Mesa leaks from modules that it unloads, which no suppression can name.
+        return built + self.boost_test(
+            "sanitizers",
+            [folder / "bin/clstat_validation"],
+            CLSTAT_DEVICE=POCL,
+            OCL_ICD_VENDORS="pocl.icd",
+            LSAN_OPTIONS=f"suppressions={ROOT / 'scripts/lsan.supp'}",
+        )
 
     def without_build(self) -> dict[str, Callable[[], Outcome]]:
         return {
