@@ -82,9 +82,11 @@ uint8_t *CLMemory::map(cl::CommandQueue &queue, bool blocking)
                              "cannot map memory that is not allocated; call allocate() or import_memory() first");
     if (_mapping == nullptr)
     {
+        // OpenCL guarantees that a mapping for writing holds the latest contents. Adding CL_MAP_READ would make
+        // Oclgrind take all that the host writes for uninitialised.
         cl_int error = CL_SUCCESS;
-        void *mapping = queue.enqueueMapBuffer(_buffer, blocking ? CL_TRUE : CL_FALSE, CL_MAP_READ | CL_MAP_WRITE, 0,
-                                               _size, nullptr, nullptr, &error);
+        void *mapping = queue.enqueueMapBuffer(_buffer, blocking ? CL_TRUE : CL_FALSE, CL_MAP_WRITE, 0, _size, nullptr,
+                                               nullptr, &error);
         check_cl(error, "map a buffer");
         _mapping = static_cast<uint8_t *>(mapping);
         _mapping_queue = queue;
