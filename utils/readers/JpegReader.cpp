@@ -1,0 +1,155 @@
+#include "utils/readers/ErrorTrap.h"
+#include "utils/readers/Readers.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <functional>
+#include <string>
+#include <utility>
+#include <vector>
+
+// jpeglib.h needs FILE and size_t to be declared, and jerror.h needs the settings that jpeglib.h brings.
+#include <jpeglib.h>
+
+#include <jerror.h>
+
+namespace clstat::io
+{
+namespace
+{
+/** One pass of libjpeg over a file's bytes. */
+class JpegDecoder
+{
+public:
+    JpegDecoder(const InputFile &file, const std::vector<uint8_t> &bytes) : _file(file), _bytes(bytes)
+    {
+        _jpeg.err = jpeg_std_error(&_errors);
+        _jpeg.client_data = &_trap;
+        _errors.error_exit = on_error;
+        _errors.emit_message = on_message;
+    }
+    JpegDecoder(const JpegDecoder &) = delete;
+    JpegDecoder &operator=(const JpegDecoder &) = delete;
+    ~JpegDecoder()
+    {
+        jpeg_destroy_decompress(&_jpeg);
+    }
+
+    ImageLayout read_header()
+    {
+        call(
+            [this]
+            {
+                jpeg_create_decompress(&_jpeg);
+                jpeg_mem_src(&_jpeg, _bytes.data(), _bytes.size());
+                jpeg_read_header(&_jpeg, TRUE);
+                jpeg_calc_output_dimensions(&_jpeg);
+            });
+        ImageLayout layout;
+        layout.width = _jpeg.output_width;
+        layout.height = _jpeg.output_height;
+        layout.channels = static_cast<size_t>(_jpeg.output_components);
+        // Huffman coding spends at least one bit on each block; arithmetic coding has no such floor.
+        if (_jpeg.arith_code == FALSE && count_blocks() / 8 > _file.size())
+        {
+            _file.fail("the file is truncated or damaged: its " + std::to_string(_file.size()) +
+                       " bytes cannot hold the " + std::to_string(layout.width) + "x" + std::to_string(layout.height) +
+                       " pixels that its header claims");
+        }
+        return layout;
+    }
+
+    void read_pixels(uint8_t *destination)
+    {
+        const size_t row_bytes = size_t{_jpeg.output_width} * static_cast<size_t>(_jpeg.output_components);
+        // Adobe's programs store CMYK with 255 for no ink.
+        const bool inverted = _jpeg.out_color_space == JCS_CMYK && _jpeg.saw_Adobe_marker != FALSE;
+        call(
+            [&]
+            {
+                jpeg_start_decompress(&_jpeg);
+                while (_jpeg.output_scanline < _jpeg.output_height)
+                {
+                    JSAMPROW row = destination + _jpeg.output_scanline * row_bytes;
+                    jpeg_read_scanlines(&_jpeg, &row, 1);
+                    if (inverted)
+                    {
+                        std::transform(row, row + row_bytes, row, std::bit_not<uint8_t>());
+                    }
+                }
+                jpeg_finish_decompress(&_jpeg);
+            });
+    }
+
+private:
+    uint64_t count_blocks() const
+    {
+        uint64_t blocks = 0;
+        for (int i = 0; i < _jpeg.num_components; ++i)
+        {
+            blocks += uint64_t{_jpeg.comp_info[i].width_in_blocks} * _jpeg.comp_info[i].height_in_blocks;
+        }
+        return blocks;
+    }
+
+    template <typename Calls>
+    void call(const Calls &calls)
+    {
+        if (!_trap.attempt(calls))
+        {
+            _file.fail(std::string("cannot decode the JPEG: ") +
+                       (_errors.msg_code == JWRN_JPEG_EOF ? "the file is truncated" : _trap.message()));
+        }
+    }
+
+    static void on_error(j_common_ptr jpeg)
+    {
+        std::array<char, JMSG_LENGTH_MAX> message{};
+        jpeg->err->format_message(jpeg, message.data());
+        static_cast<ErrorTrap *>(jpeg->client_data)->escape(message.data());
+    }
+
+    // After most warnings libjpeg makes pixels up. These two are about header fields that decoding does not use.
+    static void on_message(j_common_ptr jpeg, int level)
+    {
+        const int code = jpeg->err->msg_code;
+        if (level < 0 && code != JWRN_JFIF_MAJOR && code != JWRN_NOT_SEQUENTIAL)
+        {
+            on_error(jpeg);
+        }
+    }
+
+    const InputFile &_file;
+    const std::vector<uint8_t> &_bytes;
+    ErrorTrap _trap;
+    jpeg_error_mgr _errors{};
+    jpeg_decompress_struct _jpeg{};
+};
+
+class JpegReader final : public ImageReader
+{
+public:
+    explicit JpegReader(InputFile input) : ImageReader(std::move(input)), _bytes(static_cast<size_t>(file().size()))
+    {
+        file().read(0, _bytes.data(), _bytes.size());
+        set_layout(JpegDecoder(file(), _bytes).read_header());
+    }
+
+private:
+    void decode(size_t /*frame*/, uint8_t *destination) override
+    {
+        JpegDecoder decoder(file(), _bytes);
+        decoder.read_header();
+        decoder.read_pixels(destination);
+    }
+
+    std::vector<uint8_t> _bytes;
+};
+} // namespace
+
+std::unique_ptr<ImageReader> open_jpeg(InputFile file, const ReadOptions & /*options*/)
+{
+    return std::make_unique<JpegReader>(std::move(file));
+}
+} // namespace clstat::io

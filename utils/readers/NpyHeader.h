@@ -1,0 +1,28 @@
+#pragma once
+
+#include "utils/InputFile.h"
+#include "utils/SampleType.h"
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace clstat::io
+{
+/** What a .npy file says about its array. */
+struct NpyHeader
+{
+    SampleType sample_type{};
+    /** The byte order is not the host's. */
+    bool swapped{false};
+    bool fortran_order{false};
+    std::vector<uint64_t> shape;
+    uint64_t data_offset{0};
+
+    /** As Python prints it: "(2, 3)". */
+    std::string shape_text() const;
+};
+
+/** Reads a header of version 1, 2 or 3, and refuses types other than bool, integers and floats. */
+NpyHeader read_npy_header(const InputFile &file);
+} // namespace clstat::io
