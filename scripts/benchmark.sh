@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# Usage: scripts/benchmark.sh [options of tests/benchmark/compare.py]
+# Installs what is missing, builds the benchmark, and prints our times beside the read limit and the peers.
+# PYTHON names the interpreter whose libraries are the peers; PyTorch and NPP take part if it has them.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+source "$root/scripts/dependencies.sh"
+
+install_packages "${BUILD_PACKAGES[@]}" libbenchmark-dev
+install_opencl_device
+
+has_module() {
+    "$python" -c "import importlib.util, sys; sys.exit(not importlib.util.find_spec('$1'))"
+}
+
+python=${PYTHON:-python3}
+if [[ -z ${PYTHON:-} ]] && ! has_module cv2 && ! has_module torch; then
+    # Without any peer there would be little to compare. Debian's OpenCV serves the system's interpreter alone.
+    install_packages --if-available python3-opencv
+    [[ ! -x /usr/bin/python3 ]] || python=/usr/bin/python3
+fi
+
+[[ -x $root/build/bin/clstat_benchmark ]] || echo "Building the benchmark; the first time takes a minute or two." >&2
+scons --silent --directory="$root" benchmark >&2
+
+exec "$python" -B "$root/tests/benchmark/compare.py" "$root/build/bin/clstat_benchmark" "$@"

@@ -1,0 +1,21 @@
+"""Other libraries, timed on the workloads that clstat_benchmark describes.
+
+To add one, write a module with a `create()` that returns a `Peer`, and list it here.
+"""
+
+from typing import NamedTuple
+
+
+class PeerEntry(NamedTuple):
+    """A peer's module has its name. The title heads its column."""
+
+    title: str
+    on_gpu: bool
+
+
+PEERS = {
+    "npp": PeerEntry("NPP", on_gpu=True),
+    "pytorch": PeerEntry("PyTorch", on_gpu=True),
+    "opencv_cl": PeerEntry("OpenCV CL", on_gpu=True),
+    "opencv_cpu": PeerEntry("OpenCV CPU", on_gpu=False),
+}

@@ -1,0 +1,60 @@
+"""OpenCV's calls, which are the same for arrays on the host and for UMats."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import cv2
+import numpy as np
+
+from peers.host_data import random_mask_rows, random_rows
+from peers.image_case import ImageCase
+from peers.peer import Answer, Call, NotOfferedError
+
+# Takes a function that draws so many rows, and gives the region of each of the case's images.
+Placer = Callable[[ImageCase, Callable[[int], Any]], list[Any]]
+
+
+def require_offered(case: ImageCase) -> None:
+    if case.type in ("U32", "F16") or case.omits_nan or (case.wants_extrema and case.channels > 1):
+        raise NotOfferedError("no such function")
+
+
+def on_host(case: ImageCase, draw_rows: Callable[[int], Any]) -> list[Any]:
+    return [image[case.rows, case.columns] for image in np.split(draw_rows(case.images * case.height), case.images)]
+
+
+def to_host(result: Any) -> Any:
+    return result.get() if isinstance(result, cv2.UMat) else result
+
+
+def make_call(case: ImageCase, place: Placer) -> Call:
+    images = place(case, lambda rows: random_rows(case, rows, seed=1))
+    masks = place(case, lambda rows: random_mask_rows(case, rows)) if case.masked else [None] * case.images
+
+    if case.is_difference:
+        (first,), (second,) = images, place(case, lambda rows: random_rows(case, rows, seed=2))
+        kind = cv2.NORM_L2 if case.operation == "l2_difference" else cv2.NORM_INF
+        return Call("norm", lambda: cv2.norm(first, second, kind, masks[0]), lambda norm: {"norm": [norm]})
+
+    def moments(image: Any, mask: Any) -> tuple[Any, Any]:
+        mean, stddev = cv2.meanStdDev(image, mask=mask)
+        return to_host(mean), to_host(stddev)
+
+    def run() -> tuple[list[Any], list[Any]]:
+        return (
+            list(map(moments, images, masks)) if case.wants_moments else [],
+            list(map(cv2.minMaxLoc, images, masks)) if case.wants_extrema else [],
+        )
+
+    def read(result: tuple[list[Any], list[Any]]) -> Answer:
+        found_moments, found_extrema = result
+        return {
+            "mean": [float(value) for mean, _ in found_moments for value in mean.flat],
+            "stddev": [float(value) for _, stddev in found_moments for value in stddev.flat],
+            "min": [extrema[0] for extrema in found_extrema],
+            "max": [extrema[1] for extrema in found_extrema],
+        }
+
+    return Call(" + ".join(["meanStdDev"] * case.wants_moments + ["minMaxLoc"] * case.wants_extrema), run, read)
