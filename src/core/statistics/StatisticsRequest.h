@@ -28,14 +28,11 @@ struct StatisticsInputInfos
 /** A request for @p statistics within another function's @p scope. */
 StatisticsRequest make_request(Statistic statistics, const ReductionScope &scope = {});
 
-/** The pixels of each image that @p scope covers. */
-ImageRegion region_of(const ITensorInfo &input, const ReductionScope &scope);
-
 /** Whether the engine can serve @p request. Messages start with @p function_name. */
 Status validate_statistics(const char *function_name, const StatisticsInputInfos &infos,
                            const StatisticsRequest &request);
 
-/** As validate_statistics(), for the functions that take one image with one channel. */
+/** Whether @p input is one image with one channel, as the Arm Compute Library's functions take. */
 Status validate_plain_image(const char *function_name, const ITensorInfo *input);
 } // namespace clstat_v1
 } // namespace arm_compute

@@ -47,5 +47,15 @@ private:
     CLRuntimeContext *_context;
     std::unique_ptr<Configuration> _configuration;
 };
+
+/** The handle to the same run for a function whose result is `Result(statistics, arguments...)`. */
+template <typename Result, typename... Arguments>
+CLAsyncResult<Result> wrap_result(const CLAsyncResult<StatisticsResult> &run, Arguments... arguments)
+{
+    return {run.event(), [run, arguments...]
+            {
+                return Result(run.result(), arguments...);
+            }};
+}
 } // namespace clstat_v1
 } // namespace arm_compute

@@ -1,0 +1,55 @@
+/* |a - b| of two floats as an IEEE double, in integer arithmetic. */
+#ifndef CLSTAT_FLOAT_DIFFERENCE_H
+#define CLSTAT_FLOAT_DIFFERENCE_H
+
+#include "common/element.h"
+
+#define DOUBLE_INFINITY_BITS 0x7ff0000000000000L
+
+typedef struct
+{
+    long bits; // of the nearest double
+    int error; // the sign of the exact difference minus that double
+} Difference;
+
+INLINE bool difference_is_nan(number_t a, number_t b)
+{
+    return is_nan(a) | is_nan(b) | (!is_finite(a) & (a == b));
+}
+
+INLINE Difference absolute_difference(number_t a, number_t b)
+{
+    const number_t large = max(magnitude_of(a), magnitude_of(b));
+    const number_t small = min(magnitude_of(a), magnitude_of(b));
+
+    // The leading bit goes to bit 62, which leaves room for a carry. What the smaller operand loses in being aligned
+    // survives as its lowest bit, well below the one that decides the rounding.
+    const uint gap = min(scale_of(large) - scale_of(small), 63u);
+    const ulong x = (ulong)significand_of(large) << (62 - FRACTION_BITS);
+    const ulong unaligned = (ulong)significand_of(small) << (62 - FRACTION_BITS);
+    const ulong y = (unaligned >> gap) | (((unaligned >> gap) << gap) != unaligned ? 1 : 0);
+    const ulong total = is_negative(a ^ b) ? x + y : x - y;
+
+    const uint exponent = scale_of(large) + 1 + (1023 - EXPONENT_BIAS);
+    const uint shift = min((uint)clz(total), exponent);
+    const ulong normalised = total << shift;
+    // The leading bit adds 1 to the exponent field, and a subnormal has none.
+    const ulong truncated = ((ulong)(exponent - shift) << 52) + (normalised >> 11);
+    const uint rest = (uint)normalised & 0x7ff;
+    const bool round_up = rest + ((uint)truncated & 1) > 0x400;
+
+    Difference result = {total == 0 ? 0 : (long)(truncated + round_up), round_up ? -1 : rest != 0};
+    if (!is_finite(large))
+    {
+        result.bits = difference_is_nan(a, b) ? LONG_MAX : DOUBLE_INFINITY_BITS;
+        result.error = 0;
+    }
+    else if (FRACTION_BITS == 52 && (ulong)result.bits >= DOUBLE_INFINITY_BITS)
+    {
+        result.bits = DOUBLE_INFINITY_BITS;
+        result.error = -1;
+    }
+    return result;
+}
+
+#endif

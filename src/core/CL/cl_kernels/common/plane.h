@@ -1,0 +1,39 @@
+/* Where one image of a tensor lies in its buffer. */
+#ifndef CLSTAT_PLANE_H
+#define CLSTAT_PLANE_H
+
+#include "common/helpers.h"
+
+/* A tensor's layout in bytes, as the host passes it. */
+typedef struct
+{
+    ulong offset; // of the first pixel that the launch covers
+    ulong stride_x;
+    ulong stride_y;
+    ulong stride_z;
+    ulong stride_w;
+    ulong end; // nothing is read from here on
+} Layout;
+
+typedef struct
+{
+    global const uchar *buffer;
+    ulong offset;
+    ulong stride_x;
+    ulong stride_y;
+    ulong end;
+} Plane;
+
+INLINE Plane plane_of(global const uchar *buffer, const Layout *layout, uint z, uint w)
+{
+    const Plane plane = {buffer, layout->offset + z * layout->stride_z + w * layout->stride_w, layout->stride_x,
+                         layout->stride_y, layout->end};
+    return plane;
+}
+
+INLINE ulong pixel_offset(const Plane *plane, uint x, uint y)
+{
+    return plane->offset + y * plane->stride_y + x * plane->stride_x;
+}
+
+#endif

@@ -1,0 +1,178 @@
+/* A block: the run of pixels, within one row, that a work-item takes in one step.
+ *
+ * -DBLOCK_PIXELS    pixels in a block; a row's last block may have fewer
+ * -DGPU_SHAPE       a block is held in registers, and loops over it are unrolled. Otherwise it stays in memory, and
+ *                   loops over it are left to the compiler's vectoriser.
+ * -DSTRIDED_PIXELS  without GPU_SHAPE: some input's pixels are not adjacent
+ *
+ * A statistic is written once for both: FOR_EACH_PIXEL(i, block) { ... sample_of(block, i, lane) ... }
+ */
+#ifndef CLSTAT_STATISTICS_BLOCK_H
+#define CLSTAT_STATISTICS_BLOCK_H
+
+#include "statistics/sample.h"
+
+#ifdef GPU_SHAPE
+
+#include "common/vector_fetch.h"
+
+#define IMAGE_WORDS FETCH_WORDS(BLOCK_PIXELS *PIXEL_BYTES)
+#define MASK_WORDS FETCH_WORDS(BLOCK_PIXELS)
+
+typedef struct
+{
+    uint input[IMAGE_WORDS];
+    uint second[IMAGE_WORDS];
+    uint mask[MASK_WORDS];
+    uint pixels;
+    uint first; // row-major number of the first pixel
+    Filter filter;
+} Block;
+
+#define FOR_EACH_PIXEL(i, block) UNROLL for (uint i = 0; i < BLOCK_PIXELS; ++i)
+
+INLINE void load_pixels(Block *block, const Share *share, uint x, uint y)
+{
+    const uint input_lead = fetch_run(block->input, IMAGE_WORDS, &share->input, x, y, block->pixels, PIXEL_BYTES);
+#ifdef HAVE_SECOND
+    const uint second_lead = fetch_run(block->second, IMAGE_WORDS, &share->second, x, y, block->pixels, PIXEL_BYTES);
+#endif
+#ifdef HAVE_MASK
+    const uint mask_lead = fetch_run(block->mask, MASK_WORDS, &share->mask, x, y, block->pixels, 1);
+    align_run(block->mask, MASK_WORDS, mask_lead);
+#endif
+#ifdef HAVE_SECOND
+    align_run(block->second, IMAGE_WORDS, second_lead);
+#endif
+    align_run(block->input, IMAGE_WORDS, input_lead);
+}
+
+INLINE element_t element_in(const uint *words, uint index)
+{
+#if ELEMENT_BITS == 64
+    return upsample(words[2 * index + 1], words[2 * index]);
+#else
+    return (element_t)(words[index * ELEMENT_BYTES / 4] >> (index * ELEMENT_BITS % 32));
+#endif
+}
+
+INLINE Sample sample_of(const Block *block, uint pixel, uint lane)
+{
+    const uint index = pixel * CHANNELS + lane % CHANNELS;
+    element_t second = 0;
+    uchar mask = 0;
+#ifdef HAVE_SECOND
+    second = element_in(block->second, index);
+#endif
+#ifdef HAVE_MASK
+    mask = (uchar)(block->mask[pixel / 4] >> (pixel % 4 * 8));
+#endif
+    Sample sample = make_sample(element_in(block->input, index), second, mask, lane, &block->filter);
+    sample.selected &= pixel < block->pixels;
+    return sample;
+}
+
+#else
+
+typedef struct
+{
+    global const uchar *first;
+    ulong stride;
+} Run;
+
+typedef struct
+{
+    Run input;
+    Run second;
+    Run mask;
+    uint pixels;
+    uint first; // row-major number of the first pixel
+    Filter filter;
+} Block;
+
+#define FOR_EACH_PIXEL(i, block) for (size_t i = 0; i < (block)->pixels; ++i)
+
+INLINE Run run_at(const Plane *plane, uint x, uint y)
+{
+    const Run run = {plane->buffer + pixel_offset(plane, x, y), plane->stride_x};
+    return run;
+}
+
+INLINE void load_pixels(Block *block, const Share *share, uint x, uint y)
+{
+    block->input = run_at(&share->input, x, y);
+    block->second = run_at(&share->second, x, y);
+    block->mask = run_at(&share->mask, x, y);
+}
+
+INLINE global const uchar *pixel_in(Run run, size_t pixel, const uint pixel_bytes)
+{
+#ifdef STRIDED_PIXELS
+    return run.first + pixel * run.stride;
+#else
+    return run.first + pixel * pixel_bytes;
+#endif
+}
+
+INLINE element_t element_in(Run run, size_t pixel, uint lane)
+{
+    typedef element_t __attribute__((aligned(1))) unaligned_element_t;
+    return ((global const unaligned_element_t *)pixel_in(run, pixel, PIXEL_BYTES))[lane % CHANNELS];
+}
+
+INLINE Sample sample_of(const Block *block, size_t pixel, uint lane)
+{
+    element_t second = 0;
+    uchar mask = 0;
+#ifdef HAVE_SECOND
+    second = element_in(block->second, pixel, lane);
+#endif
+#ifdef HAVE_MASK
+    mask = *pixel_in(block->mask, pixel, 1);
+#endif
+    return make_sample(element_in(block->input, pixel, lane), second, mask, lane, &block->filter);
+}
+
+#endif
+
+/* A work-item's way through its group's blocks. Neighbouring work-items take neighbouring blocks. */
+typedef struct
+{
+    uint block;
+    uint column;
+    uint row;
+    uint column_step;
+    uint row_step;
+} Cursor;
+
+INLINE Cursor first_cursor(const Share *share)
+{
+    const uint block = share->first_block + get_local_id(0);
+    const uint step = get_local_size(0);
+    const uint columns = share->blocks_per_row;
+    const Cursor cursor = {block, block % columns, block / columns, step % columns, step / columns};
+    return cursor;
+}
+
+INLINE void advance(Cursor *cursor, const Share *share)
+{
+    cursor->block += get_local_size(0);
+    cursor->column += cursor->column_step;
+    cursor->row += cursor->row_step;
+    if (cursor->column >= share->blocks_per_row)
+    {
+        cursor->column -= share->blocks_per_row;
+        ++cursor->row;
+    }
+}
+
+INLINE void load_block(Block *block, const Share *share, const Cursor *cursor)
+{
+    const uint x = cursor->column * BLOCK_PIXELS;
+    block->pixels = min(share->width - x, (uint)BLOCK_PIXELS);
+    block->first = cursor->row * share->width + x;
+    block->filter = share->filter;
+    load_pixels(block, share, x, cursor->row);
+}
+
+#endif

@@ -1,0 +1,97 @@
+/* A work-group's sums: long integers in local memory, which any work-item may add to at any bit.
+ *
+ * Each word of the record is two digits of 16 bits. A digit is held in 32, so that 32767 additions fit before any
+ * carry; the host bounds a work-item's pixels accordingly. Integer additions commute, so neither the order of the
+ * work-items nor the size of the group changes the outcome, and there is no reduction tree.
+ *
+ * -DDIGIT_COPIES  copies of each digit, in neighbouring banks, among which the work-items spread their atomics
+ */
+#ifndef CLSTAT_STATISTICS_DIGITS_H
+#define CLSTAT_STATISTICS_DIGITS_H
+
+#include "statistics/record.h"
+
+#define GROUP_DIGITS (2 * SUM_WORDS * DIGIT_COPIES)
+
+#ifdef GPU_SHAPE
+typedef int digit_t;
+#else
+// The group is one work-item, which needs no atomics and takes more pixels.
+typedef long digit_t;
+#endif
+
+INLINE void clear_digits(local digit_t *digits)
+{
+    FOR_SHARE_OF_GROUP(i, GROUP_DIGITS)
+    {
+        digits[i] = 0;
+    }
+}
+
+/* This work-item's copy of one lane's digits. */
+INLINE local digit_t *digits_of_lane(local digit_t *digits, uint lane)
+{
+    return digits + 2 * lane * LANE_WORDS * DIGIT_COPIES + (uint)get_local_id(0) % DIGIT_COPIES;
+}
+
+INLINE void add_digit(local digit_t *digit, int amount)
+{
+#ifdef GPU_SHAPE
+    atomic_add(digit, amount);
+#else
+    *digit += amount;
+#endif
+}
+
+/* Adds at most 2^16 to a counter. */
+INLINE void add_count(local digit_t *lane, uint field, uint amount)
+{
+    add_digit(lane + 2 * field * DIGIT_COPIES, amount);
+}
+
+/* Adds value * 2^bit to a sum. |value| * 2^(bit % 16) must not exceed 2^(16 pieces), nor reach 2^63 with 4 pieces. */
+INLINE void add_wide(local digit_t *lane, uint field, long value, uint bit, const uint pieces)
+{
+    local digit_t *digit = lane + (2 * field + bit / 16) * DIGIT_COPIES;
+    const uint shift = bit % 16;
+    const long shifted = (long)((ulong)value << shift);
+    const long upper = pieces <= 4 ? shifted >> 16 : value >> (16 - shift);
+
+    add_digit(digit, (int)shifted & 0xffff);
+    UNROLL for (uint i = 1; i < pieces; ++i)
+    {
+        // Only the last piece carries the sign.
+        const int piece = (int)(upper >> (16 * (i - 1)));
+        add_digit(digit + i * DIGIT_COPIES, i + 1 < pieces ? piece & 0xffff : piece);
+    }
+}
+
+INLINE long sum_of_copies(local const digit_t *digits, uint word)
+{
+    long low = 0;
+    long high = 0;
+    UNROLL for (uint i = 0; i < DIGIT_COPIES; ++i)
+    {
+        // Work-items on different words start in different banks.
+        const uint copy = (i + word) % DIGIT_COPIES;
+        low += digits[2 * word * DIGIT_COPIES + copy];
+        high += digits[(2 * word + 1) * DIGIT_COPIES + copy];
+    }
+    return low + high * 65536;
+}
+
+INLINE bool ends_field(uint word)
+{
+    const uint next = word % LANE_WORDS + 1;
+    return next <= SUM_AT || next == ABS_SUM_AT || next == SQUARES_AT || next == LANE_WORDS;
+}
+
+/* The group's share of one word of the record. Carrying once keeps it near 32 bits, so 2^30 groups may add theirs. */
+INLINE long word_of_group(local const digit_t *digits, uint word)
+{
+    const long own = sum_of_copies(digits, word);
+    const long carry = word == 0 || ends_field(word - 1) ? 0 : sum_of_copies(digits, word - 1) >> 32;
+    return (ends_field(word) ? own : own & 0xffffffffL) + carry;
+}
+
+#endif

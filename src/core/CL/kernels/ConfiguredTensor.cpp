@@ -1,0 +1,57 @@
+#include "src/core/CL/kernels/ConfiguredTensor.h"
+
+#include "arm_compute/core/Utils.h"
+#include "src/core/CL/Query.h"
+
+#include <utility>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+ConfiguredTensor::ConfiguredTensor(const ICLTensor *tensor, std::string name, cl::Context context)
+    : _tensor(tensor), _name(std::move(name)), _context(std::move(context))
+{
+    if (tensor != nullptr)
+    {
+        const ITensorInfo &info = *tensor->info();
+        _shape = info.tensor_shape();
+        _data_type = info.data_type();
+        _channels = info.num_channels();
+        _pixel_stride = info.strides_in_bytes()[0];
+    }
+}
+
+void ConfiguredTensor::check_ready() const
+{
+    if (_tensor == nullptr)
+    {
+        return;
+    }
+    const ITensorInfo &info = *_tensor->info();
+    ARM_COMPUTE_ERROR_ON_MSG(info.tensor_shape() != _shape, _name + " is now " + to_string(info.tensor_shape()) +
+                                                                " but was " + to_string(_shape) +
+                                                                " at configure(); configure again");
+    ARM_COMPUTE_ERROR_ON_MSG(info.data_type() != _data_type || info.num_channels() != _channels ||
+                                 info.strides_in_bytes()[0] != _pixel_stride,
+                             _name +
+                                 " has changed its type, channels or pixel stride since configure(); configure again");
+    if (_shape.total_size() != 0)
+    {
+        check_buffer(_tensor->cl_buffer(), info.total_size(), _context, _name);
+        ARM_COMPUTE_ERROR_ON_MSG(_tensor->buffer() != nullptr, _name + " is still mapped; call unmap() before run()");
+    }
+}
+
+void check_buffer(const cl::Buffer &buffer, size_t bytes, const cl::Context &context, const std::string &name)
+{
+    ARM_COMPUTE_ERROR_ON_MSG(buffer() == nullptr,
+                             name + " is not allocated; allocate or import its memory before run()");
+    ARM_COMPUTE_ERROR_ON_MSG(query<CL_MEM_CONTEXT>(buffer, "query a buffer's context")() != context(),
+                             name + " belongs to another OpenCL context than the function");
+    const size_t size = query<CL_MEM_SIZE>(buffer, "query a buffer's size");
+    ARM_COMPUTE_ERROR_ON_MSG(size < bytes, name + " has a buffer of " + std::to_string(size) + " bytes but needs " +
+                                               std::to_string(bytes));
+}
+} // namespace clstat_v1
+} // namespace arm_compute

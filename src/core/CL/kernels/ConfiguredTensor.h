@@ -1,0 +1,39 @@
+#pragma once
+
+#include "arm_compute/core/CL/ICLTensor.h"
+
+#include <string>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+/** A tensor that a kernel was configured with, and the checks that it is still fit to run on. */
+class ConfiguredTensor
+{
+public:
+    /** @p tensor may be null. Messages start with @p name, such as "CLSum: the mask". */
+    ConfiguredTensor(const ICLTensor *tensor, std::string name, cl::Context context);
+
+    const ICLTensor *get() const
+    {
+        return _tensor;
+    }
+
+    /** Throws if the tensor has changed its shape or type, has no memory in this context, or is mapped. */
+    void check_ready() const;
+
+private:
+    const ICLTensor *_tensor;
+    std::string _name;
+    cl::Context _context;
+    TensorShape _shape;
+    DataType _data_type{DataType::UNKNOWN};
+    size_t _channels{0};
+    size_t _pixel_stride{0};
+};
+
+/** Throws unless @p buffer exists, belongs to @p context and holds @p bytes. Messages start with @p name. */
+void check_buffer(const cl::Buffer &buffer, size_t bytes, const cl::Context &context, const std::string &name);
+} // namespace clstat_v1
+} // namespace arm_compute

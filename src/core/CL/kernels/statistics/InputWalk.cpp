@@ -1,0 +1,145 @@
+#include "src/core/CL/kernels/statistics/InputWalk.h"
+
+#include "arm_compute/core/Helpers.h"
+#include "src/core/CheckedSize.h"
+#include "src/core/statistics/ElementOrder.h"
+
+#include <climits>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+namespace
+{
+/** As Layout in cl_kernels/common/plane.h. */
+struct KernelLayout
+{
+    cl_ulong offset;
+    cl_ulong stride_x;
+    cl_ulong stride_y;
+    cl_ulong stride_z;
+    cl_ulong stride_w;
+    cl_ulong end;
+};
+
+KernelLayout layout_from(const ITensorInfo &info, size_t x, size_t y)
+{
+    // A stride of 0 repeats a mask for every image of a batch.
+    const auto stride = [&info](size_t dimension) -> cl_ulong
+    {
+        return dimension >= 2 && info.dimension(dimension) == 1 ? 0 : info.strides_in_bytes()[dimension];
+    };
+    return {info.offset_first_element_in_bytes() + x * stride(0) + y * stride(1),
+            stride(0),
+            stride(1),
+            stride(2),
+            stride(3),
+            info.total_size()};
+}
+
+void request_aligned_rows(const ICLTensor *tensor)
+{
+    ITensorInfo *info = tensor != nullptr ? tensor->info() : nullptr;
+    // A row too long for a window is too long for its alignment to matter.
+    if (info != nullptr && info->is_resizable() && info->dimension(0) < INT_MAX / 2)
+    {
+        const auto step = static_cast<int>(KernelShape::vector_pixels(info->element_size()));
+        AccessWindowHorizontal(info, 0, step)
+            .update_padding_if_needed(calculate_max_window(TensorShape(info->dimension(0)), Steps(step)));
+    }
+}
+} // namespace
+
+/** As Job in cl_kernels/statistics/job.h. */
+struct InputWalk::KernelJob
+{
+    std::array<KernelLayout, 3> layouts;
+    Filter filter;
+    cl_ulong width;
+    cl_ulong blocks_per_row;
+    cl_ulong blocks;
+    cl_ulong blocks_per_group;
+    cl_ulong groups_per_image;
+    cl_ulong first_image;
+    cl_ulong depth;
+    cl_ulong first_pixel;
+};
+
+InputWalk::InputWalk(const std::string &function_name, const cl::Context &context, const StatisticsInputs &inputs,
+                     const StatisticsProblem &problem)
+    : _tensors{{{inputs.input, function_name + ": the input", context},
+                {inputs.second, function_name + ": the second image", context},
+                {inputs.mask, function_name + ": the mask", context}}},
+      _depth(problem.depth)
+{
+    const Selection &selection = problem.info.selection;
+    _filter.invert_mask = selection.invert_mask ? 1 : 0;
+    if (selection.ignored_value)
+    {
+        _filter.ignored = order_of_value(problem.data_type, *selection.ignored_value).value_or(0);
+    }
+    if (selection.valid_range)
+    {
+        const DataType type = problem.has_second ? difference_type(problem.data_type) : problem.data_type;
+        const OrderRange orders = orders_within(type, *selection.valid_range);
+        _filter.lower = orders.lower;
+        _filter.upper = orders.upper;
+    }
+    for (const ConfiguredTensor &tensor : _tensors)
+    {
+        request_aligned_rows(tensor.get());
+    }
+}
+
+void InputWalk::check_ready() const
+{
+    for (const ConfiguredTensor &tensor : _tensors)
+    {
+        tensor.check_ready();
+    }
+}
+
+void InputWalk::enqueue(cl::CommandQueue &queue, cl::Kernel &kernel, const ImageRegion &region, const LaunchPlan &plan,
+                        size_t index) const
+{
+    const Launch launch = plan.launch(index);
+    const ImageRegion &slice = launch.slice;
+
+    KernelJob job{};
+    bool rows_adjoin = true;
+    for (cl_uint i = 0; i < _tensors.size(); ++i)
+    {
+        // The kernel does not read an absent tensor, but some drivers refuse a null buffer.
+        const ICLTensor *tensor = _tensors[i].get() != nullptr ? _tensors[i].get() : _tensors[0].get();
+        job.layouts[i] = layout_from(*tensor->info(), region.x + slice.x, region.y + slice.y);
+        rows_adjoin = rows_adjoin && job.layouts[i].stride_y == slice.width * job.layouts[i].stride_x;
+        check_cl(kernel.setArg(i, tensor->cl_buffer()), "pass a tensor to a statistics kernel");
+    }
+
+    // Rows with no gaps between them are one long row, with no partial blocks but the last.
+    const cl_ulong group_size = plan.group_size();
+    job.filter = _filter;
+    job.width = rows_adjoin ? slice.width * slice.height : slice.width;
+    job.blocks_per_row = divide_up<cl_ulong>(job.width, plan.block_pixels());
+    job.blocks = job.blocks_per_row * (rows_adjoin ? 1 : slice.height);
+    job.groups_per_image = plan.groups_per_image();
+    job.blocks_per_group = divide_up<cl_ulong>(job.blocks, job.groups_per_image * group_size) * group_size;
+    job.first_image = launch.first_image;
+    job.depth = _depth;
+    job.first_pixel = cl_ulong{slice.y} * region.width + slice.x;
+    check_cl(kernel.setArg(3, job), "pass a job to a statistics kernel");
+
+    const cl::NDRange global_size(launch.images * plan.groups_per_image() * plan.group_size());
+    check_cl(queue.enqueueNDRangeKernel(kernel, cl::NullRange, global_size, cl::NDRange(plan.group_size())),
+             "enqueue a statistics kernel");
+}
+
+Window window_of_launches(const LaunchPlan &plan)
+{
+    Window window;
+    window.set(Window::DimX, Window::Dimension(0, checked_coordinate(plan.num_launches())));
+    return window;
+}
+} // namespace clstat_v1
+} // namespace arm_compute

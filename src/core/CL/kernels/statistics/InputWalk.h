@@ -1,0 +1,53 @@
+#pragma once
+
+#include "arm_compute/core/Window.h"
+#include "src/core/CL/kernels/ConfiguredTensor.h"
+#include "src/core/CL/kernels/statistics/LaunchPlan.h"
+#include "src/core/CL/kernels/statistics/StatisticsInputs.h"
+
+#include <array>
+#include <string>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+/** Feeds the inputs to any kernel built on cl_kernels/statistics/block.h, whose first arguments they are. */
+class InputWalk
+{
+public:
+    /** The index of the kernel's first argument of its own. */
+    static constexpr unsigned int first_free_argument = 4;
+
+    /** Asks tensors that are still resizable for the padding that aligns their rows. */
+    InputWalk(const std::string &function_name, const cl::Context &context, const StatisticsInputs &inputs,
+              const StatisticsProblem &problem);
+
+    /** Throws, naming the cause, unless every tensor can be read now. */
+    void check_ready() const;
+
+    /** Enqueues one launch of @p plan, whose slices count from the corner of @p region, on the tensors' present layout.
+     */
+    void enqueue(cl::CommandQueue &queue, cl::Kernel &kernel, const ImageRegion &region, const LaunchPlan &plan,
+                 size_t index) const;
+
+private:
+    /** As Filter in cl_kernels/statistics/job.h. */
+    struct Filter
+    {
+        cl_long ignored{0};
+        cl_long lower{0};
+        cl_long upper{0};
+        cl_ulong invert_mask{0};
+    };
+    struct KernelJob;
+
+    std::array<ConfiguredTensor, 3> _tensors;
+    Filter _filter;
+    size_t _depth;
+};
+
+/** A window whose positions along x are the launches of @p plan. */
+Window window_of_launches(const LaunchPlan &plan);
+} // namespace clstat_v1
+} // namespace arm_compute

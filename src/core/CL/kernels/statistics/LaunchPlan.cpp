@@ -1,0 +1,155 @@
+#include "src/core/CL/kernels/statistics/LaunchPlan.h"
+
+#include <algorithm>
+#include <numeric>
+#include <string>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+namespace
+{
+// What the kernels' accumulators hold. See integer_moments.h, float_moments.h and digits.h in cl_kernels/statistics.
+constexpr uint64_t max_item_pixels = 65536;
+constexpr uint64_t max_digit_additions = 32767;
+constexpr uint64_t additions_per_flush = 3;
+constexpr size_t max_float_block_pixels = 128;
+
+// Pixel and block numbers have 32 bits within a launch.
+constexpr uint64_t max_launch_items = uint64_t{1} << 31;
+
+// Loops over a block are unrolled on a GPU.
+constexpr size_t max_unrolled_pixels = 64;
+constexpr size_t max_digit_copies = 32;
+constexpr size_t other_local_bytes = 256;
+
+// With the records, these keep one image's scratch memory under 1 MiB.
+constexpr uint64_t max_table_bytes = uint64_t{768} * 1024;
+constexpr uint64_t max_table_rows = 8192;
+
+/** The most that one block adds to any one digit. */
+uint64_t additions_per_block(const StatisticsProblem &problem, size_t block_pixels)
+{
+    if (!problem.is_float())
+    {
+        return 0;
+    }
+    const uint64_t products = problem.has_second ? 3 : 1;
+    const uint64_t parts = problem.data_type == DataType::F64 ? 2 : 1;
+    return std::max(products * parts * block_pixels, additions_per_flush);
+}
+
+/** @p value, but at most @p limit and at least 1. */
+uint64_t limited(uint64_t value, uint64_t limit)
+{
+    return std::max<uint64_t>(std::min(value, limit), 1);
+}
+} // namespace
+
+size_t KernelShape::vector_pixels(size_t pixel_bytes)
+{
+    return 16 / std::gcd(pixel_bytes, size_t{16});
+}
+
+KernelShape::KernelShape(const StatisticsProblem &problem, const CLDeviceDescription &device,
+                         const StatisticsTuning &tuning)
+    : block_pixels(vector_pixels(problem.channels * problem.element_bytes())), digit_copies(1)
+{
+    const size_t bytes_per_pixel =
+        problem.channels * problem.element_bytes() * (problem.has_second ? 2 : 1) + (problem.has_mask ? 1 : 0);
+    const size_t max_pixels =
+        tuning.gpu_shape ? max_unrolled_pixels : (problem.is_float() ? max_float_block_pixels : max_item_pixels);
+    while (2 * block_pixels <= std::min(tuning.block_bytes / bytes_per_pixel, max_pixels))
+    {
+        block_pixels *= 2;
+    }
+
+    const size_t copy_bytes =
+        2 * RecordLayout(problem).sum_words * (tuning.gpu_shape ? sizeof(int32_t) : sizeof(int64_t));
+    ARM_COMPUTE_ERROR_ON_MSG(copy_bytes + other_local_bytes > device.local_memory_size,
+                             "these statistics need " + std::to_string(copy_bytes + other_local_bytes) +
+                                 " bytes of local memory, but " + device.name + " has " +
+                                 std::to_string(device.local_memory_size));
+    const uint64_t budget = std::min<uint64_t>(tuning.local_bytes, device.local_memory_size - other_local_bytes);
+    while (tuning.gpu_shape && digit_copies < max_digit_copies && 2 * digit_copies * copy_bytes <= budget)
+    {
+        digit_copies *= 2;
+    }
+}
+
+LaunchPlan::LaunchPlan(const StatisticsProblem &problem, const CLDeviceDescription &device,
+                       const StatisticsTuning &tuning, size_t max_group_size)
+    : _width(problem.region.width), _height(problem.region.height), _images(problem.images)
+{
+    const KernelShape shape(problem, device, tuning);
+    const RecordLayout layout(problem);
+    _block_pixels = shape.block_pixels;
+    _row_words = layout.extrema_words + (device.int64_atomics ? 0 : layout.sum_words);
+    if (num_launches() == 0)
+    {
+        return;
+    }
+
+    // What one work-item may take.
+    uint64_t item_blocks = limited(tuning.max_blocks_per_item, max_item_pixels / _block_pixels);
+    if (tuning.gpu_shape)
+    {
+        const uint64_t additions = additions_per_block(problem, _block_pixels);
+        const uint64_t max_sharers = max_digit_additions / (additions + additions_per_flush);
+        _group_size = limited(std::min<uint64_t>(tuning.group_size, max_group_size), max_sharers * shape.digit_copies);
+        if (additions != 0)
+        {
+            const uint64_t sharers = divide_up(_group_size, shape.digit_copies);
+            item_blocks = limited(item_blocks, (max_digit_additions / sharers - additions_per_flush) / additions);
+        }
+    }
+    const uint64_t group_blocks = item_blocks * _group_size;
+
+    // What one launch may take of one image.
+    const uint64_t max_groups = _row_words != 0
+                                    ? limited(max_table_bytes / (_row_words * sizeof(int64_t)), max_table_rows)
+                                    : max_launch_items / _group_size;
+    const uint64_t max_blocks =
+        limited(std::min(tuning.launch_pixels, max_launch_items) / _block_pixels, max_groups * group_blocks);
+    const uint64_t row_blocks = limited(divide_up(_width, _block_pixels), max_blocks);
+    _slice_width = limited(row_blocks * _block_pixels, _width);
+    _slice_height = _slice_width == _width ? limited(max_blocks / row_blocks, _height) : 1;
+    const uint64_t blocks = row_blocks * _slice_height;
+    _images_per_launch = limited(tuning.launch_pixels / (blocks * _block_pixels), _images);
+
+    // Groups enough to fill the device, but not so many that starting and ending them outweighs their work.
+    const uint64_t units = std::max(device.compute_units, 1U);
+    const uint64_t worthwhile =
+        blocks * _images_per_launch / (_group_size * uint64_t{std::max(tuning.min_blocks_per_item, 1U)});
+    const uint64_t wanted = std::max(limited(worthwhile, units * tuning.groups_per_unit), units);
+    const uint64_t groups =
+        std::max(limited(divide_up<uint64_t>(wanted, _images_per_launch), max_groups), divide_up(blocks, group_blocks));
+    const uint64_t steps = divide_up(blocks, groups * _group_size);
+    _groups_per_image = divide_up(blocks, steps * _group_size);
+    _images_per_launch = limited(_images_per_launch, max_launch_items / (uint64_t{_groups_per_image} * _group_size));
+}
+
+size_t LaunchPlan::num_launches() const
+{
+    return divide_up(_width, _slice_width) * divide_up(_height, _slice_height) * divide_up(_images, _images_per_launch);
+}
+
+Launch LaunchPlan::launch(size_t index) const
+{
+    const size_t across = divide_up(_width, _slice_width);
+    const size_t down = divide_up(_height, _slice_height);
+    const size_t x = index % across * _slice_width;
+    const size_t y = index / across % down * _slice_height;
+    const size_t image = index / across / down * _images_per_launch;
+    return {{x, y, std::min(_slice_width, _width - x), std::min(_slice_height, _height - y)},
+            image,
+            std::min(_images_per_launch, _images - image)};
+}
+
+size_t LaunchPlan::table_words() const
+{
+    return _groups_per_image == 1 ? 0 : _images_per_launch * _groups_per_image * _row_words;
+}
+} // namespace clstat_v1
+} // namespace arm_compute

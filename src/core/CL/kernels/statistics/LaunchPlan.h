@@ -1,0 +1,87 @@
+#pragma once
+
+#include "src/core/CL/kernels/statistics/StatisticsTuning.h"
+#include "src/core/statistics/RecordLayout.h"
+
+#include <cstddef>
+#include <cstdint>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+/** The part of a tuning that is compiled into a kernel. It does not depend on any image's size. */
+struct KernelShape
+{
+    /** Throws if the totals do not fit the device's local memory. */
+    KernelShape(const StatisticsProblem &problem, const CLDeviceDescription &device, const StatisticsTuning &tuning);
+
+    /** The fewest pixels that fill whole 16-byte vectors. */
+    static size_t vector_pixels(size_t pixel_bytes);
+
+    size_t block_pixels;
+    size_t digit_copies;
+};
+
+/** One launch: the same rectangle of each of some images. */
+struct Launch
+{
+    ImageRegion slice; /**< Within the problem's region. Whole rows, or a part of one. */
+    size_t first_image;
+    size_t images;
+};
+
+/** How a problem is cut into launches, and those into work-groups.
+ *
+ * One launch does it all unless that would run too long, overflow a work-item's sums, or need too large a table.
+ */
+class LaunchPlan
+{
+public:
+    /** @p max_group_size is the limit of the built kernel. */
+    LaunchPlan(const StatisticsProblem &problem, const CLDeviceDescription &device, const StatisticsTuning &tuning,
+               size_t max_group_size);
+
+    size_t num_launches() const;
+
+    /** Each image's slices come in row-major order. */
+    Launch launch(size_t index) const;
+
+    size_t block_pixels() const
+    {
+        return _block_pixels;
+    }
+
+    size_t group_size() const
+    {
+        return _group_size;
+    }
+
+    size_t groups_per_image() const
+    {
+        return _groups_per_image;
+    }
+
+    /** The words of the table that work-groups leave for the fold kernel; 0 if there is nothing to fold. */
+    size_t table_words() const;
+
+private:
+    size_t _width;
+    size_t _height;
+    size_t _images;
+    size_t _block_pixels;
+    size_t _row_words;
+    size_t _group_size{1};
+    size_t _groups_per_image{1};
+    size_t _slice_width{1};
+    size_t _slice_height{1};
+    size_t _images_per_launch{1};
+};
+
+template <typename T>
+constexpr T divide_up(T value, T divisor)
+{
+    return value / divisor + (value % divisor != 0 ? 1 : 0);
+}
+} // namespace clstat_v1
+} // namespace arm_compute
