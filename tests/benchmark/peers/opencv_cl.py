@@ -27,7 +27,7 @@ def on_device(case: ImageCase, draw_rows: Callable[[int], Any]) -> list[Any]:
     drawn = min(rows, UPLOAD_PIXELS // case.stride)
     whole = cv2.UMat(draw_rows(drawn))
     if drawn < rows:
-        whole = cv2.vconcat([whole] * math.ceil(rows / drawn))
+        whole = cv2.repeat(whole, math.ceil(rows / drawn), 1)
     columns = (case.columns.start, case.columns.stop)
     tops = range(0, rows, case.height)
     return [cv2.UMat(whole, (top + case.rows.start, top + case.rows.stop), columns) for top in tops]
