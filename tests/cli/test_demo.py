@@ -1,0 +1,62 @@
+"""`clstat demo`."""
+
+import os
+import pty
+import re
+import subprocess
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import pytest
+from command import json_lines
+from PIL import Image
+from reference import channels_of, statistics
+
+PHOTO = np.asarray(Image.open(Path(__file__).resolve().parents[2] / "tools/clstat/demo/coffee.ppm"))
+
+
+def on_terminal(clstat, env):
+    controller, terminal = pty.openpty()
+    plain = {name: value for name, value in os.environ.items() if name not in ["NO_COLOR", "COLORTERM"]}
+    with subprocess.Popen([clstat.binary, "demo"], stdout=terminal, env={**plain, **env}) as process:
+        os.close(terminal)
+        screen = b""
+        # Linux ends a terminal's output with an error.
+        with suppress(OSError):
+            while block := os.read(controller, 65536):
+                screen += block
+    os.close(controller)
+    assert process.returncode == 0
+    return screen.decode()
+
+
+def test_names_the_device_and_prints_exact_statistics(clstat):
+    (device,) = [device["name"] for device in clstat.json("devices") if device["selected"]]
+    expected = statistics(PHOTO)
+
+    text = clstat.output("demo")
+    assert f"Device: {device}" in text
+    assert "Rachel Michetti (CC0)" in text
+    assert "\x1b" not in text
+    for key in ["sum", "sqr_sum", "mean"]:
+        assert [key, *(str(channel[key]) for channel in expected)] in [line.split() for line in text.splitlines()]
+
+    result = clstat.run("demo", "--json")
+    assert result.returncode == 0
+    assert device in result.stderr
+    assert channels_of(json_lines(result.stdout)) == [expected]
+
+
+def test_picture_shows_the_means_of_tiles(clstat):
+    cells = re.findall(r"38;2;(\d+);(\d+);(\d+);48;2;(\d+);(\d+);(\d+)m", on_terminal(clstat, {"COLORTERM": "24bit"}))
+    picture = np.array(cells, int).reshape(20, 60, 2, 3).transpose(0, 2, 1, 3).reshape(40, 60, 3)
+    assert np.array_equal(picture, np.floor(PHOTO.reshape(40, 10, 60, 10, 3).mean(axis=(1, 3)) + 0.5))
+
+
+@pytest.mark.parametrize(
+    ("env", "coloured"),
+    [({"TERM": "xterm-256color"}, True), ({"TERM": "dumb"}, False), ({"COLORTERM": "24bit", "NO_COLOR": "1"}, False)],
+)
+def test_colour_follows_the_terminal(clstat, env, coloured):
+    assert ("\x1b[38;" in on_terminal(clstat, env)) == coloured

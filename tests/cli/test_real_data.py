@@ -1,0 +1,60 @@
+"""Other people's files, against Pillow."""
+
+import numpy as np
+import pytest
+from command import save
+from PIL import Image
+from reference import channels_of, statistics
+
+
+@pytest.fixture(autouse=True)
+def needs_png(needs):
+    needs("PNG")
+
+
+def test_photographs(clstat, real_data):
+    files = sorted(real_data.glob("photo/*.png"))
+    assert len(files) == 3
+    assert channels_of(clstat.json("stats", *files)) == [statistics(np.asarray(Image.open(file))) for file in files]
+
+
+def test_pngsuite(clstat, real_data):
+    files = sorted(real_data.glob("pngsuite/*.png"))
+    records = clstat.json("stats", *files)
+    assert len(records) == len(files) == 161
+    for file, record in zip(files, records):
+        depth, colour_type = file.read_bytes()[24:26]
+        image = Image.open(file)
+        if depth == 16 and colour_type != 0:
+            # Pillow keeps only the upper 8 bits of these, and gives grey with alpha as RGBA.
+            pixels = np.asarray(image)[..., [0, 3] if colour_type == 4 else slice(None)]
+            extrema = [(channel["min"] >> 8, channel["max"] >> 8) for channel in record["channels"]]
+            assert extrema == list(zip(pixels.min(axis=(0, 1)), pixels.max(axis=(0, 1)))), file.name
+            continue
+        if image.mode == "P":
+            image = image.convert("RGBA" if "transparency" in image.info else "RGB")
+        pixels = np.asarray(image.convert("L") if image.mode == "1" else image)
+        assert record["channels"] == statistics(pixels), file.name
+
+
+def test_total_of_video_frames(clstat, real_data):
+    files = sorted(real_data.glob("video/car/*.png"))
+    frames = np.array([np.asarray(Image.open(file)) for file in files], "int64")
+    total = clstat.json("stats", *files, "--total")[-1]["channels"]
+    assert [channel["sum"] for channel in total] == frames.sum(axis=(0, 1, 2)).tolist()
+    assert [channel["sqr_sum"] for channel in total] == (frames**2).sum(axis=(0, 1, 2)).tolist()
+
+
+def test_detector_frame_with_gaps(clstat, real_data):
+    frame = np.asarray(Image.open(real_data / "xray/CeO2_Pilatus1M.tif"))
+    (record,) = clstat.json("stats", save("a.npy", frame), "--valid", "0,inf")
+    assert record["channels"][0]["count"] == frame.size - 73533 - 27
+    assert record["channels"] == statistics(frame, frame >= 0)
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [("img16/staph16.tif", "TIFF"), ("fits/gmos.fits", "FITS"), ("video/bottle-detection.mp4", "video")],
+)
+def test_formats_that_are_not_read(clstat, real_data, name, kind):
+    assert f"this is a {kind} file" in clstat.error("stats", real_data / name)

@@ -1,0 +1,184 @@
+// The only file that includes CLI11, which is slow to compile.
+#include "tools/clstat/CommandLine.h"
+
+#include "tools/clstat/Options.h"
+#include "tools/clstat/OptionValues.h"
+#include "tools/clstat/output/Console.h"
+#include "utils/OpenImage.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include <functional>
+#include <memory>
+#include <sstream>
+#include <string>
+
+namespace clstat::cli
+{
+namespace
+{
+using Command = std::function<ExitStatus()>;
+
+struct OptionText
+{
+    std::string name;
+    std::string value;
+    std::string description;
+};
+
+void add_text_option(CLI::App &app, const OptionText &option, const std::function<void(const std::string &)> &take)
+{
+    const auto take_or_explain = [take, name = option.name](const std::string &text)
+    {
+        try
+        {
+            take(text);
+        }
+        catch (const BadValue &error)
+        {
+            throw CLI::ValidationError(name + " is '" + text + "' but needs " + error.what());
+        }
+    };
+    app.add_option_function<std::string>(option.name, take_or_explain, option.description)->type_name(option.value);
+}
+
+template <typename Target, typename Parser>
+void add_option(CLI::App &app, const OptionText &option, Target &target, Parser parse)
+{
+    add_text_option(app, option, [&target, parse](const std::string &text) { target = parse(text); });
+}
+
+std::string as_typed(const std::string &text)
+{
+    return text;
+}
+
+void add_input_options(CLI::App &app, InputOptions &options)
+{
+    add_option(app, {"--mask", "FILE", "Take only the pixels where FILE is not zero"}, options.mask, as_typed);
+    add_option(app, {"--exclude", "FILE", "Leave out the pixels where FILE is not zero"}, options.exclude, as_typed);
+    add_option(app, {"--roi", "X,Y,W,H", "Take only this rectangle"}, options.region, parse_region);
+    add_option(app, {"--frames", "A:B:STEP", "Take only these frames: a Python slice, or one number"}, options.frames,
+               parse_frames);
+    add_option(app, {"--ignore", "VALUE", "Leave out this value"}, options.selection.ignored_value, parse_number);
+    add_option(app, {"--nan", "propagate|omit", "Let NaN and infinities reach the results (default), or omit them"},
+               options.selection.nan_policy, parse_nan_policy);
+    add_option(app, {"--layout", "hwc|thw", "Read a 3-D array as an image with channels, or as frames"},
+               options.read.axis_order, parse_axis_order);
+}
+
+void add_common_options(CLI::App &app, CommonOptions &options)
+{
+    add_option(app, {"--device", "TEXT", "A number from 'clstat devices', or part of a device's or platform's name"},
+               options.device, as_typed);
+    CLI::Option *const json = app.add_flag_callback(
+        "--json", [&options] { options.format = OutputFormat::Json; }, "Print one JSON object a line");
+    CLI::Option *const csv = app.add_flag_callback(
+        "--csv", [&options] { options.format = OutputFormat::Csv; }, "Print comma-separated values");
+    json->excludes(csv);
+}
+
+/** The options for @p run, which becomes @p chosen if the arguments name @p subcommand. */
+template <typename Options>
+Options &bind_command(CLI::App &subcommand, ExitStatus (*run)(const Options &), Command &chosen)
+{
+    const auto options = std::make_shared<Options>();
+    subcommand.callback(
+        [options, run, &chosen]
+        {
+            chosen = [options, run]
+            {
+                return run(*options);
+            };
+        });
+    return *options;
+}
+
+void add_stats(CLI::App &parent, Command &chosen)
+{
+    CLI::App &app = *parent.add_subcommand("stats", "Exact statistics of each channel of each image or frame");
+    StatsOptions &options = bind_command(app, run_stats, chosen);
+    app.add_option("FILE", options.files, io::readable_formats())->required()->type_name("");
+    add_input_options(app, options.input);
+    add_option(app, {"--valid", "LO,HI", "Leave out the values outside this inclusive range"},
+               options.input.selection.valid_range, parse_range);
+    add_option(app, {"--ddof", "N", "Divide the variance by count - N (default 0)"}, options.ddof, parse_count);
+    app.add_flag("--total", options.total, "Also print the statistics of all frames and files together");
+    add_common_options(app, options);
+    app.footer("Examples:\n"
+               "  clstat stats photo.png\n"
+               "  clstat stats frames.npy --exclude bad_pixels.png --ignore -1 --total --json");
+}
+
+void add_compare(CLI::App &parent, Command &chosen)
+{
+    CLI::App &app = *parent.add_subcommand("compare", "Norms of the difference of two images, and their PSNR");
+    CompareOptions &options = bind_command(app, run_compare, chosen);
+    app.add_option("A", options.first, io::readable_formats())->required()->type_name("");
+    app.add_option("B", options.second, "The reference, of the same size and type")->required()->type_name("");
+    add_input_options(app, options.input);
+    add_option(app, {"--valid", "LO,HI", "Leave out the absolute differences outside this inclusive range"},
+               options.input.selection.valid_range, parse_range);
+    add_option(app, {"--peak", "VALUE", "The peak for PSNR (default: an integer type's range, 1 for floats)"},
+               options.peak, parse_positive_number);
+    add_common_options(app, options);
+    app.footer("Examples:\n"
+               "  clstat compare decoded.jpg original.png\n"
+               "  clstat compare now.png before.png --valid 10,inf    # count: the values that changed by 10 or more");
+}
+
+void add_devices(CLI::App &parent, Command &chosen)
+{
+    CLI::App &app = *parent.add_subcommand("devices", "List the OpenCL devices, and mark the one that would be used");
+    add_common_options(app, bind_command(app, run_devices, chosen));
+    app.footer("Example:\n  clstat devices --json");
+}
+
+void add_demo(CLI::App &parent, Command &chosen)
+{
+    CLI::App &app = *parent.add_subcommand("demo", "Exact statistics of a built-in photograph");
+    add_common_options(app, bind_command(app, run_demo, chosen));
+    app.footer("Example:\n  clstat demo --device 0");
+}
+
+ExitStatus refuse_usage(const CLI::App &app, const std::string &cause)
+{
+    const std::vector<CLI::App *> subcommands = app.get_subcommands();
+    const std::string command = subcommands.empty() ? "clstat" : "clstat " + subcommands.front()->get_name();
+    report(cause + "\nRun '" + command + " --help' for usage and examples.");
+    return ExitStatus::WrongUsage;
+}
+} // namespace
+
+ExitStatus run_command_line(int argc, const char *const *argv)
+{
+    CLI::App app("Exact image statistics on any OpenCL device", "clstat");
+    app.set_version_flag("--version", "clstat " CLSTAT_VERSION);
+    app.require_subcommand(0, 1);
+    Command chosen;
+    add_stats(app, chosen);
+    add_compare(app, chosen);
+    add_devices(app, chosen);
+    add_demo(app, chosen);
+    app.footer("Examples:\n  clstat demo\n  clstat stats photo.png\n  clstat stats --help");
+
+    try
+    {
+        app.parse(argc, argv);
+    }
+    catch (const CLI::Success &request)
+    {
+        std::ostringstream text;
+        app.exit(request, text);
+        print(text.str());
+        return ExitStatus::Success;
+    }
+    catch (const CLI::ParseError &error)
+    {
+        return refuse_usage(app, error.what());
+    }
+    return chosen ? chosen() : refuse_usage(app, "a subcommand is needed; 'clstat demo' is a good start");
+}
+} // namespace clstat::cli

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "arm_compute/core/Selection.h"
+#include "tools/clstat/Options.h"
+
+#include <stdexcept>
+#include <string>
+
+namespace clstat::cli
+{
+/** Text that an option does not take. The message says what it does take. */
+class BadValue : public std::runtime_error
+{
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/** Also takes "inf", "-inf" and "nan". */
+double parse_number(const std::string &text);
+double parse_positive_number(const std::string &text);
+unsigned int parse_count(const std::string &text);
+/** "LO,HI" */
+arm_compute::ValueRange parse_range(const std::string &text);
+/** "X,Y,W,H" */
+arm_compute::ImageRegion parse_region(const std::string &text);
+/** "N", "A:B" or "A:B:STEP", where A, B and STEP may be left out. */
+FrameSlice parse_frames(const std::string &text);
+arm_compute::NanPolicy parse_nan_policy(const std::string &text);
+io::AxisOrder parse_axis_order(const std::string &text);
+} // namespace clstat::cli

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "arm_compute/core/Selection.h"
+#include "utils/ReadOptions.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clstat::cli
+{
+enum class OutputFormat
+{
+    Table,
+    Json,
+    Csv
+};
+
+/** A Python slice with a positive step; negative bounds count from the end. */
+struct FrameSlice
+{
+    std::optional<int64_t> start{};
+    std::optional<int64_t> stop{};
+    int64_t step{1};
+};
+
+/** What every subcommand takes. */
+struct CommonOptions
+{
+    std::string device;
+    OutputFormat format{OutputFormat::Table};
+};
+
+/** Which values of the input files take part. */
+struct InputOptions
+{
+    io::ReadOptions read{};
+    FrameSlice frames{};
+    std::optional<std::string> mask{};
+    std::optional<std::string> exclude{};
+    std::optional<arm_compute::ImageRegion> region{};
+    /** As typed, before rounding to any file's type. */
+    arm_compute::Selection selection{};
+};
+
+struct StatsOptions : CommonOptions
+{
+    std::vector<std::string> files;
+    InputOptions input{};
+    unsigned int ddof{0};
+    bool total{false};
+};
+
+struct CompareOptions : CommonOptions
+{
+    std::string first;
+    std::string second;
+    InputOptions input{};
+    std::optional<double> peak{};
+};
+} // namespace clstat::cli

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "tools/clstat/Options.h"
+
+namespace clstat::cli
+{
+enum class ExitStatus
+{
+    Success = 0,
+    Failure = 1,
+    WrongUsage = 2
+};
+
+// One for each subcommand. An exception is a failure, whose message main() prints.
+ExitStatus run_compare(const CompareOptions &options);
+ExitStatus run_demo(const CommonOptions &options);
+ExitStatus run_devices(const CommonOptions &options);
+ExitStatus run_stats(const StatsOptions &options);
+} // namespace clstat::cli

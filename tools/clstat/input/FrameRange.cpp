@@ -1,0 +1,36 @@
+#include "tools/clstat/input/FrameRange.h"
+
+#include "tools/clstat/output/Text.h"
+
+#include <algorithm>
+
+namespace clstat::cli
+{
+std::vector<FrameRange> FrameRange::split(size_t most) const
+{
+    std::vector<FrameRange> pieces;
+    for (size_t done = 0; done < count; done += pieces.back().count)
+    {
+        pieces.push_back({(*this)[done], std::min(most, count - done), step});
+    }
+    return pieces;
+}
+
+FrameRange select_frames(const io::ImageReader &image, const FrameSlice &slice)
+{
+    const auto frames = static_cast<int64_t>(image.layout().frames);
+    const auto place = [frames](int64_t bound)
+    {
+        return std::clamp<int64_t>(bound < 0 ? bound + frames : bound, 0, frames);
+    };
+    const int64_t start = place(slice.start.value_or(0));
+    const int64_t stop = place(slice.stop.value_or(frames));
+    if (start >= stop)
+    {
+        throw io::FileError(image.name(), "--frames selects nothing; the file has " +
+                                              counted(image.layout().frames, "frame") + ", numbered from 0");
+    }
+    const int64_t step = std::min(slice.step, frames);
+    return {static_cast<size_t>(start), static_cast<size_t>((stop - start - 1) / step + 1), static_cast<size_t>(step)};
+}
+} // namespace clstat::cli

@@ -1,0 +1,128 @@
+#include "tools/clstat/input/Mask.h"
+
+#include "arm_compute/core/Utils.h"
+#include "tools/clstat/output/Text.h"
+#include "utils/Bytes.h"
+#include "utils/OpenImage.h"
+
+#include <algorithm>
+#include <string>
+
+namespace clstat::cli
+{
+namespace
+{
+std::string size_text(const io::ImageLayout &layout)
+{
+    return std::to_string(layout.width) + "x" + std::to_string(layout.height);
+}
+
+/** Whether each value of a frame is non-zero: NaN is, and -0 is not. */
+std::vector<uint8_t> nonzero_values(io::ImageReader &image, size_t frame)
+{
+    const io::ImageLayout &layout = image.layout();
+    std::vector<uint8_t> bytes(layout.frame_bytes());
+    image.read_frame(frame, bytes.data());
+
+    const size_t size = arm_compute::data_size_from_type(layout.data_type);
+    const bool is_float = arm_compute::is_data_type_float(layout.data_type);
+    std::vector<uint8_t> nonzero(layout.frame_values());
+    for (size_t i = 0; i < nonzero.size(); ++i)
+    {
+        uint8_t *const value = &bytes[i * size];
+        if (is_float)
+        {
+            value[io::host_is_little_endian ? size - 1 : 0] &= 0x7FU;
+        }
+        nonzero[i] = std::any_of(value, value + size, [](uint8_t byte) { return byte != 0; }) ? 1 : 0;
+    }
+    return nonzero;
+}
+
+/** Whether each pixel of a frame is non-zero. Where its channels disagree, any answer would be a guess. */
+std::vector<uint8_t> nonzero_pixels(io::ImageReader &image, size_t frame)
+{
+    const io::ImageLayout &layout = image.layout();
+    const std::vector<uint8_t> values = nonzero_values(image, frame);
+    const size_t colours = layout.channels - (layout.has_alpha ? 1 : 0);
+    std::vector<uint8_t> pixels(layout.width * layout.height);
+    for (size_t i = 0; i < pixels.size(); ++i)
+    {
+        const uint8_t *const pixel = &values[i * layout.channels];
+        pixels[i] = pixel[0];
+        // Black is zero whatever its opacity; anything else must not be transparent.
+        const uint8_t *const end = pixel + (pixel[0] == 0 ? colours : layout.channels);
+        if (std::find(pixel, end, 1 - pixel[0]) != end)
+        {
+            throw io::FileError(image.name(), "the mask's pixel at (" + std::to_string(i % layout.width) + ", " +
+                                                  std::to_string(i / layout.width) +
+                                                  ") is zero in some channels only; a mask must be grey and opaque");
+        }
+    }
+    return pixels;
+}
+} // namespace
+
+Mask::Mask(const InputOptions &options)
+{
+    const auto open = [&](const std::optional<std::string> &path, bool excludes)
+    {
+        if (path)
+        {
+            _sources.push_back({io::open_image(io::InputFile(*path), options.read), excludes, {}});
+        }
+    };
+    open(options.mask, false);
+    open(options.exclude, true);
+}
+
+bool Mask::is_given() const
+{
+    return !_sources.empty();
+}
+
+bool Mask::is_per_frame() const
+{
+    return std::any_of(_sources.begin(), _sources.end(),
+                       [](const Source &source) { return source.image->layout().frames > 1; });
+}
+
+void Mask::check_against(const io::ImageReader &image) const
+{
+    const io::ImageLayout &wanted = image.layout();
+    for (const Source &source : _sources)
+    {
+        const io::ImageLayout &found = source.image->layout();
+        const std::string mask = "the mask " + source.image->name();
+        if (found.width != wanted.width || found.height != wanted.height)
+        {
+            throw io::FileError(image.name(), mask + " is " + size_text(found) + " but the image is " +
+                                                  size_text(wanted) + "; they must have the same size");
+        }
+        if (found.frames != 1 && found.frames != wanted.frames)
+        {
+            throw io::FileError(image.name(), mask + " has " + counted(found.frames, "frame") + " but the image has " +
+                                                  std::to_string(wanted.frames) + "; it needs one, or one for each");
+        }
+    }
+}
+
+void Mask::read_frame(size_t frame, uint8_t *destination)
+{
+    const io::ImageLayout &layout = _sources.front().image->layout();
+    std::fill_n(destination, layout.width * layout.height, 1);
+    for (Source &source : _sources)
+    {
+        const bool is_shared = source.image->layout().frames == 1;
+        if (!is_shared || source.nonzero.empty())
+        {
+            source.nonzero = nonzero_pixels(*source.image, is_shared ? 0 : frame);
+        }
+        const uint8_t rejected = source.excludes ? 1 : 0;
+        for (size_t i = 0; i < source.nonzero.size(); ++i)
+        {
+            destination[i] = source.nonzero[i] == rejected ? 0 : destination[i];
+        }
+    }
+}
+} // namespace clstat::cli

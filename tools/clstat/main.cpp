@@ -1,0 +1,23 @@
+#include "tools/clstat/CommandLine.h"
+#include "tools/clstat/output/Console.h"
+
+#include <exception>
+#include <new>
+
+int main(int argc, char **argv)
+{
+    using namespace clstat::cli;
+    try
+    {
+        return static_cast<int>(run_command_line(argc, argv));
+    }
+    catch (const std::bad_alloc &)
+    {
+        report("out of memory");
+    }
+    catch (const std::exception &error)
+    {
+        report(error.what());
+    }
+    return static_cast<int>(ExitStatus::Failure);
+}

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <stdexcept>
+#include <string_view>
+
+namespace clstat::cli
+{
+/** Standard output takes no more. Unlike a bad file, this ends the command. */
+class OutputError : public std::runtime_error
+{
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/** Writes results to standard output, at once. Throws an OutputError. */
+void print(std::string_view text);
+
+/** Writes "clstat: MESSAGE" to standard error. */
+void report(std::string_view message);
+} // namespace clstat::cli
