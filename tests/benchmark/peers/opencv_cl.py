@@ -52,7 +52,9 @@ def whole_image(definition: Definition) -> list[Call]:
 
 
 def create(device: Definition) -> Peer:
-    # OpenCV reads this at its first use of OpenCL. Left alone it only looks at the first platform.
+    # OpenCV reads these at its first use of OpenCL. It would open libOpenCL.so, which beside a CUDA toolkit can be
+    # another loader than ours and see other platforms.
+    os.environ.setdefault("OPENCV_OPENCL_RUNTIME", "libOpenCL.so.1")
     os.environ.setdefault("OPENCV_OPENCL_DEVICE", f"{device['platform']}:GPU:{device['name']}")
     if not cv2.ocl.haveOpenCL():
         raise UnavailableError(f"OpenCV {cv2.__version__} finds no OpenCL library or platform")
