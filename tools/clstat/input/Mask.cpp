@@ -6,6 +6,7 @@
 #include "utils/OpenImage.h"
 
 #include <algorithm>
+#include <limits>
 #include <string>
 
 namespace clstat::cli
@@ -17,33 +18,55 @@ std::string size_text(const io::ImageLayout &layout)
     return std::to_string(layout.width) + "x" + std::to_string(layout.height);
 }
 
-/** Whether each value of a frame is non-zero: NaN is, and -0 is not. */
+/** Replaces each value, of the size of @p Bits, with one byte: whether it is non-zero. NaN is, and -0 is not. */
+template <typename Bits>
+void reduce_to_flags(std::vector<uint8_t> &bytes, bool is_float)
+{
+    const Bits magnitude = std::numeric_limits<Bits>::max() / (is_float ? 2 : 1);
+    const size_t count = bytes.size() / sizeof(Bits);
+    uint8_t *const values = bytes.data();
+    for (size_t i = 0; i < count; ++i)
+    {
+        values[i] = (io::load<Bits>(values, i) & magnitude) != 0 ? 1 : 0;
+    }
+    bytes.resize(count);
+    bytes.shrink_to_fit();
+}
+
 std::vector<uint8_t> nonzero_values(io::ImageReader &image, size_t frame)
 {
     const io::ImageLayout &layout = image.layout();
     std::vector<uint8_t> bytes(layout.frame_bytes());
     image.read_frame(frame, bytes.data());
 
-    const size_t size = arm_compute::data_size_from_type(layout.data_type);
     const bool is_float = arm_compute::is_data_type_float(layout.data_type);
-    std::vector<uint8_t> nonzero(layout.frame_values());
-    for (size_t i = 0; i < nonzero.size(); ++i)
+    switch (arm_compute::data_size_from_type(layout.data_type))
     {
-        uint8_t *const value = &bytes[i * size];
-        if (is_float)
-        {
-            value[io::host_is_little_endian ? size - 1 : 0] &= 0x7FU;
-        }
-        nonzero[i] = std::any_of(value, value + size, [](uint8_t byte) { return byte != 0; }) ? 1 : 0;
+        case 1:
+            reduce_to_flags<uint8_t>(bytes, is_float);
+            break;
+        case 2:
+            reduce_to_flags<uint16_t>(bytes, is_float);
+            break;
+        case 4:
+            reduce_to_flags<uint32_t>(bytes, is_float);
+            break;
+        default:
+            reduce_to_flags<uint64_t>(bytes, is_float);
+            break;
     }
-    return nonzero;
+    return bytes;
 }
 
 /** Whether each pixel of a frame is non-zero. Where its channels disagree, any answer would be a guess. */
 std::vector<uint8_t> nonzero_pixels(io::ImageReader &image, size_t frame)
 {
     const io::ImageLayout &layout = image.layout();
-    const std::vector<uint8_t> values = nonzero_values(image, frame);
+    std::vector<uint8_t> values = nonzero_values(image, frame);
+    if (layout.channels == 1)
+    {
+        return values;
+    }
     const size_t colours = layout.channels - (layout.has_alpha ? 1 : 0);
     std::vector<uint8_t> pixels(layout.width * layout.height);
     for (size_t i = 0; i < pixels.size(); ++i)
@@ -119,10 +142,8 @@ void Mask::read_frame(size_t frame, uint8_t *destination)
             source.nonzero = nonzero_pixels(*source.image, is_shared ? 0 : frame);
         }
         const uint8_t rejected = source.excludes ? 1 : 0;
-        for (size_t i = 0; i < source.nonzero.size(); ++i)
-        {
-            destination[i] = source.nonzero[i] == rejected ? 0 : destination[i];
-        }
+        std::transform(source.nonzero.begin(), source.nonzero.end(), destination, destination,
+                       [rejected](uint8_t flag, uint8_t kept) { return kept & (flag ^ rejected); });
     }
 }
 } // namespace clstat::cli
