@@ -39,8 +39,8 @@ void for_each_image(Target target, DataType type, const std::vector<TensorShape>
 void validate_floats(float mean, float stddev, const reference::SetStatistics &expected)
 {
     validate(mean, static_cast<float>(expected.mean));
-    validate(stddev,
-             reference::Bracket{static_cast<float>(expected.stddev.below), static_cast<float>(expected.stddev.above)});
+    const bool rounds_up = stddev == static_cast<float>(expected.stddev.above);
+    validate(stddev, static_cast<float>(rounds_up ? expected.stddev.above : expected.stddev.below));
 }
 
 void validate_mean_stddev(CLRuntimeContext *context, const HostTensor &values, CLTensor *tensor)

@@ -223,9 +223,9 @@ BOOST_AUTO_TEST_CASE(BadChoices)
     validate_refusal("CLNorm", CLNorm::validate(input.info(), relative),
                      [&] { CLNorm(context()).configure(input.get(), relative); }, {"relative", "second"});
     validate_refusal("CLNorm", CLNorm::validate(input.info(), no_norm),
-                     [&] { CLNorm(context()).configure(input.get(), no_norm); }, {"norm"});
+                     [&] { CLNorm(context()).configure(input.get(), no_norm); }, {"nothing is asked for"});
     validate_refusal("CLStatistics", CLStatistics::validate(input.info(), unknown),
-                     [&] { CLStatistics(context()).configure(input.get(), unknown); }, {"statistic"});
+                     [&] { CLStatistics(context()).configure(input.get(), unknown); }, {"nothing is asked for"});
 }
 
 BOOST_AUTO_TEST_CASE(AclFunctionsTakeOnePlainImage)

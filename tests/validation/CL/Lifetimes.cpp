@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <future>
 #include <memory>
 
@@ -60,20 +61,32 @@ private:
 class Gate
 {
 public:
-    explicit Gate(CLScheduler &scheduler) : _event(scheduler.context())
+    explicit Gate(CLScheduler &scheduler)
     {
-        const std::vector<cl::Event> events{_event};
+        cl::UserEvent event(scheduler.context());
+        const std::vector<cl::Event> events{event};
         check_cl(scheduler.queue().enqueueBarrierWithWaitList(&events), "hold the queue back");
+        // A call that waits behind the gate would hang, so the gate gives way in the end and the test fails.
+        _opened_on_request = std::async(std::launch::async,
+                                        [event, request = _request.get_future()]() mutable
+                                        {
+                                            const std::future_status status =
+                                                request.wait_for(std::chrono::seconds(30));
+                                            event.setStatus(CL_COMPLETE);
+                                            return status == std::future_status::ready;
+                                        });
     }
     Gate(const Gate &) = delete;
     Gate &operator=(const Gate &) = delete;
     ~Gate()
     {
-        _event.setStatus(CL_COMPLETE);
+        _request.set_value();
+        BOOST_CHECK_MESSAGE(_opened_on_request.get(), "a call waited for the device");
     }
 
 private:
-    cl::UserEvent _event;
+    std::promise<void> _request;
+    std::future<bool> _opened_on_request;
 };
 
 void validate_rotation(Target target, const TensorShape &shape, size_t num_runs)
@@ -111,7 +124,6 @@ BOOST_AUTO_TEST_CASE(RunsInFlightOnTinyFrames, *label("portable") * label("oclgr
     validate_rotation(Target::GpuWithGroupsOf7, TensorShape(41, 3), 7);
 }
 
-// If run() waited for the device, this would never end.
 BOOST_AUTO_TEST_CASE(RunOnlyEnqueues)
 {
     for (const Target target : targets)
@@ -298,7 +310,16 @@ BOOST_AUTO_TEST_CASE(RunsAllocateAndCompileNothing)
             function.run();
             validate(function.result(), camera.expected(frame));
         }
+        {
+            const Gate gate(context_of(target)->scheduler());
+            for (size_t frame = 0; frame < 10; ++frame)
+            {
+                camera.show(frame);
+                function.run();
+            }
+        }
         BOOST_TEST_INFO_SCOPE(name_of(target));
+        validate(function.result(), camera.expected(9));
         BOOST_TEST(num_buffers_created() == buffers);
         BOOST_TEST(compile_context.num_programs_built() == programs);
     }
