@@ -108,7 +108,7 @@ void validate_ramps(const Variant &variant, Random &random)
 void validate_spans(const Variant &variant, Random &random)
 {
     const TypeLimits limits = limits_of(variant.type);
-    const int widest = std::min(limits.max_exponent - limits.unit_exponent(), 44);
+    const int widest = std::min(limits.max_exponent - limits.unit_exponent(), 68);
     for (int span = 0; span <= widest; ++span)
     {
         const int highest_base = limits.max_exponent - span;
@@ -174,7 +174,9 @@ BOOST_AUTO_TEST_CASE(FullSignificandsFillWorkItems)
                      [](const Variant &variant, Random &)
                      {
                          const TypeLimits limits = limits_of(variant.type);
-                         const int highest_rise = variant.type == DataType::F64 ? 0 : 22;
+                         const int highest_rise = variant.type == DataType::F64
+                                                      ? 0
+                                                      : std::min(limits.max_exponent - limits.min_exponent, 46);
                          for (int rise = 0; rise <= highest_rise; ++rise)
                          {
                              const double first = all_ones(variant.type, limits.max_exponent - rise);

@@ -78,7 +78,8 @@ INLINE bool is_nan(number_t x)
 /* Both zeros give 0, and NaNs lie beyond the infinities. */
 INLINE order_t order_of(number_t x)
 {
-    return is_negative(x) ? -(order_t)magnitude_of(x) : (order_t)x;
+    const order_t sign = (order_t)x >> (8 * sizeof(number_t) - 1);
+    return ((order_t)magnitude_of(x) ^ sign) - sign;
 }
 
 /* A finite |x| is significand_of(x) * 2^scale_of(x) times the smallest subnormal. */

@@ -36,4 +36,16 @@ INLINE ulong pixel_offset(const Plane *plane, uint x, uint y)
     return plane->offset + y * plane->stride_y + x * plane->stride_x;
 }
 
+/* A hint to bring a pixel into the cache, given once the value "after" has been loaded. It does nothing without
+ * -DINLINE_PTX. The comparison serves only to wait for that value; if it fails, a hint is lost.
+ */
+INLINE void prefetch_pixel(const Plane *plane, uint x, uint y, uint after)
+{
+#ifdef INLINE_PTX
+    __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0x9e3779b9; @p prefetch.global.L2 [%0]; }"
+                     :
+                     : "l"(plane->buffer + pixel_offset(plane, x, y)), "r"(after));
+#endif
+}
+
 #endif

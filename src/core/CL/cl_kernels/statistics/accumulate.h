@@ -49,13 +49,15 @@ INLINE uint count_nonzero(const Block *block, uint lane)
     FOR_EACH_PIXEL(i, block)
     {
         const Sample sample = sample_of(block, i, lane);
-        count += sample.selected & is_nonzero(sample);
+        count += sample.selected ? one_if_nonzero(sample) : 0;
     }
     return count;
 }
 
-INLINE void add_block(Tally *tally, const Block *block, local digit_t *digits)
+/* Returns a bit for each lane whose values did not fit its moments. */
+INLINE uint add_block(Tally *tally, const Block *block, local digit_t *digits)
 {
+    uint misfits = 0;
     UNROLL for (uint lane = 0; lane < LANES; ++lane)
     {
         const uint count = count_selected(block, lane);
@@ -67,9 +69,39 @@ INLINE void add_block(Tally *tally, const Block *block, local digit_t *digits)
         add_extrema(tally->extremes + 2 * lane, block, lane, count != 0);
 #endif
 #if defined(SUM) || defined(ABS_SUM) || defined(STDDEV)
-        add_moments(tally->moments + lane, block, lane, digits_of_lane(digits, lane));
+        misfits |= add_moments(tally->moments + lane, block, lane, digits_of_lane(digits, lane)) ? 0 : 1 << lane;
 #endif
     }
+    return misfits;
+}
+
+INLINE void take_block(Tally *tally, Block *block, local digit_t *digits)
+{
+    uint misfits;
+#ifdef GPU_SHAPE
+    // Whole blocks get code of their own, which does not test each pixel against the row's end.
+    if (block->pixels == BLOCK_PIXELS)
+    {
+        block->pixels = BLOCK_PIXELS;
+        misfits = add_block(tally, block, digits);
+    }
+    else
+#endif
+    {
+        misfits = add_block(tally, block, digits);
+    }
+#ifdef IS_FLOAT
+    if (misfits != 0)
+    {
+        UNROLL for (uint lane = 0; lane < LANES; ++lane)
+        {
+            if (misfits >> lane & 1)
+            {
+                add_block_to_digits(block, lane, digits_of_lane(digits, lane));
+            }
+        }
+    }
+#endif
 }
 
 /* Every work-item calls this. It leaves the group's sums in digits, and the work-item's extremes in tally. */
@@ -86,20 +118,14 @@ INLINE void accumulate(Tally *tally, const Share *share, local digit_t *digits)
     clear_digits(digits);
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    NO_UNROLL for (Cursor cursor = first_cursor(share); cursor.block < share->end_block; advance(&cursor, share))
+    Cursor cursor = first_cursor(share);
+    NO_UNROLL while (cursor.block < share->end_block)
     {
         Block block;
         load_block(&block, share, &cursor);
-#if defined(GPU_SHAPE) && ELEMENT_BITS <= 16
-        // Small elements leave no time to test each against the row's end, so whole blocks get code of their own.
-        if (block.pixels == BLOCK_PIXELS)
-        {
-            block.pixels = BLOCK_PIXELS;
-            add_block(tally, &block, digits);
-            continue;
-        }
-#endif
-        add_block(tally, &block, digits);
+        advance(&cursor, share);
+        prefetch_block(share, &cursor, &block);
+        take_block(tally, &block, digits);
     }
 
     UNROLL for (uint lane = 0; lane < LANES; ++lane)
@@ -111,7 +137,7 @@ INLINE void accumulate(Tally *tally, const Share *share, local digit_t *digits)
 #endif
         flush_moments(tally->moments + lane, lane_digits);
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
+    total_digits(digits);
 }
 
 #endif

@@ -175,4 +175,24 @@ INLINE void load_block(Block *block, const Share *share, const Cursor *cursor)
     load_pixels(block, share, x, cursor->row);
 }
 
+/* Keeps memory busy while a work-item computes, which matters when registers leave room for few work-items. Asking
+ * any sooner than the current block's arrival would slow down the kernels that memory limits.
+ */
+INLINE void prefetch_block(const Share *share, const Cursor *next, const Block *current)
+{
+#ifdef GPU_SHAPE
+    if (next->block < share->end_block)
+    {
+        const uint x = next->column * BLOCK_PIXELS;
+        prefetch_pixel(&share->input, x, next->row, current->input[0]);
+#ifdef HAVE_SECOND
+        prefetch_pixel(&share->second, x, next->row, current->input[0]);
+#endif
+#ifdef HAVE_MASK
+        prefetch_pixel(&share->mask, x, next->row, current->input[0]);
+#endif
+    }
+#endif
+}
+
 #endif

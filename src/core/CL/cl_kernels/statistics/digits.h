@@ -4,7 +4,8 @@
  * carry; the host bounds a work-item's pixels accordingly. Integer additions commute, so neither the order of the
  * work-items nor the size of the group changes the outcome, and there is no reduction tree.
  *
- * -DDIGIT_COPIES  copies of each digit, in neighbouring banks, among which the work-items spread their atomics
+ * -DDIGIT_COPIES  copies of each digit, a power of two, in neighbouring banks, among which the work-items spread their
+ * atomics
  */
 #ifndef CLSTAT_STATISTICS_DIGITS_H
 #define CLSTAT_STATISTICS_DIGITS_H
@@ -66,18 +67,26 @@ INLINE void add_wide(local digit_t *lane, uint field, long value, uint bit, cons
     }
 }
 
-INLINE long sum_of_copies(local const digit_t *digits, uint word)
+/* Every work-item calls this after its last addition. It adds up each word's copies, and leaves the word's low 32 bits
+ * in the first copy of its low digit, and the rest in that of its high digit.
+ */
+INLINE void total_digits(local digit_t *digits)
 {
-    long low = 0;
-    long high = 0;
-    UNROLL for (uint i = 0; i < DIGIT_COPIES; ++i)
+    barrier(CLK_LOCAL_MEM_FENCE);
+    FOR_SHARE_OF_GROUP(word, SUM_WORDS)
     {
-        // Work-items on different words start in different banks.
-        const uint copy = (i + word) % DIGIT_COPIES;
-        low += digits[2 * word * DIGIT_COPIES + copy];
-        high += digits[(2 * word + 1) * DIGIT_COPIES + copy];
+        local digit_t *copies = digits + 2 * word * DIGIT_COPIES;
+        long total = 0;
+        UNROLL for (uint i = 0; i < DIGIT_COPIES; ++i)
+        {
+            // Work-items on different words start in different banks.
+            const uint copy = i ^ word % DIGIT_COPIES;
+            total += copies[copy] + (long)copies[DIGIT_COPIES + copy] * 65536;
+        }
+        copies[0] = (int)total;
+        copies[DIGIT_COPIES] = (int)(total >> 32);
     }
-    return low + high * 65536;
+    barrier(CLK_LOCAL_MEM_FENCE);
 }
 
 INLINE bool ends_field(uint word)
@@ -89,9 +98,10 @@ INLINE bool ends_field(uint word)
 /* The group's share of one word of the record. Carrying once keeps it near 32 bits, so 2^30 groups may add theirs. */
 INLINE long word_of_group(local const digit_t *digits, uint word)
 {
-    const long own = sum_of_copies(digits, word);
-    const long carry = word == 0 || ends_field(word - 1) ? 0 : sum_of_copies(digits, word - 1) >> 32;
-    return (ends_field(word) ? own : own & 0xffffffffL) + carry;
+    const uint low = (uint)digits[2 * word * DIGIT_COPIES];
+    const int high = ends_field(word) ? (int)digits[(2 * word + 1) * DIGIT_COPIES] : 0;
+    const int carry = word == 0 || ends_field(word - 1) ? 0 : (int)digits[(2 * word - 1) * DIGIT_COPIES];
+    return upsample(high, low) + carry;
 }
 
 #endif

@@ -2,7 +2,8 @@
  *
  * Nearby pixels mostly have similar magnitudes. Inside a window of magnitudes, a float is a whole number of units
  * below 2^44, which splits into two limbs of 22 bits; limbs and their products are summed in registers. The window
- * follows the data. A block that fits no window, and all F64, goes to the group's digits value by value.
+ * follows the data, and where registers allow, widens by a third limb. A block that fits no window, and all F64, goes
+ * to the group's digits value by value.
  */
 #ifndef CLSTAT_STATISTICS_FLOAT_MOMENTS_H
 #define CLSTAT_STATISTICS_FLOAT_MOMENTS_H
@@ -15,29 +16,34 @@
 // Exponents whose floats have no bit below the unit.
 #define WINDOW_EXPONENTS (2 * LIMB_BITS + 1 - (ELEMENT_BITS == 16 ? 11 : 24))
 
+#if LANES == 1 && ELEMENT_BITS == 32 && !defined(HAVE_SECOND)
+#define MAY_WIDEN true
+#else
+#define MAY_WIDEN false
+#endif
+
 // Subnormals stay outside, since a device may flush them, and the scale of a lower window would overflow.
 #define LOWEST_TOP 23
 #define HIGHEST_TOP 255
 
 typedef struct
 {
-    uint top; // the first exponent field above the window
-    long sum;
-    long abs_sum;
-    long high_high;
-    long high_low;
-    long low_low;
+    uint top;       // the first exponent field above the window
+    uint exponents; // in the window
+    long sum[2];    // in units of the low limb, and of the third
+    long abs_sum[2];
+    long squares[5]; // products of limbs, by falling weight; the odd ones count twice
 } Moments;
 
-INLINE Moments moments_below(uint top)
+INLINE Moments empty_window(uint top, uint exponents)
 {
-    const Moments moments = {top, 0, 0, 0, 0, 0};
+    const Moments moments = {top, exponents, {0, 0}, {0, 0}, {0, 0, 0, 0, 0}};
     return moments;
 }
 
 INLINE Moments no_moments()
 {
-    return moments_below(HIGHEST_TOP);
+    return empty_window(HIGHEST_TOP, WINDOW_EXPONENTS);
 }
 
 /* Both operands of a sample; zeros if it is not selected. */
@@ -60,9 +66,9 @@ INLINE void add_block_to_digits(const Block *block, uint lane, local digit_t *di
 
 #if ELEMENT_BITS == 64
 
-INLINE void add_moments(Moments *moments, const Block *block, uint lane, local digit_t *digits)
+INLINE bool add_moments(Moments *moments, const Block *block, uint lane, local digit_t *digits)
 {
-    add_block_to_digits(block, lane, digits);
+    return false;
 }
 
 INLINE void flush_moments(Moments *moments, local digit_t *digits)
@@ -71,74 +77,133 @@ INLINE void flush_moments(Moments *moments, local digit_t *digits)
 
 #else
 
+INLINE bool is_wide(const Moments *moments)
+{
+    return MAY_WIDEN && moments->exponents != WINDOW_EXPONENTS;
+}
+
+INLINE void flush_part(local digit_t *digits, uint field, long value, uint bit)
+{
+    if (value != 0)
+    {
+        add_wide(digits, field, value, bit, 5);
+    }
+}
+
 INLINE void flush_moments(Moments *moments, local digit_t *digits)
 {
-    if ((moments->sum | moments->abs_sum | moments->high_high | moments->low_low) == 0)
+    UNROLL for (uint i = 0; i < (MAY_WIDEN ? 2 : 1); ++i)
     {
-        return;
-    }
-    const uint unit = moments->top - LIMB_BITS;
+        const uint bit = moments->top - (i + 1) * LIMB_BITS;
 #ifdef SUM
-    add_wide(digits, SUM_AT, moments->sum, unit, 5);
+        flush_part(digits, SUM_AT, moments->sum[i], bit);
 #endif
 #ifdef ABS_SUM
-    add_wide(digits, ABS_SUM_AT, moments->abs_sum, unit, 5);
+        flush_part(digits, ABS_SUM_AT, moments->abs_sum[i], bit);
 #endif
+    }
 #ifdef STDDEV
-    add_wide(digits, SQUARES_AT, moments->low_low, 2 * unit, 5);
-    add_wide(digits, SQUARES_AT, moments->high_low, 2 * unit + LIMB_BITS + 1, 5);
-    add_wide(digits, SQUARES_AT, moments->high_high, 2 * unit + 2 * LIMB_BITS, 5);
+    UNROLL for (uint i = 0; i < (MAY_WIDEN ? 5 : 3); ++i)
+    {
+        flush_part(digits, SQUARES_AT, moments->squares[i], 2 * moments->top - i * LIMB_BITS + i % 2);
+    }
 #endif
 }
 
-/* The limbs of a float inside the window: x * scale = high + low / 2^22.
+/* Takes the nearest whole number off rest * scale.
  *
  * Adding 1.5 * 2^23 rounds to a whole number, which is then read off the bits. All other operations are exact, so it
  * does not matter whether the compiler fuses them.
  */
-INLINE int2 limbs_of(number_t x, float scale)
+INLINE int take_limb(float *rest, float scale)
 {
     const float rounder = 0x1.8p23f;
-    const float high = as_float(x) * scale + rounder;
-    const float rest = as_float(x) * scale + (rounder - high);
-    const float low = rest * (float)(1 << LIMB_BITS) + rounder;
-    return (int2)(as_int(high) - as_int(rounder), as_int(low) - as_int(rounder));
+    const float rounded = *rest * scale + rounder;
+    *rest = *rest * scale + (rounder - rounded);
+    return as_int(rounded) - as_int(rounder);
+}
+
+/* A float inside the window, scaled: high + low / 2^22 + third / 2^44. */
+typedef struct
+{
+    int high;
+    int low;
+    int third;
+} Limbs;
+
+INLINE Limbs limbs_of(number_t x, float scale, const bool wide)
+{
+    float rest = as_float(x);
+    Limbs limbs;
+    limbs.high = take_limb(&rest, scale);
+    limbs.low = take_limb(&rest, 1 << LIMB_BITS);
+    limbs.third = wide ? take_limb(&rest, 1 << LIMB_BITS) : 0;
+    return limbs;
+}
+
+INLINE void add_limbs(Limbs *total, Limbs limbs, int factor)
+{
+    total->high += factor * limbs.high;
+    total->low += factor * limbs.low;
+    total->third += factor * limbs.third;
+}
+
+INLINE void add_to_sum(long *sum, Limbs limbs)
+{
+    sum[0] += (long)limbs.high * (1 << LIMB_BITS) + limbs.low;
+    sum[1] += limbs.third;
 }
 
 /* The host keeps blocks short enough for their limbs' sums to fit 32 bits. */
-INLINE void add_block_to_window(Moments *moments, const Block *block, uint lane)
+INLINE void add_block_to_window(Moments *moments, const Block *block, uint lane, const bool wide)
 {
     const float scale = as_float((2 * EXPONENT_BIAS + LIMB_BITS - moments->top) << FRACTION_BITS);
-    int sum_high = 0, sum_low = 0, abs_high = 0, abs_low = 0;
+    Limbs sum = {0, 0, 0};
+    Limbs abs_sum = {0, 0, 0};
     FOR_EACH_PIXEL(i, block)
     {
         const Sample sample = selected_sample(block, i, lane);
-        int high = limbs_of(sample.a, scale).x;
-        int low = limbs_of(sample.a, scale).y;
+        Limbs x = limbs_of(sample.a, scale, wide);
 #ifdef HAVE_SECOND
-        high -= limbs_of(sample.b, scale).x;
-        low -= limbs_of(sample.b, scale).y;
+        add_limbs(&x, limbs_of(sample.b, scale, wide), -1);
 #endif
 #ifdef SUM
-        sum_high += high;
-        sum_low += low;
+        add_limbs(&sum, x, 1);
 #endif
 #ifdef ABS_SUM
-        const int sign = as_float(sample.a) < as_float(sample.b) ? -1 : 1;
-        abs_high += sign * high;
-        abs_low += sign * low;
+        add_limbs(&abs_sum, x, as_float(sample.a) < as_float(sample.b) ? -1 : 1);
 #endif
 #ifdef STDDEV
-        moments->high_high += (long)high * high;
-        moments->high_low += (long)high * low;
-        moments->low_low += (long)low * low;
+        moments->squares[0] += (long)x.high * x.high;
+        moments->squares[1] += (long)x.high * x.low;
+        moments->squares[2] += (long)x.low * x.low;
+        moments->squares[2] += (long)x.high * (2 * x.third);
+        moments->squares[3] += (long)x.low * x.third;
+        moments->squares[4] += (long)x.third * x.third;
 #endif
     }
-    moments->sum += (long)sum_high * (1 << LIMB_BITS) + sum_low;
-    moments->abs_sum += (long)abs_high * (1 << LIMB_BITS) + abs_low;
+    add_to_sum(moments->sum, sum);
+    add_to_sum(moments->abs_sum, abs_sum);
 }
 
-INLINE void add_moments(Moments *moments, const Block *block, uint lane, local digit_t *digits)
+/* Moves the window over these exponent fields, if one can hold them. */
+INLINE bool move_window(Moments *moments, uint lowest, uint highest, local digit_t *digits)
+{
+    const uint extra = MAY_WIDEN && highest - lowest >= WINDOW_EXPONENTS ? LIMB_BITS : 0;
+    const uint first_top = max(highest + 1, LOWEST_TOP + extra);
+    const uint last_top = min(lowest + WINDOW_EXPONENTS + extra, (uint)HIGHEST_TOP);
+    if (first_top > last_top)
+    {
+        return false;
+    }
+    flush_moments(moments, digits);
+    // Later values will be a little larger, or far smaller.
+    *moments = empty_window(first_top + min((last_top - first_top + 1) / 2, 2u), WINDOW_EXPONENTS + extra);
+    return true;
+}
+
+/* False if no window holds the block, which is then left to add_block_to_digits(). */
+INLINE bool add_moments(Moments *moments, const Block *block, uint lane, local digit_t *digits)
 {
     // Doubling drops the sign. Taking 1 off turns zeros, which fit any window, into the largest number.
     uint largest = 0;
@@ -153,26 +218,23 @@ INLINE void add_moments(Moments *moments, const Block *block, uint lane, local d
         below_smallest = min(below_smallest, 2 * sample.b - 1);
 #endif
     }
-    if (largest == 0)
-    {
-        return;
-    }
 
-    // The windows that hold the block.
-    const uint first_top = max((largest >> 24) + 1, (uint)LOWEST_TOP);
-    const uint last_top = min(((below_smallest + 1) >> 24) + WINDOW_EXPONENTS, (uint)HIGHEST_TOP);
-    if (first_top > last_top)
+    // Exponents are now the top 8 bits.
+    const uint bottom = moments->top - (MAY_WIDEN ? moments->exponents : WINDOW_EXPONENTS);
+    const bool outside = (largest >= moments->top << 24) | (below_smallest < (bottom << 24) - 1);
+    if (outside && !move_window(moments, (below_smallest + 1) >> 24, largest >> 24, digits))
     {
-        add_block_to_digits(block, lane, digits);
-        return;
+        return false;
     }
-    if (moments->top < first_top || moments->top > last_top)
+    if (is_wide(moments))
     {
-        flush_moments(moments, digits);
-        // Later values will be a little larger, or far smaller.
-        *moments = moments_below(min(first_top + 2, last_top));
+        add_block_to_window(moments, block, lane, true);
     }
-    add_block_to_window(moments, block, lane);
+    else
+    {
+        add_block_to_window(moments, block, lane, false);
+    }
+    return true;
 }
 
 #endif

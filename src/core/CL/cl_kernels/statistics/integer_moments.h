@@ -31,7 +31,8 @@ INLINE Moments no_moments()
     return moments;
 }
 
-INLINE void add_moments(Moments *moments, const Block *block, uint lane, local digit_t *digits)
+/* Integers always fit. */
+INLINE bool add_moments(Moments *moments, const Block *block, uint lane, local digit_t *digits)
 {
     FOR_EACH_PIXEL(i, block)
     {
@@ -54,6 +55,7 @@ INLINE void add_moments(Moments *moments, const Block *block, uint lane, local d
         moments->squares_high += square >> 32;
 #endif
     }
+    return true;
 }
 
 INLINE void flush_moments(Moments *moments, local digit_t *digits)

@@ -47,7 +47,7 @@ INLINE bool is_in_range(Sample sample, const Filter *filter)
            (difference.bits + (difference.error > 0) <= filter->upper);
 }
 
-INLINE bool is_nonzero(Sample sample)
+INLINE uint one_if_nonzero(Sample sample)
 {
     return (order_of(sample.a) != order_of(sample.b)) | !is_finite(sample.a);
 }
@@ -76,9 +76,13 @@ INLINE bool is_in_range(Sample sample, const Filter *filter)
     return (rank_of(sample) >= (rank_t)filter->lower) & (rank_of(sample) <= (rank_t)filter->upper);
 }
 
-INLINE bool is_nonzero(Sample sample)
+INLINE uint one_if_nonzero(Sample sample)
 {
-    return rank_of(sample) != 0;
+#ifdef IS_FLOAT
+    return min((number_t)(2 * sample.a), (number_t)1);
+#else
+    return min((uint)rank_of(sample), 1u);
+#endif
 }
 
 #endif

@@ -13,7 +13,7 @@ namespace
 // What the kernels' accumulators hold. See integer_moments.h, float_moments.h and digits.h in cl_kernels/statistics.
 constexpr uint64_t max_item_pixels = 65536;
 constexpr uint64_t max_digit_additions = 32767;
-constexpr uint64_t additions_per_flush = 3;
+constexpr uint64_t additions_per_flush = 5;
 constexpr size_t max_float_block_pixels = 128;
 
 // Pixel and block numbers have 32 bits within a launch.
@@ -21,7 +21,9 @@ constexpr uint64_t max_launch_items = uint64_t{1} << 31;
 
 // Loops over a block are unrolled on a GPU.
 constexpr size_t max_unrolled_pixels = 64;
-constexpr size_t max_digit_copies = 32;
+// Floats may add to the digits at every pixel, and get a copy for each bank. Integers add once, at the end.
+constexpr size_t max_float_digit_copies = 32;
+constexpr size_t max_integer_digit_copies = 8;
 constexpr size_t other_local_bytes = 256;
 
 // With the records, these keep one image's scratch memory under 1 MiB.
@@ -72,7 +74,8 @@ KernelShape::KernelShape(const StatisticsProblem &problem, const CLDeviceDescrip
                                  " bytes of local memory, but " + device.name + " has " +
                                  std::to_string(device.local_memory_size));
     const uint64_t budget = std::min<uint64_t>(tuning.local_bytes, device.local_memory_size - other_local_bytes);
-    while (tuning.gpu_shape && digit_copies < max_digit_copies && 2 * digit_copies * copy_bytes <= budget)
+    const size_t max_copies = problem.is_float() ? max_float_digit_copies : max_integer_digit_copies;
+    while (tuning.gpu_shape && digit_copies < max_copies && 2 * digit_copies * copy_bytes <= budget)
     {
         digit_copies *= 2;
     }

@@ -76,6 +76,7 @@ CLBuildOptions statistics_build_options(const StatisticsInputs &inputs, const St
     options.add_option(define("BLOCK_PIXELS", shape.block_pixels));
     options.add_option(define("DIGIT_COPIES", shape.digit_copies));
     options.add_option_if(tuning.gpu_shape, "-DGPU_SHAPE");
+    options.add_option_if(device.inline_ptx, "-DINLINE_PTX");
     options.add_option_if(!tuning.gpu_shape && strided, "-DSTRIDED_PIXELS");
     return options;
 }
