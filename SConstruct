@@ -57,7 +57,7 @@ options.AddVariables(
     BoolVariable("examples", "Build the examples", True),
     BoolVariable("validation_tests", "Build clstat_validation (needs Boost.Test)", False),
     BoolVariable("benchmark_tests", "Build the benchmarks (needs Google Benchmark)", False),
-    BoolVariable("png", "Read PNG files (needs libpng)", True),
+    BoolVariable("png", "Read and write PNG files (needs libpng)", True),
     BoolVariable("jpeg", "Read JPEG files (needs libjpeg-turbo)", True),
     ("build_dir", "Folder for everything that the build writes", "build"),
     ("install_dir", "Folder to install the headers, the libraries and clstat in", ""),

@@ -2,23 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <cstring>
 #include <limits>
 #include <sys/stat.h>
-#include <system_error>
 #include <utility>
 
 namespace clstat::io
 {
-namespace
-{
-std::string last_error()
-{
-    return std::generic_category().message(errno);
-}
-} // namespace
-
 void InputFile::Closer::operator()(std::FILE *stream) const
 {
     // Nothing was written, so a failure to close loses nothing.

@@ -1,22 +1,14 @@
 #pragma once
 
+#include "utils/FileError.h"
+
 #include <cstdint>
 #include <cstdio>
 #include <memory>
-#include <stdexcept>
 #include <string>
 
 namespace clstat::io
 {
-/** A file that cannot be used. The message is "NAME: CAUSE". */
-class FileError : public std::runtime_error
-{
-public:
-    FileError(const std::string &name, const std::string &cause) : std::runtime_error(name + ": " + cause)
-    {
-    }
-};
-
 /** Bytes of a known size, to be read in any order. Every failure is a FileError. */
 class InputFile
 {

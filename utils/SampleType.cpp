@@ -1,5 +1,7 @@
 #include "utils/SampleType.h"
 
+#include "arm_compute/core/Utils.h"
+
 #include <array>
 #include <cmath>
 #include <utility>
@@ -42,6 +44,13 @@ DataType SampleType::data_type() const
         }
     }
     return DataType::UNKNOWN;
+}
+
+SampleType SampleType::of(DataType type)
+{
+    const size_t size = arm_compute::data_size_from_type(type);
+    const bool is_unsigned = type == DataType::QASYMM8 || type == SampleType{Kind::Unsigned, size}.data_type();
+    return {arm_compute::is_data_type_float(type) ? Kind::Float : (is_unsigned ? Kind::Unsigned : Kind::Signed), size};
 }
 
 double SampleType::lowest() const

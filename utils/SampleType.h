@@ -27,6 +27,9 @@ struct SampleType
     /** The tensor type with the same bits; UNKNOWN if there is none. */
     arm_compute::DataType data_type() const;
 
+    /** The reverse of data_type(). Quantized types give their stored integers. */
+    static SampleType of(arm_compute::DataType type);
+
     bool is_integer() const
     {
         return kind != Kind::Float;

@@ -1,4 +1,4 @@
-#include "utils/readers/ErrorTrap.h"
+#include "utils/ErrorTrap.h"
 #include "utils/readers/Readers.h"
 
 #include <algorithm>

@@ -157,16 +157,6 @@ private:
 };
 } // namespace
 
-std::string NpyHeader::shape_text() const
-{
-    std::string sizes;
-    for (const uint64_t size : shape)
-    {
-        sizes += (sizes.empty() ? "" : ", ") + std::to_string(size);
-    }
-    return "(" + sizes + (shape.size() == 1 ? ",)" : ")");
-}
-
 NpyHeader read_npy_header(const InputFile &file)
 {
     // Six bytes of signature, two of version, then the dictionary's length: two bytes in version 1, else four.

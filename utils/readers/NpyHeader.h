@@ -4,7 +4,6 @@
 #include "utils/SampleType.h"
 
 #include <cstdint>
-#include <string>
 #include <vector>
 
 namespace clstat::io
@@ -18,9 +17,6 @@ struct NpyHeader
     bool fortran_order{false};
     std::vector<uint64_t> shape;
     uint64_t data_offset{0};
-
-    /** As Python prints it: "(2, 3)". */
-    std::string shape_text() const;
 };
 
 /** Reads a header of version 1, 2 or 3, and refuses types other than bool, integers and floats. */

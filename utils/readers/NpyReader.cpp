@@ -2,6 +2,7 @@
 #include "utils/readers/NpyHeader.h"
 #include "utils/readers/Readers.h"
 #include "utils/readers/WideIntegers.h"
+#include "utils/Shape.h"
 
 #include <algorithm>
 #include <cstring>
@@ -44,17 +45,12 @@ private:
 
     uint64_t total_values() const
     {
-        uint64_t count = 1;
-        for (const uint64_t size : _header.shape)
-        {
-            count = saturating_product({count, size});
-        }
-        return count;
+        return count_values(_header.shape);
     }
 
     [[noreturn]] void refuse_shape(const std::string &cause) const
     {
-        file().fail("the array of shape " + _header.shape_text() + " " + cause);
+        file().fail("the array of shape " + shape_text(_header.shape) + " " + cause);
     }
 
     void check_shape() const

@@ -1,5 +1,5 @@
 #include "utils/Bytes.h"
-#include "utils/readers/ErrorTrap.h"
+#include "utils/ErrorTrap.h"
 #include "utils/readers/Readers.h"
 
 #include <png.h>

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "utils/OutputFile.h"
+#include "utils/SampleType.h"
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clstat::io
+{
+/** What is to be written: an array whose last axis varies fastest, as NumPy's does. */
+struct ArrayLayout
+{
+    /** Empty for a single value. */
+    std::vector<uint64_t> shape;
+    SampleType sample_type{};
+
+    /** The last axis holds a pixel's channels. Image formats take the two axes before them as rows and columns. */
+    bool has_channels{false};
+
+    /** The type of the images whose scale the values share, as a mean does and a deviation does not. A format without
+     *  floats rounds them to this type where it can, instead of stretching them.
+     */
+    std::optional<SampleType> scale_of{};
+
+    uint64_t values() const;
+};
+
+/** An image file being written. Nothing appears under its name before finish(). Every failure is a FileError. */
+class ImageWriter
+{
+public:
+    ImageWriter(const ImageWriter &) = delete;
+    ImageWriter &operator=(const ImageWriter &) = delete;
+    virtual ~ImageWriter() = default;
+
+    const ArrayLayout &layout() const;
+
+    /** Appends any number of values, dense and in the host's byte order. */
+    void write(const void *values, size_t count);
+
+    /** Completes the file. Where its format could not hold the values, returns a notice for the user of what it holds
+     *  instead, as "NAME: ...".
+     */
+    [[nodiscard]] std::optional<std::string> finish();
+
+protected:
+    ImageWriter(std::string path, ArrayLayout layout);
+
+    OutputFile &file();
+
+private:
+    virtual void encode(const uint8_t *values, size_t count) = 0;
+    /** Writes whatever is left, and says how the values were converted, if they were. */
+    virtual std::optional<std::string> end() = 0;
+
+    OutputFile _file;
+    ArrayLayout _layout;
+    uint64_t _written{0};
+};
+} // namespace clstat::io

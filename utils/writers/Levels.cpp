@@ -1,0 +1,143 @@
+#include "utils/writers/Levels.h"
+
+#include "utils/Bytes.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <sstream>
+
+namespace clstat::io
+{
+namespace
+{
+using arm_compute::DataType;
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+double from_half(uint16_t bits)
+{
+    const int exponent = bits >> 10 & 31;
+    const int fraction = bits & 1023;
+    const double special = fraction == 0 ? infinity : std::numeric_limits<double>::quiet_NaN();
+    const double finite = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(fraction + 1024, exponent - 25);
+    return (bits >> 15 != 0 ? -1 : 1) * (exponent == 31 ? special : finite);
+}
+
+bool is_level_type(const SampleType &type)
+{
+    return type.data_type() == DataType::U8 || type.data_type() == DataType::U16;
+}
+
+double highest_level_of(const SampleType &type)
+{
+    return type.bytes == 1 ? UINT8_MAX : UINT16_MAX;
+}
+} // namespace
+
+Levels::Levels(const ArrayLayout &layout, const uint8_t *values) : _type(layout.sample_type), _values(values)
+{
+    if (is_level_type(_type))
+    {
+        _highest_level = highest_level_of(_type);
+        _white = _type.highest();
+        return;
+    }
+
+    double lowest = infinity;
+    double highest = -infinity;
+    bool all_whole = true;
+    bool all_finite = true;
+    for (size_t i = 0, count = layout.values(); i < count; ++i)
+    {
+        if (const double x = value(i); std::isfinite(x))
+        {
+            lowest = std::min(lowest, x);
+            highest = std::max(highest, x);
+            all_whole = all_whole && x == std::trunc(x);
+        }
+        else
+        {
+            all_finite = false;
+        }
+    }
+
+    const bool has_scale = layout.scale_of && is_level_type(*layout.scale_of);
+    const bool fits = lowest >= 0 && highest <= UINT16_MAX;
+    std::ostringstream changes;
+    if (fits && (all_whole || has_scale))
+    {
+        const bool is_narrow = highest <= UINT8_MAX && (!has_scale || layout.scale_of->bytes == 1);
+        _highest_level = _white = is_narrow ? UINT8_MAX : UINT16_MAX;
+        changes << (all_whole ? "" : "they were rounded to whole numbers");
+    }
+    else
+    {
+        _black = lowest;
+        _white = highest;
+        changes.precision(std::numeric_limits<float>::max_digits10);
+        changes << "those from " << lowest << " to " << highest << " were mapped to 0 to "
+                << (lowest < highest ? UINT16_MAX : 0);
+    }
+    if (!all_finite)
+    {
+        changes << (changes.tellp() > 0 ? ", and " : "") << "NaN became 0 and infinities the nearest level";
+    }
+    if (changes.tellp() > 0)
+    {
+        _conversion = changes.str();
+    }
+}
+
+int Levels::bits() const
+{
+    return _highest_level == UINT8_MAX ? 8 : 16;
+}
+
+uint16_t Levels::operator[](size_t index) const
+{
+    const double x = value(index);
+    if (!(x > _black) || x >= _white)
+    {
+        return x > _black ? static_cast<uint16_t>(_highest_level) : 0;
+    }
+    // Halved, since the distance between two doubles may overflow.
+    const bool is_stretched = _black != 0 || _white != _highest_level;
+    const double level = is_stretched ? (x / 2 - _black / 2) / (_white / 2 - _black / 2) * _highest_level : x;
+    return level > 0 ? static_cast<uint16_t>(std::nearbyint(level)) : 0;
+}
+
+const std::optional<std::string> &Levels::conversion() const
+{
+    return _conversion;
+}
+
+double Levels::value(size_t index) const
+{
+    switch (_type.data_type())
+    {
+        case DataType::U8:
+            return _values[index];
+        case DataType::S8:
+            return load<int8_t>(_values, index);
+        case DataType::U16:
+            return load<uint16_t>(_values, index);
+        case DataType::S16:
+            return load<int16_t>(_values, index);
+        case DataType::U32:
+            return load<uint32_t>(_values, index);
+        case DataType::S32:
+            return load<int32_t>(_values, index);
+        case DataType::U64:
+            return static_cast<double>(load<uint64_t>(_values, index));
+        case DataType::S64:
+            return static_cast<double>(load<int64_t>(_values, index));
+        case DataType::F16:
+            return from_half(load<uint16_t>(_values, index));
+        case DataType::F32:
+            return load<float>(_values, index);
+        default:
+            return load<double>(_values, index);
+    }
+}
+} // namespace clstat::io

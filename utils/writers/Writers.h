@@ -1,0 +1,13 @@
+#pragma once
+
+#include "utils/ImageWriter.h"
+
+#include <memory>
+#include <string>
+
+namespace clstat::io
+{
+// One for each format. create_image() chooses among those that the build has.
+std::unique_ptr<ImageWriter> create_npy(const std::string &path, const ArrayLayout &layout);
+std::unique_ptr<ImageWriter> create_png(const std::string &path, const ArrayLayout &layout);
+} // namespace clstat::io
