@@ -146,7 +146,9 @@ class Checks:
 
     def mypy(self) -> Outcome:
         files = [path for path in sources("*.py") if path.parts[0] != "tests"]
-        return self.run([sys.executable, "-m", "mypy", "--strict", f"--cache-dir={self.build_dir / 'mypy'}", *files])
+        mypy = [sys.executable, "-m", "mypy", f"--cache-dir={self.build_dir / 'mypy'}"]
+        benchmark = ["--config-file=tests/benchmark/mypy.ini", "tests/benchmark"]
+        return self.run([*mypy, "--strict", *files]) + self.run([*mypy, *benchmark])
 
     def validation(self) -> Outcome:
         return self.boost_test("validation", [self.bin_dir / "clstat_validation"])
@@ -173,7 +175,9 @@ class Checks:
         # taken from standard error.
         log = self.fresh_file("oclgrind.log")
         simulator: Command = ["sh", "-c", '"$@" 2>"$0"', log, tool("oclgrind"), "--data-races", "--uninitialized"]
-        command = [*simulator, self.bin_dir / "clstat_validation", "--run_test=@oclgrind"]
+        # It cannot run all that the optimiser or inlining emits.
+        unoptimised = ["--build-options", "-cl-opt-disable -Dalways_inline=unused"]
+        command = [*simulator, *unoptimised, self.bin_dir / "clstat_validation", "--run_test=@oclgrind"]
         outcome = self.boost_test("oclgrind", command, CLSTAT_DEVICE="oclgrind")
         faults = COMPILER_TALLY.sub("", log.read_text(errors="replace")).strip()
         return outcome + Outcome(0, 1, f"Oclgrind reported, in {log}:\n{faults[:8000]}\n") if faults else outcome

@@ -48,6 +48,10 @@ struct CLDeviceDescription
     bool fp16{false};
     /** Kernels may hold PTX assembly: NVIDIA's own OpenCL only. */
     bool inline_ptx{false};
+    /** Work-groups see each other's writes after a fence, and the host sees a running kernel's. OpenCL promises
+     *  neither; NVIDIA's own does both.
+     */
+    bool coherent_memory{false};
     GPUTarget target{GPUTarget::UNKNOWN};
 };
 

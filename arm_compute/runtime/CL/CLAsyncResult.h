@@ -14,9 +14,11 @@ template <typename Result>
 class CLAsyncResult
 {
 public:
-    /** @p wait_and_get blocks until @p event has completed and returns the result. */
-    CLAsyncResult(cl::Event event, std::function<Result()> wait_and_get)
-        : _event(std::move(event)), _wait_and_get(std::move(wait_and_get))
+    /** @p wait_and_get blocks until the result is there, and returns it. That is when @p event completes, or
+     *  sooner if @p has_arrived says so.
+     */
+    CLAsyncResult(cl::Event event, std::function<Result()> wait_and_get, std::function<bool()> has_arrived = nullptr)
+        : _event(std::move(event)), _wait_and_get(std::move(wait_and_get)), _has_arrived(std::move(has_arrived))
     {
     }
 
@@ -31,7 +33,7 @@ public:
     {
         cl_int status = CL_QUEUED;
         check_cl(_event.getInfo(CL_EVENT_COMMAND_EXECUTION_STATUS, &status), "query a run's event");
-        return status <= CL_COMPLETE;
+        return status <= CL_COMPLETE || (_has_arrived && _has_arrived());
     }
 
     /** Completes when the inputs have been read and the result has reached the host. */
@@ -43,6 +45,7 @@ public:
 private:
     cl::Event _event;
     std::function<Result()> _wait_and_get;
+    std::function<bool()> _has_arrived;
 };
 } // namespace clstat_v1
 } // namespace arm_compute

@@ -53,6 +53,7 @@ CLDeviceDescription describe_device(const cl::Device &device)
 
     const cl_device_type type = query<CL_DEVICE_TYPE>(device, action);
     recognise_device(description, (type & CL_DEVICE_TYPE_GPU) != 0, (type & CL_DEVICE_TYPE_CPU) != 0);
+    description.coherent_memory = description.inline_ptx && has("cl_nv_create_buffer");
     return description;
 }
 } // namespace clstat_v1

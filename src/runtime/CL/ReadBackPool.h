@@ -1,6 +1,7 @@
 #pragma once
 
 #include "arm_compute/core/CL/CLCompileContext.h"
+#include "src/runtime/CL/Recycler.h"
 
 #include <cstddef>
 #include <cstdint>
@@ -10,6 +11,9 @@ namespace arm_compute
 {
 inline namespace clstat_v1
 {
+/** One for the run in flight, and one for the result that the caller is still looking at. */
+constexpr size_t usual_results_in_use = 2;
+
 /** Host memory for results in flight. It is reused, so a steady stream of runs allocates none. */
 class ReadBackPool
 {
@@ -22,21 +26,16 @@ public:
     };
 
     /** Each read brings @p words 64-bit words, at least one. */
-    ReadBackPool(const CLCompileContext &compile_context, const cl::CommandQueue &queue, size_t words);
+    ReadBackPool(const CLCompileContext &compile_context, size_t words);
+    ~ReadBackPool();
 
-    /** Enqueues a read of @p source, and does not wait. */
-    Read enqueue(cl::CommandQueue &queue, const cl::Buffer &source);
+    /** Enqueues a read of @p source from its word @p first on, and does not wait. */
+    Read enqueue(cl::CommandQueue &queue, const cl::Buffer &source, size_t first = 0);
 
 private:
     class Slot;
-    struct FreeSlots;
 
-    std::unique_ptr<Slot> take_slot(const cl::CommandQueue &queue);
-
-    cl::Context _context;
-    bool _pinned;
-    size_t _words;
-    std::shared_ptr<FreeSlots> _free;
+    Recycler<Slot> _slots;
 };
 } // namespace clstat_v1
 } // namespace arm_compute

@@ -1,33 +1,17 @@
 /* Exact statistics of each image of a batch, added to that image's record of totals.
  *
- * The options are described where they take effect: the element type in common/element.h, the inputs and the
+ * -DHAND_OVER  each image's last work-group does the work of statistics_fold, and posts the record to the host
+ *
+ * The other options are described where they take effect: the element type in common/element.h, the inputs and the
  * selection in statistics/sample.h, the statistics in statistics/accumulate.h, the launch shape in
  * statistics/block.h and statistics/digits.h, and the record in statistics/record.h.
  */
+#include "common/hand_over.h"
 #include "statistics/accumulate.h"
+#include "statistics/fold.h"
 
-/* totals       a record for each image, zero before the first launch of a run
- * next_totals  the records of the next run, cleared here since a launch for it would cost as much as a small image
- * table        a row for each work-group, for statistics_fold; unused where an image has one group
- */
-kernel void statistics(global const uchar *restrict input, global const uchar *restrict second,
-                       global const uchar *restrict mask, const Job job, global long *totals, global long *next_totals,
-                       global long *table)
+INLINE void publish_sums(global long *record, global long *row, bool alone, local const digit_t *digits)
 {
-    local digit_t digits[GROUP_DIGITS];
-#ifdef EXTREMA
-    local Contest contests[EXTREMES];
-    clear_contests(contests, EXTREMES);
-#endif
-
-    const Share share = share_of_group(input, second, mask, &job);
-    Tally tally;
-    accumulate(&tally, &share, digits);
-
-    const bool alone = job.groups_per_image == 1;
-    global long *record = totals + (ulong)share.image * RECORD_WORDS;
-    global long *row = table + (ulong)get_group_id(0) * ROW_WORDS;
-
     FOR_SHARE_OF_GROUP(word, SUM_WORDS)
     {
         const long amount = word_of_group(digits, word);
@@ -47,21 +31,15 @@ kernel void statistics(global const uchar *restrict input, global const uchar *r
         }
 #endif
     }
+}
 
-    if (share.part == 0)
-    {
-        FOR_SHARE_OF_GROUP(word, RECORD_WORDS)
-        {
-            next_totals[(ulong)share.image * RECORD_WORDS + word] = 0;
-        }
-    }
-
-#ifdef EXTREMA
-    hold_contests(contests, tally.extremes, EXTREMES, WIDE_RANKS);
+INLINE void publish_extrema(global long *record, global long *row, bool alone, local const Contest *contests,
+                            const Share *share, ulong first_pixel)
+{
     FOR_SHARE_OF_GROUP(extreme, EXTREMES)
     {
-        const Extreme found = locate_winner(contests + extreme, extreme, &share);
-        const ulong place = found.place != 0 ? job.first_pixel + found.place : 0;
+        const Extreme found = locate_winner(contests + extreme, extreme, share);
+        const ulong place = found.place != 0 ? first_pixel + found.place : 0;
         if (alone)
         {
             merge_extreme(record, extreme, found.rank, place);
@@ -70,6 +48,55 @@ kernel void statistics(global const uchar *restrict input, global const uchar *r
         {
             row[ROW_SUM_WORDS + 2 * extreme] = found.rank;
             row[ROW_SUM_WORDS + 2 * extreme + 1] = place;
+        }
+    }
+}
+
+/* A tag of 0 posts nothing, and needs no mailbox. */
+kernel void statistics(global const uchar *restrict input, global const uchar *restrict second,
+                       global const uchar *restrict mask, const Job job, global long *scratch, const Places places,
+                       global ulong2 *mailbox, uint tag)
+{
+    local digit_t digits[GROUP_DIGITS];
+    local Contest contests[2 * LANES];
+    clear_contests(contests, EXTREMES);
+
+    const Share share = share_of_group(input, second, mask, &job);
+    Tally tally;
+    accumulate(&tally, &share, digits);
+
+    const uint groups = job.groups_per_image;
+    const ulong record_at = (ulong)share.image * RECORD_WORDS;
+    global long *record = scratch + places.totals + record_at;
+    global long *row = scratch + places.table + (ulong)get_group_id(0) * ROW_WORDS;
+
+    publish_sums(record, row, groups == 1, digits);
+    if (share.part == 0)
+    {
+        // A launch to clear the next run's totals would cost as much as a small image.
+        FOR_SHARE_OF_GROUP(word, RECORD_WORDS)
+        {
+            scratch[places.next_totals + record_at + word] = 0;
+        }
+    }
+#ifdef EXTREMA
+    hold_contests(contests, tally.extremes, EXTREMES, WIDE_RANKS);
+    publish_extrema(record, row, groups == 1, contests, &share, job.first_pixel);
+#endif
+
+#ifdef HAND_OVER
+    local uint ticket;
+    const bool folds = ROW_WORDS != 0 && groups != 1;
+    if ((folds || tag != 0) && is_last_group((global uint *)(scratch + places.tickets + share.image), groups, &ticket))
+    {
+        if (ROW_WORDS != 0)
+        {
+            fold_rows(record, row - (ulong)share.part * ROW_WORDS, folds ? groups : 0, contests);
+            barrier(CLK_GLOBAL_MEM_FENCE);
+        }
+        FOR_SHARE_OF_GROUP(word, tag != 0 ? RECORD_WORDS : 0)
+        {
+            post_word(mailbox, record_at + word, ((volatile global long *)record)[word], tag);
         }
     }
 #endif

@@ -10,16 +10,16 @@ inline namespace clstat_v1
 {
 bool CLStatisticsFoldKernel::may_be_needed(const StatisticsProblem &problem, const CLDeviceDescription &device)
 {
-    return !device.int64_atomics || RecordLayout(problem).extrema_words != 0;
+    return !device.coherent_memory && (!device.int64_atomics || RecordLayout(problem).extrema_words != 0);
 }
 
 void CLStatisticsFoldKernel::configure(const CLCompileContext &compile_context, const StatisticsProblem &problem,
-                                       const LaunchPlan *plan, const StatisticsBuffers *buffers)
+                                       const LaunchPlan *plan, const StatisticsScratch *scratch)
 {
     _kernel = create_kernel(compile_context, "statistics_fold",
                             record_build_options(problem, compile_context.description()).options());
     _plan = plan;
-    _buffers = buffers;
+    _scratch = scratch;
     _group_size = std::min(plan->group_size(), compile_context.max_local_workgroup_size(_kernel));
     configure_internal(window_of_launches(*plan), cl::NDRange(_group_size));
 }
@@ -30,10 +30,11 @@ void CLStatisticsFoldKernel::run(const Window &window, cl::CommandQueue &queue)
     {
         const Launch launch = _plan->launch(static_cast<size_t>(index));
         unsigned int argument = 0;
-        add_argument(argument, _buffers->table);
+        add_argument(argument, _scratch->buffer);
+        add_argument(argument, _scratch->places);
         add_argument(argument, static_cast<cl_uint>(_plan->groups_per_image()));
         add_argument(argument, static_cast<cl_uint>(launch.first_image));
-        add_argument(argument, _buffers->totals);
+
         check_cl(queue.enqueueNDRangeKernel(_kernel, cl::NullRange, cl::NDRange(launch.images * _group_size),
                                             cl::NDRange(_group_size)),
                  "enqueue statistics_fold");

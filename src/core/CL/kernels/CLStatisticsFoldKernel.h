@@ -13,18 +13,18 @@ inline namespace clstat_v1
 class CLStatisticsFoldKernel : public ICLKernel
 {
 public:
-    /** Whether an image of some size would need this kernel. */
+    /** Whether an image of some size would need this kernel. With coherent memory, CLStatisticsKernel does its work. */
     static bool may_be_needed(const StatisticsProblem &problem, const CLDeviceDescription &device);
 
-    /** @p plan and @p buffers must outlive the kernel. */
+    /** @p plan and @p scratch must outlive the kernel. */
     void configure(const CLCompileContext &compile_context, const StatisticsProblem &problem, const LaunchPlan *plan,
-                   const StatisticsBuffers *buffers);
+                   const StatisticsScratch *scratch);
 
     void run(const Window &window, cl::CommandQueue &queue) override;
 
 private:
     const LaunchPlan *_plan{nullptr};
-    const StatisticsBuffers *_buffers{nullptr};
+    const StatisticsScratch *_scratch{nullptr};
     size_t _group_size{1};
 };
 } // namespace clstat_v1

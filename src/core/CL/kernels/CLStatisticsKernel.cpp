@@ -14,18 +14,19 @@ Status CLStatisticsKernel::validate(const char *function_name, const StatisticsI
 
 void CLStatisticsKernel::configure(const char *function_name, const CLCompileContext &compile_context,
                                    const StatisticsInputs &inputs, const StatisticsRequest &request,
-                                   const StatisticsTuning &tuning, const StatisticsBuffers *buffers)
+                                   const StatisticsTuning &tuning, const StatisticsScratch *scratch)
 {
     ARM_COMPUTE_ERROR_THROW_ON(validate(function_name, infos_of(inputs), request));
     const StatisticsProblem problem(infos_of(inputs), request);
     const CLDeviceDescription &device = compile_context.description();
 
-    _kernel = create_kernel(compile_context, "statistics",
-                            statistics_build_options(inputs, problem, device, tuning).options());
+    CLBuildOptions options = statistics_build_options(inputs, problem, device, tuning);
+    options.add_option_if(device.coherent_memory, "-DHAND_OVER");
+    _kernel = create_kernel(compile_context, "statistics", options.options());
     _plan.emplace(problem, device, tuning, compile_context.max_local_workgroup_size(_kernel));
     _walk.emplace(function_name, compile_context.context(), inputs, problem);
     _region = problem.region;
-    _buffers = buffers;
+    _scratch = scratch;
     configure_internal(window_of_launches(*_plan), cl::NDRange(_plan->group_size()));
 }
 
@@ -39,15 +40,22 @@ void CLStatisticsKernel::check_ready() const
     _walk.value().check_ready();
 }
 
+void CLStatisticsKernel::set_post(const Post &post)
+{
+    _post = post;
+}
+
 void CLStatisticsKernel::run(const Window &window, cl::CommandQueue &queue)
 {
-    unsigned int argument = InputWalk::first_free_argument;
-    add_argument(argument, _buffers->totals);
-    add_argument(argument, _buffers->next_totals);
-    add_argument(argument, _buffers->table);
     for (int launch = window.x().start(); launch < window.x().end(); ++launch)
     {
-        _walk->enqueue(queue, _kernel, _region, *_plan, static_cast<size_t>(launch));
+        const auto index = static_cast<size_t>(launch);
+        unsigned int argument = InputWalk::first_free_argument;
+        add_argument(argument, _scratch->buffer);
+        add_argument(argument, _scratch->places);
+        add_argument(argument, _post.mailbox != nullptr ? *_post.mailbox : cl::Buffer());
+        add_argument(argument, _plan->ends_images(index) ? _post.tag : 0);
+        _walk->enqueue(queue, _kernel, _region, *_plan, index);
     }
 }
 } // namespace clstat_v1

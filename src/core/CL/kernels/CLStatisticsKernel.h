@@ -3,6 +3,7 @@
 #include "arm_compute/core/CL/ICLKernel.h"
 #include "src/core/CL/kernels/statistics/InputWalk.h"
 #include "src/core/CL/kernels/statistics/LaunchPlan.h"
+#include "src/core/CL/kernels/statistics/StatisticsScratch.h"
 
 #include <optional>
 
@@ -10,12 +11,11 @@ namespace arm_compute
 {
 inline namespace clstat_v1
 {
-/** The buffers that a run of the statistics kernels works on. */
-struct StatisticsBuffers
+/** Where on the host a run posts its records; nowhere by default. See Mailbox. */
+struct Post
 {
-    cl::Buffer totals;      /**< A record for each image; zero before a run. */
-    cl::Buffer next_totals; /**< As large; a run leaves it zero. */
-    cl::Buffer table;       /**< LaunchPlan::table_words(), and at least one. */
+    const cl::Buffer *mailbox{nullptr};
+    cl_uint tag{0};
 };
 
 /** Reads the inputs once and adds their statistics to the totals, or to the table for CLStatisticsFoldKernel.
@@ -29,14 +29,17 @@ public:
     static Status validate(const char *function_name, const StatisticsInputInfos &infos,
                            const StatisticsRequest &request);
 
-    /** @p buffers is read by each run(), and may be filled after this call. */
+    /** @p scratch is read by each run(), and may be filled after this call. */
     void configure(const char *function_name, const CLCompileContext &compile_context, const StatisticsInputs &inputs,
-                   const StatisticsRequest &request, const StatisticsTuning &tuning, const StatisticsBuffers *buffers);
+                   const StatisticsRequest &request, const StatisticsTuning &tuning, const StatisticsScratch *scratch);
 
     const LaunchPlan &plan() const;
 
     /** Throws, naming the cause, unless every tensor can be read now. */
     void check_ready() const;
+
+    /** Applies to the following calls of run(). */
+    void set_post(const Post &post);
 
     void run(const Window &window, cl::CommandQueue &queue) override;
 
@@ -44,7 +47,8 @@ private:
     std::optional<InputWalk> _walk;
     std::optional<LaunchPlan> _plan;
     ImageRegion _region;
-    const StatisticsBuffers *_buffers{nullptr};
+    const StatisticsScratch *_scratch{nullptr};
+    Post _post;
 };
 } // namespace clstat_v1
 } // namespace arm_compute

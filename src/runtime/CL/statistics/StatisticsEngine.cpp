@@ -1,14 +1,12 @@
 #include "src/runtime/CL/statistics/StatisticsEngine.h"
 
-#include "arm_compute/runtime/CL/CLMemory.h"
 #include "arm_compute/runtime/CL/CLRuntimeContext.h"
-#include "src/core/CheckedSize.h"
-#include "src/core/CL/kernels/CLStatisticsFoldKernel.h"
-#include "src/core/CL/kernels/CLStatisticsKernel.h"
 #include "src/core/statistics/Records.h"
+#include "src/runtime/CL/Mailbox.h"
 #include "src/runtime/CL/ReadBackPool.h"
+#include "src/runtime/CL/SameContext.h"
+#include "src/runtime/CL/statistics/StatisticsPass.h"
 
-#include <algorithm>
 #include <atomic>
 #include <string>
 #include <utility>
@@ -20,49 +18,90 @@ inline namespace clstat_v1
 {
 namespace
 {
-// A result up to this size is copied, so that keeping it does not keep its read-back memory from the next run.
+// A result up to this size is copied, so that keeping it does not keep its host memory from the next run.
 constexpr size_t max_copied_words = 2048;
 
 /** What the handles of a configuration's runs share. */
 struct SharedState
 {
-    explicit SharedState(const StatisticsProblem &problem)
-        : format(std::make_shared<const RecordFormat>(problem)),
-          words(std::max<size_t>(checked_product(problem.images, format->layout.record_words()), 1))
+    SharedState(const StatisticsProblem &problem, size_t record_words)
+        : format(std::make_shared<const RecordFormat>(problem)), words(record_words)
     {
+    }
+
+    StatisticsResult result_of(std::shared_ptr<const int64_t> records) const
+    {
+        return StatisticsResult(
+            std::make_shared<const Records>(Records{format, std::move(records), 0, format->problem.images}));
+    }
+
+    StatisticsResult result_of(std::vector<int64_t> records) const
+    {
+        const auto owner = std::make_shared<const std::vector<int64_t>>(std::move(records));
+        return result_of(std::shared_ptr<const int64_t>(owner, owner->data()));
+    }
+
+    StatisticsResult wait_for(const ReadBackPool::Read &read) const
+    {
+        check_cl(read.event.wait(), "finish a run");
+        const int64_t *first = read.words.get();
+        return words <= max_copied_words ? result_of(std::vector<int64_t>(first, first + words))
+                                         : result_of(read.words);
+    }
+
+    StatisticsResult wait_for(const std::shared_ptr<Mailbox> &mailbox) const
+    {
+        return result_of(mailbox->collect());
     }
 
     std::shared_ptr<const RecordFormat> format;
     size_t words;
-    /** False at first and after a failure: a complete run clears the next one's totals. */
-    std::atomic<bool> totals_are_clear{false};
+    std::atomic<bool> has_failed{false};
 };
 
-StatisticsResult wait_for(const ReadBackPool::Read &read, SharedState &state)
+template <typename Delivery>
+std::function<StatisticsResult()> waiter(std::shared_ptr<SharedState> shared, Delivery awaited)
 {
-    if (const cl_int error = read.event.wait(); error != CL_SUCCESS)
+    return [state = std::move(shared), delivery = std::move(awaited)]
     {
-        state.totals_are_clear = false;
-        throw CLError(error, "finish a run of statistics");
-    }
-    std::shared_ptr<const int64_t> words = read.words;
-    if (state.words <= max_copied_words)
-    {
-        const auto copy = std::make_shared<const std::vector<int64_t>>(words.get(), words.get() + state.words);
-        words = std::shared_ptr<const int64_t>(copy, copy->data());
-    }
-    return StatisticsResult(
-        std::make_shared<const Records>(Records{state.format, std::move(words), 0, state.format->problem.images}));
+        try
+        {
+            return state->wait_for(delivery);
+        }
+        catch (const std::runtime_error &)
+        {
+            state->has_failed = true;
+            throw;
+        }
+    };
 }
 } // namespace
 
 struct StatisticsEngine::Configuration
 {
+    CLAsyncResult<StatisticsResult> run_and_post(cl::CommandQueue &queue)
+    {
+        const std::shared_ptr<Mailbox> mailbox = mailboxes->take();
+        pass->enqueue(queue, {&mailbox->buffer(), mailbox->open()});
+        // The device starts while the host does the rest.
+        check_cl(queue.flush(), "submit a run of statistics");
+        return {mailbox->close(queue), waiter(state, mailbox),
+                [mailbox]
+                {
+                    return mailbox->has_arrived();
+                }};
+    }
+
+    CLAsyncResult<StatisticsResult> run_and_read(cl::CommandQueue &queue)
+    {
+        const ReadBackPool::Read read = read_backs->enqueue(queue, pass->buffer(), pass->enqueue(queue));
+        return {read.event, waiter(state, read)};
+    }
+
+    std::optional<StatisticsPass> pass;
     std::shared_ptr<SharedState> state;
-    StatisticsBuffers buffers;
-    size_t table_words{0};
-    CLStatisticsKernel kernel;
-    CLStatisticsFoldKernel fold_kernel;
+    // One of these two is in use.
+    std::optional<Recycler<Mailbox>> mailboxes;
     std::optional<ReadBackPool> read_backs;
     std::optional<CLAsyncResult<StatisticsResult>> latest;
 };
@@ -82,30 +121,23 @@ const CLCompileContext &StatisticsEngine::default_compile_context() const
 void StatisticsEngine::configure(const CLCompileContext &compile_context, const StatisticsInputs &inputs,
                                  const StatisticsRequest &request, const std::optional<StatisticsTuning> &tuning)
 {
-    CLScheduler &scheduler = scheduler_of(_context);
     const CLDeviceDescription &device = compile_context.description();
-    ARM_COMPUTE_ERROR_ON_MSG(compile_context.context()() != scheduler.context()(),
-                             std::string(_name) +
-                                 ": the compile context belongs to another OpenCL context than the function's queue");
+    check_same_context(_name, compile_context, _context);
 
     auto next = std::make_unique<Configuration>();
-    next->kernel.configure(_name, compile_context, inputs, request, tuning.value_or(default_statistics_tuning(device)),
-                           &next->buffers);
-    const StatisticsProblem problem(infos_of(inputs), request);
-    // Built even where this size does without it, so that another size compiles nothing.
-    if (CLStatisticsFoldKernel::may_be_needed(problem, device))
+    const StatisticsPass &pass = next->pass.emplace(_name, _context, compile_context, inputs, request,
+                                                    tuning.value_or(default_statistics_tuning(device)));
+    const size_t words = pass.record_words();
+    next->state = std::make_shared<SharedState>(StatisticsProblem(infos_of(inputs), request), words);
+    if (device.coherent_memory && words <= max_copied_words && !pass.is_empty())
     {
-        next->fold_kernel.configure(compile_context, problem, &next->kernel.plan(), &next->buffers);
+        next->mailboxes.emplace(usual_results_in_use,
+                                [compile_context, words] { return std::make_unique<Mailbox>(compile_context, words); });
     }
-
-    const auto allocate = [this](size_t words)
+    else
     {
-        return CLMemory(_context, words, sizeof(int64_t)).cl_buffer();
-    };
-    next->state = std::make_shared<SharedState>(problem);
-    next->table_words = std::max<size_t>(next->kernel.plan().table_words(), 1);
-    next->buffers = {allocate(next->state->words), allocate(next->state->words), allocate(next->table_words)};
-    next->read_backs.emplace(compile_context, scheduler.queue(), next->state->words);
+        next->read_backs.emplace(compile_context, words);
+    }
     _configuration = std::move(next);
 }
 
@@ -115,31 +147,16 @@ const CLAsyncResult<StatisticsResult> &StatisticsEngine::run()
                              std::string(_name) + ": not configured; call configure() before run()");
     Configuration &c = *_configuration;
     c.latest.reset();
-    c.kernel.check_ready();
+    c.pass->check_ready();
+    if (c.state->has_failed.exchange(false))
+    {
+        c.pass->forget_state();
+    }
 
     cl::CommandQueue &queue = scheduler_of(_context).queue();
-    const LaunchPlan &plan = c.kernel.plan();
-    if (!c.state->totals_are_clear.exchange(false))
-    {
-        check_cl(queue.enqueueFillBuffer(c.buffers.totals, cl_long{0}, 0, c.state->words * sizeof(int64_t)),
-                 "clear the totals");
-    }
-    for (int launch = 0; launch < c.kernel.window().x().end(); ++launch)
-    {
-        Window one_launch;
-        one_launch.set(Window::DimX, Window::Dimension(launch, launch + 1));
-        c.kernel.run(one_launch, queue);
-        if (plan.table_words() != 0)
-        {
-            c.fold_kernel.run(one_launch, queue);
-        }
-    }
-    const ReadBackPool::Read read = c.read_backs->enqueue(queue, c.buffers.totals);
+    CLAsyncResult<StatisticsResult> run = c.mailboxes ? c.run_and_post(queue) : c.run_and_read(queue);
     check_cl(queue.flush(), "submit a run of statistics");
-
-    std::swap(c.buffers.totals, c.buffers.next_totals);
-    c.state->totals_are_clear = plan.num_launches() != 0;
-    return c.latest.emplace(read.event, [read, state = c.state] { return wait_for(read, *state); });
+    return c.latest.emplace(std::move(run));
 }
 
 StatisticsResult StatisticsEngine::result() const
@@ -153,9 +170,7 @@ StatisticsResult StatisticsEngine::result() const
 
 size_t StatisticsEngine::scratch_bytes() const
 {
-    return _configuration != nullptr
-               ? (2 * _configuration->state->words + _configuration->table_words) * sizeof(int64_t)
-               : 0;
+    return _configuration != nullptr ? _configuration->pass->scratch_bytes() : 0;
 }
 } // namespace clstat_v1
 } // namespace arm_compute

@@ -52,9 +52,10 @@ private:
 template <typename Result, typename... Arguments>
 CLAsyncResult<Result> wrap_result(const CLAsyncResult<StatisticsResult> &run, Arguments... arguments)
 {
-    return {run.event(), [run, arguments...]
+    return {run.event(), [run, arguments...] { return Result(run.result(), arguments...); },
+            [run]
             {
-                return Result(run.result(), arguments...);
+                return run.is_ready();
             }};
 }
 } // namespace clstat_v1

@@ -8,8 +8,14 @@
 
 #include "common/plane.h"
 
-/* The 32-bit words that hold the vectors covering a run of this many bytes. */
-#define FETCH_WORDS(bytes) (((bytes) + 15) / 16 * 4 + 4)
+/* The 32-bit words that hold the loads covering a run of this many bytes. */
+#define FETCH_WORDS(bytes) ((bytes) < 16 ? ((bytes) + 3) / 4 + 1 : ((bytes) + 15) / 16 * 4 + 4)
+
+/* A run shorter than a vector is loaded word by word, which leaves less to align. */
+INLINE uint words_per_load(const uint word_count)
+{
+    return word_count < 8 ? 1 : 4;
+}
 
 /* For pixels that are not adjacent, and for runs whose vectors would leave the buffer. */
 INLINE void gather_bytes(uint *words, const uint word_count, global const uchar *first, ulong stride, uint pixels,
@@ -41,25 +47,34 @@ INLINE uint fetch_run(uint *words, const uint word_count, const Plane *plane, ui
         words[i] = 0;
     }
 
+    const uint load_words = words_per_load(word_count);
+    const uint load_bytes = 4 * load_words;
     const ulong offset = pixel_offset(plane, x, y);
-    const uint lead = ((uint)(size_t)plane->buffer + (uint)offset) % 16;
-    const uint bytes = (lead + pixels * pixel_bytes + 15) / 16 * 16;
+    const uint lead = ((uint)(size_t)plane->buffer + (uint)offset) % load_bytes;
+    const uint bytes = (lead + pixels * pixel_bytes + load_bytes - 1) / load_bytes * load_bytes;
     if ((plane->stride_x != pixel_bytes) | (offset < lead) | (offset - lead + bytes > plane->end))
     {
-        gather_bytes(words, word_count - 4, plane->buffer + offset, plane->stride_x, pixels, pixel_bytes);
+        gather_bytes(words, word_count - load_words, plane->buffer + offset, plane->stride_x, pixels, pixel_bytes);
         return 0;
     }
 
-    global const uint4 *vectors = (global const uint4 *)(plane->buffer + (offset - lead));
-    UNROLL for (uint i = 0; i < word_count / 4; ++i)
+    global const uchar *first = plane->buffer + (offset - lead);
+    UNROLL for (uint i = 0; i < word_count / load_words; ++i)
     {
-        if (i == 0 || 16 * i < bytes)
+        if (i == 0 || load_bytes * i < bytes)
         {
-            const uint4 vector = vectors[i];
-            words[4 * i] = vector.x;
-            words[4 * i + 1] = vector.y;
-            words[4 * i + 2] = vector.z;
-            words[4 * i + 3] = vector.w;
+            if (load_words == 1)
+            {
+                words[i] = ((global const uint *)first)[i];
+            }
+            else
+            {
+                const uint4 vector = ((global const uint4 *)first)[i];
+                words[4 * i] = vector.x;
+                words[4 * i + 1] = vector.y;
+                words[4 * i + 2] = vector.z;
+                words[4 * i + 3] = vector.w;
+            }
         }
     }
     return lead;
@@ -70,15 +85,18 @@ INLINE void align_run(uint *words, const uint word_count, uint lead)
 {
     if (lead != 0)
     {
-        UNROLL for (uint i = 0; i < word_count - 2; ++i)
+        if (words_per_load(word_count) == 4)
         {
-            words[i] = lead & 8 ? words[i + 2] : words[i];
+            UNROLL for (uint i = 0; i + 2 < word_count; ++i)
+            {
+                words[i] = lead & 8 ? words[i + 2] : words[i];
+            }
+            UNROLL for (uint i = 0; i + 3 < word_count; ++i)
+            {
+                words[i] = lead & 4 ? words[i + 1] : words[i];
+            }
         }
-        UNROLL for (uint i = 0; i < word_count - 3; ++i)
-        {
-            words[i] = lead & 4 ? words[i + 1] : words[i];
-        }
-        UNROLL for (uint i = 0; i < word_count - 4; ++i)
+        UNROLL for (uint i = 0; i < word_count - words_per_load(word_count); ++i)
         {
             words[i] = (uint)(upsample(words[i + 1], words[i]) >> (8 * (lead & 3)));
         }

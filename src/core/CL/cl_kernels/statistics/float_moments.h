@@ -37,7 +37,16 @@ typedef struct
 
 INLINE Moments empty_window(uint top, uint exponents)
 {
-    const Moments moments = {top, exponents, {0, 0}, {0, 0}, {0, 0, 0, 0, 0}};
+    // An initialiser list for the arrays would crash Mesa's compiler.
+    Moments moments;
+    moments.top = top;
+    moments.exponents = exponents;
+    UNROLL for (uint i = 0; i < 5; ++i)
+    {
+        moments.sum[i % 2] = 0;
+        moments.abs_sum[i % 2] = 0;
+        moments.squares[i] = 0;
+    }
     return moments;
 }
 

@@ -8,7 +8,7 @@
  *                  where each field starts; an absent one is empty
  * -DEXTREMA        each lane's minimum and maximum follow, as a rank and a pixel number plus 1. Zeros mean none yet.
  * -DINT64_ATOMICS  groups add their sums straight to the record; otherwise they leave them in a table, a row each,
- *                  for statistics_fold. Extrema always go through the table.
+ *                  for statistics/fold.h. Extrema always go through the table.
  */
 #ifndef CLSTAT_STATISTICS_RECORD_H
 #define CLSTAT_STATISTICS_RECORD_H
@@ -40,15 +40,24 @@
 
 #define ROW_WORDS (ROW_SUM_WORDS + 2 * EXTREMES)
 
+/* Where the parts of the scratch buffer start, in words. Mirrors StatisticsScratch::Places on the host. */
+typedef struct
+{
+    ulong totals;      // a record for each image, zero before the first launch of a run
+    ulong next_totals; // the records of the next run
+    ulong tickets;     // a counter for each image; see common/hand_over.h
+    ulong table;       // a row for each work-group; unused where an image has one group
+} Places;
+
 INLINE bool is_maximum(uint extreme)
 {
     return extreme % 2 != 0;
 }
 
 /* Puts a later pixel's rank in a record's extreme, if it beats the one there. */
-INLINE void merge_extreme(global long *record, uint extreme, long rank, ulong place)
+INLINE void merge_extreme(volatile global long *record, uint extreme, long rank, ulong place)
 {
-    global long *words = record + SUM_WORDS + 2 * extreme;
+    volatile global long *words = record + SUM_WORDS + 2 * extreme;
     if (place != 0 && (words[1] == 0 || (is_maximum(extreme) ? rank > words[0] : rank < words[0])))
     {
         words[0] = rank;

@@ -110,11 +110,14 @@ void InputWalk::enqueue(cl::CommandQueue &queue, cl::Kernel &kernel, const Image
     bool rows_adjoin = true;
     for (cl_uint i = 0; i < _tensors.size(); ++i)
     {
-        // The kernel does not read an absent tensor, but some drivers refuse a null buffer.
-        const ICLTensor *tensor = _tensors[i].get() != nullptr ? _tensors[i].get() : _tensors[0].get();
-        job.layouts[i] = layout_from(*tensor->info(), region.x + slice.x, region.y + slice.y);
-        rows_adjoin = rows_adjoin && job.layouts[i].stride_y == slice.width * job.layouts[i].stride_x;
-        check_cl(kernel.setArg(i, tensor->cl_buffer()), "pass a tensor to a statistics kernel");
+        cl_mem buffer = nullptr;
+        if (const ICLTensor *tensor = _tensors[i].get())
+        {
+            buffer = tensor->cl_buffer()();
+            job.layouts[i] = layout_from(*tensor->info(), region.x + slice.x, region.y + slice.y);
+            rows_adjoin = rows_adjoin && job.layouts[i].stride_y == slice.width * job.layouts[i].stride_x;
+        }
+        check_cl(kernel.setArg(i, sizeof(cl_mem), &buffer), "pass a tensor to a statistics kernel");
     }
 
     // Rows with no gaps between them are one long row, with no partial blocks but the last.

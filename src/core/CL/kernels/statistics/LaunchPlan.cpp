@@ -150,6 +150,11 @@ Launch LaunchPlan::launch(size_t index) const
             std::min(_images_per_launch, _images - image)};
 }
 
+bool LaunchPlan::ends_images(size_t index) const
+{
+    return (index + 1) % (divide_up(_width, _slice_width) * divide_up(_height, _slice_height)) == 0;
+}
+
 size_t LaunchPlan::table_words() const
 {
     return _groups_per_image == 1 ? 0 : _images_per_launch * _groups_per_image * _row_words;

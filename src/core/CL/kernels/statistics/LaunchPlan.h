@@ -47,6 +47,9 @@ public:
     /** Each image's slices come in row-major order. */
     Launch launch(size_t index) const;
 
+    /** Whether a launch takes the last slice of its images. */
+    bool ends_images(size_t index) const;
+
     size_t block_pixels() const
     {
         return _block_pixels;

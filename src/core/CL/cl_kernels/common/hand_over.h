@@ -1,0 +1,48 @@
+/* Lets the last work-group to finish complete a result and pass it to the host, with no second launch and no read.
+ *
+ * OpenCL 1.2 promises neither step. Use them only where the device's description says coherent_memory.
+ */
+#ifndef CLSTAT_HAND_OVER_H
+#define CLSTAT_HAND_OVER_H
+
+#include "common/helpers.h"
+
+/* Orders the group's accesses to global memory, up to its last barrier, for every other group. */
+INLINE void device_fence()
+{
+#ifdef INLINE_PTX
+    __asm__ volatile("fence.acq_rel.gpu;" ::: "memory");
+#else
+    mem_fence(CLK_GLOBAL_MEM_FENCE);
+#endif
+}
+
+/* Every work-item calls this after its last write. It is true in one of the groups that share a ticket counter, which
+ * then sees the writes of all. No group waits for another. The counter must be zero, and is left so.
+ */
+INLINE bool is_last_group(volatile global uint *tickets, uint groups, local uint *ticket)
+{
+    barrier(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE);
+    if (get_local_id(0) == 0)
+    {
+        device_fence();
+        *ticket = atomic_inc(tickets);
+        if (*ticket == groups - 1)
+        {
+            device_fence();
+            *tickets = 0;
+        }
+    }
+    barrier(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE);
+    return *ticket == groups - 1;
+}
+
+/* Writes one word to the host's Mailbox. Each half travels with the run's tag in one indivisible store, so the host can
+ * tell when all have arrived, in whatever order.
+ */
+INLINE void post_word(global ulong2 *mailbox, uint index, long word, uint tag)
+{
+    mailbox[index] = (ulong2)(upsample(tag, (uint)word), upsample(tag, (uint)(word >> 32)));
+}
+
+#endif

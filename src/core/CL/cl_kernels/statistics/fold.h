@@ -1,0 +1,58 @@
+/* Merges the rows that the work-groups of one image left in the table into that image's record. */
+#ifndef CLSTAT_STATISTICS_FOLD_H
+#define CLSTAT_STATISTICS_FOLD_H
+
+#include "statistics/contest.h"
+#include "statistics/record.h"
+
+/* Every work-item of one group calls this. The words are volatile as they may come from groups of this launch. */
+INLINE void fold_rows(volatile global long *record, volatile global const long *rows, uint count,
+                      local Contest *contests)
+{
+#ifndef INT64_ATOMICS
+    FOR_SHARE_OF_GROUP(word, SUM_WORDS)
+    {
+        long sum = record[word];
+        for (uint row = 0; row < count; ++row)
+        {
+            sum += rows[row * ROW_WORDS + word];
+        }
+        record[word] = sum;
+    }
+#endif
+
+#ifdef EXTREMA
+    clear_contests(contests, EXTREMES);
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    // Rows are in the order of their pixels, so the first row wins a tie.
+    volatile global const long *extrema = rows + ROW_SUM_WORDS;
+    Entry entries[EXTREMES];
+    UNROLL for (uint extreme = 0; extreme < EXTREMES; ++extreme)
+    {
+        entries[extreme] = no_entry();
+    }
+    FOR_SHARE_OF_GROUP(row, count)
+    {
+        UNROLL for (uint extreme = 0; extreme < EXTREMES; ++extreme)
+        {
+            volatile global const long *words = extrema + row * ROW_WORDS + 2 * extreme;
+            offer(entries + extreme, words[0] ^ (is_maximum(extreme) ? LONG_MIN : LONG_MAX),
+                  words[1] != 0 ? row : NO_POSITION);
+        }
+    }
+    hold_contests(contests, entries, EXTREMES, true);
+
+    FOR_SHARE_OF_GROUP(extreme, EXTREMES)
+    {
+        const uint row = contests[extreme].position;
+        if (row != NO_POSITION)
+        {
+            volatile global const long *words = extrema + row * ROW_WORDS + 2 * extreme;
+            merge_extreme(record, extreme, words[0], words[1]);
+        }
+    }
+#endif
+}
+
+#endif
