@@ -4,6 +4,8 @@
 #include "tests/validation/fixtures/StatisticsFixture.h"
 #include "tests/validation/Validation.h"
 
+#include <boost/test/data/test_case.hpp>
+
 namespace arm_compute::test
 {
 namespace
@@ -19,9 +21,10 @@ void validate_variants(const std::vector<Variant> &variants, const std::vector<T
 
 BOOST_AUTO_TEST_SUITE(IntegerOptions)
 
-BOOST_AUTO_TEST_CASE(EveryPair)
+BOOST_DATA_TEST_CASE(EveryPair, boost::unit_test::data::xrange(datasets::num_parts), part)
 {
-    validate_variants(datasets::option_variants(datasets::integer_types()), datasets::image_and_batch_shapes());
+    validate_variants(datasets::part_of(datasets::option_variants(datasets::integer_types()), part),
+                      datasets::image_and_batch_shapes());
 }
 
 BOOST_AUTO_TEST_CASE(CommonChoices, *label("portable"))
@@ -44,9 +47,10 @@ BOOST_AUTO_TEST_SUITE_END()
 
 BOOST_AUTO_TEST_SUITE(FloatOptions)
 
-BOOST_AUTO_TEST_CASE(EveryPair)
+BOOST_DATA_TEST_CASE(EveryPair, boost::unit_test::data::xrange(datasets::num_parts), part)
 {
-    validate_variants(datasets::option_variants(datasets::float_types()), datasets::image_and_batch_shapes());
+    validate_variants(datasets::part_of(datasets::option_variants(datasets::float_types()), part),
+                      datasets::image_and_batch_shapes());
 }
 
 // Comparisons and differences are where a device that flushes subnormals, or lacks doubles, would show.

@@ -5,10 +5,11 @@
  */
 #include "statistics/extrema.h"
 
+/* Mesa miscompiles the same test in bitwise operators. */
 INLINE bool has_rank(Sample sample, long wanted)
 {
     const rank_t rank = rank_of(sample);
-    return sample.selected & ((rank == (rank_t)wanted) | (is_nan_rank(rank) & is_nan_rank((rank_t)wanted)));
+    return sample.selected && (is_nan_rank((rank_t)wanted) ? is_nan_rank(rank) : rank == (rank_t)wanted);
 }
 
 INLINE uint ties_in(const Block *block, long wanted)
@@ -16,7 +17,7 @@ INLINE uint ties_in(const Block *block, long wanted)
     uint count = 0;
     FOR_EACH_PIXEL(i, block)
     {
-        count += has_rank(sample_of(block, i, 0), wanted);
+        count += has_rank(sample_of(block, i, 0), wanted) ? 1 : 0;
     }
     return count;
 }

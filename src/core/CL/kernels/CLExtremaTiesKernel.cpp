@@ -28,7 +28,7 @@ void CLExtremaTiesKernel::configure(const char *function_name, const CLCompileCo
     const StatisticsProblem problem(infos_of(inputs), make_request(Statistic::Min | Statistic::Max));
     const CLDeviceDescription &device = compile_context.description();
     const StatisticsTuning tuning = default_statistics_tuning(device);
-    const CLBuildOptions options = statistics_build_options(inputs, problem, device, tuning);
+    const CLBuildOptions options = statistics_build_options(problem, device, tuning);
 
     _count_kernel = create_kernel(compile_context, "count_ties", options.options());
     _kernel = create_kernel(compile_context, "list_ties", options.options());

@@ -86,9 +86,8 @@ void CLMeanStdDevKernel::configure(const CLCompileContext &compile_context, cons
     const CLDeviceDescription &device = compile_context.description();
     const Window whole_image = calculate_max_window(*input->info());
 
-    _kernel =
-        create_kernel(compile_context, "mean_stddev_accumulate",
-                      statistics_build_options(inputs, problem, device, default_statistics_tuning(device)).options());
+    _kernel = create_kernel(compile_context, "mean_stddev_accumulate",
+                            statistics_build_options(problem, device, default_statistics_tuning(device)).options());
     _impl = std::make_unique<Impl>(Impl{compile_context, problem,
                                         InputWalk(name, compile_context.context(), inputs, problem),
                                         compile_context.max_local_workgroup_size(_kernel), mean, stddev, global_sum,

@@ -20,7 +20,7 @@ void CLStatisticsKernel::configure(const char *function_name, const CLCompileCon
     const StatisticsProblem problem(infos_of(inputs), request);
     const CLDeviceDescription &device = compile_context.description();
 
-    CLBuildOptions options = statistics_build_options(inputs, problem, device, tuning);
+    CLBuildOptions options = statistics_build_options(problem, device, tuning);
     options.add_option_if(device.coherent_memory, "-DHAND_OVER");
     _kernel = create_kernel(compile_context, "statistics", options.options());
     _plan.emplace(problem, device, tuning, compile_context.max_local_workgroup_size(_kernel));

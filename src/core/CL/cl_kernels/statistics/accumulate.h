@@ -30,8 +30,7 @@ typedef struct
 
 INLINE uint count_selected(const Block *block, uint lane)
 {
-#if defined(HAVE_MASK) || defined(HAVE_IGNORED) || defined(IGNORE_NAN) || defined(HAVE_RANGE) ||                       \
-    defined(OMIT_NON_FINITE)
+#ifdef HAVE_FILTER
     uint count = 0;
     FOR_EACH_PIXEL(i, block)
     {

@@ -1,9 +1,8 @@
 /* A block: the run of pixels, within one row, that a work-item takes in one step.
  *
  * -DBLOCK_PIXELS    pixels in a block; a row's last block may have fewer
- * -DGPU_SHAPE       a block is held in registers, and loops over it are unrolled. Otherwise it stays in memory, and
- *                   loops over it are left to the compiler's vectoriser.
- * -DSTRIDED_PIXELS  without GPU_SHAPE: some input's pixels are not adjacent
+ * -DGPU_SHAPE       a block is held in registers, and loops over it are unrolled. Otherwise it is copied with its
+ *                   channels apart, and loops over it are left to the compiler's vectoriser.
  *
  * A statistic is written once for both: FOR_EACH_PIXEL(i, block) { ... sample_of(block, i, lane) ... }
  */
@@ -76,15 +75,9 @@ INLINE Sample sample_of(const Block *block, uint pixel, uint lane)
 
 typedef struct
 {
-    global const uchar *first;
-    ulong stride;
-} Run;
-
-typedef struct
-{
-    Run input;
-    Run second;
-    Run mask;
+    element_t input[CHANNELS][BLOCK_PIXELS];
+    element_t second[CHANNELS][BLOCK_PIXELS];
+    uchar mask[BLOCK_PIXELS];
     uint pixels;
     uint first; // row-major number of the first pixel
     Filter filter;
@@ -92,32 +85,46 @@ typedef struct
 
 #define FOR_EACH_PIXEL(i, block) for (size_t i = 0; i < (block)->pixels; ++i)
 
-INLINE Run run_at(const Plane *plane, uint x, uint y)
+INLINE void split_channels(element_t (*channels)[BLOCK_PIXELS], const Block *block, global const uchar *first,
+                           ulong stride)
 {
-    const Run run = {plane->buffer + pixel_offset(plane, x, y), plane->stride_x};
-    return run;
+    typedef element_t __attribute__((aligned(1))) unaligned_element_t;
+    FOR_EACH_PIXEL(i, block)
+    {
+        UNROLL for (uint channel = 0; channel < CHANNELS; ++channel)
+        {
+            channels[channel][i] = ((global const unaligned_element_t *)(first + i * stride))[channel];
+        }
+    }
+}
+
+INLINE void copy_pixels(element_t (*channels)[BLOCK_PIXELS], const Block *block, const Plane *plane, uint x, uint y)
+{
+    // Only a constant stride is vectorised.
+    global const uchar *first = plane->buffer + pixel_offset(plane, x, y);
+    if (plane->stride_x == PIXEL_BYTES)
+    {
+        split_channels(channels, block, first, PIXEL_BYTES);
+    }
+    else
+    {
+        split_channels(channels, block, first, plane->stride_x);
+    }
 }
 
 INLINE void load_pixels(Block *block, const Share *share, uint x, uint y)
 {
-    block->input = run_at(&share->input, x, y);
-    block->second = run_at(&share->second, x, y);
-    block->mask = run_at(&share->mask, x, y);
-}
-
-INLINE global const uchar *pixel_in(Run run, size_t pixel, const uint pixel_bytes)
-{
-#ifdef STRIDED_PIXELS
-    return run.first + pixel * run.stride;
-#else
-    return run.first + pixel * pixel_bytes;
+    copy_pixels(block->input, block, &share->input, x, y);
+#ifdef HAVE_SECOND
+    copy_pixels(block->second, block, &share->second, x, y);
 #endif
-}
-
-INLINE element_t element_in(Run run, size_t pixel, uint lane)
-{
-    typedef element_t __attribute__((aligned(1))) unaligned_element_t;
-    return ((global const unaligned_element_t *)pixel_in(run, pixel, PIXEL_BYTES))[lane % CHANNELS];
+#ifdef HAVE_MASK
+    global const uchar *mask = share->mask.buffer + pixel_offset(&share->mask, x, y);
+    FOR_EACH_PIXEL(i, block)
+    {
+        block->mask[i] = mask[i * share->mask.stride_x];
+    }
+#endif
 }
 
 INLINE Sample sample_of(const Block *block, size_t pixel, uint lane)
@@ -125,12 +132,12 @@ INLINE Sample sample_of(const Block *block, size_t pixel, uint lane)
     element_t second = 0;
     uchar mask = 0;
 #ifdef HAVE_SECOND
-    second = element_in(block->second, pixel, lane);
+    second = block->second[lane % CHANNELS][pixel];
 #endif
 #ifdef HAVE_MASK
-    mask = *pixel_in(block->mask, pixel, 1);
+    mask = block->mask[pixel];
 #endif
-    return make_sample(element_in(block->input, pixel, lane), second, mask, lane, &block->filter);
+    return make_sample(block->input[lane % CHANNELS][pixel], second, mask, lane, &block->filter);
 }
 
 #endif

@@ -2,16 +2,8 @@
 #ifndef CLSTAT_STATISTICS_JOB_H
 #define CLSTAT_STATISTICS_JOB_H
 
+#include "common/filter.h"
 #include "common/plane.h"
-
-/* Bounds on values, as orders. */
-typedef struct
-{
-    long ignored;
-    long lower;
-    long upper;
-    ulong invert_mask;
-} Filter;
 
 /* Mirrors KernelJob on the host. Every field has 64 bits, so that no compiler pads it. */
 typedef struct

@@ -3,11 +3,8 @@
  * -DCHANNELS        interleaved channels
  * -DHAVE_SECOND     the value is |input - second|
  * -DLANES           the channels; or twice as many, of which the later take |second|, selected as the difference is
- * -DHAVE_MASK       skip pixels whose mask byte is 0, or is not if the filter inverts it
- * -DHAVE_IGNORED    skip the filter's ignored value
- * -DIGNORE_NAN      skip NaN
- * -DHAVE_RANGE      skip values outside the filter's range
- * -DOMIT_NON_FINITE skip NaN and infinities
+ *
+ * common/filter.h has the options of the selection.
  *
  * A lane is a stream of values with totals of its own: a channel, or a channel's reference.
  */
@@ -87,21 +84,6 @@ INLINE uint one_if_nonzero(Sample sample)
 
 #endif
 
-INLINE bool is_usable(number_t x, const Filter *filter)
-{
-    bool usable = true;
-#ifdef HAVE_IGNORED
-    usable &= order_of(x) != (order_t)filter->ignored;
-#endif
-#ifdef IGNORE_NAN
-    usable &= !is_nan(x);
-#endif
-#ifdef OMIT_NON_FINITE
-    usable &= is_finite(x);
-#endif
-    return usable;
-}
-
 /* The sample of one lane, from its channel's elements. Absent inputs may be anything. */
 INLINE Sample make_sample(element_t input, element_t second, uchar mask, uint lane, const Filter *filter)
 {
@@ -112,7 +94,7 @@ INLINE Sample make_sample(element_t input, element_t second, uchar mask, uint la
     sample.selected &= is_usable(sample.b, filter);
 #endif
 #ifdef HAVE_MASK
-    sample.selected &= (mask != 0) != ((uint)filter->invert_mask != 0);
+    sample.selected &= mask_selects(mask, filter);
 #endif
 #ifdef HAVE_RANGE
     sample.selected &= is_in_range(sample, filter);

@@ -55,7 +55,7 @@ void request_aligned_rows(const ICLTensor *tensor)
 struct InputWalk::KernelJob
 {
     std::array<KernelLayout, 3> layouts;
-    Filter filter;
+    KernelFilter filter;
     cl_ulong width;
     cl_ulong blocks_per_row;
     cl_ulong blocks;
@@ -71,21 +71,10 @@ InputWalk::InputWalk(const std::string &function_name, const cl::Context &contex
     : _tensors{{{inputs.input, function_name + ": the input", context},
                 {inputs.second, function_name + ": the second image", context},
                 {inputs.mask, function_name + ": the mask", context}}},
+      _filter(problem.data_type, problem.has_second ? difference_type(problem.data_type) : problem.data_type,
+              problem.info.selection),
       _depth(problem.depth)
 {
-    const Selection &selection = problem.info.selection;
-    _filter.invert_mask = selection.invert_mask ? 1 : 0;
-    if (selection.ignored_value)
-    {
-        _filter.ignored = order_of_value(problem.data_type, *selection.ignored_value).value_or(0);
-    }
-    if (selection.valid_range)
-    {
-        const DataType type = problem.has_second ? difference_type(problem.data_type) : problem.data_type;
-        const OrderRange orders = orders_within(type, *selection.valid_range);
-        _filter.lower = orders.lower;
-        _filter.upper = orders.upper;
-    }
     for (const ConfiguredTensor &tensor : _tensors)
     {
         request_aligned_rows(tensor.get());

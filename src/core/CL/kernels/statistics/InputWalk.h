@@ -2,6 +2,7 @@
 
 #include "arm_compute/core/Window.h"
 #include "src/core/CL/kernels/ConfiguredTensor.h"
+#include "src/core/CL/kernels/KernelFilter.h"
 #include "src/core/CL/kernels/statistics/LaunchPlan.h"
 #include "src/core/CL/kernels/statistics/StatisticsInputs.h"
 
@@ -32,18 +33,10 @@ public:
                  size_t index) const;
 
 private:
-    /** As Filter in cl_kernels/statistics/job.h. */
-    struct Filter
-    {
-        cl_long ignored{0};
-        cl_long lower{0};
-        cl_long upper{0};
-        cl_ulong invert_mask{0};
-    };
     struct KernelJob;
 
     std::array<ConfiguredTensor, 3> _tensors;
-    Filter _filter;
+    KernelFilter _filter;
     size_t _depth;
 };
 

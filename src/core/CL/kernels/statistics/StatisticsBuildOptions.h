@@ -1,7 +1,6 @@
 #pragma once
 
 #include "arm_compute/core/CL/CLCompileContext.h"
-#include "src/core/CL/kernels/statistics/StatisticsInputs.h"
 #include "src/core/CL/kernels/statistics/StatisticsTuning.h"
 #include "src/core/statistics/StatisticsProblem.h"
 
@@ -13,7 +12,7 @@ inline namespace clstat_v1
 CLBuildOptions record_build_options(const StatisticsProblem &problem, const CLDeviceDescription &device);
 
 /** The options of every kernel that walks over the inputs. */
-CLBuildOptions statistics_build_options(const StatisticsInputs &inputs, const StatisticsProblem &problem,
-                                        const CLDeviceDescription &device, const StatisticsTuning &tuning);
+CLBuildOptions statistics_build_options(const StatisticsProblem &problem, const CLDeviceDescription &device,
+                                        const StatisticsTuning &tuning);
 } // namespace clstat_v1
 } // namespace arm_compute

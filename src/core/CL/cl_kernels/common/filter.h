@@ -1,0 +1,51 @@
+/* Which values take part.
+ *
+ * -DHAVE_MASK       skip pixels whose mask byte is 0, or is not if the filter inverts it
+ * -DHAVE_IGNORED    skip the filter's ignored value
+ * -DHAVE_RANGE      skip values outside the filter's range
+ * -DOMIT_NON_FINITE skip NaN and infinities
+ */
+#ifndef CLSTAT_FILTER_H
+#define CLSTAT_FILTER_H
+
+#include "common/element.h"
+
+#if defined(HAVE_MASK) || defined(HAVE_IGNORED) || defined(HAVE_RANGE) || defined(OMIT_NON_FINITE)
+#define HAVE_FILTER
+#endif
+
+/* Mirrors KernelFilter on the host. */
+typedef struct
+{
+    // A run of bit patterns, with or without the sign, is one value, both zeros, all NaNs or nothing.
+    ulong ignored_bits;
+    ulong first_ignored;
+    ulong ignored_patterns;
+    // The range, as orders.
+    long lower;
+    long upper;
+    ulong invert_mask;
+} Filter;
+
+/* Whether a value is neither ignored nor omitted. */
+INLINE bool is_usable(number_t x, const Filter *filter)
+{
+    bool usable = true;
+#if defined(HAVE_IGNORED) && defined(IS_FLOAT)
+    usable &=
+        (x & (number_t)filter->ignored_bits) - (number_t)filter->first_ignored >= (number_t)filter->ignored_patterns;
+#elif defined(HAVE_IGNORED)
+    usable &= (uint)x - (uint)filter->first_ignored >= (uint)filter->ignored_patterns;
+#endif
+#ifdef OMIT_NON_FINITE
+    usable &= is_finite(x);
+#endif
+    return usable;
+}
+
+INLINE bool mask_selects(uchar mask, const Filter *filter)
+{
+    return (mask != 0) != ((uint)filter->invert_mask != 0);
+}
+
+#endif
