@@ -14,7 +14,6 @@ inline namespace clstat_v1
 {
 namespace
 {
-using Limbs = std::vector<uint32_t>;
 
 constexpr int limb_bits = 32;
 constexpr int64_t limb_base = int64_t{1} << limb_bits;
@@ -50,7 +49,7 @@ void negate(Limbs &limbs)
 /** `limbs * 2^bits`, in @p size limbs, which must hold it. */
 Limbs shifted_left(const Limbs &limbs, int bits, size_t size)
 {
-    Limbs result(size, 0);
+    Limbs result(size);
     size_t to = static_cast<size_t>(bits / limb_bits);
     uint64_t pending = 0;
     for (const uint32_t limb : limbs)
@@ -117,22 +116,19 @@ double round_to_double(uint64_t bits, int exponent)
 
 ExactNumber::ExactNumber(bool negative, Limbs limbs, int exponent) : _limbs(std::move(limbs))
 {
-    while (!_limbs.empty() && _limbs.back() == 0)
-    {
-        _limbs.pop_back();
-    }
+    const size_t dropped = _limbs.trim();
     if (!_limbs.empty())
     {
-        const auto first = std::find_if(_limbs.begin(), _limbs.end(), [](uint32_t limb) { return limb != 0; });
         _negative = negative;
-        _exponent = exponent + static_cast<int>(first - _limbs.begin()) * limb_bits;
-        _limbs.erase(_limbs.begin(), first);
+        _exponent = exponent + static_cast<int>(dropped) * limb_bits;
     }
 }
 
-ExactNumber::ExactNumber(uint64_t value)
-    : ExactNumber(false, {static_cast<uint32_t>(value), static_cast<uint32_t>(value >> limb_bits)}, 0)
+ExactNumber::ExactNumber(uint64_t value) : _limbs(2)
 {
+    _limbs[0] = static_cast<uint32_t>(value);
+    _limbs[1] = static_cast<uint32_t>(value >> limb_bits);
+    _exponent = static_cast<int>(_limbs.trim()) * limb_bits;
 }
 
 ExactNumber::ExactNumber(const WideInteger &value)
@@ -144,6 +140,17 @@ ExactNumber::ExactNumber(const WideInteger &value)
 
 ExactNumber ExactNumber::from_words(const int64_t *words, size_t count, int exponent)
 {
+    // Most of a float sum's words are zero.
+    while (count > 0 && words[count - 1] == 0)
+    {
+        --count;
+    }
+    for (; count > 0 && *words == 0; --count)
+    {
+        ++words;
+        exponent += limb_bits;
+    }
+
     Limbs limbs(count + 2);
     int64_t carry = 0;
     for (size_t i = 0; i < limbs.size(); ++i)
@@ -193,7 +200,7 @@ ExactNumber ExactNumber::operator+(const ExactNumber &other) const
 
 ExactNumber ExactNumber::operator*(const ExactNumber &other) const
 {
-    Limbs product(_limbs.size() + other._limbs.size(), 0);
+    Limbs product(_limbs.size() + other._limbs.size());
     for (size_t i = 0; i < _limbs.size(); ++i)
     {
         uint64_t carry = 0;
@@ -218,7 +225,7 @@ ExactNumber::Quotient ExactNumber::quotient(const ExactNumber &divisor) const
     Limbs rest = shifted_left(_limbs, shift, size + 2);
 
     const uint64_t high = divide_step(&rest[1], denominator);
-    const uint64_t low = divide_step(rest.data(), denominator);
+    const uint64_t low = divide_step(rest.begin(), denominator);
     const bool inexact = std::any_of(rest.begin(), rest.end(), [](uint32_t limb) { return limb != 0; });
     return {high << limb_bits | low | (inexact ? 1U : 0U), _exponent - shift - divisor._exponent + divisor_shift};
 }

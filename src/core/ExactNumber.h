@@ -1,10 +1,10 @@
 #pragma once
 
 #include "arm_compute/core/WideInteger.h"
+#include "src/core/Limbs.h"
 
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
 namespace arm_compute
 {
@@ -43,8 +43,6 @@ public:
     double root_of_quotient(const ExactNumber &divisor) const;
 
 private:
-    using Limbs = std::vector<uint32_t>;
-
     /** At least the leading 62 bits of a quotient; the lowest is also set if any later bit is. */
     struct Quotient
     {

@@ -28,8 +28,8 @@ std::string WideInteger::to_string() const
     const uint64_t low = negative ? 0 - _low : _low;
     const uint64_t high = negative ? ~static_cast<uint64_t>(_high) + (_low == 0 ? 1 : 0) : static_cast<uint64_t>(_high);
 
-    using Limbs = std::array<uint64_t, 4>;
-    Limbs limbs{high >> 32, high & UINT32_MAX, low >> 32, low & UINT32_MAX};
+    using Quarters = std::array<uint64_t, 4>;
+    Quarters limbs{high >> 32, high & UINT32_MAX, low >> 32, low & UINT32_MAX};
     std::string digits;
     do
     {
@@ -41,7 +41,7 @@ std::string WideInteger::to_string() const
             rest %= 10;
         }
         digits.insert(digits.begin(), static_cast<char>('0' + rest));
-    } while (limbs != Limbs{});
+    } while (limbs != Quarters{});
     return negative ? "-" + digits : digits;
 }
 

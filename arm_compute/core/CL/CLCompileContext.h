@@ -49,6 +49,9 @@ public:
     size_t num_programs_built() const;
 
 private:
+    friend class PinnedPages;
+    class PinnedPages &pinned_pages() const;
+
     struct State;
     std::shared_ptr<State> _state;
 };

@@ -2,6 +2,7 @@
 
 #include "arm_compute/core/Error.h"
 #include "src/core/CL/KernelTable.h"
+#include "src/core/CL/PinnedMemory.h"
 
 #include <algorithm>
 #include <atomic>
@@ -10,6 +11,7 @@
 #include <iterator>
 #include <map>
 #include <mutex>
+#include <optional>
 
 namespace arm_compute
 {
@@ -98,6 +100,7 @@ struct CLCompileContext::State
     /** By source, then by options. Names are no key: two callers may pick the same. */
     std::map<std::string, std::map<std::string, CachedProgram>> programs;
     std::atomic<size_t> num_programs_built{0};
+    std::optional<PinnedPages> pinned_pages;
 };
 
 CLCompileContext::CLCompileContext(cl::Context context, const cl::Device &device)
@@ -113,6 +116,12 @@ CLCompileContext::CLCompileContext(cl::Context context, const cl::Device &device
     _state->context = std::move(context);
     _state->device = device;
     _state->description = std::move(description);
+    _state->pinned_pages.emplace(_state->context, device);
+}
+
+PinnedPages &CLCompileContext::pinned_pages() const
+{
+    return *_state->pinned_pages;
 }
 
 const cl::Context &CLCompileContext::context() const

@@ -19,9 +19,9 @@ constexpr std::chrono::milliseconds max_polling{2};
 } // namespace
 
 Mailbox::Mailbox(const CLCompileContext &compile_context, size_t words)
-    : _words(words), _memory(compile_context, words * bytes_per_word, PinnedMemory::Writer::Kernels)
+    : _words(words), _memory(PinnedPages::take(compile_context, words * bytes_per_word, PinnedMemory::Writer::Kernels))
 {
-    std::memset(_memory.data(), 0, words * bytes_per_word);
+    std::memset(_memory->data(), 0, words * bytes_per_word);
 }
 
 Mailbox::~Mailbox()
@@ -46,7 +46,7 @@ const cl::Event &Mailbox::close(cl::CommandQueue &queue)
 
 uint64_t Mailbox::half_word(size_t index) const
 {
-    return __atomic_load_n(static_cast<const uint64_t *>(_memory.data()) + index, __ATOMIC_ACQUIRE);
+    return __atomic_load_n(static_cast<const uint64_t *>(_memory->data()) + index, __ATOMIC_ACQUIRE);
 }
 
 bool Mailbox::has_arrived() const

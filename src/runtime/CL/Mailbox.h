@@ -1,6 +1,6 @@
 #pragma once
 
-#include "src/runtime/CL/PinnedMemory.h"
+#include "src/core/CL/PinnedMemory.h"
 
 #include <cstdint>
 #include <vector>
@@ -21,7 +21,7 @@ public:
 
     const cl::Buffer &buffer() const
     {
-        return _memory.buffer();
+        return _memory->buffer();
     }
 
     /** Starts a run, and returns its tag, which is never 0. What an earlier run has yet to post is ignored. */
@@ -39,7 +39,7 @@ private:
     uint64_t half_word(size_t index) const;
 
     size_t _words;
-    PinnedMemory _memory;
+    std::shared_ptr<PinnedMemory> _memory;
     uint32_t _tag{0};
     cl::Event _finished;
 };

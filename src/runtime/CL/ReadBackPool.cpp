@@ -1,8 +1,7 @@
 #include "src/runtime/CL/ReadBackPool.h"
 
-#include "src/runtime/CL/PinnedMemory.h"
+#include "src/core/CL/PinnedMemory.h"
 
-#include <optional>
 #include <vector>
 
 namespace arm_compute
@@ -16,8 +15,8 @@ public:
     {
         if (compile_context.description().device_class == CLDeviceClass::DesktopGPU)
         {
-            _words =
-                static_cast<int64_t *>(_pinned.emplace(compile_context, _bytes, PinnedMemory::Writer::Reads).data());
+            _pinned = PinnedPages::take(compile_context, _bytes, PinnedMemory::Writer::Reads);
+            _words = static_cast<int64_t *>(_pinned->data());
         }
         else
         {
@@ -51,7 +50,7 @@ public:
 private:
     size_t _bytes;
     std::vector<int64_t> _plain;
-    std::optional<PinnedMemory> _pinned;
+    std::shared_ptr<PinnedMemory> _pinned;
     int64_t *_words{nullptr};
     cl::Event _last_read;
 };

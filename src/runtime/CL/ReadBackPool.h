@@ -1,7 +1,7 @@
 #pragma once
 
 #include "arm_compute/core/CL/CLCompileContext.h"
-#include "src/runtime/CL/Recycler.h"
+#include "src/core/Recycler.h"
 
 #include <cstddef>
 #include <cstdint>

@@ -83,7 +83,15 @@ typedef struct
     Filter filter;
 } Block;
 
-#define FOR_EACH_PIXEL(i, block) for (size_t i = 0; i < (block)->pixels; ++i)
+// Left alone, Clang sizes vectors for a loop's widest type, and 64-bit sums would leave most lanes idle.
+#if defined(__clang__) && (ELEMENT_BITS == 32 || (ELEMENT_BITS == 16 && defined(IS_FLOAT)))
+#pragma clang diagnostic ignored "-Wpass-failed"
+#define VECTORISE _Pragma("clang loop vectorize_width(8) interleave_count(1)")
+#else
+#define VECTORISE
+#endif
+
+#define FOR_EACH_PIXEL(i, block) VECTORISE for (size_t i = 0, end = (block)->pixels; i < end; ++i)
 
 INLINE void split_channels(element_t (*channels)[BLOCK_PIXELS], const Block *block, global const uchar *first,
                            ulong stride)

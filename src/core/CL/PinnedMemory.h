@@ -1,13 +1,17 @@
 #pragma once
 
-#include "arm_compute/core/CL/CLCompileContext.h"
+#include "arm_compute/core/CL/OpenCL.h"
+#include "src/core/Recycler.h"
 
 #include <cstddef>
+#include <memory>
 
 namespace arm_compute
 {
 inline namespace clstat_v1
 {
+class CLCompileContext;
+
 /** Page-locked host memory: a buffer that stays mapped. Making one never waits for a function's queue. */
 class PinnedMemory
 {
@@ -19,7 +23,7 @@ public:
         Kernels /**< Kernels, as they run. This needs a device with coherent memory. */
     };
 
-    PinnedMemory(const CLCompileContext &compile_context, size_t bytes, Writer writer);
+    PinnedMemory(const cl::Context &context, const cl::Device &device, size_t bytes, Writer writer);
     PinnedMemory(const PinnedMemory &) = delete;
     PinnedMemory &operator=(const PinnedMemory &) = delete;
     ~PinnedMemory();
@@ -38,6 +42,21 @@ private:
     cl::CommandQueue _queue;
     cl::Buffer _buffer;
     void *_data{nullptr};
+};
+
+/** A context's spare pinned memory. Locking pages takes far longer than the rest of a configure(). */
+class PinnedPages
+{
+public:
+    PinnedPages(const cl::Context &context, const cl::Device &device);
+
+    /** At least @p bytes, with any contents. Keep them until the device has stopped writing. */
+    static std::shared_ptr<PinnedMemory> take(const CLCompileContext &compile_context, size_t bytes,
+                                              PinnedMemory::Writer writer);
+
+private:
+    Recycler<PinnedMemory> _for_reads;
+    Recycler<PinnedMemory> _for_kernels;
 };
 } // namespace clstat_v1
 } // namespace arm_compute
