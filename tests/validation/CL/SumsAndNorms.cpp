@@ -279,7 +279,7 @@ BOOST_AUTO_TEST_CASE(ShortAndAsynchronousForms)
     validate(norm.run_async().result().value(), 5);
     validate_throws([&] { norm.result().absolute(Norm::Inf); }, {"CLNorm"});
     validate_throws([&] { norm.result().relative(Norm::L2); }, {"relative"});
-    validate_throws([] { relative_norms({1}, {2}).value(); }, {"several"});
+    validate_throws([] { relative_norms({1}, {2}).value(); }, {"one norm at a time"});
     validate_throws([] { relative_norms({1}, {2}).absolute(Norm::All); }, {"CLNorm"});
 }
 

@@ -62,7 +62,9 @@ KernelShape::KernelShape(const StatisticsProblem &problem, const CLDeviceDescrip
         problem.channels * problem.element_bytes() * (problem.has_second ? 2 : 1) + (problem.has_mask ? 1 : 0);
     const size_t max_pixels =
         tuning.gpu_shape ? max_unrolled_pixels : (problem.is_float() ? max_float_block_pixels : max_item_pixels);
-    while (2 * block_pixels <= std::min(tuning.block_bytes / bytes_per_pixel, max_pixels))
+    // Floats check their window once for each block and channel, so longer blocks repay their registers.
+    const size_t block_bytes = tuning.block_bytes + (problem.is_float() ? tuning.block_bytes / 3 : 0);
+    while (2 * block_pixels <= std::min(block_bytes / bytes_per_pixel, max_pixels))
     {
         block_pixels *= 2;
     }
