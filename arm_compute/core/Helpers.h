@@ -18,5 +18,9 @@ Window calculate_max_window(const TensorShape &shape, const Steps &steps = Steps
                             BorderSize border = BorderSize());
 Window calculate_max_window(const ITensorInfo &info, const Steps &steps = Steps(), bool skip_border = false,
                             BorderSize border = BorderSize());
+
+/** Gives @p info this shape and type, unless it has a shape already. Returns whether it did. */
+bool auto_init_if_empty(ITensorInfo &info, const TensorShape &shape, size_t num_channels, DataType data_type,
+                        const QuantizationInfo &quantization_info = QuantizationInfo());
 } // namespace clstat_v1
 } // namespace arm_compute

@@ -30,6 +30,12 @@ struct QuantilesInfo : ReductionScope
 
     /** For @p quantiles only: a median, and the one inside a MAD, is always halfway between the middle values. */
     QuantileMethod method{QuantileMethod::Linear};
+
+    /** Also find the median, and the median of the absolute deviations from it. Along an axis, outputs decide that. */
+    bool with_mad{false};
+
+    /** Without axes: a result for each image of a batch, instead of one for all of them together. */
+    bool per_image{false};
 };
 } // namespace clstat_v1
 } // namespace arm_compute

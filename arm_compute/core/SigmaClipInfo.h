@@ -50,6 +50,12 @@ struct SigmaClipInfo : ReductionScope
 
     /** For the deviation among the results only; it divides by `count - ddof`. */
     unsigned int ddof{0};
+
+    /** Without axes: a result for each image of a batch, instead of one for all of them together. */
+    bool per_image{false};
+
+    /** Without axes: false leaves the median out of the result, which saves up to six passes over the pixels. */
+    bool with_median{true};
 };
 } // namespace clstat_v1
 } // namespace arm_compute

@@ -34,5 +34,17 @@ Window calculate_max_window(const ITensorInfo &info, const Steps &steps, bool sk
 {
     return calculate_max_window(info.tensor_shape(), steps, skip_border, border);
 }
+
+bool auto_init_if_empty(ITensorInfo &info, const TensorShape &shape, size_t num_channels, DataType data_type,
+                        const QuantizationInfo &quantization_info)
+{
+    if (info.num_dimensions() != 0)
+    {
+        return false;
+    }
+    info.set_data_type(data_type).set_num_channels(static_cast<int>(num_channels)).set_tensor_shape(shape);
+    info.set_quantization_info(quantization_info);
+    return true;
+}
 } // namespace clstat_v1
 } // namespace arm_compute

@@ -4,6 +4,7 @@
 #include "arm_compute/core/Types.h"
 
 #include <cstdint>
+#include <limits>
 #include <optional>
 
 namespace arm_compute
@@ -17,6 +18,8 @@ inline namespace clstat_v1
 bool is_element_type(DataType type);
 
 bool is_signed_integer(DataType type);
+
+constexpr ValueRange finite_values{std::numeric_limits<double>::lowest(), std::numeric_limits<double>::max()};
 
 /** Orders from @p lower to @p upper; none if they are the other way round. */
 struct OrderRange

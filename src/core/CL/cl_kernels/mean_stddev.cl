@@ -2,19 +2,8 @@
  *
  * It takes the options of statistics.cl.
  */
+#include "common/total.h"
 #include "statistics/accumulate.h"
-
-INLINE void add_to_total(global ulong *total, ulong amount)
-{
-#ifdef INT64_ATOMICS
-    atom_add(total, amount);
-#else
-    // Whoever makes the low half wrap adds the carry. The halves agree once the kernel has finished.
-    global uint *halves = (global uint *)total;
-    const uint before = atomic_add(halves, (uint)amount);
-    atomic_add(halves + 1, (uint)((amount + before) >> 32));
-#endif
-}
 
 kernel void mean_stddev_accumulate(global const uchar *restrict input, global const uchar *restrict second,
                                    global const uchar *restrict mask, const Job job, global ulong *global_sum,

@@ -82,6 +82,11 @@ INLINE order_t order_of(number_t x)
     return ((order_t)magnitude_of(x) ^ sign) - sign;
 }
 
+INLINE number_t number_of_order(order_t order)
+{
+    return abs(order) | (order < 0 ? SIGN_BIT : 0);
+}
+
 /* A finite |x| is significand_of(x) * 2^scale_of(x) times the smallest subnormal. */
 INLINE uint scale_of(number_t x)
 {
@@ -114,6 +119,11 @@ INLINE number_t number_of(element_t element)
 INLINE order_t order_of(number_t x)
 {
     return x;
+}
+
+INLINE number_t number_of_order(order_t order)
+{
+    return order;
 }
 
 #endif

@@ -25,7 +25,7 @@ typedef struct
     uint mask[MASK_WORDS];
     uint pixels;
     uint first; // row-major number of the first pixel
-    Filter filter;
+    Filter filters[FILTERS];
 } Block;
 
 #define FOR_EACH_PIXEL(i, block) UNROLL for (uint i = 0; i < BLOCK_PIXELS; ++i)
@@ -66,7 +66,7 @@ INLINE Sample sample_of(const Block *block, uint pixel, uint lane)
 #ifdef HAVE_MASK
     mask = (uchar)(block->mask[pixel / 4] >> (pixel % 4 * 8));
 #endif
-    Sample sample = make_sample(element_in(block->input, index), second, mask, lane, &block->filter);
+    Sample sample = make_sample(element_in(block->input, index), second, mask, lane, block->filters + lane % FILTERS);
     sample.selected &= pixel < block->pixels;
     return sample;
 }
@@ -80,7 +80,7 @@ typedef struct
     uchar mask[BLOCK_PIXELS];
     uint pixels;
     uint first; // row-major number of the first pixel
-    Filter filter;
+    Filter filters[FILTERS];
 } Block;
 
 // Left alone, Clang sizes vectors for a loop's widest type, and 64-bit sums would leave most lanes idle.
@@ -145,7 +145,7 @@ INLINE Sample sample_of(const Block *block, size_t pixel, uint lane)
 #ifdef HAVE_MASK
     mask = block->mask[pixel];
 #endif
-    return make_sample(block->input[lane % CHANNELS][pixel], second, mask, lane, &block->filter);
+    return make_sample(block->input[lane % CHANNELS][pixel], second, mask, lane, block->filters + lane % FILTERS);
 }
 
 #endif
@@ -186,7 +186,10 @@ INLINE void load_block(Block *block, const Share *share, const Cursor *cursor)
     const uint x = cursor->column * BLOCK_PIXELS;
     block->pixels = min(share->width - x, (uint)BLOCK_PIXELS);
     block->first = cursor->row * share->width + x;
-    block->filter = share->filter;
+    UNROLL for (uint i = 0; i < FILTERS; ++i)
+    {
+        block->filters[i] = share->filters[i];
+    }
     load_pixels(block, share, x, cursor->row);
 }
 

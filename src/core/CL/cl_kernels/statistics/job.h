@@ -1,9 +1,18 @@
-/* The arguments of one launch, and the part of them that one work-group sees. */
+/* The arguments of one launch, and the part of them that one work-group sees.
+ *
+ * -DCHANNEL_RANGES  each channel has a copy of the filter, whose range a kernel may change before it reads pixels
+ */
 #ifndef CLSTAT_STATISTICS_JOB_H
 #define CLSTAT_STATISTICS_JOB_H
 
 #include "common/filter.h"
 #include "common/plane.h"
+
+#ifdef CHANNEL_RANGES
+#define FILTERS CHANNELS
+#else
+#define FILTERS 1
+#endif
 
 /* Mirrors KernelJob on the host. Every field has 64 bits, so that no compiler pads it. */
 typedef struct
@@ -28,7 +37,7 @@ typedef struct
     Plane input;
     Plane second;
     Plane mask;
-    Filter filter;
+    Filter filters[FILTERS];
     uint image;
     uint part; // number of the group among those of the image
     uint width;
@@ -50,7 +59,10 @@ INLINE Share share_of_group(global const uchar *input, global const uchar *secon
     share.input = plane_of(input, &job->input, z, w);
     share.second = plane_of(second, &job->second, z, w);
     share.mask = plane_of(mask, &job->mask, z, w);
-    share.filter = job->filter;
+    UNROLL for (uint i = 0; i < FILTERS; ++i)
+    {
+        share.filters[i] = job->filter;
+    }
 
     share.width = job->width;
     share.blocks_per_row = job->blocks_per_row;

@@ -119,7 +119,7 @@ INLINE Sample sample_at(const Share *share, uint x, uint y, uint lane)
 #ifdef HAVE_MASK
     mask = share->mask.buffer[pixel_offset(&share->mask, x, y)];
 #endif
-    return make_sample(input, second, mask, lane, &share->filter);
+    return make_sample(input, second, mask, lane, share->filters + lane % FILTERS);
 }
 
 #endif

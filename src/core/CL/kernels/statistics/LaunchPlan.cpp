@@ -84,25 +84,28 @@ KernelShape::KernelShape(const StatisticsProblem &problem, const CLDeviceDescrip
 }
 
 LaunchPlan::LaunchPlan(const StatisticsProblem &problem, const CLDeviceDescription &device,
-                       const StatisticsTuning &tuning, size_t max_group_size)
+                       const StatisticsTuning &tuning, size_t max_group_size, ItemLimits limits)
     : _width(problem.region.width), _height(problem.region.height), _images(problem.images)
 {
     const KernelShape shape(problem, device, tuning);
     const RecordLayout layout(problem);
     _block_pixels = shape.block_pixels;
-    _row_words = layout.extrema_words + (device.int64_atomics ? 0 : layout.sum_words);
+    const bool has_sums = limits == ItemLimits::Sums;
+    _row_words = has_sums ? layout.extrema_words + (device.int64_atomics ? 0 : layout.sum_words) : 0;
     if (num_launches() == 0)
     {
         return;
     }
 
     // What one work-item may take.
-    uint64_t item_blocks = limited(tuning.max_blocks_per_item, max_item_pixels / _block_pixels);
-    if (tuning.gpu_shape)
+    uint64_t item_blocks =
+        limited(tuning.max_blocks_per_item, (has_sums ? max_item_pixels : max_launch_items) / _block_pixels);
+    _group_size = tuning.gpu_shape ? limited(tuning.group_size, max_group_size) : 1;
+    if (tuning.gpu_shape && has_sums)
     {
         const uint64_t additions = additions_per_block(problem, _block_pixels);
         const uint64_t max_sharers = max_digit_additions / (additions + additions_per_flush);
-        _group_size = limited(std::min<uint64_t>(tuning.group_size, max_group_size), max_sharers * shape.digit_copies);
+        _group_size = limited(_group_size, max_sharers * shape.digit_copies);
         if (additions != 0)
         {
             const uint64_t sharers = divide_up(_group_size, shape.digit_copies);

@@ -31,6 +31,13 @@ struct Launch
     size_t images;
 };
 
+/** What limits the pixels that one work-item takes, beside the tuning. */
+enum class ItemLimits
+{
+    Sums, /**< The accumulators of cl_kernels/statistics/accumulate.h. */
+    None
+};
+
 /** How a problem is cut into launches, and those into work-groups.
  *
  * One launch does it all unless that would run too long, overflow a work-item's sums, or need too large a table.
@@ -40,7 +47,7 @@ class LaunchPlan
 public:
     /** @p max_group_size is the limit of the built kernel. */
     LaunchPlan(const StatisticsProblem &problem, const CLDeviceDescription &device, const StatisticsTuning &tuning,
-               size_t max_group_size);
+               size_t max_group_size, ItemLimits limits = ItemLimits::Sums);
 
     size_t num_launches() const;
 

@@ -1,0 +1,39 @@
+/* What the Arm Compute Library's functions make of the 256 counts of a U8 image. */
+#include "common/helpers.h"
+
+/* One work-item takes one bin. Value v is in bin (v - offset) * bins / range. */
+kernel void fill_distribution(global const ulong *counts, uint bins, int offset, uint range, global uint *distribution)
+{
+    const uint bin = get_global_id(0);
+    if (bin < bins)
+    {
+        const long first = offset + (long)(((ulong)bin * range + bins - 1) / bins);
+        const long end = offset + (long)(((ulong)bin * range + range + bins - 1) / bins);
+        ulong total = 0;
+        for (long value = max(first, 0L); value < min(end, 256L); ++value)
+        {
+            total += counts[value];
+        }
+        distribution[bin] = min(total, (ulong)UINT_MAX);
+    }
+}
+
+/* One work-item takes one value, and finds the level that it becomes. A flat image stays as it is. */
+kernel void equalizing_table(global const ulong *counts, global uchar *table)
+{
+    const uint value = get_global_id(0);
+    if (value < 256)
+    {
+        ulong of_darkest = 0;
+        ulong up_to_value = 0;
+        ulong all = 0;
+        for (uint i = 0; i < 256; ++i)
+        {
+            of_darkest = of_darkest == 0 ? counts[i] : of_darkest;
+            up_to_value += i <= value ? counts[i] : 0;
+            all += counts[i];
+        }
+        const ulong brighter = all - of_darkest;
+        table[value] = brighter == 0 ? value : (sub_sat(up_to_value, of_darkest) * 510 + brighter) / (2 * brighter);
+    }
+}

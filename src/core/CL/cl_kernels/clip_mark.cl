@@ -1,0 +1,38 @@
+/* Writes 1 for each value that is selected but lies outside its lane's window, and 0 for all others.
+ *
+ * It takes the options of statistics/block.h.
+ */
+#include "order/wave.h"
+#include "statistics/byte_output.h"
+
+/* mark  what to write in place of 1 */
+kernel void clip_mark(global const uchar *restrict input, global uchar *restrict output,
+                      global const uchar *restrict mask, const Job job, const Wave wave,
+                      global const Window *restrict windows, uchar mark)
+{
+    const Share share = share_in_wave(input, output, mask, job, wave);
+    order_t lower[CHANNELS];
+    order_t upper[CHANNELS];
+    UNROLL for (uint channel = 0; channel < CHANNELS; ++channel)
+    {
+        lower[channel] = windows[(ulong)set_of(&share, wave) * CHANNELS + channel].lower;
+        upper[channel] = windows[(ulong)set_of(&share, wave) * CHANNELS + channel].upper;
+    }
+
+    NO_UNROLL for (Cursor cursor = first_cursor(&share); cursor.block < share.end_block; advance(&cursor, &share))
+    {
+        Block block;
+        load_block(&block, &share, &cursor);
+        uchar marks[BLOCK_VALUES];
+        FOR_EACH_PIXEL(i, &block)
+        {
+            UNROLL for (uint channel = 0; channel < CHANNELS; ++channel)
+            {
+                const Sample sample = sample_of(&block, i, channel);
+                const bool is_kept = (order_of(sample.a) >= lower[channel]) & (order_of(sample.a) <= upper[channel]);
+                marks[i * CHANNELS + channel] = sample.selected && !is_kept ? mark : 0;
+            }
+        }
+        store_bytes(output, &share, &cursor, &block, marks);
+    }
+}

@@ -1,0 +1,36 @@
+/* The exact count, sum and sum of squares of the values inside each lane's window, added to the record of its set.
+ *
+ * It takes the options of statistics.cl, with -DCHANNEL_RANGES.
+ */
+#include "common/total.h"
+#include "order/wave.h"
+#include "statistics/accumulate.h"
+
+/* state  each lane's window; and from word records_at on, each set's record */
+kernel void clip_moments(global const uchar *restrict input, global const uchar *restrict second,
+                         global const uchar *restrict mask, const Job job, const Wave wave, global ulong *state,
+                         ulong records_at, uint only_active)
+{
+    local digit_t digits[GROUP_DIGITS];
+
+    Share share = share_in_wave(input, second, mask, job, wave);
+    const ulong set = set_of(&share, wave);
+    bool any_open = false;
+    UNROLL for (uint channel = 0; channel < CHANNELS; ++channel)
+    {
+        any_open |=
+            enter_window(share.filters + channel, (global const Window *)state + set * CHANNELS + channel, only_active);
+    }
+    share.end_block = any_open ? share.end_block : 0;
+
+    Tally tally;
+    accumulate(&tally, &share, digits);
+    FOR_SHARE_OF_GROUP(word, SUM_WORDS)
+    {
+        const long amount = word_of_group(digits, word);
+        if (amount != 0)
+        {
+            add_to_total(state + records_at + set * RECORD_WORDS + word, amount);
+        }
+    }
+}

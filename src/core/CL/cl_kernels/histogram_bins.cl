@@ -1,0 +1,173 @@
+/* Works out a histogram's bins as numpy.histogram does in float64. See order/binning.h.
+ *
+ * The type is an argument, so one build serves all.
+ */
+#include "common/real.h"
+#include "order/binning.h"
+
+#define MAX_GROUP_SIZE 64
+
+/* Mirrors CLHistogramKernel::KernelBins. */
+typedef struct
+{
+    long type_lowest; // the orders of the type's finite values
+    long type_highest;
+    long lower; // the range that is given, as orders of doubles
+    long upper;
+    Format format;
+    uint bins;
+    uint is_given;
+} Bins;
+
+/* The records that a pass of statistics left. Mirrors CLHistogramKernel::Extrema. */
+typedef struct
+{
+    ulong at; // the first record's extrema
+    uint record_words;
+    uint channels;
+    ulong images_per_set;
+} Extrema;
+
+/* A number's leading 32 bits, and the weight of the last of them. */
+typedef struct
+{
+    float bits;
+    int exponent;
+} Leading;
+
+static Leading leading_of(const Real *x)
+{
+    const Leading leading = {(uint)bits_from(x, exponent_above(x) - 32), exponent_above(x) - 32};
+    return leading;
+}
+
+INLINE Leading power_of_two(int exponent)
+{
+    const Leading power = {0x1p31f, exponent - 31};
+    return power;
+}
+
+/* a / b to within 2^-21 of itself, unless that is below 2^-101 or above 2^100. */
+INLINE float ratio_of(Leading a, Leading b)
+{
+    return a.bits / b.bits * as_float((clamp(a.exponent - b.exponent, -102, 101) + 127) << 23);
+}
+
+/* The edges are orders of doubles. */
+static void plan_estimate(global Binning *binning, const Bins *bins, long lower, long upper, Leading width)
+{
+    const Format format = bins->format;
+    const bool is_double = format.fraction_bits == 52;
+    binning->top_scale = max(max(abs(binning->lowest), abs(binning->highest)) >> 52, 1UL) - 1;
+    const int offset_exponent =
+        is_double ? (int)binning->top_scale + format.unit_exponent - GUARD_BITS : format.unit_exponent != 0;
+    const float scale = ratio_of(power_of_two(offset_exponent), width);
+
+    // Rounding moves an edge by a few of the last places of the larger end, or by half a subnormal for each bin.
+    const int last_place_of_ends = (int)(max(abs(lower), abs(upper)) >> 52) - 1075;
+    const float edge_error = ratio_of(power_of_two(max(last_place_of_ends + 3, -1058)), width);
+
+    Real lead;
+    set_to_order(&lead, binning->lowest, format);
+    add_order(&lead, -lower, double_format());
+
+    // Where the estimate is of no use, a margin that takes in every bin leaves all to the thresholds.
+    const bool is_useful = width.bits != 0 && binning->lowest <= binning->highest && edge_error < 0.25f / bins->bins &&
+                           scale > 0x1p-100f && scale < 0x1p70f;
+    const float positions = bins->bins << POSITION_BITS;
+    binning->scale = is_useful ? scale * positions : 0;
+    binning->start = is_useful ? ratio_of(leading_of(&lead), width) * positions : 0;
+    binning->margin = is_useful ? (int)((edge_error + 0x1p-19f) * positions) + 2 : 1 << 30;
+}
+
+/* An element plus some halves, as the order of the nearest double. */
+static long widened(long order, Format format, int halves)
+{
+    const Format of_halves = {40, -1};
+    Real x;
+    set_to_order(&x, order, format);
+    add_order(&x, halves, of_halves);
+    return order_of_real(&x, double_format(), NEAREST);
+}
+
+static void plan_binning(global Binning *binning, const Bins *bins, long lower, long upper)
+{
+    Real edge;
+    Real width;
+    set_to_order(&edge, lower, double_format());
+    set_to_order(&width, upper, double_format());
+    const long lowest = max(order_of_real(&edge, bins->format, UP), bins->type_lowest);
+    const long highest = min(order_of_real(&width, bins->format, DOWN), bins->type_highest);
+    binning->lowest = lowest <= highest ? lowest : 1;
+    binning->highest = lowest <= highest ? highest : 0;
+    binning->first_edge = lower;
+
+    add_real(&width, &edge, -1);
+    round_to_double(&width);
+    plan_estimate(binning, bins, lower, upper, leading_of(&width));
+    divide_real(&width, bins->bins);
+    binning->step = order_of_real(&width, double_format(), NEAREST);
+}
+
+/* One work-group takes one binning. Unless a range is given, it is that of the set's finite values.
+ *
+ * ranges  receives each binning's first and last edge, as orders of doubles, from word ranges_at on
+ */
+kernel void histogram_range(const Bins bins, global const long *records, const Extrema extrema, ulong first_set,
+                            global long *binnings, global long *ranges, ulong ranges_at)
+{
+    local long minima[MAX_GROUP_SIZE];
+    local long maxima[MAX_GROUP_SIZE];
+
+    const ulong set = first_set + get_group_id(0);
+    long least = LONG_MAX;
+    long greatest = LONG_MIN;
+    const uint lanes = bins.is_given ? 0 : extrema.images_per_set * extrema.channels;
+    FOR_SHARE_OF_GROUP(lane, lanes)
+    {
+        const ulong image = set * extrema.images_per_set + lane / extrema.channels;
+        global const long *words = records + extrema.at + image * extrema.record_words + lane % extrema.channels * 4;
+        least = words[1] != 0 ? min(least, words[0]) : least;
+        greatest = words[1] != 0 ? max(greatest, words[2]) : greatest;
+    }
+    minima[get_local_id(0)] = least;
+    maxima[get_local_id(0)] = greatest;
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    // Every work-item finds the same; only the first writes it.
+    for (uint i = 0; i < get_local_size(0); ++i)
+    {
+        least = min(least, minima[i]);
+        greatest = max(greatest, maxima[i]);
+    }
+    if (get_local_id(0) != 0)
+    {
+        return;
+    }
+
+    const int widening = least == greatest;
+    const long lower = least <= greatest ? widened(least, bins.format, -widening) : bins.lower;
+    const long upper = least <= greatest ? widened(greatest, bins.format, widening) : bins.upper;
+    plan_binning((global Binning *)(binnings + get_group_id(0) * (BINNING_WORDS + bins.bins)), &bins, lower, upper);
+    ranges[ranges_at + 2 * set] = lower;
+    ranges[ranges_at + 2 * set + 1] = upper;
+}
+
+/* One work-item takes one bin of one binning. */
+kernel void histogram_thresholds(const Bins bins, uint count, global long *binnings)
+{
+    const uint item = get_global_id(0);
+    if (item < count * bins.bins)
+    {
+        global long *words = binnings + item / bins.bins * (BINNING_WORDS + bins.bins);
+        global const Binning *binning = (global const Binning *)words;
+        const uint bin = item % bins.bins;
+        Real edge;
+        set_to_order(&edge, binning->step, double_format());
+        scale_real(&edge, bin, 0);
+        round_to_double(&edge);
+        add_order(&edge, binning->first_edge, double_format());
+        round_to_double(&edge);
+        words[BINNING_WORDS + bin] = order_of_real(&edge, bins.format, UP);
+    }
+}

@@ -1,0 +1,23 @@
+/* Replaces each pixel of a U8 image with its entry in a table. The output may be the input.
+ *
+ * It takes the options of statistics/block.h.
+ */
+#include "order/wave.h"
+#include "statistics/byte_output.h"
+
+kernel void look_up(global const uchar *input, global uchar *output, global const uchar *mask, const Job job,
+                    const Wave wave, global const uchar *restrict table)
+{
+    const Share share = share_in_wave(input, output, mask, job, wave);
+    NO_UNROLL for (Cursor cursor = first_cursor(&share); cursor.block < share.end_block; advance(&cursor, &share))
+    {
+        Block block;
+        load_block(&block, &share, &cursor);
+        uchar levels[BLOCK_PIXELS];
+        FOR_EACH_PIXEL(i, &block)
+        {
+            levels[i] = table[sample_of(&block, i, 0).a];
+        }
+        store_bytes(output, &share, &cursor, &block, levels);
+    }
+}

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "arm_compute/core/CL/ICLKernel.h"
+#include "arm_compute/core/HistogramInfo.h"
+#include "src/core/CL/kernels/order/CountingTuning.h"
+#include "src/core/CL/kernels/order/KernelFormat.h"
+#include "src/core/CL/kernels/order/Launch.h"
+#include "src/core/CL/kernels/order/SetWalk.h"
+
+#include <optional>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+/** Works out the bins of histograms, and counts the values in them. The positions of its window are waves of sets. */
+class CLHistogramKernel : public ICLKernel
+{
+public:
+    struct Buffers
+    {
+        cl::Buffer
+            results; /**< count_words() of counts, by set and channel; then two orders of doubles for each range. */
+        cl::Buffer binnings; /**< binning_words() */
+    };
+
+    /** As Extrema in cl_kernels/histogram_bins.cl. */
+    struct Extrema
+    {
+        cl_ulong at{0};
+        cl_uint record_words{0};
+        cl_uint channels{0};
+        cl_ulong images_per_set{0};
+    };
+
+    /** The request must be valid. @p buffers is read by each run(), and may be filled after this call. */
+    void configure(const char *function_name, const CLCompileContext &compile_context, const StatisticsInputs &inputs,
+                   const HistogramInfo &info, const CountingTuning &tuning, const Buffers *buffers);
+
+    size_t count_words() const;
+    /** One if the range is given, else one for each set. */
+    size_t num_ranges() const;
+    size_t binning_words() const;
+
+    /** Throws, naming the cause, unless every tensor can be read now. */
+    void check_ready() const;
+
+    /** If the range is given: enqueues the work on the bins, which then serve every run. */
+    void prepare_given_bins(cl::CommandQueue &queue);
+
+    /** If it is not: where the next run finds the records of the finite extrema. */
+    void set_extrema(const cl::Buffer &records, const Extrema &extrema);
+
+    void run(const Window &window, cl::CommandQueue &queue) override;
+
+private:
+    /** As Bins in cl_kernels/histogram_bins.cl. */
+    struct KernelBins
+    {
+        OrderRange type_orders;
+        OrderRange range;
+        KernelFormat format;
+        cl_uint bins;
+        cl_uint is_given;
+    };
+
+    void enqueue_bins(cl::CommandQueue &queue, size_t first_set, size_t sets);
+
+    SmallKernel _range_kernel;
+    SmallKernel _thresholds_kernel;
+    std::optional<SetWalk> _walk;
+    KernelBins _bins{};
+    size_t _sets{0};
+    size_t _channels{0};
+    /** The counters of all channels, and those of one launch. */
+    size_t _counters{0};
+    size_t _slab_counters{0};
+    unsigned _copies{1};
+    cl::Buffer _records;
+    Extrema _extrema;
+    const Buffers *_buffers{nullptr};
+};
+} // namespace clstat_v1
+} // namespace arm_compute

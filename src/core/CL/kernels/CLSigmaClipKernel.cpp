@@ -1,0 +1,83 @@
+#include "src/core/CL/kernels/CLSigmaClipKernel.h"
+
+#include "src/core/CL/kernels/statistics/StatisticsBuildOptions.h"
+
+#include <algorithm>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+namespace
+{
+/** Keeps a value on a bound inside it, although the spread is good to some 52 bits only. */
+double lenient(double sigma)
+{
+    return sigma + std::max(sigma, 1.0) * 0x1p-48;
+}
+} // namespace
+
+CLSigmaClipKernel::KernelClip CLSigmaClipKernel::clip_of(const ClipProblem &problem)
+{
+    const SigmaClipInfo &info = problem.info;
+    const DataType type = problem.sets.data_type;
+    const RecordLayout &layout = problem.sums->layout;
+    const RecordLayout::Field &sum = layout.sum.words != 0 ? layout.sum : layout.abs_sum;
+    return {orders_within(type, problem.sets.info.selection.valid_range.value()),
+            {order_of_double(info.sigma_lower), order_of_double(info.sigma_upper)},
+            {order_of_double(lenient(info.sigma_lower)), order_of_double(lenient(info.sigma_upper))},
+            problem.sets.set_lanes(),
+            problem.records_at(),
+            problem.flag_at(),
+            kernel_format(type),
+            kernel_format(difference_type(type)),
+            static_cast<cl_uint>(layout.lane_words),
+            static_cast<cl_uint>(sum.at),
+            static_cast<cl_uint>(sum.words),
+            static_cast<cl_uint>(layout.squares.at),
+            static_cast<cl_uint>(layout.squares.words),
+            static_cast<cl_uint>(problem.ranks.record_words()),
+            info.center == ClipCenter::Median ? 1U : 0U,
+            info.spread == ClipSpread::MAD ? 1U : 0U};
+}
+
+void CLSigmaClipKernel::configure(const char *function_name, const CLCompileContext &compile_context,
+                                  const StatisticsInputs &inputs, const ClipProblem &problem, const cl::Buffer *state)
+{
+    const CLDeviceDescription &device = compile_context.description();
+    const StatisticsTuning tuning = default_statistics_tuning(device);
+    CLBuildOptions options = statistics_build_options(problem.sets, device, tuning);
+    options.add_option("-DCHANNEL_RANGES");
+    _kernel = create_kernel(compile_context, "clip_moments", options.options());
+    _step = SmallKernel(compile_context, "clip_step", 32);
+    _walk.emplace(function_name, compile_context, _kernel, inputs, problem.sets, tuning, ItemLimits::Sums);
+    _clip = clip_of(problem);
+    _state = state;
+    configure_internal(_walk->window());
+}
+
+void CLSigmaClipKernel::check_ready() const
+{
+    _walk.value().check_ready();
+}
+
+void CLSigmaClipKernel::set_only_active(bool only_active)
+{
+    _only_active = only_active;
+}
+
+void CLSigmaClipKernel::run(const Window &window, cl::CommandQueue &queue)
+{
+    set_arguments(_kernel, SetWalk::first_free_argument, *_state, _clip.records_at, cl_uint{_only_active});
+    for (int wave = window.x().start(); wave < window.x().end(); ++wave)
+    {
+        _walk->enqueue(queue, _kernel, static_cast<size_t>(wave));
+    }
+}
+
+void CLSigmaClipKernel::enqueue_step(cl::CommandQueue &queue, Step step, const cl::Buffer &ranks, cl_uint round)
+{
+    _step.enqueue_items(queue, static_cast<size_t>(_clip.lanes), *_state, ranks, _clip, step, round);
+}
+} // namespace clstat_v1
+} // namespace arm_compute

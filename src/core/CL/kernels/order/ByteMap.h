@@ -1,0 +1,51 @@
+#pragma once
+
+#include "src/core/CL/kernels/order/Launch.h"
+#include "src/core/CL/kernels/order/SetWalk.h"
+#include "src/core/CL/kernels/statistics/StatisticsBuildOptions.h"
+
+#include <string>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+/** A kernel on cl_kernels/statistics/byte_output.h, which writes a byte for each value of its input. */
+class ByteMap
+{
+public:
+    /** The output takes the place of the second image in @p inputs. Messages call it @p output_name. */
+    ByteMap(const std::string &function_name, const std::string &output_name, const CLCompileContext &compile_context,
+            const char *kernel_name, const StatisticsInputs &inputs, const SetProblem &problem)
+        : _output(inputs.second, function_name + ": " + output_name, compile_context.context()),
+          _kernel(create_kernel(compile_context, kernel_name,
+                                statistics_build_options(problem, compile_context.description(),
+                                                         default_statistics_tuning(compile_context.description()))
+                                    .options())),
+          _walk(function_name, compile_context, _kernel, inputs, problem,
+                default_statistics_tuning(compile_context.description()), ItemLimits::None)
+    {
+    }
+
+    /** Throws, naming the cause, unless every tensor can be used now. */
+    void check_ready() const
+    {
+        _output.check_ready();
+        _walk.check_ready();
+    }
+
+    /** @p arguments are those after the Wave. */
+    template <typename... Arguments>
+    void enqueue(cl::CommandQueue &queue, const Arguments &...arguments)
+    {
+        set_arguments(_kernel, SetWalk::first_free_argument, arguments...);
+        _walk.enqueue(queue, _kernel, 0);
+    }
+
+private:
+    ConfiguredTensor _output;
+    cl::Kernel _kernel;
+    SetWalk _walk;
+};
+} // namespace clstat_v1
+} // namespace arm_compute

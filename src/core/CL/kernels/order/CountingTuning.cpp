@@ -1,0 +1,51 @@
+#include "src/core/CL/kernels/order/CountingTuning.h"
+
+#include "arm_compute/core/Error.h"
+
+#include <algorithm>
+#include <string>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+size_t CountingTuning::capacity(const CLDeviceDescription &device, size_t other_bytes) const
+{
+    // Enough to count four channels of bytes, and for what a driver keeps to itself.
+    constexpr uint64_t least_bytes = 4 * 260 * sizeof(uint32_t);
+    const uint64_t taken = other_bytes + 256;
+    ARM_COMPUTE_ERROR_ON_MSG(least_bytes + taken > device.local_memory_size,
+                             "counting needs " + std::to_string(least_bytes + taken) + " bytes of local memory, but " +
+                                 device.name + " has " + std::to_string(device.local_memory_size));
+    return std::clamp<uint64_t>(walk.local_bytes, least_bytes, device.local_memory_size - taken) / sizeof(uint32_t);
+}
+
+unsigned CountingTuning::copies(size_t counters, size_t capacity, uint64_t values) const
+{
+    // Clearing and adding up a copy should cost little beside the counting.
+    constexpr uint64_t values_per_copy = 8;
+    unsigned count = 1;
+    while (walk.gpu_shape && count < max_copies &&
+           2 * count * counters <= std::min<uint64_t>(capacity, values / values_per_copy))
+    {
+        count *= 2;
+    }
+    return count;
+}
+
+CountingTuning default_counting_tuning(const CLDeviceDescription &device)
+{
+    constexpr uint64_t one = 1;
+    // clang-format off
+    switch (device.device_class)
+    {
+        //                                         GPU    group  block  groups    blocks per item  local   launch
+        //                                         shape  size   bytes  per unit  least  most      bytes   pixels     copies
+        case CLDeviceClass::DesktopGPU: return {{true,  512,   64,    4,        2,     4096,     45056,  one << 32}, 32};
+        case CLDeviceClass::MobileGPU:  return {{true,  128,   32,    8,        16,    128,      32768,  one << 26}, 2};
+        default:                        return {{false, 1,     4096,  4,        64,    1 << 30,  270336, one << 32}, 1};
+    }
+    // clang-format on
+}
+} // namespace clstat_v1
+} // namespace arm_compute

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "src/core/CL/kernels/statistics/StatisticsTuning.h"
+
+#include <cstddef>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+/** How the kernels that count in local memory, for histograms and selection, use a device. No value changes a result.
+ */
+struct CountingTuning
+{
+    /** Its local_bytes are for the counters. */
+    StatisticsTuning walk;
+    /** Copies of each counter, where they fit: a power of two. */
+    unsigned max_copies;
+
+    /** The counters that a group has room for, beside @p other_bytes of local memory. Throws if they are too few. */
+    size_t capacity(const CLDeviceDescription &device, size_t other_bytes) const;
+
+    /** The copies to keep of each of @p counters, for a group that reads @p values in all. */
+    unsigned copies(size_t counters, size_t capacity, uint64_t values) const;
+};
+
+/** The row of the tuning table for @p device's class. */
+CountingTuning default_counting_tuning(const CLDeviceDescription &device);
+} // namespace clstat_v1
+} // namespace arm_compute

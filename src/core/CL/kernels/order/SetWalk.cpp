@@ -1,0 +1,86 @@
+#include "src/core/CL/kernels/order/SetWalk.h"
+
+#include "src/core/CheckedSize.h"
+
+#include <algorithm>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+namespace
+{
+/** As Wave in cl_kernels/order/wave.h. */
+struct KernelWave
+{
+    cl_uint first_set;
+    cl_uint per_image;
+};
+
+constexpr size_t wave_scratch_bytes = size_t{8} << 20U;
+
+size_t sets_per_wave(const SetProblem &problem, size_t set_scratch_bytes)
+{
+    const size_t fitting = set_scratch_bytes != 0 ? wave_scratch_bytes / set_scratch_bytes : SIZE_MAX;
+    return std::max<size_t>(std::min(problem.sets(), fitting), 1);
+}
+
+StatisticsProblem part_of(const SetProblem &problem, size_t sets)
+{
+    StatisticsProblem part = problem;
+    part.images = problem.per_image ? sets : problem.images;
+    return part;
+}
+} // namespace
+
+SetWalk::SetWalk(const std::string &function_name, const CLCompileContext &compile_context, const cl::Kernel &kernel,
+                 const StatisticsInputs &inputs, const SetProblem &problem, const StatisticsTuning &tuning,
+                 ItemLimits limits, size_t set_scratch_bytes)
+    : _walk(function_name, compile_context.context(), inputs, problem), _problem(problem),
+      _sets_per_wave(sets_per_wave(problem, set_scratch_bytes)),
+      _plan(part_of(problem, _sets_per_wave), compile_context.description(), tuning,
+            compile_context.max_local_workgroup_size(kernel), limits),
+      _last_plan(part_of(problem, problem.sets() % _sets_per_wave), compile_context.description(), tuning,
+                 compile_context.max_local_workgroup_size(kernel), limits)
+{
+}
+
+void SetWalk::check_ready() const
+{
+    _walk.check_ready();
+}
+
+Window SetWalk::window() const
+{
+    Window window;
+    window.set(Window::DimX, Window::Dimension(0, checked_coordinate(divide_up(_problem.sets(), _sets_per_wave))));
+    return window;
+}
+
+size_t SetWalk::first_set(size_t wave) const
+{
+    return wave * _sets_per_wave;
+}
+
+size_t SetWalk::sets_in(size_t wave) const
+{
+    return std::min(_sets_per_wave, _problem.sets() - first_set(wave));
+}
+
+uint64_t SetWalk::values_per_group() const
+{
+    return _problem.image_pixels() * _problem.channels / _plan.groups_per_image();
+}
+
+void SetWalk::enqueue(cl::CommandQueue &queue, cl::Kernel &kernel, size_t wave) const
+{
+    const KernelWave argument{static_cast<cl_uint>(first_set(wave)), _problem.per_image ? 1U : 0U};
+    check_cl(kernel.setArg(InputWalk::first_free_argument, argument), "pass a wave to a kernel");
+    const LaunchPlan &plan = sets_in(wave) == _sets_per_wave ? _plan : _last_plan;
+    for (size_t launch = 0; launch < plan.num_launches(); ++launch)
+    {
+        _walk.enqueue(queue, kernel, _problem.region, plan, launch);
+    }
+}
+} // namespace clstat_v1
+} // namespace arm_compute

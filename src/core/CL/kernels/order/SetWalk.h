@@ -1,0 +1,48 @@
+#pragma once
+
+#include "arm_compute/core/CL/CLCompileContext.h"
+#include "src/core/CL/kernels/statistics/InputWalk.h"
+#include "src/core/order/SetProblem.h"
+
+#include <string>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+/** Feeds the inputs to a kernel built on cl_kernels/order/wave.h, a wave of sets at a time. */
+class SetWalk
+{
+public:
+    /** The index of the kernel's first argument after the Wave. */
+    static constexpr unsigned int first_free_argument = InputWalk::first_free_argument + 1;
+
+    /** A wave has as many sets as may each have @p set_scratch_bytes; with 0, all of them. */
+    SetWalk(const std::string &function_name, const CLCompileContext &compile_context, const cl::Kernel &kernel,
+            const StatisticsInputs &inputs, const SetProblem &problem, const StatisticsTuning &tuning,
+            ItemLimits limits, size_t set_scratch_bytes = 0);
+
+    /** Throws, naming the cause, unless every tensor can be read now. */
+    void check_ready() const;
+
+    /** Its positions along x are the waves. */
+    Window window() const;
+
+    size_t first_set(size_t wave) const;
+    size_t sets_in(size_t wave) const;
+
+    /** About how many values one work-group reads. */
+    uint64_t values_per_group() const;
+
+    /** Enqueues all the launches that read the sets of @p wave. */
+    void enqueue(cl::CommandQueue &queue, cl::Kernel &kernel, size_t wave) const;
+
+private:
+    InputWalk _walk;
+    SetProblem _problem;
+    size_t _sets_per_wave;
+    LaunchPlan _plan;
+    LaunchPlan _last_plan;
+};
+} // namespace clstat_v1
+} // namespace arm_compute

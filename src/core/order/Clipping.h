@@ -1,0 +1,62 @@
+#pragma once
+
+#include "arm_compute/core/SigmaClipInfo.h"
+#include "arm_compute/core/SigmaClipResult.h"
+#include "src/core/order/Ranks.h"
+#include "src/core/order/SetProblem.h"
+#include "src/core/statistics/Records.h"
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+/** As Window in cl_kernels/order/window.h. */
+struct ClipWindow
+{
+    int64_t lower;
+    int64_t upper;
+    uint64_t is_active;
+    std::array<int64_t, 2> bounds;
+    std::array<int64_t, 2> limits;
+    uint64_t first_count;
+    uint64_t last_count;
+};
+
+/** A valid request to clip whole images, and the layout of its state: a ClipWindow for each lane, a record of sums for
+ *  each set, and a word that tells the host whether to go on.
+ */
+struct ClipProblem
+{
+    ClipProblem(const StatisticsInputInfos &infos, const SigmaClipInfo &options);
+
+    /** What each iteration needs. */
+    bool iterates_on_sums() const;
+    bool iterates_on_ranks() const;
+
+    size_t records_at() const;
+    size_t flag_at() const;
+    size_t state_words() const;
+
+    /** One lane's result, from the state and, if there is a median, the records of selection. */
+    ClippedChannel read(const std::shared_ptr<const std::vector<int64_t>> &state, const int64_t *ranked, size_t set,
+                        size_t channel) const;
+
+    SigmaClipInfo info;
+    /** Its valid range leaves out all that is not finite. */
+    SetProblem sets;
+    std::shared_ptr<const RecordFormat> sums;
+    RankLayout ranks;
+};
+
+/** Whether the sigmas and the iteration limit of @p info make sense. Messages start with @p function_name. */
+Status validate_clipping(const char *function_name, const SigmaClipInfo &info);
+
+/** Whether @p rejected, which may be null or empty, can mark the values of @p input. */
+Status validate_rejected(const char *function_name, const ITensorInfo &input, const ITensorInfo *rejected);
+} // namespace clstat_v1
+} // namespace arm_compute

@@ -1,0 +1,144 @@
+#include "arm_compute/runtime/CL/functions/CLHistogram.h"
+
+#include "src/core/order/Bins.h"
+#include "src/runtime/CL/order/HistogramEngine.h"
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+namespace
+{
+constexpr const char *name = "CLHistogram";
+
+/** The Arm Compute Library's form: counts each value, then gathers those counts into the caller's bins. */
+class DistributionFiller
+{
+public:
+    DistributionFiller(CLRuntimeContext *context, const CLCompileContext &compile_context, const ICLImage *input,
+                       ICLDistribution1D *output)
+        : _pass(name, context, compile_context, {input}, byte_bins(),
+                default_counting_tuning(compile_context.description())),
+          _gather(compile_context, "fill_distribution", 64), _output(output)
+    {
+    }
+
+    void run(CLScheduler &scheduler)
+    {
+        const std::string output_name = std::string(name) + ": the distribution";
+        check_buffer(_output->cl_buffer(), _output->size(), scheduler.context(), output_name);
+        ARM_COMPUTE_ERROR_ON_MSG(_output->buffer() != nullptr,
+                                 output_name + " is still mapped; call unmap() before run()");
+        _pass.enqueue(scheduler.queue());
+        _gather.enqueue_items(scheduler.queue(), _output->num_bins(), _pass.buffer(),
+                              static_cast<cl_uint>(_output->num_bins()), cl_int{_output->offset()},
+                              cl_uint{_output->range()}, _output->cl_buffer());
+        check_cl(scheduler.queue().flush(), "submit a histogram");
+    }
+
+private:
+    HistogramPass _pass;
+    SmallKernel _gather;
+    ICLDistribution1D *_output;
+};
+} // namespace
+
+struct CLHistogram::Impl
+{
+    void require_result() const
+    {
+        ARM_COMPUTE_ERROR_ON_MSG(filler != nullptr, std::string(name) +
+                                                        ": the counts go to the distribution that it was configured "
+                                                        "with; call run(), then map that");
+    }
+
+    EngineHolder<HistogramEngine> whole;
+    std::unique_ptr<DistributionFiller> filler{};
+};
+
+CLHistogram::CLHistogram(CLRuntimeContext *context) : _impl(std::make_unique<Impl>(Impl{{name, context}}))
+{
+}
+
+CLHistogram::CLHistogram(CLHistogram &&) noexcept = default;
+CLHistogram &CLHistogram::operator=(CLHistogram &&) noexcept = default;
+CLHistogram::~CLHistogram() = default;
+
+void CLHistogram::configure(const ICLTensor *input, const HistogramInfo &info)
+{
+    configure(input, nullptr, info);
+}
+
+void CLHistogram::configure(const ICLTensor *input, const ICLTensor *mask, const HistogramInfo &info)
+{
+    configure(_impl->whole.default_compile_context(), input, mask, info);
+}
+
+void CLHistogram::configure(const ICLImage *input, ICLDistribution1D *output)
+{
+    configure(_impl->whole.default_compile_context(), input, output);
+}
+
+void CLHistogram::configure(const CLCompileContext &compile_context, const ICLTensor *input, const ICLTensor *mask,
+                            const HistogramInfo &info)
+{
+    ARM_COMPUTE_ERROR_THROW_ON(validate(info_of(input), info_of(mask), info));
+    _impl->whole.configure(compile_context, StatisticsInputs{input, nullptr, mask}, info,
+                           default_counting_tuning(compile_context.description()));
+    _impl->filler.reset();
+}
+
+void CLHistogram::configure(const CLCompileContext &compile_context, const ICLImage *input, ICLDistribution1D *output)
+{
+    ARM_COMPUTE_ERROR_THROW_ON(validate(info_of(input), output));
+    check_same_context(name, compile_context, _impl->whole.context());
+    _impl->filler = std::make_unique<DistributionFiller>(_impl->whole.context(), compile_context, input, output);
+    _impl->whole.reset();
+}
+
+Status CLHistogram::validate(const ITensorInfo *input, const HistogramInfo &info)
+{
+    return validate(input, nullptr, info);
+}
+
+Status CLHistogram::validate(const ITensorInfo *input, const ITensorInfo *mask, const HistogramInfo &info)
+{
+    ARM_COMPUTE_RETURN_ON_ERROR(
+        validate_statistics(name, {input, nullptr, mask}, make_request(Statistic::Count, info)));
+    return validate_bins(name, info);
+}
+
+Status CLHistogram::validate(const ITensorInfo *input, const IDistribution1D *output)
+{
+    ARM_COMPUTE_RETURN_ON_ERROR(validate_byte_image(name, "input", input));
+    ARM_COMPUTE_RETURN_ERROR_ON_MSG(output == nullptr, std::string(name) + ": the distribution is null");
+    ARM_COMPUTE_RETURN_ERROR_ON_MSG(output->range() == 0,
+                                    std::string(name) + ": the distribution's range is 0; it must hold a value");
+    return validate_bins(name, HistogramInfo(output->num_bins()));
+}
+
+void CLHistogram::run()
+{
+    if (_impl->filler != nullptr)
+    {
+        _impl->filler->run(scheduler_of(_impl->whole.context()));
+    }
+    else
+    {
+        _impl->whole.run();
+    }
+}
+
+CLAsyncResult<HistogramResult> CLHistogram::run_async()
+{
+    _impl->require_result();
+    return _impl->whole.run();
+}
+
+HistogramResult CLHistogram::result() const
+{
+    _impl->require_result();
+    return _impl->whole.result();
+}
+} // namespace clstat_v1
+} // namespace arm_compute

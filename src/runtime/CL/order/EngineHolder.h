@@ -1,0 +1,92 @@
+#pragma once
+
+#include "arm_compute/runtime/CL/CLAsyncResult.h"
+#include "arm_compute/runtime/CL/CLRuntimeContext.h"
+#include "src/runtime/CL/ReadBackPool.h"
+#include "src/runtime/CL/SameContext.h"
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+/** The state of a function whose work an @p Engine does: none until it is configured, and its latest result.
+ *
+ * An engine is made from the function's name, its context, a compile context and further arguments. Its
+ * `run(queue)` checks the tensors, enqueues, and returns a `CLAsyncResult<Engine::Result>`.
+ */
+template <typename Engine>
+class EngineHolder
+{
+public:
+    using Result = typename Engine::Result;
+
+    EngineHolder(const char *function_name, CLRuntimeContext *context) : _name(function_name), _context(context)
+    {
+    }
+
+    CLRuntimeContext *context() const
+    {
+        return _context;
+    }
+
+    const CLCompileContext &default_compile_context() const
+    {
+        return scheduler_of(_context).compile_context();
+    }
+
+    /** If this throws, the previous configuration stays. */
+    template <typename... Arguments>
+    void configure(const CLCompileContext &compile_context, const Arguments &...arguments)
+    {
+        check_same_context(_name, compile_context, _context);
+        _engine = std::make_unique<Engine>(_name, _context, compile_context, arguments...);
+        _latest.reset();
+    }
+
+    void reset()
+    {
+        _engine.reset();
+        _latest.reset();
+    }
+
+    const CLAsyncResult<Result> &run()
+    {
+        ARM_COMPUTE_ERROR_ON_MSG(_engine == nullptr,
+                                 std::string(_name) + ": not configured; call configure() before run()");
+        _latest.reset();
+        cl::CommandQueue &queue = scheduler_of(_context).queue();
+        CLAsyncResult<Result> handle = _engine->run(queue);
+        check_cl(queue.flush(), "submit a run");
+        return _latest.emplace(std::move(handle));
+    }
+
+    Result result() const
+    {
+        ARM_COMPUTE_ERROR_ON_MSG(!_latest, std::string(_name) + ": there is no result; call " +
+                                               (_engine == nullptr ? "configure() and " : "") +
+                                               "run() before result()");
+        return _latest->result();
+    }
+
+private:
+    const char *_name;
+    CLRuntimeContext *_context;
+    std::unique_ptr<Engine> _engine;
+    std::optional<CLAsyncResult<Result>> _latest;
+};
+
+using Words = std::shared_ptr<const std::vector<int64_t>>;
+
+/** Waits for @p read and copies its @p count words, so that keeping a result does not keep the pool's memory. */
+inline Words wait_for_words(const ReadBackPool::Read &read, size_t count)
+{
+    check_cl(read.event.wait(), "finish a run");
+    return std::make_shared<const std::vector<int64_t>>(read.words.get(), read.words.get() + count);
+}
+} // namespace clstat_v1
+} // namespace arm_compute

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "src/runtime/CL/order/EngineHolder.h"
+#include "src/runtime/CL/order/RankSelection.h"
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+/** Quantiles of whole images, brought to the host. */
+class QuantilesEngine
+{
+public:
+    using Result = QuantilesResult;
+
+    /** The request must be valid. */
+    QuantilesEngine(const char *function_name, CLRuntimeContext *context, const CLCompileContext &compile_context,
+                    const StatisticsInputs &inputs, const QuantilesInfo &info, const CountingTuning &tuning)
+        : _problem(infos_of(inputs), info, info.per_image),
+          _selection(function_name, context, compile_context, inputs, _problem,
+                     RankLayout(info.quantiles, info.with_mad), tuning),
+          _read_backs(compile_context, _selection.record_words()),
+          _format(
+              std::make_shared<const Format>(Format{_problem, info, _selection.layout(), _selection.record_words()}))
+    {
+    }
+
+    CLAsyncResult<Result> run(cl::CommandQueue &queue)
+    {
+        _selection.check_ready();
+        _selection.enqueue(queue);
+        const ReadBackPool::Read read = _read_backs.enqueue(queue, _selection.buffer());
+        return {read.event, [read, format = _format]
+                {
+                    return result_of(format, wait_for_words(read, format->words));
+                }};
+    }
+
+private:
+    struct Format
+    {
+        SetProblem problem;
+        QuantilesInfo info;
+        RankLayout layout;
+        size_t words;
+    };
+
+    static Result result_of(const std::shared_ptr<const Format> &format, const Words &words)
+    {
+        const auto read = [format, words](size_t set, size_t channel)
+        {
+            const size_t lane = set * format->problem.channels + channel;
+            return format->layout.read(words->data() + lane * format->layout.record_words(), format->problem.data_type,
+                                       format->info);
+        };
+        return {format->problem.sets(), format->problem.channels, read};
+    }
+
+    SetProblem _problem;
+    RankSelection _selection;
+    ReadBackPool _read_backs;
+    std::shared_ptr<const Format> _format;
+};
+} // namespace clstat_v1
+} // namespace arm_compute

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "src/core/CL/kernels/CLRankKernel.h"
+
+#include <optional>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+class CLRuntimeContext;
+
+/** Selection that leaves its results on the device, for the host or for a later kernel. It never waits.
+ *
+ * buffer() starts with a record of layout().record_words() for each channel of each set, which kernels read through
+ * cl_kernels/order/ranked.h. The median, if there is one, is pair 0.
+ */
+class RankSelection
+{
+public:
+    /** The problem must be valid. @p windows is optional, as in CLRankKernel::Buffers, and must outlive this. */
+    RankSelection(const char *function_name, CLRuntimeContext *context, const CLCompileContext &compile_context,
+                  const StatisticsInputs &inputs, const SetProblem &problem, RankLayout layout,
+                  const CountingTuning &tuning, const cl::Buffer *windows = nullptr);
+    // The kernels point into the object.
+    RankSelection(const RankSelection &) = delete;
+    RankSelection &operator=(const RankSelection &) = delete;
+
+    /** Throws, naming the cause, unless every tensor can be read now. */
+    void check_ready() const;
+
+    /** Enqueues the search for all that the layout holds. */
+    void enqueue(cl::CommandQueue &queue);
+
+    /** Its two halves, with a choice of whether to skip the lanes whose window is not active. */
+    void enqueue_values(cl::CommandQueue &queue, bool only_active);
+    void enqueue_distances(cl::CommandQueue &queue, bool only_active);
+
+    const cl::Buffer &buffer() const
+    {
+        return _buffers.scratch;
+    }
+
+    const RankLayout &layout() const
+    {
+        return _layout;
+    }
+
+    /** The words of all records together, and at least one. */
+    size_t record_words() const
+    {
+        return _record_words;
+    }
+
+private:
+    RankLayout _layout;
+    size_t _record_words;
+    CLRankKernel::Buffers _buffers;
+    CLRankKernel _values;
+    std::optional<CLRankKernel> _distances;
+};
+} // namespace clstat_v1
+} // namespace arm_compute

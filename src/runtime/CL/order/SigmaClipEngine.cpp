@@ -1,0 +1,129 @@
+#include "src/runtime/CL/order/SigmaClipEngine.h"
+
+#include "arm_compute/runtime/CL/CLMemory.h"
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+SigmaClipEngine::SigmaClipEngine(const char *function_name, CLRuntimeContext *context,
+                                 const CLCompileContext &compile_context, const StatisticsInputs &inputs,
+                                 const ICLTensor *rejected, const SigmaClipInfo &info)
+    : _problem(std::make_shared<const ClipProblem>(infos_of(inputs), info)),
+      _state(CLMemory(context, _problem->state_words(), sizeof(int64_t)).cl_buffer()),
+      _state_reads(compile_context, _problem->state_words())
+{
+    _kernel.configure(function_name, compile_context, inputs, *_problem, &_state);
+    SetProblem uncounted = _problem->sets;
+    uncounted.info.statistics = Statistic::Count;
+    if (_problem->iterates_on_ranks() || info.with_median)
+    {
+        _selection.emplace(function_name, context, compile_context, inputs, uncounted, _problem->ranks,
+                           default_counting_tuning(compile_context.description()), &_state);
+    }
+    if (info.with_median)
+    {
+        _rank_reads.emplace(compile_context, _selection->record_words());
+    }
+    if (rejected != nullptr)
+    {
+        const StatisticsInputs tensors{inputs.input, rejected, inputs.mask};
+        constexpr const char *role = "the output for rejected values";
+        _mark.emplace(function_name, role, compile_context, "clip_mark", tensors, uncounted);
+        if (info.region)
+        {
+            uncounted.region = {0, 0, rejected->info()->dimension(0), rejected->info()->dimension(1)};
+            _unmark.emplace(function_name, role, compile_context, "clip_mark", tensors, uncounted);
+        }
+    }
+}
+
+const cl::Buffer &SigmaClipEngine::ranks() const
+{
+    return _selection ? _selection->buffer() : _state;
+}
+
+void SigmaClipEngine::enqueue_sums(cl::CommandQueue &queue, bool only_active)
+{
+    _kernel.set_only_active(only_active);
+    _kernel.run(_kernel.window(), queue);
+}
+
+void SigmaClipEngine::enqueue_iteration(cl::CommandQueue &queue, cl_uint round)
+{
+    if (_problem->iterates_on_sums())
+    {
+        enqueue_sums(queue, true);
+    }
+    if (_problem->iterates_on_ranks())
+    {
+        _selection->enqueue_values(queue, true);
+        _selection->enqueue_distances(queue, true);
+    }
+    _kernel.enqueue_step(queue, CLSigmaClipKernel::Step::Iteration, ranks(), round);
+}
+
+bool SigmaClipEngine::changed_in(cl::CommandQueue &queue, cl_uint round) const
+{
+    cl_uint last_change = 0;
+    check_cl(queue.enqueueReadBuffer(_state, CL_TRUE, _problem->flag_at() * sizeof(int64_t), sizeof(last_change),
+                                     &last_change),
+             "ask whether clipping has ended");
+    return last_change == round;
+}
+
+CLAsyncResult<SigmaClipResult> SigmaClipEngine::run(cl::CommandQueue &queue)
+{
+    const SigmaClipInfo &info = _problem->info;
+    _kernel.check_ready();
+    if (_mark)
+    {
+        _mark->check_ready();
+    }
+
+    clear_words(queue, _state, 0, _problem->state_words());
+    _kernel.enqueue_step(queue, CLSigmaClipKernel::Step::Start, ranks());
+    cl_uint round = 0;
+    do
+    {
+        enqueue_iteration(queue, ++round);
+    } while (info.max_iterations ? round < *info.max_iterations : changed_in(queue, round));
+    if (info.final_mask == FinalMask::LastBounds)
+    {
+        _kernel.enqueue_step(queue, CLSigmaClipKernel::Step::ApplyLastBounds, ranks());
+    }
+
+    // What the iterations have measured of a window that has not changed since is already the result.
+    enqueue_sums(queue, _problem->iterates_on_sums());
+    if (info.with_median)
+    {
+        _selection->enqueue_values(queue, _problem->iterates_on_ranks());
+    }
+    if (_unmark)
+    {
+        _unmark->enqueue(queue, _state, cl_uchar{0});
+    }
+    if (_mark)
+    {
+        _mark->enqueue(queue, _state, cl_uchar{1});
+    }
+    return enqueue_reads(queue);
+}
+
+CLAsyncResult<SigmaClipResult> SigmaClipEngine::enqueue_reads(cl::CommandQueue &queue)
+{
+    const size_t rank_words = _rank_reads ? _selection->record_words() : 0;
+    const ReadBackPool::Read rank_read = _rank_reads ? _rank_reads->enqueue(queue, ranks()) : ReadBackPool::Read();
+    const ReadBackPool::Read state_read = _state_reads.enqueue(queue, _state);
+    const auto wait = [problem = _problem, rank_words, rank_read, state_read]
+    {
+        const Words state = wait_for_words(state_read, problem->state_words());
+        const Words ranked = rank_words != 0 ? wait_for_words(rank_read, rank_words) : state;
+        return Result(problem->sets.sets(), problem->sets.channels,
+                      [problem, state, ranked](size_t set, size_t channel)
+                      { return problem->read(state, ranked->data(), set, channel); });
+    };
+    return {state_read.event, wait};
+}
+} // namespace clstat_v1
+} // namespace arm_compute

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "src/core/CL/kernels/CLSigmaClipKernel.h"
+#include "src/core/CL/kernels/order/ByteMap.h"
+#include "src/runtime/CL/order/EngineHolder.h"
+#include "src/runtime/CL/order/RankSelection.h"
+
+#include <memory>
+#include <optional>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+/** Sigma clipping of whole images. What is left is always a range of values, a window, so no mask is kept: each
+ *  iteration measures the values in the windows and then narrows those, all on the device.
+ */
+class SigmaClipEngine
+{
+public:
+    using Result = SigmaClipResult;
+
+    /** The request must be valid. @p rejected is optional, and must have its shape. */
+    SigmaClipEngine(const char *function_name, CLRuntimeContext *context, const CLCompileContext &compile_context,
+                    const StatisticsInputs &inputs, const ICLTensor *rejected, const SigmaClipInfo &info);
+    // The kernels point into the object.
+    SigmaClipEngine(const SigmaClipEngine &) = delete;
+    SigmaClipEngine &operator=(const SigmaClipEngine &) = delete;
+
+    /** Waits for the device only if there is no limit on the iterations. */
+    CLAsyncResult<Result> run(cl::CommandQueue &queue);
+
+private:
+    const cl::Buffer &ranks() const;
+    void enqueue_sums(cl::CommandQueue &queue, bool only_active);
+    void enqueue_iteration(cl::CommandQueue &queue, cl_uint round);
+    bool changed_in(cl::CommandQueue &queue, cl_uint round) const;
+    CLAsyncResult<Result> enqueue_reads(cl::CommandQueue &queue);
+
+    std::shared_ptr<const ClipProblem> _problem;
+    cl::Buffer _state;
+    CLSigmaClipKernel _kernel;
+    std::optional<RankSelection> _selection;
+    /** The second clears what lies outside a region. */
+    std::optional<ByteMap> _mark;
+    std::optional<ByteMap> _unmark;
+    ReadBackPool _state_reads;
+    std::optional<ReadBackPool> _rank_reads;
+};
+} // namespace clstat_v1
+} // namespace arm_compute
