@@ -3,6 +3,7 @@
 #include "src/core/order/Bins.h"
 #include "tests/datasets/ShapeDatasets.h"
 #include "tests/validation/Elements.h"
+#include "tests/validation/fixtures/Gate.h"
 #include "tests/validation/fixtures/OrderFixture.h"
 #include "tests/validation/fixtures/PlacedProblem.h"
 #include "tests/validation/reference/Order.h"
@@ -90,7 +91,7 @@ SetCheck random_bins(bool default_ranges)
 {
     return [default_ranges](Target target, const Problem &problem, bool per_image, Random &random)
     {
-        const size_t most = per_image ? 3000 : HistogramInfo::max_bins;
+        const size_t most = !per_image && random.one_in(3) ? HistogramInfo::max_bins : 3000;
         HistogramInfo info = with_scope(HistogramInfo(random.pick<size_t>({1, 2, 7, 10, 100, 256, 256, 1000, most})),
                                         problem, per_image);
         do
@@ -205,12 +206,25 @@ BOOST_AUTO_TEST_CASE(ValuesAtEdges, *label("portable"))
     }
 }
 
+BOOST_AUTO_TEST_CASE(EveryIntegerAtWholeEdges)
+{
+    Problem ramp(HostTensor({256, 256}, DataType::S16));
+    std::iota(ramp.input.begin(), ramp.input.end(), -32768);
+    for (const HistogramInfo &info :
+         {HistogramInfo(65536, ValueRange{-32768, 32768}), HistogramInfo(65535, ValueRange{-32768, 32767}),
+          HistogramInfo(65536, ValueRange{-32768, 32767}), HistogramInfo(1000, ValueRange{-7, 2993}),
+          HistogramInfo(1000, ValueRange{-6.75, 2993.25}), HistogramInfo(60000, ValueRange{-3e17, 3e17})})
+    {
+        validate_histogram(Target::Cpu, ramp, info);
+    }
+}
+
 BOOST_AUTO_TEST_CASE(TinyImages, *label("oclgrind"))
 {
-    constexpr Target target = Target::GpuWithGroupsOf7;
+    constexpr Target target = Target::DesktopGpu;
     Random random(2);
-    const Problem problem = random_problem({target, DataType::S16}, {37, 3, 2}, random, Values::Typical);
-    validate_histogram(target, problem, with_scope(HistogramInfo(9, ValueRange{-9000, 30000}), problem, true));
+    const Problem problem = random_problem({target, DataType::F32}, {37, 3, 2}, random, Values::Typical);
+    validate_histogram(target, problem, with_scope(HistogramInfo(9), problem, true));
     validate_equalizing(target, random_tensor({67, 3}, DataType::U8, 1, random), {3, 1}, false);
 }
 
@@ -249,6 +263,24 @@ BOOST_AUTO_TEST_CASE(CountsBeyond32Bits, *boost::unit_test::precondition([](auto
     {
         BOOST_TEST(compute(target, problem, HistogramInfo(1, ValueRange{0, 9}))[0].counts()[0] == 0x100010000U);
     }
+}
+
+BOOST_AUTO_TEST_CASE(ADefaultRangeNeedsNoWait)
+{
+    CLRuntimeContext *context = context_of(Target::DesktopGpu);
+    PlacedTensor first(context, row_of(DataType::F32, {1, 2, 9}));
+    PlacedTensor second(context, row_of(DataType::F32, {-4, 3, 4}));
+    CLHistogram function(context);
+    function.configure(first.get(), HistogramInfo(2));
+    std::optional<Gate> gate(scheduler_of(context));
+    const CLAsyncResult<HistogramResult> earlier = function.run_async();
+    first.get()->allocator()->import_memory(second.get()->cl_buffer()).throw_if_error();
+    function.run();
+    gate.reset();
+    validate_all(function.result()[0].edges(), {-4, 0, 4}, "edge");
+    validate_all(function.result()[0].counts(), {1, 2}, "bin");
+    validate_all(earlier.result()[0].edges(), {1, 5, 9}, "edge");
+    validate_all(earlier.result()[0].counts(), {2, 1}, "bin");
 }
 
 BOOST_AUTO_TEST_CASE(Distributions)

@@ -3,6 +3,7 @@
 #include "src/runtime/CL/statistics/StatisticsEngine.h"
 #include "tests/datasets/VariantDatasets.h"
 #include "tests/validation/CLAccessor.h"
+#include "tests/validation/fixtures/Gate.h"
 #include "tests/validation/fixtures/OpenCLSpy.h"
 #include "tests/validation/fixtures/PlacedTensor.h"
 #include "tests/validation/fixtures/StatisticsFixture.h"
@@ -10,7 +11,6 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 #include <future>
 #include <memory>
 
@@ -55,38 +55,6 @@ private:
     CLTensor _tensor;
     std::vector<cl::Buffer> _buffers;
     std::vector<reference::BatchStatistics> _expected;
-};
-
-/** Holds back everything enqueued after it, for as long as it lives. */
-class Gate
-{
-public:
-    explicit Gate(CLScheduler &scheduler)
-    {
-        cl::UserEvent event(scheduler.context());
-        const std::vector<cl::Event> events{event};
-        check_cl(scheduler.queue().enqueueBarrierWithWaitList(&events), "hold the queue back");
-        // A call that waits behind the gate would hang, so the gate gives way in the end and the test fails.
-        _opened_on_request = std::async(std::launch::async,
-                                        [event, request = _request.get_future()]() mutable
-                                        {
-                                            const std::future_status status =
-                                                request.wait_for(std::chrono::seconds(30));
-                                            event.setStatus(CL_COMPLETE);
-                                            return status == std::future_status::ready;
-                                        });
-    }
-    Gate(const Gate &) = delete;
-    Gate &operator=(const Gate &) = delete;
-    ~Gate()
-    {
-        _request.set_value();
-        BOOST_CHECK_MESSAGE(_opened_on_request.get(), "a call waited for the device");
-    }
-
-private:
-    std::promise<void> _request;
-    std::future<bool> _opened_on_request;
 };
 
 void validate_rotation(Target target, const TensorShape &shape, size_t num_runs)

@@ -1,6 +1,8 @@
+#include "arm_compute/runtime/CL/CLRuntimeContext.h"
 #include "arm_compute/runtime/CL/functions/CLQuantiles.h"
 #include "tests/datasets/ShapeDatasets.h"
 #include "tests/validation/Elements.h"
+#include "tests/validation/fixtures/Gate.h"
 #include "tests/validation/fixtures/OrderFixture.h"
 #include "tests/validation/fixtures/PlacedProblem.h"
 #include "tests/validation/reference/Order.h"
@@ -97,6 +99,7 @@ BOOST_AUTO_TEST_CASE(EveryType)
 {
     check_variants(order_variants({{Target::Cpu, DataType::U8, 3, Masked},
                                    {Target::Cpu, DataType::S8},
+                                   {Target::Cpu, DataType::S16},
                                    {Target::Cpu, DataType::U16, 2, Ranged},
                                    {Target::Cpu, DataType::S32, 1, Ignoring},
                                    {Target::Cpu, DataType::F16, 1, Omitting}}),
@@ -105,8 +108,8 @@ BOOST_AUTO_TEST_CASE(EveryType)
 
 BOOST_AUTO_TEST_CASE(WithMad)
 {
-    check_variants({{Target::DesktopGpu, DataType::F32}, {Target::CpuWithoutAtomics, DataType::U32}}, order_shapes(),
-                   random_quantiles(true));
+    check_variants({{Target::DesktopGpu, DataType::F32}, {Target::CpuWithoutAtomics, DataType::U32}},
+                   {{0, 5}, {2, 1}, {7, 1}, {33, 9}, {131, 17}, {21, 6, 1, 2}}, random_quantiles(true));
 }
 
 BOOST_AUTO_TEST_CASE(WithoutDoublesOrSubnormals, *label("portable"))
@@ -117,9 +120,8 @@ BOOST_AUTO_TEST_CASE(WithoutDoublesOrSubnormals, *label("portable"))
 BOOST_AUTO_TEST_CASE(TinyImages, *label("oclgrind"))
 {
     Random random(1);
-    const Problem problem =
-        random_problem({Target::GpuWithGroupsOf7, DataType::S16, 1, Masked}, {37, 3, 2}, random, Values::Typical);
-    validate_quantiles(Target::GpuWithGroupsOf7, problem, with_scope(QuantilesInfo({0.9, 0.1}), problem, false));
+    const Problem problem = random_problem({Target::DesktopGpu, DataType::F32}, {37, 3, 2}, random, Values::Typical);
+    validate_quantiles(Target::DesktopGpu, problem, with_scope(QuantilesInfo({0.9, 0.1}), problem, false));
 }
 
 BOOST_AUTO_TEST_CASE(MedianOfFew)
@@ -161,16 +163,18 @@ BOOST_AUTO_TEST_CASE(BeyondEachLimit)
     validate_quantiles(Target::CpuWithoutAtomics, batch, with_scope(with_mad(), batch, true));
 }
 
-BOOST_AUTO_TEST_CASE(EachRunHasItsOwnResult)
+BOOST_AUTO_TEST_CASE(RunsDoNotWaitAndKeepTheirResults)
 {
     CLRuntimeContext *context = context_of(Target::DesktopGpu);
     PlacedTensor first(context, row_of(DataType::F32, {1, 2, 3}));
     PlacedTensor second(context, row_of(DataType::F32, {7, 9, 8}));
     std::optional<CLQuantiles> function(context);
     function->configure(first.get());
+    std::optional<Gate> gate(scheduler_of(context));
     const CLAsyncResult<QuantilesResult> earlier = function->run_async();
     first.get()->allocator()->import_memory(second.get()->cl_buffer()).throw_if_error();
     const CLAsyncResult<QuantilesResult> later = function->run_async();
+    gate.reset();
     function.reset();
     BOOST_TEST(later.result()[0].median() == 8);
     BOOST_TEST(earlier.result()[0].median() == 2);

@@ -1,11 +1,14 @@
+#include "arm_compute/runtime/CL/CLRuntimeContext.h"
 #include "arm_compute/runtime/CL/functions/CLSigmaClip.h"
 #include "tests/datasets/TestLevel.h"
 #include "tests/validation/Elements.h"
+#include "tests/validation/fixtures/Gate.h"
 #include "tests/validation/fixtures/OrderFixture.h"
 #include "tests/validation/fixtures/PlacedProblem.h"
 #include "tests/validation/reference/Order.h"
 #include "tests/validation/Validation.h"
 
+#include <climits>
 #include <cmath>
 #include <numeric>
 
@@ -14,6 +17,7 @@ namespace arm_compute::test
 namespace
 {
 constexpr Variant masked_floats{Target::Cpu, DataType::F32, 1, Masked};
+constexpr Variant two_channels{Target::CpuWithoutAtomics, DataType::U16, 2, Ranged};
 
 SigmaClipInfo robust(FinalMask final_mask = FinalMask::Cumulative)
 {
@@ -153,12 +157,32 @@ BOOST_AUTO_TEST_SUITE(WholeImageClipping)
 
 BOOST_AUTO_TEST_CASE(EveryOption)
 {
-    validate_variants(order_variants({masked_floats}), order_shapes(), true);
+    const std::vector<TensorShape> few{{0, 5}, {4, 3, 0}, {2, 1}, {7, 1}, {33, 9}, {131, 17}, {21, 6, 1, 2}, {5, 3, 9}};
+    validate_variants(order_variants({masked_floats}), datasets::is_full_run() ? order_shapes() : few, true);
 }
 
 BOOST_AUTO_TEST_CASE(Channels)
 {
-    validate_variants({{Target::GpuWithoutAtomics, DataType::U16, 2, Ranged}}, {{33, 9}, {45, 7, 3}}, true);
+    validate_variants({two_channels}, {{33, 9}, {45, 7, 3}}, true);
+}
+
+// Every element near a bound occurs, so one that is rounded the wrong way shows.
+BOOST_AUTO_TEST_CASE(BoundsBetweenNeighbouringElements)
+{
+    Random random(2);
+    Tally tally;
+    for (size_t i = 0; i < 40; ++i)
+    {
+        const Variant &variant = i % 2 == 0 ? two_channels : masked_floats;
+        const double base = i % 2 == 0 ? 65500 : random.pick({-0x1p24, 0x1p23});
+        Problem problem = dense_problem(variant, {90, 2}, random);
+        problem.input = generate({90, 2}, variant.type, variant.num_channels,
+                                 [&] { return base + static_cast<double>(random.below(9) + random.below(9)); });
+        SigmaClipInfo info = i % 4 < 2 ? robust() : SigmaClipInfo();
+        info.sigma_lower = info.sigma_upper = random.pick({1.25, 1.5, 2.0});
+        validate_clipping(variant.target, problem, info, {}, tally);
+    }
+    BOOST_TEST(tally.uncertain < 3U);
 }
 
 // Mesa takes half a minute to build these kernels.
@@ -223,6 +247,33 @@ BOOST_AUTO_TEST_CASE(KnownCases)
     BOOST_TEST(emptied.count() == 0U);
     BOOST_TEST(emptied.rejected() == 2U);
     BOOST_TEST((std::isnan(emptied.mean()) && std::isnan(emptied.median()) && std::isnan(emptied.stddev())));
+}
+
+BOOST_AUTO_TEST_CASE(IterationLimits)
+{
+    // Each iteration rejects the largest value only.
+    std::vector<double> values(40, 0);
+    for (int exponent = 0; exponent < 100; exponent += 10)
+    {
+        values.push_back(std::ldexp(1.0, exponent));
+    }
+    SigmaClipInfo info;
+    for (const auto &[limit, rejected] : {std::pair{std::optional(1U), 1U}, {7, 7}, {UINT_MAX, 10}, {std::nullopt, 10}})
+    {
+        info.max_iterations = limit;
+        BOOST_TEST(of_row(values, info).rejected() == rejected);
+    }
+
+    CLRuntimeContext *context = context_of(masked_floats.target);
+    PlacedTensor input(context, row_of(masked_floats.type, values));
+    PlacedTensor mask(context, tiled({values.size()}, DataType::U8, {1}));
+    CLSigmaClip function(context);
+    function.configure(input.get(), mask.get(), nullptr);
+    {
+        const Gate gate(scheduler_of(context));
+        function.run();
+    }
+    BOOST_TEST(function.result()[0].rejected() == 5U);
 }
 
 BOOST_AUTO_TEST_CASE(BadInput)

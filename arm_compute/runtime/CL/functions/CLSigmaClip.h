@@ -52,7 +52,8 @@ public:
     static Status validate(const ITensorInfo *input, const ITensorInfo *mask, const ITensorInfo *rejected,
                            const SigmaClipInfo &info = SigmaClipInfo());
 
-    /** Enqueues a run. It returns at once if the iterations have a limit, and else waits for each of them. */
+    /** Enqueues a run. With a limit of up to 256 iterations it returns at once; else it waits to learn when they end.
+     */
     void run() override;
 
     /** As run(), with a handle to this run's own result. Any number of runs may be in flight. */

@@ -62,7 +62,8 @@ INLINE uint bin_of(number_t x, const Binning *binning, global const long *thresh
             high = reached ? high : middle - 1;
         }
     }
-    return low;
+    // An integer on the last edge has a position beyond it.
+    return min((uint)low, bins - 1);
 }
 
 INLINE void count_channel(const Block *block, uint channel, const Counters *counters, const Slab *slab,

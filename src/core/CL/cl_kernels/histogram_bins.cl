@@ -53,6 +53,19 @@ INLINE float ratio_of(Leading a, Leading b)
     return a.bits / b.bits * as_float((clamp(a.exponent - b.exponent, -102, 101) + 127) << 23);
 }
 
+INLINE bool is_whole(long order_of_double)
+{
+    const int fraction_bits = 1075 - (int)(abs(order_of_double) >> 52);
+    return order_of_double == 0 || fraction_bits <= 0 ||
+           (fraction_bits <= 52 && abs(order_of_double) << (64 - fraction_bits) == 0);
+}
+
+INLINE Format format_of_halves()
+{
+    const Format format = {40, -1};
+    return format;
+}
+
 /* The edges are orders of doubles. */
 static void plan_estimate(global Binning *binning, const Bins *bins, long lower, long upper, Leading width)
 {
@@ -70,23 +83,26 @@ static void plan_estimate(global Binning *binning, const Bins *bins, long lower,
     Real lead;
     set_to_order(&lead, binning->lowest, format);
     add_order(&lead, -lower, double_format());
+    // Integers would all lie on whole edges, and need the thresholds. Half a unit higher, they are in the same bins.
+    const bool has_whole_edges = format.unit_exponent == 0 && is_whole(lower) && is_whole(binning->step);
+    add_order(&lead, has_whole_edges ? 1 : 0, format_of_halves());
 
-    // Where the estimate is of no use, a margin that takes in every bin leaves all to the thresholds.
+    // The estimate takes six roundings, one of them a division's, which stay below 2^-20 of the last position.
+    // Where it is of no use, a margin that takes in every bin leaves all to the thresholds.
     const bool is_useful = width.bits != 0 && binning->lowest <= binning->highest && edge_error < 0.25f / bins->bins &&
                            scale > 0x1p-100f && scale < 0x1p70f;
     const float positions = bins->bins << POSITION_BITS;
     binning->scale = is_useful ? scale * positions : 0;
     binning->start = is_useful ? ratio_of(leading_of(&lead), width) * positions : 0;
-    binning->margin = is_useful ? (int)((edge_error + 0x1p-19f) * positions) + 2 : 1 << 30;
+    binning->margin = is_useful ? (int)((edge_error + 0x1p-20f) * positions) + 2 : 1 << 30;
 }
 
 /* An element plus some halves, as the order of the nearest double. */
 static long widened(long order, Format format, int halves)
 {
-    const Format of_halves = {40, -1};
     Real x;
     set_to_order(&x, order, format);
-    add_order(&x, halves, of_halves);
+    add_order(&x, halves, format_of_halves());
     return order_of_real(&x, double_format(), NEAREST);
 }
 
@@ -104,9 +120,10 @@ static void plan_binning(global Binning *binning, const Bins *bins, long lower, 
 
     add_real(&width, &edge, -1);
     round_to_double(&width);
-    plan_estimate(binning, bins, lower, upper, leading_of(&width));
+    const Leading leading = leading_of(&width);
     divide_real(&width, bins->bins);
     binning->step = order_of_real(&width, double_format(), NEAREST);
+    plan_estimate(binning, bins, lower, upper, leading);
 }
 
 /* One work-group takes one binning. Unless a range is given, it is that of the set's finite values.

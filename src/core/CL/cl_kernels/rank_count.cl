@@ -28,16 +28,35 @@ typedef struct
     key_t last_key;  // of the last
     order_t lower_middle;
     order_t upper_middle;
-    bool saw_nan;
+    number_t largest; // of the magnitudes in the first pass
     key_t counted_bits;
 } Lane;
+
+#if defined(DISTANCES) && defined(IS_FLOAT)
+#if defined(INLINE_PTX) && defined(cl_khr_fp64)
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define NATIVE_DOUBLES
+#endif
+
+/* The bits of the double nearest to |a - b|. NVIDIA's doubles give the same, subnormals included, and sooner. */
+INLINE ulong distance_bits(number_t a, number_t b)
+{
+#if defined(NATIVE_DOUBLES) && ELEMENT_BITS == 64
+    return as_ulong(as_double(a) - as_double(b)) & LONG_MAX;
+#elif defined(NATIVE_DOUBLES)
+    return as_ulong((double)as_float(a) - (double)as_float(b)) & LONG_MAX;
+#else
+    return absolute_difference(a, b).bits;
+#endif
+}
+#endif
 
 INLINE key_t key_of(number_t x, const Lane *lane, const Pass *pass)
 {
 #ifdef DISTANCES
     const order_t middle = order_of(x) <= lane->lower_middle ? lane->lower_middle : lane->upper_middle;
 #ifdef IS_FLOAT
-    return absolute_difference(x, number_of_order(middle)).bits;
+    return distance_bits(x, number_of_order(middle));
 #else
     return (uint)max(x, middle) - (uint)min(x, middle);
 #endif
@@ -57,25 +76,59 @@ INLINE uint find_slot(local const key_t *slot_keys, uint slots, key_t key)
     return slot;
 }
 
-/* One or two slots, as for a median, are told apart in registers. */
-INLINE void count_lane(const Block *block, uint channel, Lane *lane, local const key_t *slot_keys, const Pass *pass,
-                       const Counters *counters, const bool many_slots)
+/* In the first pass the one range holds every key. */
+INLINE void count_all(const Block *block, uint channel, Lane *lane, const Pass *pass, const Counters *counters)
 {
-    const uint slots = slots_in(pass);
-    const key_t last_offset = ((key_t)2 << (pass->shift + pass->bits - 1)) - 1;
-    const uint first_bin = channel * counters_per_lane(pass);
+    const uint shift = ELEMENT_BITS == 8 ? 0 : pass->shift;
     FOR_EACH_PIXEL(i, block)
     {
         const Sample sample = sample_of(block, i, channel);
         const key_t key = key_of(sample.a, lane, pass);
-        const uint slot = many_slots ? find_slot(slot_keys, slots, key) : (key >= lane->last_key ? slots - 1 : 0);
-        const key_t start = many_slots ? slot_keys[slot] : (key >= lane->last_key ? lane->last_key : lane->first_key);
-        const bool is_counted = sample.selected & (key - start <= last_offset);
-        count_if(counters, first_bin + (slot << pass->bits) + (uint)((key - start) >> pass->shift), is_counted);
+        count_if(counters, channel * counters_per_lane(pass) + (uint)(key >> shift), sample.selected);
 #ifdef IS_FLOAT
-        lane->counted_bits |= is_counted ? key : 0;
-        lane->saw_nan |= !many_slots & sample.selected & is_nan(sample.a);
+        lane->counted_bits |= sample.selected ? key : 0;
+        lane->largest = max(lane->largest, sample.selected ? magnitude_of(sample.a) : 0);
 #endif
+    }
+}
+
+/* Two slots, as a median has, are told apart in registers. */
+INLINE void count_in_ranges(const Block *block, uint channel, Lane *lane, local const key_t *slot_keys,
+                            const Pass *pass, const Counters *counters, const bool many_slots)
+{
+    const key_t range_keys = (key_t)1 << (pass->shift + pass->bits);
+    FOR_EACH_PIXEL(i, block)
+    {
+        const Sample sample = sample_of(block, i, channel);
+        const key_t key = key_of(sample.a, lane, pass);
+        const uint slot = many_slots ? find_slot(slot_keys, pass->targets, key) : key >= lane->last_key;
+        const key_t offset = key - (many_slots ? slot_keys[slot] : (slot != 0 ? lane->last_key : lane->first_key));
+        if (sample.selected && offset < range_keys)
+        {
+            const uint bin = (slot << pass->bits) + (uint)(offset >> pass->shift);
+            count_if(counters, channel * counters_per_lane(pass) + bin, true);
+#ifdef IS_FLOAT
+            lane->counted_bits |= key;
+#endif
+        }
+    }
+}
+
+INLINE void count_lane(const Block *block, uint channel, Lane *lane, local const key_t *slot_keys, const Pass *pass,
+                       const Counters *counters)
+{
+    // 8 bits are found in one pass.
+    if (ELEMENT_BITS == 8 || pass->is_first)
+    {
+        count_all(block, channel, lane, pass, counters);
+    }
+    else if (pass->targets == 2)
+    {
+        count_in_ranges(block, channel, lane, slot_keys, pass, counters, false);
+    }
+    else
+    {
+        count_in_ranges(block, channel, lane, slot_keys, pass, counters, true);
     }
 }
 
@@ -94,7 +147,7 @@ kernel void rank_count(global const uchar *restrict input, global const uchar *r
     UNROLL for (uint channel = 0; channel < CHANNELS; ++channel)
     {
         const Search search = search_of(scratch, &pass, first_search + channel);
-        Lane lane = {true, 0, 0, 0, 0, false, 0};
+        Lane lane = {true, 0, 0, 0, 0, 0, 0};
 #ifdef CHANNEL_RANGES
         lane.is_open = enter_window(share.filters + channel, windows + first_lane + channel, pass.only_active);
 #endif
@@ -128,14 +181,9 @@ kernel void rank_count(global const uchar *restrict input, global const uchar *r
         prefetch_block(&share, &cursor, &block);
         UNROLL for (uint channel = 0; channel < CHANNELS; ++channel)
         {
-            // 8 bits are found in the first pass.
-            if (lanes[channel].is_open && ELEMENT_BITS > 8 && slots_in(&pass) > 2)
+            if (lanes[channel].is_open)
             {
-                count_lane(&block, channel, lanes + channel, slot_keys[channel], &pass, &counters, true);
-            }
-            else if (lanes[channel].is_open)
-            {
-                count_lane(&block, channel, lanes + channel, slot_keys[channel], &pass, &counters, false);
+                count_lane(&block, channel, lanes + channel, slot_keys[channel], &pass, &counters);
             }
         }
     }
@@ -144,7 +192,7 @@ kernel void rank_count(global const uchar *restrict input, global const uchar *r
     UNROLL for (uint channel = 0; channel < CHANNELS; ++channel)
     {
         const uint flags = (channel + 1) * counters_per_lane(&pass) - FLAG_COUNTERS;
-        count_if(&counters, flags + SAW_NAN, lanes[channel].saw_nan);
+        count_if(&counters, flags + SAW_NAN, is_nan(lanes[channel].largest));
         count_if(&counters, flags + SAW_LOWER_BITS,
                  (lanes[channel].counted_bits & (((key_t)1 << pass.shift) - 1)) != 0);
     }

@@ -41,8 +41,6 @@ void CLHistogramKernel::configure(const char *function_name, const CLCompileCont
         create_kernel(compile_context, "histogram", statistics_build_options(problem, device, tuning.walk).options());
     _range_kernel = SmallKernel(compile_context, "histogram_range", max_group_size);
     _thresholds_kernel = SmallKernel(compile_context, "histogram_thresholds", max_group_size);
-    _walk.emplace(function_name, compile_context, _kernel, inputs, problem, tuning.walk, ItemLimits::None,
-                  info.range ? 0 : words_per_binning(info.bins) * sizeof(cl_long));
 
     const ValueRange range = info.range.value_or(ValueRange{0, 1});
     _bins = {orders_within(problem.data_type, finite_values),
@@ -55,6 +53,9 @@ void CLHistogramKernel::configure(const char *function_name, const CLCompileCont
     _counters = _channels * (problem.element_bytes() == 1 ? 256 : info.bins);
     const size_t capacity = tuning.capacity(device, 0);
     _slab_counters = divide_up(_counters, divide_up(_counters, capacity));
+    _walk.emplace(function_name, compile_context, _kernel, inputs, problem,
+                  tuning.walk_for(_slab_counters, problem.element_bytes()), ItemLimits::None,
+                  info.range ? 0 : words_per_binning(info.bins) * sizeof(cl_long));
     _copies = tuning.copies(_slab_counters, capacity, _walk->values_per_group());
     _buffers = buffers;
     configure_internal(_walk->window());

@@ -92,7 +92,8 @@ void CLRankKernel::configure(const char *function_name, const CLCompileContext &
     }
 
     const size_t search_words = 1 + 3 * 2 * pairs_at_once;
-    _walk.emplace(function_name, compile_context, _kernel, inputs, problem, tuning.walk, ItemLimits::None,
+    _walk.emplace(function_name, compile_context, _kernel, inputs, problem,
+                  tuning.walk_for(_channels * lane_counters, problem.element_bytes()), ItemLimits::None,
                   _channels * (search_words + lane_counters) * sizeof(cl_ulong));
     const size_t lanes = _walk->sets_in(0) * _channels;
     _counter_words = lanes * lane_counters;

@@ -83,11 +83,13 @@ CLAsyncResult<SigmaClipResult> SigmaClipEngine::run(cl::CommandQueue &queue)
 
     clear_words(queue, _state, 0, _problem->state_words());
     _kernel.enqueue_step(queue, CLSigmaClipKernel::Step::Start, ranks());
+    // A limit in the millions, meant as none, would otherwise fill the queue with rounds that have nothing to do.
+    const cl_uint rounds_between_questions = info.max_iterations ? 256 : 1;
     cl_uint round = 0;
     do
     {
         enqueue_iteration(queue, ++round);
-    } while (info.max_iterations ? round < *info.max_iterations : changed_in(queue, round));
+    } while (round != info.max_iterations && (round % rounds_between_questions != 0 || changed_in(queue, round)));
     if (info.final_mask == FinalMask::LastBounds)
     {
         _kernel.enqueue_step(queue, CLSigmaClipKernel::Step::ApplyLastBounds, ranks());

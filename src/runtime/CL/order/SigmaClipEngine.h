@@ -27,7 +27,7 @@ public:
     SigmaClipEngine(const SigmaClipEngine &) = delete;
     SigmaClipEngine &operator=(const SigmaClipEngine &) = delete;
 
-    /** Waits for the device only if there is no limit on the iterations. */
+    /** Waits for the device only if the iterations have no limit, or one above 256. */
     CLAsyncResult<Result> run(cl::CommandQueue &queue);
 
 private:

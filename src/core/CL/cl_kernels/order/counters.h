@@ -27,18 +27,17 @@ INLINE Counters cleared_counters(local uint *memory, uint count, uint copies)
     return counters;
 }
 
-/* The index may be anything unless the condition holds. */
 INLINE void count_if(const Counters *counters, uint index, bool condition)
 {
-#ifdef GPU_SHAPE
     if (condition)
     {
+#ifdef GPU_SHAPE
         atomic_add(counters->mine + index * counters->copies, 1);
-    }
 #else
-    // The group is one work-item, with one copy. A branch would be mispredicted on every random mask.
-    counters->all[index & -(uint)condition] += condition;
+        // The group is one work-item, with one copy.
+        ++counters->all[index];
 #endif
+    }
 }
 
 /* After a barrier: what the whole group has counted. */

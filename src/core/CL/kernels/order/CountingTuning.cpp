@@ -20,6 +20,15 @@ size_t CountingTuning::capacity(const CLDeviceDescription &device, size_t other_
     return std::clamp<uint64_t>(walk.local_bytes, least_bytes, device.local_memory_size - taken) / sizeof(uint32_t);
 }
 
+StatisticsTuning CountingTuning::walk_for(size_t counters, size_t element_bytes) const
+{
+    constexpr size_t values_per_counter = 24;
+    const size_t blocks = counters * values_per_counter * element_bytes / (size_t{walk.group_size} * walk.block_bytes);
+    StatisticsTuning tuning = walk;
+    tuning.min_blocks_per_item = std::max(walk.min_blocks_per_item, static_cast<unsigned>(blocks));
+    return tuning;
+}
+
 unsigned CountingTuning::copies(size_t counters, size_t capacity, uint64_t values) const
 {
     // Clearing and adding up a copy should cost little beside the counting.
@@ -41,7 +50,7 @@ CountingTuning default_counting_tuning(const CLDeviceDescription &device)
     {
         //                                         GPU    group  block  groups    blocks per item  local   launch
         //                                         shape  size   bytes  per unit  least  most      bytes   pixels     copies
-        case CLDeviceClass::DesktopGPU: return {{true,  512,   64,    4,        2,     4096,     45056,  one << 32}, 32};
+        case CLDeviceClass::DesktopGPU: return {{true,  256,   64,    32,       8,     4096,     45056,  one << 32}, 8};
         case CLDeviceClass::MobileGPU:  return {{true,  128,   32,    8,        16,    128,      32768,  one << 26}, 2};
         default:                        return {{false, 1,     4096,  4,        64,    1 << 30,  270336, one << 32}, 1};
     }

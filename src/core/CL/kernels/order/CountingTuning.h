@@ -20,6 +20,9 @@ struct CountingTuning
     /** The counters that a group has room for, beside @p other_bytes of local memory. Throws if they are too few. */
     size_t capacity(const CLDeviceDescription &device, size_t other_bytes) const;
 
+    /** The walk for groups that each clear and add up @p counters, which needs so many values to be worthwhile. */
+    StatisticsTuning walk_for(size_t counters, size_t element_bytes) const;
+
     /** The copies to keep of each of @p counters, for a group that reads @p values in all. */
     unsigned copies(size_t counters, size_t capacity, uint64_t values) const;
 };
