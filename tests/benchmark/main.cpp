@@ -1,5 +1,6 @@
 #include "arm_compute/runtime/CL/CLDevices.h"
 #include "arm_compute/runtime/CL/CLScheduler.h"
+#include "tests/benchmark/order/OrderWorkloads.h"
 #include "tests/benchmark/whole_image/ImageWorkloads.h"
 #include "tests/benchmark/Workload.h"
 
@@ -136,7 +137,15 @@ int run(const Options &options)
     const CLDeviceEntry entry = select_device(options.device);
     const Suite suite = options.suite.value_or(entry.description.is_gpu ? Suite::GPU : Suite::CPU);
     const double seconds = options.seconds.value_or(default_seconds(suite));
-    const std::vector<Workload> workloads = whole_image_workloads(suite);
+    std::vector<Workload> workloads;
+    for (const auto family : {
+             whole_image_workloads,
+             order_workloads,
+         })
+    {
+        const std::vector<Workload> more = family(suite);
+        workloads.insert(workloads.end(), more.begin(), more.end());
+    }
     if (options.describe)
     {
         std::cout << describe(entry.description, workloads, seconds) << '\n';

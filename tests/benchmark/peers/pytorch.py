@@ -10,6 +10,7 @@ import torch
 from peers.cuda_data import random_images, random_mask, require_cuda
 from peers.image_case import ImageCase
 from peers.peer import Call, Definition, Peer
+from peers.pytorch_order import order
 
 Tensors = tuple[torch.Tensor, ...]
 
@@ -42,10 +43,10 @@ def extrema(values: torch.Tensor, dims: tuple[int, ...] | None) -> Tensors:
 
 def difference_calls(case: ImageCase) -> list[Call]:
     first, second = random_images(case), random_images(case)
-    order = 2 if case.operation == "l2_difference" else math.inf
+    power = 2 if case.operation == "l2_difference" else math.inf
 
     def run() -> float:
-        return float(torch.linalg.vector_norm(as_float(first) - second, order).item())
+        return float(torch.linalg.vector_norm(as_float(first) - second, power).item())
 
     return [Call("vector_norm", run, lambda norm: {"norm": [norm]})]
 
@@ -100,4 +101,4 @@ def whole_image(definition: Definition) -> list[Call]:
 
 def create(device: Definition) -> Peer:
     require_cuda(device["name"])
-    return Peer(str(torch.__version__), {"whole_image": whole_image})
+    return Peer(str(torch.__version__), {"whole_image": whole_image, "order": order})
