@@ -105,10 +105,12 @@ void add_stats(CLI::App &parent, Command &chosen)
     add_option(app, {"--valid", "LO,HI", "Leave out the values outside this inclusive range"},
                options.input.selection.valid_range, parse_range);
     add_option(app, {"--ddof", "N", "Divide the variance by count - N (default 0)"}, options.ddof, parse_count);
+    add_option(app, {"--percentiles", "P,...", "Also print these exact percentiles, from 0 to 100"},
+               options.percentiles, parse_percentiles);
     app.add_flag("--total", options.total, "Also print the statistics of all frames and files together");
     add_common_options(app, options);
     app.footer("Examples:\n"
-               "  clstat stats photo.png\n"
+               "  clstat stats photo.png --percentiles 1,50,99\n"
                "  clstat stats frames.npy --exclude bad_pixels.png --ignore -1 --total --json");
 }
 
@@ -127,6 +129,24 @@ void add_compare(CLI::App &parent, Command &chosen)
     app.footer("Examples:\n"
                "  clstat compare decoded.jpg original.png\n"
                "  clstat compare now.png before.png --valid 10,inf    # count: the values that changed by 10 or more");
+}
+
+void add_hist(CLI::App &parent, Command &chosen)
+{
+    CLI::App &app = *parent.add_subcommand("hist", "The histogram of each channel of an image, or of each frame");
+    HistOptions &options = bind_command(app, run_hist, chosen);
+    app.add_option("FILE", options.file, io::readable_formats())->required()->type_name("");
+    add_option(app, {"--bins", "N", "Bins of equal width, up to 65536 (default 256)"}, options.bins, parse_bins);
+    add_option(app, {"--range", "LO,HI", "The first and the last edge (default: each frame's finite extremes)"},
+               options.range, parse_bin_range);
+    add_option(app, {"-o,--output", "OUT.npy", "Write the counts to a file"}, options.output, as_typed);
+    add_input_options(app, options.input);
+    add_option(app, {"--valid", "LO,HI", "Leave out the values outside this inclusive range"},
+               options.input.selection.valid_range, parse_range);
+    add_common_options(app, options);
+    app.footer("Examples:\n"
+               "  clstat hist photo.png --bins 16\n"
+               "  clstat hist frames.npy --bins 4096 --range 0,4096 -o counts.npy    # a bin for each 12-bit value");
 }
 
 void add_devices(CLI::App &parent, Command &chosen)
@@ -160,6 +180,7 @@ ExitStatus run_command_line(int argc, const char *const *argv)
     Command chosen;
     add_stats(app, chosen);
     add_compare(app, chosen);
+    add_hist(app, chosen);
     add_devices(app, chosen);
     add_demo(app, chosen);
     app.footer("Examples:\n  clstat demo\n  clstat stats photo.png\n  clstat stats --help");

@@ -1,5 +1,7 @@
 #include "tools/clstat/OptionValues.h"
 
+#include "arm_compute/core/HistogramInfo.h"
+
 #include <cerrno>
 #include <charconv>
 #include <cmath>
@@ -96,6 +98,36 @@ arm_compute::ValueRange parse_range(const std::string &text)
     const arm_compute::ValueRange range{required(to_double(parts[0]), needed), required(to_double(parts[1]), needed)};
     require(range.lower <= range.upper, needed);
     return range;
+}
+
+arm_compute::ValueRange parse_bin_range(const std::string &text)
+{
+    const char *const needed = "LO,HI: two finite numbers with LO < HI, such as 0,256";
+    const std::vector<std::string> parts = split(text, ',');
+    require(parts.size() == 2, needed);
+    const arm_compute::ValueRange range{required(to_double(parts[0]), needed), required(to_double(parts[1]), needed)};
+    require(range.lower < range.upper && std::isfinite(range.lower) && std::isfinite(range.upper), needed);
+    return range;
+}
+
+size_t parse_bins(const std::string &text)
+{
+    const char *const needed = "a whole number from 1 to 65536";
+    const size_t bins = required(to_integer<size_t>(text), needed);
+    require(bins >= 1 && bins <= arm_compute::HistogramInfo::max_bins, needed);
+    return bins;
+}
+
+std::vector<double> parse_percentiles(const std::string &text)
+{
+    const char *const needed = "numbers from 0 to 100 with commas between them, such as 1,50,99";
+    std::vector<double> percentiles;
+    for (const std::string &part : split(text, ','))
+    {
+        percentiles.push_back(required(to_double(part), needed));
+        require(percentiles.back() >= 0 && percentiles.back() <= 100, needed);
+    }
+    return percentiles;
 }
 
 arm_compute::ImageRegion parse_region(const std::string &text)

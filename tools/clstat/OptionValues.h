@@ -5,6 +5,7 @@
 
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 namespace clstat::cli
 {
@@ -21,6 +22,11 @@ double parse_positive_number(const std::string &text);
 unsigned int parse_count(const std::string &text);
 /** "LO,HI" */
 arm_compute::ValueRange parse_range(const std::string &text);
+/** "LO,HI", both finite and not equal. */
+arm_compute::ValueRange parse_bin_range(const std::string &text);
+size_t parse_bins(const std::string &text);
+/** "1,50,99" */
+std::vector<double> parse_percentiles(const std::string &text);
 /** "X,Y,W,H" */
 arm_compute::ImageRegion parse_region(const std::string &text);
 /** "N", "A:B" or "A:B:STEP", where A, B and STEP may be left out. */

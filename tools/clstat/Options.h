@@ -50,6 +50,17 @@ struct StatsOptions : CommonOptions
     InputOptions input{};
     unsigned int ddof{0};
     bool total{false};
+    /** From 0 to 100. */
+    std::vector<double> percentiles;
+};
+
+struct HistOptions : CommonOptions
+{
+    std::string file;
+    InputOptions input{};
+    size_t bins{256};
+    std::optional<arm_compute::ValueRange> range{};
+    std::optional<std::string> output{};
 };
 
 struct CompareOptions : CommonOptions

@@ -15,5 +15,6 @@ enum class ExitStatus
 ExitStatus run_compare(const CompareOptions &options);
 ExitStatus run_demo(const CommonOptions &options);
 ExitStatus run_devices(const CommonOptions &options);
+ExitStatus run_hist(const HistOptions &options);
 ExitStatus run_stats(const StatsOptions &options);
 } // namespace clstat::cli

@@ -1,4 +1,5 @@
 #include "arm_compute/runtime/CL/CLRuntimeContext.h"
+#include "arm_compute/runtime/CL/functions/CLQuantiles.h"
 #include "arm_compute/runtime/CL/functions/CLStatistics.h"
 #include "tools/clstat/commands/Commands.h"
 #include "tools/clstat/input/DeviceFrames.h"
@@ -8,6 +9,7 @@
 #include "tools/clstat/output/Text.h"
 #include "utils/OpenImage.h"
 
+#include <cmath>
 #include <new>
 #include <optional>
 #include <string>
@@ -18,18 +20,54 @@ namespace
 {
 using namespace arm_compute;
 
-/** CLStatistics with its tensors, for batches of one shape and type. */
+/** "p50" or "p99.9". */
+std::string percentile_name(double percentile)
+{
+    const bool is_whole = percentile == std::floor(percentile);
+    return "p" + (is_whole ? Value::count(static_cast<uint64_t>(percentile)) : Value::real(percentile)).text();
+}
+
+/** For each channel, the percentiles by name. Without a @p result they are blank. */
+std::vector<Record> percentile_records(const std::vector<double> &percentiles, size_t channels,
+                                       const std::optional<QuantilesResult> &result)
+{
+    std::vector<Record> records(percentiles.empty() ? 0 : channels);
+    for (size_t channel = 0; channel < records.size(); ++channel)
+    {
+        const std::vector<double> values = result ? (*result)[channel].quantiles() : std::vector<double>();
+        for (size_t i = 0; i < percentiles.size(); ++i)
+        {
+            records[channel].emplace_back(percentile_name(percentiles[i]), result ? Value::real(values[i]) : Value());
+        }
+    }
+    return records;
+}
+
+/** CLStatistics and CLQuantiles with their tensors, for batches of one shape and type. */
 class BatchStatistics
 {
 public:
     BatchStatistics(CLRuntimeContext &context, const StatsOptions &options, Mask &mask, const io::ImageLayout &layout,
                     size_t count)
-        : _input(context, layout, count), _mask(context, mask, layout, count), _function(&context)
+        : _input(context, layout, count), _mask(context, mask, layout, count), _function(&context),
+          _frame_quantiles(&context), _batch_quantiles(&context), _quantiles_info(std::vector<double>())
     {
         StatisticsInfo info;
         static_cast<ReductionScope &>(info) = scope_for(layout, options.input, RangeOf::Values);
         info.ddof = options.ddof;
         _function.configure(_input.tensor(), _mask.tensor(), info);
+
+        static_cast<ReductionScope &>(_quantiles_info) = info;
+        for (const double percentile : options.percentiles)
+        {
+            _quantiles_info.quantiles.push_back(percentile / 100);
+        }
+        if (!options.percentiles.empty())
+        {
+            QuantilesInfo each_frame = _quantiles_info;
+            each_frame.per_image = true;
+            _frame_quantiles.configure(_input.tensor(), _mask.tensor(), each_frame);
+        }
     }
 
     bool suits(const io::ImageLayout &layout, size_t count) const
@@ -45,10 +83,24 @@ public:
         return _function.result();
     }
 
+    /** Of the frames that run() loaded last: of each, or of all together. There must be percentiles to find. */
+    QuantilesResult percentiles_of_frames()
+    {
+        return _frame_quantiles.run_async().result();
+    }
+    QuantilesResult percentiles_of_batch()
+    {
+        _batch_quantiles.configure(_input.tensor(), _mask.tensor(), _quantiles_info);
+        return _batch_quantiles.run_async().result();
+    }
+
 private:
     DeviceFrames _input;
     DeviceMask _mask;
     CLStatistics _function;
+    CLQuantiles _frame_quantiles;
+    CLQuantiles _batch_quantiles;
+    QuantilesInfo _quantiles_info;
 };
 
 /** The exact merge of every frame so far. */
@@ -122,9 +174,15 @@ public:
         }
         if (_total.merged())
         {
-            _printer.add(*_total.merged());
+            FrameStatistics total = *_total.merged();
+            total.percentiles = percentile_records(_options.percentiles, total.channels.size(), _total_percentiles);
+            _printer.add(total);
         }
         _printer.finish();
+        if (_total.merged() && !_options.percentiles.empty() && !_total_percentiles)
+        {
+            report("the total has no percentiles: they need all the frames on the device at once, from one file");
+        }
         if (_total.merged() && failures > 0)
         {
             report("the total is incomplete: " + counted(failures, "file") + " failed");
@@ -172,14 +230,32 @@ private:
                 _batch.emplace(_context, _options, _mask, image.layout(), frames.count);
             }
             const StatisticsResult result = _batch->run(image, frames);
-            for (size_t i = 0; i < frames.count; ++i)
-            {
-                _printer.add(frame_statistics(image, frames[i], result.image(i)));
-            }
+            print_frames(image, frames, result);
             if (_options.total)
             {
                 _total.add(image, result);
             }
+            if (_options.total && !_options.percentiles.empty() && _options.files.size() == 1 &&
+                frames.count == selected.count)
+            {
+                _total_percentiles = _batch->percentiles_of_batch();
+            }
+        }
+    }
+
+    void print_frames(const io::ImageReader &image, const FrameRange &frames, const StatisticsResult &result)
+    {
+        const auto percentiles =
+            _options.percentiles.empty() ? std::nullopt : std::optional(_batch->percentiles_of_frames());
+        for (size_t i = 0; i < frames.count; ++i)
+        {
+            FrameStatistics statistics = frame_statistics(image, frames[i], result.image(i));
+            if (percentiles)
+            {
+                statistics.percentiles =
+                    percentile_records(_options.percentiles, result.num_channels(), percentiles->image(i));
+            }
+            _printer.add(statistics);
         }
     }
 
@@ -189,6 +265,7 @@ private:
     CLRuntimeContext _context;
     std::optional<BatchStatistics> _batch;
     Total _total;
+    std::optional<QuantilesResult> _total_percentiles;
     StatisticsPrinter _printer;
 };
 } // namespace

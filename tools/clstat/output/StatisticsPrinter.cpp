@@ -57,12 +57,23 @@ Record description(const FrameStatistics &statistics)
             {"dtype", statistics.dtype}};
 }
 
+Record percentiles_of(const FrameStatistics &statistics, size_t index)
+{
+    return statistics.percentiles.empty() ? Record() : statistics.percentiles[index];
+}
+
 Record json_record(const FrameStatistics &statistics)
 {
     std::vector<Value> channels;
     for (const ChannelStatistics &channel : statistics.channels)
     {
-        channels.push_back(Value::object(channel_record(channel)));
+        std::vector<Value> percentiles;
+        for (const auto &field : percentiles_of(statistics, channels.size()))
+        {
+            percentiles.push_back(field.second);
+        }
+        const Record more = percentiles.empty() ? Record() : Record{{"percentiles", Value::list(percentiles)}};
+        channels.push_back(Value::object(channel_record(channel) + more));
     }
     return description(statistics) + Record{{"channels", Value::list(channels)}};
 }
@@ -74,7 +85,8 @@ Record csv_row(const FrameStatistics &statistics, size_t index)
                            {"min_y", Value::integer(channel.min_location().y)},
                            {"max_x", Value::integer(channel.max_location().x)},
                            {"max_y", Value::integer(channel.max_location().y)}};
-    return description(statistics) + Record{{"channel", Value::count(index)}} + full_record(channel, locations);
+    return description(statistics) + Record{{"channel", Value::count(index)}} + full_record(channel, locations) +
+           percentiles_of(statistics, index);
 }
 
 Record table_row(const FrameStatistics &statistics, size_t index)
@@ -85,7 +97,7 @@ Record table_row(const FrameStatistics &statistics, size_t index)
                   {"channel", Value::count(index)},
                   {"count", Value::count(channel.count())},
                   {"sum", sum(channel)}} +
-           moments_and_extrema(channel);
+           moments_and_extrema(channel) + percentiles_of(statistics, index);
 }
 
 std::string lone_frame(const FrameStatistics &statistics)
@@ -93,7 +105,8 @@ std::string lone_frame(const FrameStatistics &statistics)
     std::vector<Record> columns;
     for (const ChannelStatistics &channel : statistics.channels)
     {
-        columns.push_back(Record{{"channel", Value::count(columns.size())}} + channel_record(channel));
+        columns.push_back(Record{{"channel", Value::count(columns.size())}} + channel_record(channel) +
+                          percentiles_of(statistics, columns.size()));
     }
     const std::string &frame = statistics.frame.text();
     return statistics.file.text() + (frame == "0" ? "" : ", frame " + frame) + ": " + statistics.width.text() + "x" +

@@ -22,6 +22,8 @@ struct FrameStatistics
     Value height;
     Value dtype;
     std::vector<arm_compute::ChannelStatistics> channels;
+    /** For each channel, a field such as "p50" for each percentile; empty if none is asked for. */
+    std::vector<Record> percentiles{};
 };
 
 /** Labels @p result as that of one of a file's frames. */
