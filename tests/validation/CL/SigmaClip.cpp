@@ -268,7 +268,7 @@ BOOST_AUTO_TEST_CASE(IterationLimits)
     PlacedTensor input(context, row_of(masked_floats.type, values));
     PlacedTensor mask(context, tiled({values.size()}, DataType::U8, {1}));
     CLSigmaClip function(context);
-    function.configure(input.get(), mask.get(), nullptr);
+    function.configure(input.get(), mask.get());
     {
         const Gate gate(scheduler_of(context));
         function.run();

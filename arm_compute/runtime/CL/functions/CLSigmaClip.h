@@ -35,6 +35,9 @@ public:
     /** Prepares for every pixel of @p input. */
     void configure(const ICLTensor *input, const SigmaClipInfo &info = SigmaClipInfo());
 
+    /** Prepares for the pixels that @p mask, which may be null, selects. */
+    void configure(const ICLTensor *input, const ICLTensor *mask, const SigmaClipInfo &info = SigmaClipInfo());
+
     /**
      * @param mask     Optional: selects pixels.
      * @param rejected Optional: receives 1 for each value that clipping rejected, and 0 for all others. U8 with the
@@ -49,6 +52,8 @@ public:
 
     /** What configure() would throw, judged from metadata alone. */
     static Status validate(const ITensorInfo *input, const SigmaClipInfo &info = SigmaClipInfo());
+    static Status validate(const ITensorInfo *input, const ITensorInfo *mask,
+                           const SigmaClipInfo &info = SigmaClipInfo());
     static Status validate(const ITensorInfo *input, const ITensorInfo *mask, const ITensorInfo *rejected,
                            const SigmaClipInfo &info = SigmaClipInfo());
 

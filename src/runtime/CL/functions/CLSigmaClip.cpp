@@ -30,6 +30,11 @@ void CLSigmaClip::configure(const ICLTensor *input, const SigmaClipInfo &info)
     configure(input, nullptr, nullptr, info);
 }
 
+void CLSigmaClip::configure(const ICLTensor *input, const ICLTensor *mask, const SigmaClipInfo &info)
+{
+    configure(input, mask, nullptr, info);
+}
+
 void CLSigmaClip::configure(const ICLTensor *input, const ICLTensor *mask, ICLTensor *rejected,
                             const SigmaClipInfo &info)
 {
@@ -51,6 +56,11 @@ void CLSigmaClip::configure(const CLCompileContext &compile_context, const ICLTe
 Status CLSigmaClip::validate(const ITensorInfo *input, const SigmaClipInfo &info)
 {
     return validate(input, nullptr, nullptr, info);
+}
+
+Status CLSigmaClip::validate(const ITensorInfo *input, const ITensorInfo *mask, const SigmaClipInfo &info)
+{
+    return validate(input, mask, nullptr, info);
 }
 
 Status CLSigmaClip::validate(const ITensorInfo *input, const ITensorInfo *mask, const ITensorInfo *rejected,

@@ -51,6 +51,8 @@ public:
         _kernel.check_ready();
         if (_extrema_pass)
         {
+            // Nobody here learns whether the last pass failed on the device, and left the records unclear.
+            _extrema_pass->forget_state();
             CLHistogramKernel::Extrema extrema = _extrema;
             extrema.at += _extrema_pass->enqueue(queue);
             _kernel.set_extrema(_extrema_pass->buffer(), extrema);
