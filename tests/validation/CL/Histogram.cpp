@@ -248,9 +248,12 @@ BOOST_AUTO_TEST_CASE(KnownCases)
     std::fill_n(expected.begin() + 5, 7, 1);
     std::fill_n(expected.begin() + 21, 7, 1);
     validate_all(compute(target, ramp, unaligned)[0].counts(), expected, "bin");
+}
 
+BOOST_AUTO_TEST_CASE(AFlatImageGetsAWiderRange, *label("portable"))
+{
     const ChannelHistogram flat =
-        compute(target, Problem(row_of(DataType::F32, {3, not_a_number, 3, -inf})), HistogramInfo(2))[0];
+        compute(Target::DesktopGpu, Problem(row_of(DataType::F32, {3, not_a_number, 3, -inf})), HistogramInfo(2))[0];
     validate_all(flat.edges(), {2.5, 3, 3.5}, "edge");
     validate_all(flat.counts(), {0, 2}, "bin");
 }

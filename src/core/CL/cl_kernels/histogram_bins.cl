@@ -6,6 +6,7 @@
 #include "order/binning.h"
 
 #define MAX_GROUP_SIZE 64
+#define ORDER_OF_HALF 0x3fe0000000000000L
 
 /* Mirrors CLHistogramKernel::KernelBins. */
 typedef struct
@@ -60,12 +61,6 @@ INLINE bool is_whole(long order_of_double)
            (fraction_bits <= 52 && abs(order_of_double) << (64 - fraction_bits) == 0);
 }
 
-INLINE Format format_of_halves()
-{
-    const Format format = {40, -1};
-    return format;
-}
-
 /* The edges are orders of doubles. */
 static void plan_estimate(global Binning *binning, const Bins *bins, long lower, long upper, Leading width)
 {
@@ -85,7 +80,7 @@ static void plan_estimate(global Binning *binning, const Bins *bins, long lower,
     add_order(&lead, -lower, double_format());
     // Integers would all lie on whole edges, and need the thresholds. Half a unit higher, they are in the same bins.
     const bool has_whole_edges = format.unit_exponent == 0 && is_whole(lower) && is_whole(binning->step);
-    add_order(&lead, has_whole_edges ? 1 : 0, format_of_halves());
+    add_order(&lead, has_whole_edges ? ORDER_OF_HALF : 0, double_format());
 
     // The estimate takes six roundings, one of them a division's, which stay below 2^-20 of the last position.
     // Where it is of no use, a margin that takes in every bin leaves all to the thresholds.
@@ -97,12 +92,12 @@ static void plan_estimate(global Binning *binning, const Bins *bins, long lower,
     binning->margin = is_useful ? (int)((edge_error + 0x1p-20f) * positions) + 2 : 1 << 30;
 }
 
-/* An element plus some halves, as the order of the nearest double. */
-static long widened(long order, Format format, int halves)
+/* An element plus a double, as the order of the nearest double. */
+static long widened(long order, Format format, long amount)
 {
     Real x;
     set_to_order(&x, order, format);
-    add_order(&x, halves, format_of_halves());
+    add_order(&x, amount, double_format());
     return order_of_real(&x, double_format(), NEAREST);
 }
 
@@ -162,7 +157,7 @@ kernel void histogram_range(const Bins bins, global const long *records, const E
         return;
     }
 
-    const int widening = least == greatest;
+    const long widening = least == greatest ? ORDER_OF_HALF : 0;
     const long lower = least <= greatest ? widened(least, bins.format, -widening) : bins.lower;
     const long upper = least <= greatest ? widened(greatest, bins.format, widening) : bins.upper;
     plan_binning((global Binning *)(binnings + get_group_id(0) * (BINNING_WORDS + bins.bins)), &bins, lower, upper);
