@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+/** Options of CLVideoDenoise. */
+struct VideoDenoiseInfo
+{
+    /** The standard deviation of the noise, in the video's units. Without it, each frame's is estimated. */
+    std::optional<double> sigma{};
+
+    /** Above 1, less similar patches count too, which removes more noise and more detail. */
+    double strength{1};
+
+    /** As in PatchSearchInfo. */
+    unsigned int past_frames{2};
+    unsigned int future_frames{2};
+    unsigned int patch_width{12};
+    unsigned int window_width{21};
+    /** At most @p patch_width, so that every pixel lies in a patch. */
+    unsigned int step{4};
+    /** Patches in each average: 1 to 32. */
+    unsigned int best{32};
+};
+} // namespace clstat_v1
+} // namespace arm_compute

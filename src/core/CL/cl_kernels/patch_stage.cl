@@ -1,0 +1,73 @@
+/* Copies the frames of a search into the layout of video/staged.h, whose options it takes with common/element.h's. */
+#include "video/half_range.h"
+#include "video/staged.h"
+#include "video/value.h"
+
+/* The range of the finite values, for a search in half precision. A work-item takes a run of a row. */
+kernel void measure_range(Job job, Video video, global const uchar *restrict frames, global uint *range, int run)
+{
+    const int first = get_global_id(0) * run;
+    uint2 ends = 0;
+    for (int x = first; x < min(first + run, job.width); ++x)
+    {
+        global const uchar *pixel = frames + pixel_in(&video, x, get_global_id(1), job.first_frame + get_global_id(2));
+        UNROLL for (int channel = 0; channel < CHANNELS; ++channel)
+        {
+            const float value = read_value(pixel + channel * ELEMENT_BYTES);
+            ends = isfinite(value) ? max(ends, (uint2)(~key_of_float(value), key_of_float(value))) : ends;
+        }
+    }
+    if (ends.y != 0)
+    {
+        atomic_max(range, ends.x);
+        atomic_max(range + 1, ends.y);
+    }
+}
+
+INLINE element_t read_unsigned(global const uchar *bytes)
+{
+#ifdef IS_SIGNED
+    return read_element(bytes) ^ (element_t)1 << (ELEMENT_BITS - 1);
+#else
+    return read_element(bytes);
+#endif
+}
+
+kernel void stage_frames(Job job, Video video, global const uchar *restrict frames, global staged_t *restrict staged,
+                         global const uint *range, float largest_difference, int rows_above)
+{
+    const int x = get_global_id(0);
+    const int y = (int)get_global_id(1) - rows_above;
+    const int slot = get_global_id(2);
+    if (x >= job.width)
+    {
+        return;
+    }
+    global const uchar *pixel = frames + pixel_in(&video, x, max(y, 0), job.first_frame + slot);
+    staged += staged_index(&job, slot, x, y);
+
+#ifdef PACKED
+    uint word = 0;
+    UNROLL for (int i = 0; i < (CHANNELS == 1 ? 4 : CHANNELS); ++i)
+    {
+        const uint below = clamp(y + i, 0, job.height - 1) - max(y, 0);
+        const ulong offset = CHANNELS == 1 ? below * video.layout.stride_y : i;
+        word |= (uint)read_unsigned(pixel + offset) << 8 * i;
+    }
+    *staged = word;
+#else
+    UNROLL for (int channel = 0; channel < CHANNELS; ++channel)
+    {
+        global const uchar *element = pixel + channel * ELEMENT_BYTES;
+#if defined(HALVES)
+        const float2 ends = halved_ends(range);
+        const float centred = read_value(element) - (ends.x + ends.y);
+        staged[channel * plane_pitch(&job)] = (half)ldexp(centred, half_exponent(range, largest_difference));
+#elif defined(FLOATS)
+        staged[channel * plane_pitch(&job)] = read_value(element);
+#else
+        staged[channel * plane_pitch(&job)] = read_unsigned(element);
+#endif
+    }
+#endif
+}

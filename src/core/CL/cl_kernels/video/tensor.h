@@ -1,0 +1,62 @@
+/* Reading and writing the caller's tensors, which may have any strides and alignment. */
+#ifndef CLSTAT_VIDEO_TENSOR_H
+#define CLSTAT_VIDEO_TENSOR_H
+
+#include "common/plane.h"
+
+INLINE ulong offset_in(const Layout *layout, uint x, uint y, uint z)
+{
+    return layout->offset + x * layout->stride_x + y * layout->stride_y + z * layout->stride_z;
+}
+
+/* Whether every element starts at a multiple of bytes, which is a power of two. */
+INLINE bool is_aligned(global const uchar *buffer, const Layout *layout, uint bytes)
+{
+    const ulong strides = layout->stride_x | layout->stride_y | layout->stride_z | layout->stride_w;
+    return (((size_t)buffer | layout->offset | strides) & (bytes - 1)) == 0;
+}
+
+INLINE uint load_word(global const uchar *buffer, const Layout *layout, ulong offset)
+{
+    return is_aligned(buffer, layout, 4) ? *(global const uint *)(buffer + offset)
+                                         : as_uint(vload4(0, buffer + offset));
+}
+
+INLINE void store_word(global uchar *buffer, const Layout *layout, ulong offset, uint word)
+{
+    if (is_aligned(buffer, layout, 4))
+    {
+        *(global uint *)(buffer + offset) = word;
+    }
+    else
+    {
+        vstore4(as_uchar4(word), 0, buffer + offset);
+    }
+}
+
+/* A match as CLPatchSearch writes it: frame, row, column. */
+INLINE int3 load_position(global const uchar *positions, const Layout *layout, uint neighbour, uint column, uint row)
+{
+    const ulong offset = offset_in(layout, neighbour, column, row);
+    return (int3)((int)load_word(positions, layout, offset), (int)load_word(positions, layout, offset + 4),
+                  (int)load_word(positions, layout, offset + 8));
+}
+
+/* Frames first to end - 1, of which frame t is image t % capacity of a tensor. */
+typedef struct
+{
+    Layout layout;
+    int width;
+    int height;
+    uint channels;
+    int capacity;
+    int first;
+    int end;
+} Video;
+
+INLINE ulong pixel_in(const Video *video, int x, int y, int frame)
+{
+    return offset_in(&video->layout, x, y, (uint)frame % (uint)video->capacity);
+}
+
+#endif

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "arm_compute/core/CL/ICLKernel.h"
+#include "src/core/CL/kernels/KernelFilter.h"
+#include "src/core/CL/kernels/video/VideoArguments.h"
+
+#include <cmath>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+/** Estimates the noise in a frame, and leaves it on the device as a float. Its window is not used. */
+class CLNoiseLevelKernel : public ICLKernel
+{
+    // 32 bins for each power of two.
+    static constexpr unsigned int bin_shift = 18;
+    // The median of this many residuals is good to a third of a percent.
+    static constexpr double enough_samples = 1 << 17;
+
+public:
+    static constexpr size_t bins_bytes = ((size_t{1} << (31 - bin_shift)) + 1) * sizeof(cl_uint);
+
+    void configure(const CLCompileContext &compile_context, const ICLTensor *video, const cl::Buffer &bins,
+                   const cl::Buffer &sigma)
+    {
+        CLBuildOptions options;
+        add_element_options(options, video->info()->data_type());
+        options.add_option(define("BIN_SHIFT", bin_shift));
+        _count = GroupedKernel(compile_context, "count_residuals", options);
+        _median = GroupedKernel(compile_context, "median_residual", options, 1);
+        _kernel = _count.get();
+        _video = video;
+        _bins = bins;
+        _sigma = sigma;
+        configure_internal(Window());
+    }
+
+    void set_frame(size_t frame)
+    {
+        _frame = frame;
+    }
+
+    void run(const Window & /*window*/, cl::CommandQueue &queue) override
+    {
+        check_cl(queue.enqueueFillBuffer(_bins, cl_uint{0}, 0, bins_bytes), "clear the bins of a noise estimate");
+        const size_t width = _video->info()->dimension(0);
+        const size_t height = _video->info()->dimension(1);
+        if (std::min(width, height) >= 3)
+        {
+            // An odd spacing does not lock on to a colour filter's pattern or a codec's blocks.
+            const size_t spacing = static_cast<size_t>(std::sqrt(1.0 * width * height / enough_samples)) | 1;
+            _count.enqueue(queue, {(width - 3) / spacing + 1, (height - 3) / spacing + 1, 1},
+                           VideoArgument(_video, {_frame, _frame + 1}), _video->cl_buffer(),
+                           static_cast<cl_int>(spacing), _bins);
+        }
+        _median.enqueue(queue, {1, 1, 1}, _bins, _sigma);
+    }
+
+private:
+    GroupedKernel _count;
+    GroupedKernel _median;
+    const ICLTensor *_video{nullptr};
+    cl::Buffer _bins;
+    cl::Buffer _sigma;
+    size_t _frame{0};
+};
+} // namespace clstat_v1
+} // namespace arm_compute

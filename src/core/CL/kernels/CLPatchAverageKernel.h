@@ -1,0 +1,56 @@
+#pragma once
+
+#include "arm_compute/core/CL/ICLKernel.h"
+#include "src/core/CL/kernels/video/VideoArguments.h"
+
+#include <optional>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+/** Non-local means over the K best matches of a search. Its window is the rows of the output. */
+class CLPatchAverageKernel : public ICLKernel
+{
+public:
+    static constexpr size_t share_bytes = 16;
+
+    /** All tensors but the output are dense. The search's queries cover every pixel of the output's frames. */
+    struct Operands
+    {
+        const ICLTensor *video;
+        const ICLTensor *positions;
+        const ICLTensor *distances;
+        ICLTensor *output;
+        cl::Buffer sigma;  /**< One float. */
+        cl::Buffer shares; /**< share_bytes for each match. */
+    };
+
+    /** As Weighting in cl_kernels/patch_average.cl. */
+    struct Weighting
+    {
+        cl_float noise_share;
+        cl_float tolerance;
+    };
+
+    void configure(const CLCompileContext &compile_context, const Operands &operands, const PatchSearchInfo &search,
+                   const Weighting &weighting);
+
+    /** The frame of the video that was searched for, and the frame of the output that gets the result. */
+    void set_frames(size_t own, size_t output);
+
+    void run(const Window &window, cl::CommandQueue &queue) override;
+
+private:
+    GroupedKernel _weigh;
+    GroupedKernel _average;
+    Operands _operands{};
+    std::optional<PatchSearchProblem> _problem;
+    Weighting _weighting{};
+    size_t _run{1};
+    size_t _band{1};
+    size_t _own{0};
+    size_t _output_frame{0};
+};
+} // namespace clstat_v1
+} // namespace arm_compute

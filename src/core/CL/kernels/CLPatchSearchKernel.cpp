@@ -1,0 +1,343 @@
+#include "src/core/CL/kernels/CLPatchSearchKernel.h"
+
+#include <algorithm>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+namespace
+{
+/** As Report in cl_kernels/patch_report.cl. */
+struct Report
+{
+    TensorArgument positions;
+    TensorArgument distances;
+    TensorArgument indices;
+    cl_ulong threshold;
+    cl_uint neighbours;
+    cl_uint capacity;
+    cl_int distance_type;
+    cl_int power;
+    cl_float largest_difference;
+    cl_int unused;
+};
+
+/** An entry of the table that candidate_at() in cl_kernels/video/tile.h reads. */
+struct Place
+{
+    cl_ushort column;
+    cl_ushort row;
+    cl_ushort first_peer;
+    cl_ushort peers;
+};
+
+std::vector<Place> places_in_tie_order(const PatchSearchInfo &info)
+{
+    const auto width = static_cast<cl_ushort>(info.window_width);
+    std::vector<Place> places;
+    for (cl_ushort row = 0; row < width; ++row)
+    {
+        for (cl_ushort column = 0; column < width; ++column)
+        {
+            places.push_back({column, row, 0, 0});
+        }
+    }
+    const auto remoteness = [&](const Place &place)
+    {
+        const int x = place.column - width / 2;
+        const int y = place.row - width / 2;
+        return info.ties == PatchTies::SmallestDisplacement ? x * x + y * y : 0;
+    };
+    const auto is_nearer = [&](const Place &a, const Place &b)
+    {
+        return remoteness(a) < remoteness(b);
+    };
+    std::stable_sort(places.begin(), places.end(), is_nearer);
+    for (Place &place : places)
+    {
+        const auto [first, end] = std::equal_range(places.begin(), places.end(), place, is_nearer);
+        place.first_peer = static_cast<cl_ushort>(first - places.begin());
+        place.peers = static_cast<cl_ushort>(end - first);
+    }
+    return places;
+}
+
+cl_int as_int(size_t value)
+{
+    return static_cast<cl_int>(value);
+}
+
+void fill(cl::CommandQueue &queue, const cl::Buffer &buffer, cl_uint word, uint64_t bytes)
+{
+    check_cl(queue.enqueueFillBuffer(buffer, word, 0, static_cast<size_t>(bytes)), "clear a patch search's scratch");
+}
+} // namespace
+
+/** As Job in cl_kernels/video/job.h. */
+struct CLPatchSearchKernel::Job
+{
+    TensorArgument centres;
+    cl_ulong staged_guard{0};
+    cl_ulong staged_frame{0};
+    cl_ulong list_stride{0};
+    cl_ulong column_stride{0};
+    cl_ulong row_stride{0};
+    cl_int width{0};
+    cl_int height{0};
+    cl_int x{0};
+    cl_int y{0};
+    cl_int columns{0};
+    cl_int rows{0};
+    cl_int first_row{0};
+    cl_int step{0};
+    cl_int window{0};
+    cl_int slots{0};
+    cl_int own_slot{0};
+    cl_int first_frame{0};
+    cl_int first_neighbour{0};
+    cl_int keep{0};
+    cl_int prefer_nearest{0};
+    cl_int centre_type{0};
+};
+
+void CLPatchSearchKernel::configure(const char *function_name, const CLCompileContext &compile_context,
+                                    const PatchSearchOperands<ICLTensor> &tensors, const PatchSearchProblem &problem,
+                                    const PatchSearchTuning &tuning)
+{
+    _name = function_name;
+    _tensors = tensors;
+    _problem = problem;
+    const cl::Context &context = compile_context.context();
+    _configured = {{tensors.video, _name + ": the video", context},
+                   {tensors.flow, _name + ": the flow", context},
+                   {tensors.positions, _name + ": the positions tensor", context},
+                   {tensors.distances, _name + ": the distances tensor", context},
+                   {tensors.indices, _name + ": the indices tensor", context}};
+
+    build_search(compile_context, tuning);
+    _stage = GroupedKernel(compile_context, "stage_frames", _plan->stage_options(), 256);
+    if (_plan->is_half())
+    {
+        _measure = GroupedKernel(compile_context, "measure_range", _plan->stage_options(), 8);
+    }
+    if (_plan->collects())
+    {
+        _bound = GroupedKernel(compile_context, "bound_matches", _plan->search_options());
+        _sort = GroupedKernel(compile_context, "sort_matches", _plan->search_options());
+    }
+    // Neighbouring rows of queries share cache lines of the lists.
+    _report = GroupedKernel(compile_context, "report_matches", _plan->report_options(), 64, 4);
+
+    _kernel = _search.get();
+    Window rows;
+    rows.set(Window::DimY, Window::Dimension(0, as_int(problem.rows)));
+    configure_internal(rows);
+}
+
+void CLPatchSearchKernel::build_search(const CLCompileContext &compile_context, const PatchSearchTuning &tuning)
+{
+    // A kernel's own limit on its group is known only once it is built for some group.
+    size_t max_group = compile_context.description().max_work_group_size;
+    do
+    {
+        _plan.emplace(*_problem, compile_context.description(), tuning, max_group);
+        const char *name = _plan->shares_tiles() ? "search_tiles" : "search_lanes";
+        _search = GroupedKernel(compile_context, name, _plan->search_options(), _plan->group_size());
+        max_group = std::min(max_group, _search.limit());
+        if (_plan->collects())
+        {
+            _collect = GroupedKernel(compile_context, "collect_matches", _plan->search_options(), _plan->group_size());
+            max_group = std::min(max_group, _collect.limit());
+        }
+    } while (max_group < _plan->group_size());
+}
+
+std::array<uint64_t, CLPatchSearchKernel::NumScratch> CLPatchSearchKernel::scratch_bytes() const
+{
+    const uint64_t queries = uint64_t{_problem->columns} * _plan->band_rows();
+    const uint64_t match = _plan->match_bytes();
+    std::array<uint64_t, NumScratch> bytes{};
+    bytes[Staged] = ceil_to_multiple(_plan->staged_bytes(), sizeof(cl_uint));
+    bytes[Range] = 2 * sizeof(cl_uint);
+    bytes[Lists] = queries * _plan->list_length() * match;
+    bytes[Order] = _plan->shares_tiles() ? sizeof(Place) * max_window_width * max_window_width : 0;
+    if (_plan->collects())
+    {
+        bytes[Finds] = queries * std::max(_plan->bounding_parts(), _plan->room_for_finds()) * match;
+        bytes[Bounds] = queries * match;
+        bytes[Counts] = queries * sizeof(cl_uint);
+    }
+    return bytes;
+}
+
+void CLPatchSearchKernel::set_scratch(cl::CommandQueue &queue, const Buffers &buffers)
+{
+    _buffers = buffers;
+    // What lies between the frames reaches no result, but is computed with.
+    fill(queue, _buffers[Staged], 0, scratch_bytes()[Staged]);
+    if (_plan->shares_tiles())
+    {
+        const std::vector<Place> places = places_in_tie_order(_problem->info);
+        check_cl(queue.enqueueWriteBuffer(_buffers[Order], CL_TRUE, 0, places.size() * sizeof(Place), places.data()),
+                 "upload the order of a window");
+    }
+}
+
+void CLPatchSearchKernel::set_frames(size_t frame, const FrameSpan &searched)
+{
+    _frame = frame;
+    _searched = searched;
+}
+
+CLPatchSearchKernel::Job CLPatchSearchKernel::job_for(size_t first_row, size_t rows) const
+{
+    const PatchSearchProblem &problem = *_problem;
+    const PatchSearchInfo &info = problem.info;
+    Job job{TensorArgument(_tensors.flow)};
+    if (_tensors.flow != nullptr)
+    {
+        job.centre_type = _tensors.flow->info()->data_type() == DataType::F32 ? 2 : 1;
+        if (!problem.has_flow_per_query)
+        {
+            job.centres.strides = {0, 0, job.centres.strides[0] + job.centres.strides[2], 0};
+        }
+    }
+    job.staged_guard = _plan->staged_guard();
+    job.staged_frame = _plan->staged_frame();
+
+    // Neighbouring work-items of a shared tile hold neighbouring rows. One that works alone wants each list together.
+    const bool is_shared = _plan->shares_tiles();
+    job.list_stride = is_shared ? problem.columns * rows : 1;
+    job.column_stride = is_shared ? rows : _plan->list_length();
+    job.row_stride = is_shared ? 1 : problem.columns * _plan->list_length();
+
+    job.width = as_int(problem.width);
+    job.height = as_int(problem.height);
+    job.x = as_int(problem.region.x);
+    job.y = as_int(problem.region.y + first_row * info.step);
+    job.columns = as_int(problem.columns);
+    job.rows = as_int(rows);
+    job.first_row = as_int(first_row);
+    job.step = as_int(info.step);
+    job.window = as_int(info.window_width);
+    job.slots = as_int(_searched.count());
+    job.own_slot = as_int(_frame - _searched.first);
+    job.first_frame = as_int(_searched.first);
+    job.first_neighbour = as_int(info.past_frames - (_frame - _searched.first));
+    job.keep = as_int(info.best.value_or(0)) - 1;
+    job.prefer_nearest = info.ties == PatchTies::SmallestDisplacement ? 1 : 0;
+    return job;
+}
+
+const cl::Buffer &CLPatchSearchKernel::buffer_of(const ICLTensor *tensor) const
+{
+    // Not every driver takes a null buffer for an argument that is never used.
+    return tensor != nullptr ? tensor->cl_buffer() : _buffers[Range];
+}
+
+void CLPatchSearchKernel::run(const Window &window, cl::CommandQueue &queue)
+{
+    for (const ConfiguredTensor &tensor : _configured)
+    {
+        tensor.check_ready();
+    }
+    const std::string overlap = _name + ": an output shares its memory with an input; each needs its own";
+    for (const ICLTensor *output : {_tensors.positions, _tensors.distances, _tensors.indices})
+    {
+        check_apart(output, _tensors.video, overlap);
+        check_apart(output, _tensors.flow, overlap);
+    }
+
+    const bool has_candidates = _problem->info.best.value_or(_searched.count()) > 1;
+    if (has_candidates)
+    {
+        stage(queue, job_for(0, 0));
+    }
+    const auto end = static_cast<size_t>(window.y().end());
+    for (auto row = static_cast<size_t>(window.y().start()); row < end; row += _plan->band_rows())
+    {
+        const Job job = job_for(row, std::min(_plan->band_rows(), end - row));
+        if (has_candidates)
+        {
+            _plan->collects() ? collect(queue, job) : search(queue, job);
+        }
+        report(queue, job);
+    }
+}
+
+void CLPatchSearchKernel::stage(cl::CommandQueue &queue, const Job &job)
+{
+    const VideoArgument video(_tensors.video, _searched);
+    const cl::Buffer &frames = _tensors.video->cl_buffer();
+    if (_plan->is_half())
+    {
+        constexpr size_t run = 128;
+        fill(queue, _buffers[Range], 0, scratch_bytes()[Range]);
+        _measure.enqueue(queue, {(_problem->width + run - 1) / run, _problem->height, _searched.count()}, job, video,
+                         frames, _buffers[Range], as_int(run));
+    }
+    _stage.enqueue(queue, {_problem->width, _plan->rows_above() + _problem->height, _searched.count()}, job, video,
+                   frames, _buffers[Staged], _buffers[Range], _plan->largest_half_difference(),
+                   as_int(_plan->rows_above()));
+}
+
+template <typename... Arguments>
+void CLPatchSearchKernel::enqueue_parts(cl::CommandQueue &queue, GroupedKernel &kernel, const Job &job, size_t parts,
+                                        const Arguments &...arguments)
+{
+    const size_t items_per_tile = _plan->shares_tiles() ? _plan->group_size() : 1;
+    for (const PatchSearchPlan::Launch &launch : _plan->launches(job.rows, job.slots, parts))
+    {
+        kernel.enqueue(queue, {launch.piece.tiles * items_per_tile, launch.parts, 1}, job, launch.piece,
+                       _buffers[Staged], buffer_of(_tensors.flow), arguments...);
+        // A driver may else submit many launches as one long job.
+        check_cl(queue.flush(), "submit a patch search");
+    }
+}
+
+void CLPatchSearchKernel::search(cl::CommandQueue &queue, const Job &job)
+{
+    const size_t parts = _problem->info.best ? 1 : _searched.count() - 1;
+    if (_plan->shares_tiles())
+    {
+        enqueue_parts(queue, _search, job, parts, _buffers[Lists], _buffers[Order], cl_uint{1});
+        return;
+    }
+    fill(queue, _buffers[Lists], UINT32_MAX, scratch_bytes()[Lists]);
+    enqueue_parts(queue, _search, job, parts, _buffers[Lists]);
+}
+
+void CLPatchSearchKernel::collect(cl::CommandQueue &queue, const Job &job)
+{
+    const auto dealt = static_cast<cl_uint>(_plan->dealt_parts());
+    const auto room = static_cast<cl_uint>(_plan->room_for_finds());
+    const std::array<size_t, 3> queries{static_cast<size_t>(job.list_stride), 1, 1};
+    enqueue_parts(queue, _search, job, _plan->bounding_parts(), _buffers[Finds], _buffers[Order], dealt);
+    _bound.enqueue(queue, queries, job, _buffers[Finds], as_int(_plan->bounding_parts()), _buffers[Bounds],
+                   _buffers[Counts]);
+    enqueue_parts(queue, _collect, job, dealt, _buffers[Finds], _buffers[Order], dealt, _buffers[Bounds],
+                  _buffers[Counts], room);
+    _sort.enqueue(queue, queries, job, _buffers[Finds], _buffers[Counts], room, _buffers[Lists], _buffers[Staged],
+                  buffer_of(_tensors.flow));
+}
+
+void CLPatchSearchKernel::report(cl::CommandQueue &queue, const Job &job)
+{
+    const DataType distance_type = _problem->distances_info().data_type();
+    const Report outputs{TensorArgument(_tensors.positions),
+                         TensorArgument(_tensors.distances),
+                         TensorArgument(_tensors.indices),
+                         _problem->threshold_bits(),
+                         static_cast<cl_uint>(_problem->neighbours),
+                         static_cast<cl_uint>(_tensors.video->info()->dimension(2)),
+                         distance_type == DataType::U32 ? 0 : (distance_type == DataType::U64 ? 1 : 2),
+                         _problem->info.distance == PatchDistance::L1 ? 1 : 2,
+                         _plan->largest_half_difference(),
+                         0};
+    _report.enqueue(queue, {_problem->columns * _problem->neighbours, static_cast<size_t>(job.rows), 1}, job, outputs,
+                    _buffers[Lists], buffer_of(_tensors.flow), _buffers[Range], buffer_of(_tensors.positions),
+                    buffer_of(_tensors.distances), buffer_of(_tensors.indices));
+}
+} // namespace clstat_v1
+} // namespace arm_compute

@@ -1,0 +1,22 @@
+#include "src/core/CL/kernels/video/PatchSearchTuning.h"
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+PatchSearchTuning default_patch_search_tuning(const CLDeviceDescription &device)
+{
+    constexpr uint64_t one = 1;
+    // clang-format off
+    switch (device.device_class)
+    {
+        //                                       tiles                                  lanes           launch     item       list
+        //                                       groups    high held batch queue thin room  group n px side  work   loops      bytes
+        case CLDeviceClass::DesktopGPU: return {{128, 128, 32,  80,  64,   1024, 1,   100}, {64, 8, 1,  1},  one << 36, one << 24, one << 30};
+        case CLDeviceClass::MobileGPU:  return {{},                                         {64, 4, 16, 8},  one << 29, 60000,     one << 26};
+        default:                        return {{},                                         {1,  8, 64, 32}, one << 34, one << 32, one << 26};
+    }
+    // clang-format on
+}
+} // namespace clstat_v1
+} // namespace arm_compute

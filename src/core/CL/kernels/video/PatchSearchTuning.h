@@ -1,0 +1,47 @@
+#pragma once
+
+#include "arm_compute/core/CL/CLDeviceDescription.h"
+
+#include <cstdint>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+/** How a patch search spreads over work-items. No value here changes an 8- or 16-bit result.
+ *
+ * All numbers are wishes: each is cut down to what the device and the kernel allow.
+ */
+struct PatchSearchTuning
+{
+    /** Work-groups that share a tile through local memory: cl_kernels/video/tile.h. */
+    struct Tiles
+    {
+        unsigned narrow_group; /**< Work-items for patches of up to an eighth of that; 0 uses no local memory. */
+        unsigned wide_group;   /**< Work-items for wider patches. */
+        unsigned height;       /**< Pixels between the first and the last row of queries, at most 32. */
+        unsigned held_words;   /**< Registers to spend on the query frame. */
+        unsigned batch;        /**< Candidates between two rounds of bookkeeping. */
+        unsigned queue;        /**< Finds of the K best that a group holds back. */
+        unsigned thinning;     /**< One in this many candidates serves to bound the K best. */
+        unsigned room_percent; /**< Room for the finds, as a share of what bad luck may need. */
+    } tiles;
+
+    /** Work-items that take a tile each: cl_kernels/patch_search_lanes.cl. */
+    struct Lanes
+    {
+        unsigned group;   /**< Work-items in a group. */
+        unsigned count;   /**< Displacements at a time: 4 or 8. */
+        unsigned pixels;  /**< Between the first and the last query along a tile's side. */
+        unsigned queries; /**< The most along a side. */
+    } lanes;
+
+    uint64_t launch_work; /**< Pixel differences in one launch, so that no driver's watchdog stops it. */
+    uint64_t item_loops;  /**< Some drivers end a work-item's loops after 65535 iterations in all. */
+    uint64_t list_bytes;  /**< Scratch for lists of matches; the queries are taken in bands that fit. */
+};
+
+/** The row of the tuning table for @p device's class. */
+PatchSearchTuning default_patch_search_tuning(const CLDeviceDescription &device);
+} // namespace clstat_v1
+} // namespace arm_compute

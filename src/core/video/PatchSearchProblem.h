@@ -1,0 +1,85 @@
+#pragma once
+
+#include "arm_compute/core/Error.h"
+#include "arm_compute/core/PatchSearchInfo.h"
+#include "arm_compute/core/TensorInfo.h"
+
+#include <cstdint>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+constexpr unsigned int max_window_width = 127;
+
+/** The tensors of a search, or their infos. All but the video may be null. */
+template <typename Tensor>
+struct PatchSearchOperands
+{
+    const Tensor *video{nullptr};
+    const Tensor *flow{nullptr};
+    const Tensor *positions{nullptr};
+    const Tensor *distances{nullptr};
+    const Tensor *indices{nullptr};
+};
+
+/** Frames first to end - 1. */
+struct FrameSpan
+{
+    size_t first{0};
+    size_t end{0};
+
+    size_t count() const
+    {
+        return end - first;
+    }
+};
+
+/** The sizes that follow from a video and options that validate_queries() accepts. */
+struct PatchSearchProblem
+{
+    PatchSearchProblem(const ITensorInfo &video, const PatchSearchInfo &search, const ITensorInfo *flow = nullptr);
+
+    TensorInfo positions_info() const;
+    TensorInfo distances_info() const;
+    TensorInfo indices_info() const;
+
+    /** The bits of the greatest distance that is reported. */
+    uint64_t threshold_bits() const;
+
+    PatchSearchInfo info;
+    DataType data_type;
+    size_t channels;
+    size_t width;
+    size_t height;
+    ImageRegion region;
+    size_t columns;
+    size_t rows;
+    /** past + 1 + future. */
+    uint64_t reach;
+    /** The most frames that one run searches. */
+    size_t slots;
+    size_t neighbours;
+    bool has_flow_per_query;
+};
+
+/** Puts "NAME: " before the description of an error. */
+Status named(const char *function_name, const Status &status);
+
+/** "640x480x3 of U8 with 1 channel" */
+std::string describe_tensor(const ITensorInfo &info);
+
+/** A video of any element type and channels. */
+Status validate_video(const ITensorInfo *video);
+
+Status validate_search_options(const PatchSearchInfo &info);
+
+/** The options of a search, and that its queries fit the frames of @p video. */
+Status validate_queries(const ITensorInfo &video, const PatchSearchInfo &info);
+
+/** @p tensor is like @p expected but for its strides; an empty one passes. Messages start with @p name. */
+Status validate_output(const ITensorInfo *tensor, const ITensorInfo &expected, const std::string &name);
+
+Status validate_patch_search(const PatchSearchOperands<ITensorInfo> &operands, const PatchSearchInfo &info);
+} // namespace clstat_v1
+} // namespace arm_compute

@@ -1,0 +1,126 @@
+#include "arm_compute/runtime/CL/CLFrameRing.h"
+
+#include "arm_compute/runtime/CL/CLRuntimeContext.h"
+#include "arm_compute/runtime/CL/CLTensor.h"
+#include "src/core/CL/kernels/CLFrameCopyKernel.h"
+#include "src/core/CL/kernels/ConfiguredTensor.h"
+
+#include <cstring>
+#include <vector>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+namespace
+{
+constexpr const char *name = "CLFrameRing";
+
+std::vector<uint8_t> dense_copy(const uint8_t *first, const ITensorInfo &layout)
+{
+    const size_t pixel = layout.element_size();
+    const size_t width = layout.dimension(0);
+    const Strides &strides = layout.strides_in_bytes();
+    const size_t run = strides[0] == pixel ? width : 1;
+    std::vector<uint8_t> bytes(width * layout.dimension(1) * pixel);
+    for (size_t y = 0; y < layout.dimension(1); ++y)
+    {
+        for (size_t x = 0; x < width; x += run)
+        {
+            std::memcpy(&bytes[(y * width + x) * pixel], first + y * strides[1] + x * strides[0], run * pixel);
+        }
+    }
+    return bytes;
+}
+} // namespace
+
+struct CLFrameRing::Impl
+{
+    explicit Impl(CLRuntimeContext *context) : frames(context)
+    {
+    }
+
+    void check_next(const ITensorInfo &info) const
+    {
+        ARM_COMPUTE_ERROR_ON_MSG(info.num_dimensions() == 0, name + std::string(": the frame has no shape yet"));
+        ARM_COMPUTE_ERROR_THROW_ON(named(name, validate_output(&info, frame, "frame " + std::to_string(end))));
+        ARM_COMPUTE_ERROR_ON_MSG(end == INT32_MAX, name + std::string(": frame numbers end below 2^31; call clear()"));
+    }
+
+    TensorInfo frame;
+    CLTensor frames;
+    CLFrameCopyKernel copy;
+    size_t capacity{0};
+    size_t end{0};
+};
+
+CLFrameRing::CLFrameRing(const ITensorInfo &frame, size_t capacity, CLRuntimeContext *context)
+    : _impl(std::make_unique<Impl>(context))
+{
+    ARM_COMPUTE_ERROR_THROW_ON(named(name, validate_video(&frame)));
+    ARM_COMPUTE_ERROR_ON_MSG(frame.dimension(2) != 1,
+                             name + (": the frame is " + describe_tensor(frame)) + "; it must be one image");
+    ARM_COMPUTE_ERROR_ON_MSG(capacity == 0 || capacity > INT32_MAX,
+                             name + (": the capacity is " + std::to_string(capacity)) + "; it must be 1 to 2^31 - 1");
+    const TensorShape shape(frame.dimension(0), frame.dimension(1), capacity);
+    _impl->frame.init(frame.tensor_shape(), frame.num_channels(), frame.data_type());
+    _impl->capacity = capacity;
+    _impl->frames.allocator()->init(TensorInfo(shape, frame.num_channels(), frame.data_type()));
+    _impl->frames.allocator()->allocate();
+    _impl->copy.configure(scheduler_of(context).compile_context(), &_impl->frames);
+}
+
+CLFrameRing::~CLFrameRing() = default;
+
+size_t CLFrameRing::push(const ICLTensor *frame)
+{
+    ARM_COMPUTE_ERROR_ON_MSG(frame == nullptr, name + std::string(": the frame is null"));
+    _impl->check_next(*frame->info());
+    CLScheduler &scheduler = scheduler_of(_impl->frames.context());
+    ConfiguredTensor(frame, name + std::string(": the frame"), scheduler.context()).check_ready();
+    _impl->copy.set_frames(frame, {0, 1}, _impl->end);
+    scheduler.enqueue(_impl->copy);
+    return _impl->end++;
+}
+
+size_t CLFrameRing::push(const void *buffer, const ITensorInfo &layout)
+{
+    ARM_COMPUTE_ERROR_ON_MSG(buffer == nullptr, name + std::string(": the frame is null"));
+    _impl->check_next(layout);
+    const uint8_t *first = static_cast<const uint8_t *>(buffer) + layout.offset_first_element_in_bytes();
+    const auto is_dense = [&](size_t d)
+    {
+        return layout.dimension(d) == 1 || layout.strides_in_bytes()[d] == _impl->frame.strides_in_bytes()[d];
+    };
+    const std::vector<uint8_t> copy = is_dense(0) && is_dense(1) ? std::vector<uint8_t>() : dense_copy(first, layout);
+
+    const size_t bytes = _impl->frame.total_size();
+    check_cl(scheduler_of(_impl->frames.context())
+                 .queue()
+                 .enqueueWriteBuffer(_impl->frames.cl_buffer(), CL_TRUE, _impl->end % _impl->capacity * bytes, bytes,
+                                     copy.empty() ? first : copy.data()),
+             "upload a frame");
+    return _impl->end++;
+}
+
+void CLFrameRing::clear()
+{
+    _impl->end = 0;
+}
+
+size_t CLFrameRing::first_frame() const
+{
+    return _impl->end - std::min(_impl->end, _impl->capacity);
+}
+
+size_t CLFrameRing::end_frame() const
+{
+    return _impl->end;
+}
+
+const ICLTensor *CLFrameRing::tensor() const
+{
+    return &_impl->frames;
+}
+} // namespace clstat_v1
+} // namespace arm_compute

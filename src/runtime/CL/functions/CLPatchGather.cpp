@@ -1,0 +1,78 @@
+#include "arm_compute/runtime/CL/functions/CLPatchGather.h"
+
+#include "arm_compute/runtime/CL/CLRuntimeContext.h"
+#include "src/core/CL/kernels/CLPatchGatherKernel.h"
+#include "src/runtime/CL/SameContext.h"
+#include "src/runtime/CL/video/VideoFunction.h"
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+namespace
+{
+constexpr const char *name = "CLPatchGather";
+} // namespace
+
+struct CLPatchGather::Impl : VideoFunction
+{
+    using VideoFunction::VideoFunction;
+
+    void configure(const CLCompileContext &compile_context, const CLVideo &source, const ICLTensor *positions,
+                   ICLTensor *features, const PatchGatherInfo &info)
+    {
+        const ITensorInfo *frames = info_or_null(source.tensor());
+        ARM_COMPUTE_ERROR_THROW_ON(validate(frames, info_or_null(positions), info_or_null(features), info));
+        check_same_context(_name, compile_context, _context);
+        check_capacity(source, PatchSearchProblem(*frames, info.search).reach);
+        initialise(compile_context, {{features, CLPatchGatherKernel::features_info(*frames, info)}});
+
+        CLPatchGatherKernel next;
+        next.configure(compile_context, source.tensor(), positions, features, info);
+        kernel = std::move(next);
+        video = source;
+    }
+
+    void run()
+    {
+        check_configured(video.has_value());
+        kernel.set_frames(frames_held(*video));
+        scheduler_of(_context).enqueue(kernel);
+    }
+
+    CLPatchGatherKernel kernel;
+    std::optional<CLVideo> video;
+};
+
+CLPatchGather::CLPatchGather(CLRuntimeContext *context) : _impl(std::make_unique<Impl>(name, context))
+{
+}
+
+CLPatchGather::CLPatchGather(CLPatchGather &&) noexcept = default;
+CLPatchGather &CLPatchGather::operator=(CLPatchGather &&) noexcept = default;
+CLPatchGather::~CLPatchGather() = default;
+
+void CLPatchGather::configure(const CLVideo &video, const ICLTensor *positions, ICLTensor *features,
+                              const PatchGatherInfo &info)
+{
+    configure(_impl->default_compile_context(), video, positions, features, info);
+}
+
+void CLPatchGather::configure(const CLCompileContext &compile_context, const CLVideo &video, const ICLTensor *positions,
+                              ICLTensor *features, const PatchGatherInfo &info)
+{
+    _impl->configure(compile_context, video, positions, features, info);
+}
+
+Status CLPatchGather::validate(const ITensorInfo *video, const ITensorInfo *positions, const ITensorInfo *features,
+                               const PatchGatherInfo &info)
+{
+    return named(name, CLPatchGatherKernel::validate(video, positions, features, info));
+}
+
+void CLPatchGather::run()
+{
+    _impl->run();
+}
+} // namespace clstat_v1
+} // namespace arm_compute

@@ -1,0 +1,201 @@
+#include "arm_compute/core/Utils.h"
+#include "tests/validation/Elements.h"
+#include "tests/validation/fixtures/VideoFixture.h"
+#include "tests/validation/Random.h"
+
+#include <boost/test/unit_test.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace arm_compute::test
+{
+namespace
+{
+using boost::unit_test::label;
+
+double normal(Random &random)
+{
+    const auto uniform = [&random]
+    {
+        return (static_cast<double>(random.bits() >> 12U) + 0.5) * 0x1p-52;
+    };
+    const double radius = std::sqrt(-2 * std::log(uniform()));
+    return radius * std::cos(2 * std::acos(-1.0) * uniform());
+}
+
+/** Squares on a slope, moving by a pixel a frame, from about 60 to 200 above @p base. */
+HostTensor scene(const TensorShape &shape, DataType type, size_t channels, double sigma, double base = 0)
+{
+    Random random(shape.total_size());
+    HostTensor video(shape, type, channels);
+    for (size_t i = 0; i < video.size(); ++i)
+    {
+        const size_t x = i / channels % shape[0] + i / channels / shape[0] / shape[1];
+        const size_t y = i / channels / shape[0] % shape[1];
+        const size_t level = 60 + 80 * ((x / 16 + y / 16) % 2) + 10 * (i % channels) + 30 * y / shape[1];
+        const double value = base + static_cast<double>(level) + sigma * normal(random);
+        video[i] = type == DataType::F32 ? static_cast<float>(value) : std::round(value);
+    }
+    return video;
+}
+
+double rms_difference(const HostTensor &a, const HostTensor &b, size_t frame)
+{
+    const size_t count = a.size() / a.num_images();
+    double sum = 0;
+    for (size_t i = frame * count; i < (frame + 1) * count; ++i)
+    {
+        sum += (a[i] - b[i]) * (a[i] - b[i]);
+    }
+    return std::sqrt(sum / static_cast<double>(count));
+}
+
+VideoDenoiseInfo small_options(unsigned int patch, unsigned int step, unsigned int window)
+{
+    VideoDenoiseInfo info;
+    info.sigma = 8;
+    info.strength = 1.25;
+    info.past_frames = 1;
+    info.patch_width = patch;
+    info.step = step;
+    info.window_width = window;
+    info.best = 9;
+    return info;
+}
+
+/** Each pass rounds to the type, so a value may end up one @p unit from the reference's; but few do. */
+void check_against_reference(const HostTensor &video, const VideoDenoiseInfo &info, const VideoSetting &setting,
+                             double unit)
+{
+    const HostTensor actual = run_denoise(video, info, setting).video;
+    double worst = 0;
+    size_t differing = 0;
+    for (size_t frame = 0; frame < video.num_images(); ++frame)
+    {
+        const HostTensor expected = reference::denoise(video, frame, info);
+        for (size_t i = 0; i < expected.size(); ++i)
+        {
+            const double error = std::abs(actual[frame * expected.size() + i] - expected[i]);
+            worst = error <= worst || std::isnan(worst) ? worst : error;
+            differing += error != 0 && !is_data_type_float(video.data_type()) ? 1 : 0;
+        }
+    }
+    BOOST_TEST_CONTEXT(name_of(setting.target)
+                       << " " << to_string(video.shape()) << " " << string_from_data_type(video.data_type()))
+    {
+        BOOST_TEST(worst <= unit);
+        BOOST_TEST(differing <= video.size() / 100);
+    }
+}
+} // namespace
+
+BOOST_AUTO_TEST_SUITE(VideoDenoise)
+
+BOOST_AUTO_TEST_CASE(FloatColour, *label("portable"))
+{
+    const VideoDenoiseInfo info = small_options(4, 3, 5);
+    const HostTensor video = scene(TensorShape(23, 18, 4), DataType::F32, 3, 8);
+    check_against_reference(video, info, {Target::MobileGpu, {1, 3, 2, 1}}, 1e-3);
+    check_against_reference(video, info, {Target::MobileGpu, {}, 4}, 1e-3);
+}
+
+BOOST_AUTO_TEST_CASE(TinyFrames, *label("oclgrind"))
+{
+    VideoDenoiseInfo info = small_options(5, 4, 2);
+    info.best = 3;
+    const HostTensor video = scene(TensorShape(6, 3, 2), DataType::U8, 1, 8);
+    check_against_reference(video, info, {Target::GpuWithGroupsOf7}, 1);
+}
+
+BOOST_AUTO_TEST_CASE(DefaultsOnAnySize)
+{
+    VideoDenoiseInfo info;
+    info.sigma = 8;
+    for (const TensorShape &shape :
+         {TensorShape(1, 1), TensorShape(30, 1, 2), TensorShape(2, 13), TensorShape(41, 30, 6)})
+    {
+        check_against_reference(scene(shape, DataType::U8, 1, 8), info, {}, 1);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(OtherTypes)
+{
+    const TensorShape shape(19, 14, 3);
+    check_against_reference(scene(shape, DataType::S32, 1, 8, -0x1p31), small_options(1, 1, 5), {Target::MobileGpu}, 1);
+
+    // All nine candidates are taken, so that rounding the first pass to half precision cannot change the choice.
+    VideoDenoiseInfo info = small_options(3, 3, 3);
+    info.future_frames = 0;
+    info.past_frames = 0;
+    check_against_reference(scene(shape, DataType::F16, 4, 8), info, {Target::Cpu}, 0.25);
+}
+
+BOOST_AUTO_TEST_CASE(Flat16BitVideoStays)
+{
+    const HostTensor video(TensorShape(32, 32, 3), DataType::U16, 1, 40000);
+    VideoDenoiseInfo info;
+    for (const std::optional<double> sigma : {std::optional<double>(), std::optional(500.0)})
+    {
+        info.sigma = sigma;
+        const DenoiseResult result = run_denoise(video, info, {});
+        BOOST_TEST(std::equal(video.begin(), video.end(), result.video.begin()));
+        BOOST_TEST(result.sigma == sigma.value_or(0));
+    }
+    info.sigma = 8;
+    check_against_reference(scene(TensorShape(20, 17, 2), DataType::U16, 1, 8, 65000), info, {}, 1);
+}
+
+BOOST_AUTO_TEST_CASE(RemovesNoiseOfUnknownLevelFromEveryFrame)
+{
+    for (const size_t frames : {1, 4})
+    {
+        const TensorShape shape(96, 80, frames);
+        const DenoiseResult result = run_denoise(scene(shape, DataType::U8, 1, 10), VideoDenoiseInfo(), {});
+        BOOST_TEST(std::abs(result.sigma - 10) < 0.7);
+        for (size_t frame = 0; frame < frames; ++frame)
+        {
+            BOOST_TEST(rms_difference(result.video, scene(shape, DataType::U8, 1, 0), frame) < 3);
+        }
+    }
+}
+
+BOOST_AUTO_TEST_CASE(EstimateIgnoresBlackBarsAndScale, *label("portable"))
+{
+    VideoDenoiseInfo info = small_options(4, 3, 1);
+    info.sigma.reset();
+    for (const double scale : {0x1p-40, 1.0, 0x1p40})
+    {
+        HostTensor image = scene(TensorShape(64, 100), DataType::F32, 3, 5);
+        std::transform(image.begin(), image.end(), image.begin(), [scale](double value) { return value * scale; });
+        std::fill_n(image.begin(), image.size() / 2, 0);
+        image.at(9, 70) = not_a_number;
+        BOOST_TEST(std::abs(run_denoise(image, info, {Target::MobileGpu}).sigma / scale - 5) < 0.3);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(BadValuesStayWhereTheyAre)
+{
+    const TensorShape shape(24, 20, 3);
+    HostTensor video = scene(shape, DataType::F32, 3, 8);
+    video.at(5, 6, 1, 0) = not_a_number;
+    video.at(23, 19, 0, 2) = -inf;
+    video.at(12, 9, 2, 1) = 0x1p120;
+    const HostTensor result = run_denoise(video, small_options(4, 3, 5), {Target::MobileGpu}).video;
+    BOOST_TEST(std::isnan(result.at(5, 6, 1, 0)));
+    BOOST_TEST(result.at(23, 19, 0, 2) == -inf);
+    BOOST_TEST(result.at(12, 9, 2, 1) == 0x1p120);
+    BOOST_TEST(std::count_if(result.begin(), result.end(), [](double value) { return !(std::abs(value) < 255); }) == 3);
+}
+
+BOOST_AUTO_TEST_CASE(NoNoiseChangesNothing)
+{
+    VideoDenoiseInfo info;
+    info.sigma = 0;
+    const HostTensor video = scene(TensorShape(30, 20, 2), DataType::U8, 1, 8);
+    const HostTensor result = run_denoise(video, info, {}).video;
+    BOOST_TEST(std::equal(video.begin(), video.end(), result.begin()));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+} // namespace arm_compute::test
