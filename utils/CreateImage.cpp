@@ -33,9 +33,7 @@ constexpr std::array<Format, 2> formats{{{".npy", create_npy, ""}, {".png", png_
 
 Creator creator_for(const std::string &path)
 {
-    std::string extension = std::filesystem::path(path).extension().string();
-    std::transform(extension.begin(), extension.end(), extension.begin(),
-                   [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
+    const std::string extension = extension_of(path);
     const auto *const format = std::find_if(formats.begin(), formats.end(),
                                             [&extension](const Format &known) { return extension == known.extension; });
     if (format == formats.end())
@@ -56,24 +54,39 @@ std::unique_ptr<ImageWriter> create_image(const std::string &path, const ArrayLa
     return creator_for(path)(path, layout);
 }
 
+std::string extension_of(const std::string &path)
+{
+    std::string extension = std::filesystem::path(path).extension().string();
+    std::transform(extension.begin(), extension.end(), extension.begin(),
+                   [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); });
+    return extension;
+}
+
+void check_destination(const std::string &output, const std::vector<std::string> &inputs)
+{
+    std::error_code ignored;
+    // Most outputs are new, and a sequence may have thousands of each.
+    for (size_t i = 0; i < inputs.size() && std::filesystem::exists(output, ignored); ++i)
+    {
+        if (std::filesystem::equivalent(output, inputs[i], ignored))
+        {
+            throw FileError(output, "writing this would overwrite the input " + inputs[i] + "; choose another name");
+        }
+    }
+    const OutputFile trial(output);
+}
+
 void check_outputs(const std::vector<std::string> &outputs, const std::vector<std::string> &inputs)
 {
     std::set<std::string> destinations;
     for (const std::string &output : outputs)
     {
-        for (const std::string &input : inputs)
-        {
-            if (std::error_code missing; std::filesystem::equivalent(output, input, missing))
-            {
-                throw FileError(output, "writing this would overwrite the input " + input + "; choose another name");
-            }
-        }
+        check_destination(output, inputs);
         creator_for(output);
         if (!destinations.insert(OutputFile::destination_of(output)).second)
         {
             throw FileError(output, "two results would go to this file; each needs its own");
         }
-        const OutputFile trial(output);
     }
 }
 

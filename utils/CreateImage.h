@@ -21,6 +21,12 @@ std::unique_ptr<ImageWriter> create_image(const std::string &path, const ArrayLa
  */
 void check_outputs(const std::vector<std::string> &outputs, const std::vector<std::string> &inputs);
 
+/** Likewise for one file of any format. */
+void check_destination(const std::string &output, const std::vector<std::string> &inputs);
+
+/** In lower case, as ".npy". */
+std::string extension_of(const std::string &path);
+
 /** The extensions that this build writes, as ".npy or .png". */
 std::string writable_formats();
 } // namespace clstat::io

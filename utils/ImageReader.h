@@ -6,7 +6,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <vector>
 
 namespace clstat::io
 {
@@ -24,6 +26,9 @@ struct ImageLayout
     SampleType sample_type{};
     /** The type that they are delivered as, without loss. */
     arm_compute::DataType data_type{arm_compute::DataType::U8};
+
+    /** The axes as they are stored, if the file holds an array. */
+    std::optional<std::vector<uint64_t>> shape{};
 
     size_t frame_values() const
     {

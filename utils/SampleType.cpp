@@ -1,14 +1,29 @@
 #include "utils/SampleType.h"
 
 #include "arm_compute/core/Utils.h"
+#include "utils/Bytes.h"
 
 #include <array>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 namespace clstat::io
 {
 using arm_compute::DataType;
+
+namespace
+{
+double from_half(uint16_t bits)
+{
+    const int exponent = bits >> 10 & 31;
+    const int fraction = bits & 1023;
+    const double special =
+        fraction == 0 ? std::numeric_limits<double>::infinity() : std::numeric_limits<double>::quiet_NaN();
+    const double finite = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(fraction + 1024, exponent - 25);
+    return (bits >> 15 != 0 ? -1 : 1) * (exponent == 31 ? special : finite);
+}
+} // namespace
 
 std::string SampleType::name() const
 {
@@ -61,5 +76,34 @@ double SampleType::lowest() const
 double SampleType::highest() const
 {
     return kind == Kind::Bool ? 1 : std::ldexp(1.0, static_cast<int>(8 * bytes)) + lowest() - 1;
+}
+
+double SampleType::value_at(const uint8_t *values, size_t index) const
+{
+    switch (data_type())
+    {
+        case DataType::U8:
+            return values[index];
+        case DataType::S8:
+            return load<int8_t>(values, index);
+        case DataType::U16:
+            return load<uint16_t>(values, index);
+        case DataType::S16:
+            return load<int16_t>(values, index);
+        case DataType::U32:
+            return load<uint32_t>(values, index);
+        case DataType::S32:
+            return load<int32_t>(values, index);
+        case DataType::U64:
+            return static_cast<double>(load<uint64_t>(values, index));
+        case DataType::S64:
+            return static_cast<double>(load<int64_t>(values, index));
+        case DataType::F16:
+            return from_half(load<uint16_t>(values, index));
+        case DataType::F32:
+            return load<float>(values, index);
+        default:
+            return load<double>(values, index);
+    }
 }
 } // namespace clstat::io

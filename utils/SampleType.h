@@ -40,6 +40,9 @@ struct SampleType
     /** The greatest value of an integer type, rounded. */
     double highest() const;
 
+    /** One of an array of these, in the host's byte order. 64-bit integers are rounded. */
+    double value_at(const uint8_t *values, size_t index) const;
+
     friend bool operator==(const SampleType &a, const SampleType &b)
     {
         return a.kind == b.kind && a.bytes == b.bytes;

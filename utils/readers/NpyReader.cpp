@@ -27,6 +27,7 @@ public:
     {
         check_shape();
         ImageLayout layout = name_axes(options.axis_order);
+        layout.shape = _header.shape;
         layout.sample_type = _header.sample_type;
         layout.data_type = is_wide() ? narrowest_type(options.wide_integers_as_f64) : layout.sample_type.data_type();
         set_layout(layout);

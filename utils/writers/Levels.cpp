@@ -1,7 +1,5 @@
 #include "utils/writers/Levels.h"
 
-#include "utils/Bytes.h"
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -14,15 +12,6 @@ namespace
 using arm_compute::DataType;
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
-
-double from_half(uint16_t bits)
-{
-    const int exponent = bits >> 10 & 31;
-    const int fraction = bits & 1023;
-    const double special = fraction == 0 ? infinity : std::numeric_limits<double>::quiet_NaN();
-    const double finite = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(fraction + 1024, exponent - 25);
-    return (bits >> 15 != 0 ? -1 : 1) * (exponent == 31 ? special : finite);
-}
 
 bool is_level_type(const SampleType &type)
 {
@@ -114,30 +103,6 @@ const std::optional<std::string> &Levels::conversion() const
 
 double Levels::value(size_t index) const
 {
-    switch (_type.data_type())
-    {
-        case DataType::U8:
-            return _values[index];
-        case DataType::S8:
-            return load<int8_t>(_values, index);
-        case DataType::U16:
-            return load<uint16_t>(_values, index);
-        case DataType::S16:
-            return load<int16_t>(_values, index);
-        case DataType::U32:
-            return load<uint32_t>(_values, index);
-        case DataType::S32:
-            return load<int32_t>(_values, index);
-        case DataType::U64:
-            return static_cast<double>(load<uint64_t>(_values, index));
-        case DataType::S64:
-            return static_cast<double>(load<int64_t>(_values, index));
-        case DataType::F16:
-            return from_half(load<uint16_t>(_values, index));
-        case DataType::F32:
-            return load<float>(_values, index);
-        default:
-            return load<double>(_values, index);
-    }
+    return _type.value_at(_values, index);
 }
 } // namespace clstat::io
