@@ -149,6 +149,96 @@ void add_hist(CLI::App &parent, Command &chosen)
                "  clstat hist frames.npy --bins 4096 --range 0,4096 -o counts.npy    # a bin for each 12-bit value");
 }
 
+void add_sequence_options(CLI::App &app, SequenceOptions &options)
+{
+    app.add_option("FILE", options.files, "The frames, in order: " + io::readable_formats())->required()->type_name("");
+    add_option(app, {"--frames", "A:B:STEP", "Take only these frames of all the files: a Python slice"}, options.frames,
+               parse_frames);
+    add_option(app, {"--layout", "hwc|thw", "Read a 3-D array as an image with channels, or as frames"},
+               options.read.axis_order, parse_axis_order);
+    add_option(app, {"--as", "f32", "Convert the values to float32, as float64 needs"}, options.as_f32,
+               [](const std::string &text) { return text == "f32" ? true : throw BadValue("f32"); });
+}
+
+/** Of a PatchSearchInfo or a VideoDenoiseInfo, which holds the defaults. */
+template <typename Info>
+void add_search_options(CLI::App &app, Info &info)
+{
+    const auto with_default = [](const std::string &text, unsigned int value)
+    {
+        return text + " (default " + std::to_string(value) + ")";
+    };
+    add_option(app, {"--patch", "P", with_default("Width of a patch, up to 63", info.patch_width)}, info.patch_width,
+               count_up_to(63));
+    add_option(app, {"--window", "W", with_default("Width of the search window, up to 127", info.window_width)},
+               info.window_width, count_up_to(127));
+    add_option(app, {"--past", "N", with_default("Earlier frames to search", info.past_frames)}, info.past_frames,
+               parse_count);
+    add_option(app, {"--future", "N", with_default("Later frames to search", info.future_frames)}, info.future_frames,
+               parse_count);
+}
+
+void add_match(CLI::App &parent, Command &chosen)
+{
+    using arm_compute::PatchDistance;
+    using arm_compute::PatchTies;
+    CLI::App &app =
+        *parent.add_subcommand("match", "For each patch of a frame, the most similar ones in nearby frames");
+    MatchOptions &options = bind_command(app, run_match, chosen);
+    arm_compute::PatchSearchInfo &search = options.search;
+    add_sequence_options(app, options.video);
+    add_option(app, {"--frame", "T", "The frame of the queries, from 0 (default: the middle one)"}, options.frame,
+               parse_count);
+    add_search_options(app, search);
+    add_option(app, {"--step", "S", "Pixels between queries (default 1)"}, search.step, count_up_to(UINT32_MAX));
+    add_option(app, {"--roi", "X,Y,W,H", "Take only the queries inside this rectangle"}, search.region, parse_region);
+    add_option(app, {"--norm", "l2|l1", "Sum the squared differences (default), or the absolute ones"}, search.distance,
+               [](const std::string &text)
+               { return parse_either(text, "l2", "l1") ? PatchDistance::L1 : PatchDistance::L2Squared; });
+    add_option(app, {"--best", "K", "The K best of all frames, up to 32 (default: the best of each frame)"},
+               search.best, count_up_to(32));
+    add_option(app, {"--max-distance", "D", "Report matches further away than this as missing"}, search.max_distance,
+               parse_non_negative_number);
+    add_option(app, {"--ties", "first|nearest", "Which of equal matches wins: the first (default), or the least moved"},
+               search.ties,
+               [](const std::string &text)
+               { return parse_either(text, "first", "nearest") ? PatchTies::SmallestDisplacement : PatchTies::First; });
+    app.add_flag("--half", search.half_precision, "Approximate in half precision, on devices that have it");
+    CLI::App &outputs = *app.add_option_group("Outputs")->require_option();
+    add_option(outputs, {"-o,--output", "OUT.npy", "int32 [rows, columns, neighbours, 3]: frame, y, x; -1 if missing"},
+               options.output, as_typed);
+    add_option(outputs, {"--distances", "OUT.npy", "[rows, columns, neighbours]"}, options.distances, as_typed);
+    add_option(outputs, {"--plot", "OUT.png", "A picture of the motion, as .png or .svg"}, options.plot, as_typed);
+    add_common_options(app, options);
+    app.footer("Examples:\n"
+               "  clstat match frames/*.png --frame 7 --patch 15 --plot motion.png\n"
+               "  clstat match video.npy --frame 4 --past 4 --future 4 --best 8 -o matches.npy --distances d.npy");
+}
+
+void add_denoise(CLI::App &parent, Command &chosen)
+{
+    CLI::App &app = *parent.add_subcommand("denoise", "Remove noise from a video or an image, by non-local means");
+    DenoiseOptions &options = bind_command(app, run_denoise, chosen);
+    add_sequence_options(app, options.video);
+    app.add_option("-o,--output", options.output, ".npy, .png, or a file for each frame, such as clean%03d.png")
+        ->required()
+        ->type_name("OUT");
+    add_option(app, {"--frame", "T", "Denoise only this frame, from 0"}, options.frame, parse_count);
+    add_option(app, {"--sigma", "S", "The noise's standard deviation (default: estimated for each frame)"},
+               options.denoise.sigma, parse_non_negative_number);
+    add_option(app, {"--strength", "X", "Above 1 removes more noise and more detail (default 1)"},
+               options.denoise.strength, parse_positive_number);
+    add_search_options(app, options.denoise);
+    add_option(app, {"--step", "S", "Pixels between patches (default 4, or half a smaller patch)"}, options.step,
+               count_up_to(63));
+    add_option(app, {"--best", "K", "Patches in each average, up to 32 (default 32)"}, options.denoise.best,
+               count_up_to(32));
+    add_common_options(app, options);
+    app.footer("Examples:\n"
+               "  clstat denoise photo.png -o clean.png\n"
+               "  clstat denoise noisy/*.png --sigma 20 -o clean%03d.png");
+}
+
 void add_devices(CLI::App &parent, Command &chosen)
 {
     CLI::App &app = *parent.add_subcommand("devices", "List the OpenCL devices, and mark the one that would be used");
@@ -181,6 +271,8 @@ ExitStatus run_command_line(int argc, const char *const *argv)
     add_stats(app, chosen);
     add_compare(app, chosen);
     add_hist(app, chosen);
+    add_match(app, chosen);
+    add_denoise(app, chosen);
     add_devices(app, chosen);
     add_demo(app, chosen);
     app.footer("Examples:\n  clstat demo\n  clstat stats photo.png\n  clstat stats --help");

@@ -90,6 +90,30 @@ unsigned int parse_count(const std::string &text)
     return required(to_integer<unsigned int>(text), "a whole number from 0 to 4294967295");
 }
 
+double parse_non_negative_number(const std::string &text)
+{
+    const char *const needed = "a finite number of at least 0";
+    const double value = required(to_double(text), needed);
+    require(value >= 0 && std::isfinite(value), needed);
+    return value;
+}
+
+std::function<unsigned int(const std::string &)> count_up_to(unsigned int most)
+{
+    return [most](const std::string &text)
+    {
+        const unsigned int value = to_integer<unsigned int>(text).value_or(0);
+        require(value >= 1 && value <= most, ("a whole number from 1 to " + std::to_string(most)).c_str());
+        return value;
+    };
+}
+
+bool parse_either(const std::string &text, const std::string &first, const std::string &second)
+{
+    require(text == first || text == second, (first + " or " + second).c_str());
+    return text == second;
+}
+
 arm_compute::ValueRange parse_range(const std::string &text)
 {
     const char *const needed = "LO,HI: two numbers with LO <= HI, such as 0,4095 or -5,inf";
@@ -112,10 +136,7 @@ arm_compute::ValueRange parse_bin_range(const std::string &text)
 
 size_t parse_bins(const std::string &text)
 {
-    const char *const needed = "a whole number from 1 to 65536";
-    const size_t bins = required(to_integer<size_t>(text), needed);
-    require(bins >= 1 && bins <= arm_compute::HistogramInfo::max_bins, needed);
-    return bins;
+    return count_up_to(arm_compute::HistogramInfo::max_bins)(text);
 }
 
 std::vector<double> parse_percentiles(const std::string &text)

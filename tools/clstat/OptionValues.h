@@ -3,6 +3,7 @@
 #include "arm_compute/core/Selection.h"
 #include "tools/clstat/Options.h"
 
+#include <functional>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -19,7 +20,12 @@ public:
 /** Also takes "inf", "-inf" and "nan". */
 double parse_number(const std::string &text);
 double parse_positive_number(const std::string &text);
+double parse_non_negative_number(const std::string &text);
 unsigned int parse_count(const std::string &text);
+/** A parser of the whole numbers from 1 to @p most. */
+std::function<unsigned int(const std::string &)> count_up_to(unsigned int most);
+/** Whether @p text is @p second. It must be that or @p first. */
+bool parse_either(const std::string &text, const std::string &first, const std::string &second);
 /** "LO,HI" */
 arm_compute::ValueRange parse_range(const std::string &text);
 /** "LO,HI", both finite and not equal. */

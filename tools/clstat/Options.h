@@ -1,6 +1,8 @@
 #pragma once
 
+#include "arm_compute/core/PatchSearchInfo.h"
 #include "arm_compute/core/Selection.h"
+#include "arm_compute/core/VideoDenoiseInfo.h"
 #include "utils/ReadOptions.h"
 
 #include <cstdint>
@@ -69,5 +71,33 @@ struct CompareOptions : CommonOptions
     std::string second;
     InputOptions input{};
     std::optional<double> peak{};
+};
+
+/** Files whose frames make one video. */
+struct SequenceOptions
+{
+    std::vector<std::string> files;
+    io::ReadOptions read{};
+    FrameSlice frames{};
+    bool as_f32{false};
+};
+
+struct MatchOptions : CommonOptions
+{
+    SequenceOptions video{};
+    std::optional<unsigned int> frame{};
+    arm_compute::PatchSearchInfo search;
+    std::optional<std::string> output{};
+    std::optional<std::string> distances{};
+    std::optional<std::string> plot{};
+};
+
+struct DenoiseOptions : CommonOptions
+{
+    SequenceOptions video{};
+    std::optional<unsigned int> frame{};
+    arm_compute::VideoDenoiseInfo denoise{};
+    std::optional<unsigned int> step{};
+    std::string output;
 };
 } // namespace clstat::cli

@@ -14,7 +14,9 @@ enum class ExitStatus
 // One for each subcommand. An exception is a failure, whose message main() prints.
 ExitStatus run_compare(const CompareOptions &options);
 ExitStatus run_demo(const CommonOptions &options);
+ExitStatus run_denoise(const DenoiseOptions &options);
 ExitStatus run_devices(const CommonOptions &options);
 ExitStatus run_hist(const HistOptions &options);
+ExitStatus run_match(const MatchOptions &options);
 ExitStatus run_stats(const StatsOptions &options);
 } // namespace clstat::cli

@@ -18,7 +18,12 @@ std::vector<FrameRange> FrameRange::split(size_t most) const
 
 FrameRange select_frames(const io::ImageReader &image, const FrameSlice &slice)
 {
-    const auto frames = static_cast<int64_t>(image.layout().frames);
+    return select_frames(image.name(), image.layout().frames, slice);
+}
+
+FrameRange select_frames(const std::string &name, size_t count, const FrameSlice &slice)
+{
+    const auto frames = static_cast<int64_t>(count);
     const auto place = [frames](int64_t bound)
     {
         return std::clamp<int64_t>(bound < 0 ? bound + frames : bound, 0, frames);
@@ -27,8 +32,8 @@ FrameRange select_frames(const io::ImageReader &image, const FrameSlice &slice)
     const int64_t stop = place(slice.stop.value_or(frames));
     if (start >= stop)
     {
-        throw io::FileError(image.name(), "--frames selects nothing; the file has " +
-                                              counted(image.layout().frames, "frame") + ", numbered from 0");
+        throw io::FileError(name,
+                            "--frames selects nothing; the file has " + counted(count, "frame") + ", numbered from 0");
     }
     const int64_t step = std::min(slice.step, frames);
     return {static_cast<size_t>(start), static_cast<size_t>((stop - start - 1) / step + 1), static_cast<size_t>(step)};

@@ -27,4 +27,7 @@ struct FrameRange
 
 /** The frames of @p image that @p slice takes. Throws a FileError if there are none. */
 FrameRange select_frames(const io::ImageReader &image, const FrameSlice &slice);
+
+/** Likewise of @p count frames, which messages call @p name. */
+FrameRange select_frames(const std::string &name, size_t count, const FrameSlice &slice);
 } // namespace clstat::cli
