@@ -23,7 +23,7 @@ enum class Suite
 /** What a workload times, with its data on the device and its kernels built. */
 struct Contest
 {
-    /** "ours", "limit", and any other reference that this program runs itself. The jobs own what they use. */
+    /** "ours", and any reference that this program runs itself, such as "limit". The jobs own what they use. */
     std::map<std::string, Job> jobs;
     /** The bytes that one run has to move. */
     uint64_t bytes{0};

@@ -1,6 +1,7 @@
 #include "arm_compute/runtime/CL/CLDevices.h"
 #include "arm_compute/runtime/CL/CLScheduler.h"
 #include "tests/benchmark/order/OrderWorkloads.h"
+#include "tests/benchmark/video/VideoWorkloads.h"
 #include "tests/benchmark/whole_image/ImageWorkloads.h"
 #include "tests/benchmark/Workload.h"
 
@@ -114,7 +115,10 @@ bool measure(benchmark::State &state, const Workload &workload, double seconds)
         }
         const double ours = times.extract("ours").mapped();
         state.counters["GB/s"] = static_cast<double>(contest.bytes) / ours * 1e-9;
-        state.counters["%limit"] = 100 * times.at("limit") / ours;
+        if (times.count("limit") != 0)
+        {
+            state.counters["%limit"] = 100 * times.at("limit") / ours;
+        }
         for (const auto &[reference, time] : times)
         {
             state.counters[reference + "_us"] = time * 1e6;
@@ -141,6 +145,7 @@ int run(const Options &options)
     for (const auto family : {
              whole_image_workloads,
              order_workloads,
+             video_workloads,
          })
     {
         const std::vector<Workload> more = family(suite);

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 
 from peers import PEERS
 
-# The references that only bound what is possible. Every other is a peer.
-BOUNDS = ("limit", "empty")
-TITLES = {"acl_shape": "ACL shape", **{name: entry.title for name, entry in PEERS.items()}}
+# The references that only bound what is possible, or are a plainer job of our own. Every other is a peer.
+BOUNDS = ("limit", "empty", "plain")
+TITLES = {"acl_shape": "ACL shape", "vnlnet": "VNLnet", **{name: entry.title for name, entry in PEERS.items()}}
 
 
 @dataclass(frozen=True)
@@ -62,8 +62,8 @@ def target_cell(row: Row) -> str:
     for name, ratio in sorted(row.targets.items(), key=lambda target: target[0] not in BOUNDS):
         if name == "limit":
             parts.append(f"{ratio:.0%}")
-        elif name == "empty":
-            parts.append(f"{1 / ratio:.3g}x empty ({time_cell(row.references.get(name))})")
+        elif name in BOUNDS:
+            parts.append(f"{1 / ratio:.3g}x {name} ({time_cell(row.references.get(name))})")
         elif ratio != 1 or len(row.targets) == 1:
             parts.append(f"{ratio:g}x {TITLES.get(name, name)}")
     return ", ".join(parts) or "-"

@@ -6,6 +6,7 @@ import cv2
 
 from peers.image_case import ImageCase
 from peers.opencv_calls import make_call, on_host, require_offered
+from peers.opencv_denoise import denoise
 from peers.peer import Call, Definition, Peer
 
 
@@ -16,4 +17,4 @@ def whole_image(definition: Definition) -> list[Call]:
 
 
 def create(_device: Definition) -> Peer:
-    return Peer(cv2.__version__, {"whole_image": whole_image})
+    return Peer(cv2.__version__, {"whole_image": whole_image, "denoise": denoise})
