@@ -17,8 +17,7 @@ using std::to_string;
 constexpr unsigned int max_patch_width = 63;
 constexpr unsigned int max_best = 32;
 constexpr size_t max_channels = 4;
-// Kernels add displacements to coordinates in 32 bits, and keep a candidate's frame in 18.
-constexpr size_t max_side = size_t{1} << 24;
+// Kernels keep a candidate's frame in 18 bits.
 constexpr size_t max_slots = (size_t{1} << 18) - 1;
 
 std::string size_text(size_t width, size_t height)
@@ -31,18 +30,6 @@ Status validate_between(const char *name, unsigned int value, unsigned int most)
     ARM_COMPUTE_RETURN_ERROR_ON_MSG(value < 1 || value > most,
                                     name + (" is " + to_string(value)) + "; it must be 1 to " + to_string(most));
     return {};
-}
-
-bool has_sizes(const ITensorInfo &info, const TensorShape &shape)
-{
-    for (size_t d = 0; d < MAX_DIMS; ++d)
-    {
-        if (info.dimension(d) != shape[d])
-        {
-            return false;
-        }
-    }
-    return true;
 }
 
 bool is_per_frame_flow(const ITensorInfo &flow, size_t frames)
@@ -89,7 +76,7 @@ PatchSearchProblem::PatchSearchProblem(const ITensorInfo &video, const PatchSear
       has_flow_per_query(flow != nullptr && !is_per_frame_flow(*flow, static_cast<size_t>(reach)))
 {
     // A longer step gives the same single query, and would overflow in the kernels.
-    info.step = std::min<unsigned int>(info.step, max_side);
+    info.step = std::min<unsigned int>(info.step, max_frame_side);
 }
 
 TensorInfo PatchSearchProblem::positions_info() const
@@ -119,35 +106,6 @@ uint64_t PatchSearchProblem::threshold_bits() const
     return distances_info().data_type() == DataType::F32
                ? static_cast<uint64_t>(orders_within(DataType::F32, {0, *info.max_distance}).upper)
                : static_cast<uint64_t>(std::min(*info.max_distance, 0x1p63));
-}
-
-Status named(const char *function_name, const Status &status)
-{
-    return status ? status : Status(status.error_code(), function_name + (": " + status.error_description()));
-}
-
-std::string describe_tensor(const ITensorInfo &info)
-{
-    const size_t channels = info.num_channels();
-    return to_string(info.tensor_shape()) + " of " + string_from_data_type(info.data_type()) + " with " +
-           to_string(channels) + (channels == 1 ? " channel" : " channels");
-}
-
-Status validate_video(const ITensorInfo *video)
-{
-    ARM_COMPUTE_RETURN_ERROR_ON_MSG(video == nullptr, "the video is null");
-    ARM_COMPUTE_RETURN_ERROR_ON_MSG(video->data_type() == DataType::UNKNOWN || video->num_dimensions() == 0,
-                                    "the video has no shape or type yet; initialise it before configuring");
-    const std::string what = "the video is " + describe_tensor(*video);
-    ARM_COMPUTE_RETURN_ERROR_ON_MSG(!is_element_type(video->data_type()), what + "; that type holds no pixels");
-    ARM_COMPUTE_RETURN_ERROR_ON_MSG(video->tensor_shape().total_size_upper(3) != 1,
-                                    what + "; it may have at most 3 dimensions: x, y and frames");
-    ARM_COMPUTE_RETURN_ERROR_ON_MSG(video->tensor_shape().total_size() == 0 || video->num_channels() == 0,
-                                    what + "; it must not be empty");
-    ARM_COMPUTE_RETURN_ERROR_ON_MSG(std::max(video->dimension(0), video->dimension(1)) > max_side ||
-                                        video->dimension(2) > INT32_MAX,
-                                    what + "; it may have at most 2^24 pixels a side, and fewer than 2^31 frames");
-    return {};
 }
 
 Status validate_search_options(const PatchSearchInfo &info)
@@ -182,19 +140,6 @@ Status validate_queries(const ITensorInfo &video, const PatchSearchInfo &info)
                                     "the output is too large: a row of " + to_string(problem.columns) +
                                         " queries with " + to_string(problem.neighbours) +
                                         " neighbours each must have fewer than 2^31 matches");
-    return {};
-}
-
-Status validate_output(const ITensorInfo *tensor, const ITensorInfo &expected, const std::string &name)
-{
-    if (tensor == nullptr || tensor->num_dimensions() == 0)
-    {
-        return {};
-    }
-    ARM_COMPUTE_RETURN_ERROR_ON_MSG(
-        !has_sizes(*tensor, expected.tensor_shape()) || tensor->data_type() != expected.data_type() ||
-            tensor->num_channels() != expected.num_channels(),
-        name + " is " + describe_tensor(*tensor) + " but must be " + describe_tensor(expected));
     return {};
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "arm_compute/core/Error.h"
 #include "arm_compute/core/PatchSearchInfo.h"
 #include "arm_compute/core/TensorInfo.h"
+#include "src/core/video/TensorChecks.h"
 
 #include <cstdint>
 
@@ -63,22 +63,10 @@ struct PatchSearchProblem
     bool has_flow_per_query;
 };
 
-/** Puts "NAME: " before the description of an error. */
-Status named(const char *function_name, const Status &status);
-
-/** "640x480x3 of U8 with 1 channel" */
-std::string describe_tensor(const ITensorInfo &info);
-
-/** A video of any element type and channels. */
-Status validate_video(const ITensorInfo *video);
-
 Status validate_search_options(const PatchSearchInfo &info);
 
 /** The options of a search, and that its queries fit the frames of @p video. */
 Status validate_queries(const ITensorInfo &video, const PatchSearchInfo &info);
-
-/** @p tensor is like @p expected but for its strides; an empty one passes. Messages start with @p name. */
-Status validate_output(const ITensorInfo *tensor, const ITensorInfo &expected, const std::string &name);
 
 Status validate_patch_search(const PatchSearchOperands<ITensorInfo> &operands, const PatchSearchInfo &info);
 } // namespace clstat_v1

@@ -170,7 +170,7 @@ BOOST_AUTO_TEST_SUITE(PatchSearch)
 BOOST_AUTO_TEST_CASE(SharedTiles)
 {
     check_builds({shared_bytes, shared_floats, {Target::GpuWithGroupsOf64, DataType::S16, 2, 4, 4}});
-    check_build({Target::GpuWithGroupsOf64, DataType::S8, 3, 8, 3, l1}, 12, 300, 0);
+    check_build({Target::GpuWithGroupsOf64, DataType::S8, 3, 18, 9, l1}, 12, 300, 0);
 }
 
 BOOST_AUTO_TEST_CASE(TilesOfOneWorkItem)
@@ -219,7 +219,7 @@ BOOST_DATA_TEST_CASE(EveryPairOfBuildOptions, boost::unit_test::data::xrange(dat
     const std::vector<DataType> types{DataType::U8,  DataType::S8,  DataType::U16, DataType::S16,
                                       DataType::U32, DataType::S32, DataType::F16, DataType::F32};
     const std::vector<unsigned int> patches{1, 2, 7, 16, 41, 63};
-    const std::vector<unsigned int> steps{1, 2, 3, 8};
+    const std::vector<unsigned int> steps{1, 2, 3, 8, 13};
     for (const datasets::Combination &c : datasets::part_of(
              datasets::pairwise({targets.size(), types.size(), 4, patches.size(), steps.size(), 2}, 1), part))
     {

@@ -1,6 +1,7 @@
 #include "src/runtime/CL/video/VideoFunction.h"
 
 #include "arm_compute/core/CL/ICLTensor.h"
+#include "arm_compute/core/Helpers.h"
 #include "arm_compute/runtime/CL/CLRuntimeContext.h"
 
 #include <algorithm>
@@ -75,12 +76,9 @@ void VideoFunction::initialise(const CLCompileContext &compile_context,
     }
     for (const auto &[tensor, info] : outputs)
     {
-        if (tensor != nullptr && tensor->info()->num_dimensions() == 0)
+        if (tensor != nullptr)
         {
-            tensor->info()
-                ->set_data_type(info.data_type())
-                .set_num_channels(static_cast<int>(info.num_channels()))
-                .set_tensor_shape(info.tensor_shape());
+            auto_init_if_empty(*tensor->info(), info.tensor_shape(), info.num_channels(), info.data_type());
         }
     }
 }

@@ -79,7 +79,7 @@ INLINE void start_tile(Tile *tile, const Job *job, global const staged_t *staged
 #ifdef HOLD_OWN
     load_own(tile, job, staged);
 #endif
-    // The last segments read beyond the columns that are written.
+    // The last segment reads beyond the columns that are written.
     FOR_SHARE_OF_GROUP(i, EXCHANGE_SIZE)
     {
         exchange[i] = (four_sums_t)0;
@@ -114,7 +114,9 @@ INLINE void sum_down(const Tile *tile, global const staged_t *other, sum_t sums[
 INLINE void sum_along(local const four_sums_t *exchange, sum_t sums[SEGMENT])
 {
     const uint id = get_local_id(0);
-    local const four_sums_t *segment = exchange + id % ROWS * (PITCH / 4) + id / ROWS * (SEGMENT * STEP / 4);
+    // Work-items beyond the last segment have no query, and no room is kept for them.
+    const uint index = min(id / ROWS, (uint)(TILE_COLUMNS - 1) / SEGMENT);
+    local const four_sums_t *segment = exchange + id % ROWS * (PITCH / 4) + index * (SEGMENT * STEP / 4);
     sum_t terms[SPAN(SEGMENT) + 3];
     UNROLL for (int i = 0; i < SPAN(SEGMENT); i += 4)
     {

@@ -13,8 +13,8 @@ inline namespace clstat_v1
 namespace
 {
 constexpr size_t strip_columns = 32;
-// Beyond this step, too few of a tile's work-items would have a query.
-constexpr size_t max_shared_step = 8;
+// Beyond this step a shared tile pays only if its patches overlap by half.
+constexpr size_t short_step = 8;
 constexpr size_t min_shared_rows = 4;
 // Fewer steps than this are not worth a work-item's start and end.
 constexpr uint64_t min_steps = 32;
@@ -45,7 +45,7 @@ PatchSearchPlan::PatchSearchPlan(const PatchSearchProblem &problem, const CLDevi
     if (!problem.has_flow_per_query && step <= problem.info.patch_width)
     {
         _side = std::clamp<size_t>(tuning.lanes.pixels / step, 1, tuning.lanes.queries);
-        if (tuning.tiles.narrow_group != 0 && step <= max_shared_step)
+        if (tuning.tiles.narrow_group != 0 && (step <= short_step || 2 * step <= problem.info.patch_width))
         {
             _shared = fit_shared_tile(device.local_memory_size, max_group);
         }
@@ -101,7 +101,7 @@ std::optional<PatchSearchPlan::SharedTile> PatchSearchPlan::fit_shared_tile(uint
             ++tile.segment;
         }
         // An odd number of vectors between rows spreads their reads over all the banks.
-        tile.pitch = 4 * (divide_up(std::max(span(segments * tile.segment), tile.group), 4) | 1);
+        tile.pitch = 4 * (divide_up(std::max(span(ceil_to_multiple(tile.columns, tile.segment)), tile.group), 4) | 1);
         if (tile.rows * tile.pitch * rank_bytes + other_bytes <= local_memory)
         {
             return tile;
