@@ -46,6 +46,19 @@ enum class Format
     RGBA8888 /**< Four U8 channels */
 };
 
+/** What CLReductionOperation makes of each line. */
+enum class ReductionOperation
+{
+    ARG_IDX_MAX, /**< The index of the first maximum. */
+    ARG_IDX_MIN, /**< The index of the first minimum. */
+    MEAN_SUM,    /**< The mean. */
+    PROD,
+    SUM_SQUARE,
+    SUM,
+    MIN,
+    MAX
+};
+
 /** A pixel's column and row. */
 struct Coordinates2D
 {

@@ -138,7 +138,7 @@ void validate_spans(const Variant &variant, Random &random)
 
 BOOST_AUTO_TEST_SUITE(Accumulators)
 
-BOOST_AUTO_TEST_CASE(ExtremeIntegersFillWorkItems)
+BOOST_AUTO_TEST_CASE(ExtremeIntegersFillWorkItems, *label("optimised"))
 {
     for_each_variant(datasets::integer_types(),
                      [](const Variant &variant, Random &)
@@ -168,7 +168,7 @@ BOOST_AUTO_TEST_CASE(ExtremeDifferencesFillWorkItems)
 }
 
 // The first values of each row place the window; the rest then lie at each height in it, or just above it.
-BOOST_AUTO_TEST_CASE(FullSignificandsFillWorkItems)
+BOOST_AUTO_TEST_CASE(FullSignificandsFillWorkItems, *label("optimised"))
 {
     for_each_variant(datasets::float_types(),
                      [](const Variant &variant, Random &)

@@ -68,7 +68,7 @@ void validate_empty(const ChannelStatistics &statistics)
 
 BOOST_AUTO_TEST_SUITE(KnownCases)
 
-BOOST_AUTO_TEST_CASE(FlatFramesHaveNoDeviation)
+BOOST_AUTO_TEST_CASE(FlatFramesHaveNoDeviation, *label("optimised"))
 {
     for (const Target target : datasets::launch_shapes())
     {

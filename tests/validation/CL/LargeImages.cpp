@@ -78,7 +78,7 @@ void overlap_rows(CLTensor &image)
 }
 } // namespace
 
-BOOST_AUTO_TEST_SUITE(LargeImages)
+BOOST_AUTO_TEST_SUITE(LargeImages, *label("optimised"))
 
 BOOST_AUTO_TEST_CASE(CameraFrames, *label("portable"))
 {

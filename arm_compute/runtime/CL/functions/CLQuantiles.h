@@ -1,5 +1,7 @@
 #pragma once
 
+#include "arm_compute/core/AxisInfo.h"
+#include "arm_compute/core/AxisOutputs.h"
 #include "arm_compute/core/Error.h"
 #include "arm_compute/core/QuantilesInfo.h"
 #include "arm_compute/core/QuantilesResult.h"
@@ -41,7 +43,20 @@ public:
     void configure(const CLCompileContext &compile_context, const ICLTensor *input, const ICLTensor *mask,
                    const QuantilesInfo &info = QuantilesInfo());
 
+    /** Prepares for each line along @p axes. The results are the @p outputs that are not null, and stay on the device:
+     *  there is no result(). @p mask may be null. F64 needs fp64 on the device.
+     */
+    void configure(const ICLTensor *input, const ICLTensor *mask, const ReductionAxes &axes,
+                   const QuantilesOutputs &outputs, const QuantilesInfo &info = QuantilesInfo());
+
+    /** As above, building kernels in @p compile_context. */
+    void configure(const CLCompileContext &compile_context, const ICLTensor *input, const ICLTensor *mask,
+                   const ReductionAxes &axes, const QuantilesOutputs &outputs,
+                   const QuantilesInfo &info = QuantilesInfo());
+
     /** What configure() would throw, judged from metadata alone. */
+    static Status validate(const ITensorInfo *input, const ITensorInfo *mask, const ReductionAxes &axes,
+                           const QuantilesOutputInfos &outputs, const QuantilesInfo &info = QuantilesInfo());
     static Status validate(const ITensorInfo *input, const QuantilesInfo &info = QuantilesInfo());
     static Status validate(const ITensorInfo *input, const ITensorInfo *mask,
                            const QuantilesInfo &info = QuantilesInfo());

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "arm_compute/core/AxisInfo.h"
+#include "arm_compute/core/AxisOutputs.h"
 #include "arm_compute/core/Error.h"
 #include "arm_compute/core/SigmaClipInfo.h"
 #include "arm_compute/core/SigmaClipResult.h"
@@ -50,7 +52,22 @@ public:
     void configure(const CLCompileContext &compile_context, const ICLTensor *input, const ICLTensor *mask,
                    ICLTensor *rejected, const SigmaClipInfo &info = SigmaClipInfo());
 
+    /** Prepares for each line along @p axes. The results are the @p outputs that are not null, and stay on the device:
+     *  there is no result(). @p mask may be null. F64 needs fp64 on the device.
+     */
+    void configure(const ICLTensor *input, const ICLTensor *mask, const ReductionAxes &axes,
+                   const SigmaClipOutputs &outputs, const SigmaClipInfo &info = SigmaClipInfo(),
+                   const FrameCorrection &correction = FrameCorrection());
+
+    /** As above, building kernels in @p compile_context. */
+    void configure(const CLCompileContext &compile_context, const ICLTensor *input, const ICLTensor *mask,
+                   const ReductionAxes &axes, const SigmaClipOutputs &outputs,
+                   const SigmaClipInfo &info = SigmaClipInfo(), const FrameCorrection &correction = FrameCorrection());
+
     /** What configure() would throw, judged from metadata alone. */
+    static Status validate(const ITensorInfo *input, const ITensorInfo *mask, const ReductionAxes &axes,
+                           const SigmaClipOutputInfos &outputs, const SigmaClipInfo &info = SigmaClipInfo(),
+                           const FrameCorrection &correction = FrameCorrection());
     static Status validate(const ITensorInfo *input, const SigmaClipInfo &info = SigmaClipInfo());
     static Status validate(const ITensorInfo *input, const ITensorInfo *mask,
                            const SigmaClipInfo &info = SigmaClipInfo());

@@ -4,6 +4,7 @@
 #include "src/core/statistics/ElementOrder.h"
 
 #include <cmath>
+#include <cstring>
 #include <limits>
 
 namespace arm_compute
@@ -53,6 +54,16 @@ KernelFilter::KernelFilter(DataType type, DataType ranged_type, const Selection 
         lower = orders.lower;
         upper = orders.upper;
     }
+}
+
+uint64_t bits_of_real(double value, DataType type)
+{
+    uint64_t wide = 0;
+    std::memcpy(&wide, &value, sizeof(wide));
+    const auto rounded = static_cast<float>(value);
+    uint32_t narrow = 0;
+    std::memcpy(&narrow, &rounded, sizeof(narrow));
+    return type == DataType::F64 ? wide : narrow;
 }
 
 std::string define(const char *name, size_t value)

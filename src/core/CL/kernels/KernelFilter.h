@@ -25,6 +25,9 @@ struct KernelFilter
     cl_ulong invert_mask{0};
 };
 
+/** The bits of the F32 or F64 that is nearest to @p value. */
+uint64_t bits_of_real(double value, DataType type);
+
 /** The build option that gives the macro @p name a value. */
 std::string define(const char *name, size_t value);
 

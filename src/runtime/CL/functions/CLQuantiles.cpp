@@ -1,5 +1,6 @@
 #include "arm_compute/runtime/CL/functions/CLQuantiles.h"
 
+#include "src/runtime/CL/axis/LineQuantiles.h"
 #include "src/runtime/CL/order/QuantilesEngine.h"
 
 namespace arm_compute
@@ -14,9 +15,20 @@ constexpr const char *name = "CLQuantiles";
 struct CLQuantiles::Impl
 {
     EngineHolder<QuantilesEngine> whole;
+    LineFunction lines;
+
+    /** At most one of the two is configured. */
+    auto &for_host_result()
+    {
+        ARM_COMPUTE_ERROR_ON_MSG(
+            lines.is_configured(),
+            std::string(name) + ": along axes there is no result on the host; call run(), and read the output tensors");
+        return whole;
+    }
 };
 
-CLQuantiles::CLQuantiles(CLRuntimeContext *context) : _impl(std::make_unique<Impl>(Impl{{name, context}}))
+CLQuantiles::CLQuantiles(CLRuntimeContext *context)
+    : _impl(std::make_unique<Impl>(Impl{{name, context}, {name, context}}))
 {
 }
 
@@ -40,6 +52,7 @@ void CLQuantiles::configure(const CLCompileContext &compile_context, const ICLTe
     ARM_COMPUTE_ERROR_THROW_ON(validate(info_of(input), info_of(mask), info));
     _impl->whole.configure(compile_context, StatisticsInputs{input, nullptr, mask}, info,
                            default_counting_tuning(compile_context.description()));
+    _impl->lines.configure(nullptr);
 }
 
 Status CLQuantiles::validate(const ITensorInfo *input, const QuantilesInfo &info)
@@ -54,19 +67,46 @@ Status CLQuantiles::validate(const ITensorInfo *input, const ITensorInfo *mask, 
     return validate_quantiles(name, info);
 }
 
+void CLQuantiles::configure(const ICLTensor *input, const ICLTensor *mask, const ReductionAxes &axes,
+                            const QuantilesOutputs &outputs, const QuantilesInfo &info)
+{
+    configure(_impl->lines.default_compile_context(), input, mask, axes, outputs, info);
+}
+
+void CLQuantiles::configure(const CLCompileContext &compile_context, const ICLTensor *input, const ICLTensor *mask,
+                            const ReductionAxes &axes, const QuantilesOutputs &outputs, const QuantilesInfo &info)
+{
+    _impl->lines.configure(
+        make_quantiles_engine(_impl->lines.setting(compile_context), input, mask, axes, outputs, info));
+    _impl->whole.reset();
+}
+
+Status CLQuantiles::validate(const ITensorInfo *input, const ITensorInfo *mask, const ReductionAxes &axes,
+                             const QuantilesOutputInfos &outputs, const QuantilesInfo &info)
+{
+    return validate_line_quantiles(name, input, mask, axes, outputs, info);
+}
+
 void CLQuantiles::run()
 {
-    _impl->whole.run();
+    if (_impl->lines.is_configured())
+    {
+        _impl->lines.run();
+    }
+    else
+    {
+        _impl->whole.run();
+    }
 }
 
 CLAsyncResult<QuantilesResult> CLQuantiles::run_async()
 {
-    return _impl->whole.run();
+    return _impl->for_host_result().run();
 }
 
 QuantilesResult CLQuantiles::result() const
 {
-    return _impl->whole.result();
+    return _impl->for_host_result().result();
 }
 } // namespace clstat_v1
 } // namespace arm_compute

@@ -1,6 +1,7 @@
 #include "arm_compute/runtime/CL/functions/CLSigmaClip.h"
 
 #include "arm_compute/core/Helpers.h"
+#include "src/runtime/CL/axis/LineClipping.h"
 #include "src/runtime/CL/order/SigmaClipEngine.h"
 
 namespace arm_compute
@@ -15,9 +16,20 @@ constexpr const char *name = "CLSigmaClip";
 struct CLSigmaClip::Impl
 {
     EngineHolder<SigmaClipEngine> whole;
+    LineFunction lines;
+
+    /** At most one of the two is configured. */
+    auto &for_host_result()
+    {
+        ARM_COMPUTE_ERROR_ON_MSG(
+            lines.is_configured(),
+            std::string(name) + ": along axes there is no result on the host; call run(), and read the output tensors");
+        return whole;
+    }
 };
 
-CLSigmaClip::CLSigmaClip(CLRuntimeContext *context) : _impl(std::make_unique<Impl>(Impl{{name, context}}))
+CLSigmaClip::CLSigmaClip(CLRuntimeContext *context)
+    : _impl(std::make_unique<Impl>(Impl{{name, context}, {name, context}}))
 {
 }
 
@@ -51,6 +63,7 @@ void CLSigmaClip::configure(const CLCompileContext &compile_context, const ICLTe
                            DataType::U8);
     }
     _impl->whole.configure(compile_context, StatisticsInputs{input, nullptr, mask}, rejected, info);
+    _impl->lines.configure(nullptr);
 }
 
 Status CLSigmaClip::validate(const ITensorInfo *input, const SigmaClipInfo &info)
@@ -75,19 +88,49 @@ Status CLSigmaClip::validate(const ITensorInfo *input, const ITensorInfo *mask, 
     return validate_rejected(name, *input, rejected);
 }
 
+void CLSigmaClip::configure(const ICLTensor *input, const ICLTensor *mask, const ReductionAxes &axes,
+                            const SigmaClipOutputs &outputs, const SigmaClipInfo &info,
+                            const FrameCorrection &correction)
+{
+    configure(_impl->lines.default_compile_context(), input, mask, axes, outputs, info, correction);
+}
+
+void CLSigmaClip::configure(const CLCompileContext &compile_context, const ICLTensor *input, const ICLTensor *mask,
+                            const ReductionAxes &axes, const SigmaClipOutputs &outputs, const SigmaClipInfo &info,
+                            const FrameCorrection &correction)
+{
+    _impl->lines.configure(
+        make_clipping_engine(_impl->lines.setting(compile_context), input, mask, axes, outputs, info, correction));
+    _impl->whole.reset();
+}
+
+Status CLSigmaClip::validate(const ITensorInfo *input, const ITensorInfo *mask, const ReductionAxes &axes,
+                             const SigmaClipOutputInfos &outputs, const SigmaClipInfo &info,
+                             const FrameCorrection &correction)
+{
+    return validate_line_clipping(name, input, mask, axes, outputs, info, correction);
+}
+
 void CLSigmaClip::run()
 {
-    _impl->whole.run();
+    if (_impl->lines.is_configured())
+    {
+        _impl->lines.run();
+    }
+    else
+    {
+        _impl->whole.run();
+    }
 }
 
 CLAsyncResult<SigmaClipResult> CLSigmaClip::run_async()
 {
-    return _impl->whole.run();
+    return _impl->for_host_result().run();
 }
 
 SigmaClipResult CLSigmaClip::result() const
 {
-    return _impl->whole.result();
+    return _impl->for_host_result().result();
 }
 } // namespace clstat_v1
 } // namespace arm_compute

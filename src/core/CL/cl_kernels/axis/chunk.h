@@ -1,0 +1,160 @@
+/* A chunk: the next few values of a work-item, in registers.
+ *
+ * -DCHUNK        positions in a chunk, at most 16
+ * -DUNALIGNED    the input's elements may lie at any byte
+ * -DREAL_VALUES  values are real_t: floats always, and integers where that pays
+ * -DLONG_VALUES  values are long, which leaves room beyond a 32-bit type's range; otherwise they are number_t
+ * -DCORRECTED    the table holds a Correction for each position and channel
+ * -DWEIGHTED     its weights count
+ */
+#ifndef CLSTAT_AXIS_CHUNK_H
+#define CLSTAT_AXIS_CHUNK_H
+
+#include "axis/job.h"
+
+#ifdef REAL_VALUES
+typedef real_t value_t;
+#elif defined(LONG_VALUES)
+typedef long value_t;
+#else
+typedef number_t value_t;
+#endif
+
+/* Mirrored in FrameCorrections.cpp. */
+typedef struct
+{
+    Pair offset;
+    real_t scale;
+    real_t weight;
+} Correction;
+
+/* Where one line's data is. */
+typedef struct
+{
+    global const uchar *input;
+    global const uchar *mask;
+    global const Correction *corrections;
+} Line;
+
+#define LINE_OF(seat) line_of(input, mask, table, &job, seat)
+
+INLINE Line line_of(global const uchar *input, global const uchar *mask, global const uchar *table, const LineJob *job,
+                    const Seat *seat)
+{
+    Line line = {input + line_offset(job, &job->input.start, seat), mask, (global const Correction *)table};
+#ifdef HAVE_MASK
+    line.mask += line_offset(job, &job->mask.start, seat);
+#endif
+#ifdef CORRECTED
+    line.corrections += seat->line % job->channels;
+#endif
+    return line;
+}
+
+INLINE element_t load_element(global const uchar *address)
+{
+#ifdef UNALIGNED
+    return read_element(address);
+#else
+    return *(global const element_t *)address;
+#endif
+}
+
+INLINE element_t element_at(const Line *line, const LineJob *job, uint position)
+{
+    return load_element(line->input + position_offset(job, &job->input, position));
+}
+
+INLINE value_t value_of(number_t x)
+{
+#ifdef IS_FLOAT
+    return as_real(x);
+#else
+    return x;
+#endif
+}
+
+#ifdef CORRECTED
+INLINE real_t corrected(number_t x, Correction correction)
+{
+#ifdef IS_FLOAT
+    const real_t difference = (as_real(x) - correction.offset.high) - correction.offset.low;
+#else
+    const real_t difference = add_pairs(pair_of_long(x), scale_pair(correction.offset, -1)).high;
+#endif
+    return correction.scale == 1 ? difference : difference / correction.scale;
+}
+#endif
+
+typedef struct
+{
+    value_t values[CHUNK];
+    real_t weights[CHUNK];
+    bool selected[CHUNK];
+} Chunk;
+
+#define FOR_CHUNK(i) UNROLL for (uint i = 0; i < CHUNK; ++i)
+
+/* Position i of the chunk that starts at first. */
+INLINE uint position_in_chunk(const LineJob *job, uint first, uint i)
+{
+    return first + i * team_size(job);
+}
+
+#define FOR_EACH_CHUNK(first, job, seat)                                                                               \
+    NO_UNROLL for (uint first = (seat)->first; first < (seat)->end; first += CHUNK * team_size(job))
+
+INLINE Correction correction_at(const Line *line, const LineJob *job, uint position)
+{
+    return line->corrections[(ulong)min(position, max(job->length, 1u) - 1) * job->channels];
+}
+
+/* The offset of position i of the chunk that starts at first. */
+INLINE ulong offset_in_chunk(const LineJob *job, const FullView *view, uint first, const uint i)
+{
+#ifdef SEVERAL_AXES
+    return position_offset(job, view, position_in_chunk(job, first, i));
+#else
+    return position_offset(job, view, first) + i * position_offset(job, view, team_size(job));
+#endif
+}
+
+/* Positions from end on are not read, and not selected. The caller knows that the first few, sure, lie before it. */
+INLINE void load_chunk(Chunk *chunk, const Line *line, const LineJob *job, uint first, uint end, const int sure)
+{
+    // All loads are under way before any is used.
+    element_t elements[CHUNK];
+    uchar mask[CHUNK];
+    FOR_CHUNK(i)
+    {
+        const bool exists = (int)i < sure || position_in_chunk(job, first, i) < end;
+        elements[i] = exists ? load_element(line->input + offset_in_chunk(job, &job->input, first, i)) : 0;
+#ifdef HAVE_MASK
+        mask[i] = exists ? line->mask[offset_in_chunk(job, &job->mask, first, i)] : 0;
+#endif
+    }
+
+    FOR_CHUNK(i)
+    {
+        const uint position = position_in_chunk(job, first, i);
+        const number_t x = number_of(elements[i]);
+        bool selected = ((int)i < sure || position < end) && is_usable(x, &job->filter);
+#ifdef HAVE_MASK
+        selected = selected && mask_selects(mask[i], &job->filter);
+#endif
+#ifdef HAVE_RANGE
+        selected = selected && order_of(x) >= (order_t)job->filter.lower && order_of(x) <= (order_t)job->filter.upper;
+#endif
+#ifdef CORRECTED
+        const Correction correction = correction_at(line, job, position);
+        chunk->values[i] = corrected(x, correction);
+        chunk->weights[i] = correction.weight;
+        selected = selected && isfinite(chunk->values[i]);
+#else
+        chunk->values[i] = value_of(x);
+#endif
+        chunk->selected[i] = selected;
+    }
+}
+
+#endif

@@ -1,0 +1,202 @@
+/* The bounds of sigma clipping, and its outputs in the order of SigmaClipOutputs.
+ *
+ * -DMEDIAN_CENTRE, -DMAD_SPREAD  in place of the mean and the deviation
+ */
+#ifndef CLSTAT_AXIS_CLIPPING_H
+#define CLSTAT_AXIS_CLIPPING_H
+
+#include "axis/outputs.h"
+#include "axis/ranks.h"
+#include "axis/summary.h"
+
+enum
+{
+    MEAN_OUTPUT,
+    MEDIAN_OUTPUT,
+    STDDEV_OUTPUT,
+    COUNT_OUTPUT,
+    LOWER_OUTPUT,
+    UPPER_OUTPUT
+};
+
+/* The parameters. With MAD_SPREAD, the sigmas include the factor that makes a MAD comparable with a deviation. */
+enum
+{
+    LOWER_SIGMA,
+    UPPER_SIGMA,
+    MAX_ITERATIONS,
+    DDOF,
+    APPLIES_LAST_BOUNDS
+};
+
+#ifdef MAD_SPREAD
+#define SIGMA_FACTOR REAL(1.4826f)
+#else
+#define SIGMA_FACTOR 1
+#endif
+
+#ifdef REAL_VALUES
+#define HIGHEST_VALUE REAL_MAX
+#define NO_VALUE INFINITY
+#else
+#define HIGHEST_VALUE (1L << 40)
+#define NO_VALUE LONG_MAX
+#endif
+
+/* Values from lower to upper. NO_VALUE is never among them. */
+typedef struct
+{
+    value_t lower;
+    value_t upper;
+} Bounds;
+
+INLINE bool is_within(value_t value, Bounds bounds)
+{
+    return value >= bounds.lower && value <= bounds.upper;
+}
+
+typedef struct
+{
+    Bounds kept;
+    Bounds last;
+    real_t lower; // the last bounds as they are reported
+    real_t upper;
+    uint count; // of the values that they were taken from
+    uint iterations;
+} Clip;
+
+INLINE Clip start_clipping()
+{
+    const Clip clip = {{-HIGHEST_VALUE, HIGHEST_VALUE}, {-HIGHEST_VALUE, HIGHEST_VALUE}, NAN, NAN, 0, 0};
+    return clip;
+}
+
+/* Whether clipping is over, given how many values are left. */
+INLINE bool has_ended(const Clip *clip, uint count, const LineJob *job)
+{
+    return count == 0 || count == clip->count || clip->iterations == (uint)job->parameters[MAX_ITERATIONS];
+}
+
+INLINE void apply_final_rule(Clip *clip, const LineJob *job)
+{
+    if (job->parameters[APPLIES_LAST_BOUNDS] != 0)
+    {
+        clip->kept = clip->last;
+    }
+}
+
+/* The centre is base + offset: rounding it to a real could cost more than the whole spread. */
+typedef struct
+{
+    value_t base;
+    real_t offset;
+    real_t spread;
+} Estimate;
+
+/* The highest value up to the centre plus sigma spreads, and in shown that bound itself. A sign of -1 mirrors it all.
+ *
+ * The spread has errors of up to 1e-6, so a margin keeps the values that lie on the true bound.
+ */
+INLINE value_t bound_of(Estimate estimate, real_t sigma, const int sign, real_t *shown)
+{
+    const real_t reach = sigma + fmax(REAL(5e-6f) * SIGMA_FACTOR, sigma * REAL(6e-7f));
+#ifdef REAL_VALUES
+    // Terms may overflow where their sum does not.
+    const bool is_large = fmax(fabs(estimate.base), fmax(fabs(estimate.offset), estimate.spread)) > REAL_MAX / 1048576;
+    const real_t shrink = is_large ? REAL(0.0625f) : 1;
+    const real_t grow = is_large ? 16 : 1;
+    const real_t base = sign * estimate.base * shrink;
+    const real_t offset = sign * estimate.offset * shrink;
+    const real_t spread = fmin(estimate.spread, REAL_MAX) * shrink;
+    *shown = sign * (isinf(sigma) ? INFINITY : (base + fma(sigma, spread, offset)) * grow) + 0; // not -0
+
+    const Pair bound = exact_sum(base, fma(reach, spread, offset));
+    const real_t inside = bound.low < 0 ? value_of_key(key_of(bound.high) - 1) : bound.high;
+    // An infinite sigma leaves NaN, which fmin() drops.
+    return sign * fmin(inside * grow, REAL_MAX);
+#else
+    const real_t distance = isinf(sigma) ? INFINITY : fma(sigma, estimate.spread, sign * estimate.offset);
+    *shown = isinf(distance) ? sign * distance : add_pairs(pair_of_long(estimate.base), pair(sign * distance, 0)).high;
+    return estimate.base + sign * (long)floor(fmin(fma(reach, estimate.spread, sign * estimate.offset), REAL(0x1p34f)));
+#endif
+}
+
+/* One iteration, from the estimate of the count values that are left. */
+INLINE void reject_outliers(Clip *clip, Estimate estimate, uint count, const LineJob *job)
+{
+    clip->last.lower = bound_of(estimate, real_parameter(job, LOWER_SIGMA), -1, &clip->lower);
+    clip->last.upper = bound_of(estimate, real_parameter(job, UPPER_SIGMA), 1, &clip->upper);
+    clip->kept.lower = clip->last.lower > clip->kept.lower ? clip->last.lower : clip->kept.lower;
+    clip->kept.upper = clip->last.upper < clip->kept.upper ? clip->last.upper : clip->kept.upper;
+    clip->count = count;
+    ++clip->iterations;
+}
+
+/* Each argument is used only if the options need it. */
+INLINE Estimate estimate_of(const Moments *moments, KeyPair middle, KeyPair distances)
+{
+    Estimate estimate;
+#ifdef MEDIAN_CENTRE
+    estimate.base = value_of_key(middle.lower);
+    estimate.offset = half_gap(estimate.base, value_of_key(middle.upper));
+#else
+    estimate.base = split_mean(moments, &estimate.offset);
+#endif
+#ifdef MAD_SPREAD
+    estimate.spread = mad_of(middle, distances);
+#else
+    estimate.spread = stddev_of(moments, 0);
+#endif
+    return estimate;
+}
+
+/* The results that describe the values that are left. */
+typedef struct
+{
+    uint count;
+    real_t mean;
+    real_t stddev;
+} Description;
+
+INLINE Description describe(const Moments *moments, const LineJob *job)
+{
+    const Description description = {moments->count, mean_of(moments), stddev_of(moments, job->parameters[DDOF])};
+    return description;
+}
+
+INLINE void store_clipping(const Outputs *outputs, const Clip *clip, Description left, KeyPair middle,
+                           const LineJob *job, const Seat *seat)
+{
+    store_real(outputs, MEAN_OUTPUT, job, seat, left.mean);
+#ifdef NEED_MEDIAN
+    store_real(outputs, MEDIAN_OUTPUT, job, seat,
+               left.count != 0 ? value_between(middle, middle_ranks(left.count)) : NAN);
+#endif
+    store_real(outputs, STDDEV_OUTPUT, job, seat, left.stddev);
+    store(outputs, COUNT_OUTPUT, job, seat, left.count, sizeof(uint));
+    store_real(outputs, LOWER_OUTPUT, job, seat, clip->lower);
+    store_real(outputs, UPPER_OUTPUT, job, seat, clip->upper);
+}
+
+/* Reads the work-item's values again, and writes 1 for each that is selected but lies outside the bounds. */
+INLINE void mark_rejected(global uchar *full_output, Bounds kept, const Line *line, const LineJob *job,
+                          const Seat *seat)
+{
+    global uchar *marks = full_output + line_offset(job, &job->full_output.start, seat);
+    FOR_EACH_CHUNK(first, job, seat)
+    {
+        Chunk chunk;
+        load_chunk(&chunk, line, job, first, seat->end, 0);
+        FOR_CHUNK(i)
+        {
+            const uint position = position_in_chunk(job, first, i);
+            if (position < seat->end)
+            {
+                marks[position_offset(job, &job->full_output, position)] =
+                    chunk.selected[i] && !is_within(chunk.values[i], kept) ? 1 : 0;
+            }
+        }
+    }
+}
+
+#endif

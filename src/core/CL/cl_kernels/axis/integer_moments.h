@@ -1,0 +1,90 @@
+/* Exact sums of fewer than 2^31 integers, and the mean and deviation that they give.
+ *
+ * -DSQUARES  also the sum of squares
+ */
+#ifndef CLSTAT_AXIS_INTEGER_MOMENTS_H
+#define CLSTAT_AXIS_INTEGER_MOMENTS_H
+
+#include "axis/chunk.h"
+
+typedef struct
+{
+    long sum;
+    ulong squares;
+    ulong squares_high; // of 32-bit values, the squares' upper halves
+    uint count;
+    uint unused;
+} Moments;
+
+INLINE Moments no_moments()
+{
+    const Moments moments = {0, 0, 0, 0, 0};
+    return moments;
+}
+
+INLINE Moments moments_of(const Chunk *chunk)
+{
+    Moments moments = no_moments();
+    int short_sum = 0;
+    FOR_CHUNK(i)
+    {
+        const number_t x = chunk->selected[i] ? (number_t)chunk->values[i] : 0;
+        moments.count += chunk->selected[i] ? 1 : 0;
+#if ELEMENT_BITS == 32
+        const ulong square = (ulong)abs(x) * abs(x);
+        moments.sum += x;
+        moments.squares += (uint)square;
+        moments.squares_high += square >> 32;
+#else
+        short_sum += x;
+        moments.squares += (ulong)abs(x) * abs(x);
+#endif
+    }
+    moments.sum += short_sum;
+    return moments;
+}
+
+INLINE void merge_moments(Moments *a, Moments b)
+{
+    a->count += b.count;
+    a->sum += b.sum;
+#ifdef SQUARES
+    a->squares += b.squares;
+    a->squares_high += b.squares_high;
+#endif
+}
+
+INLINE real_t mean_of(const Moments *moments)
+{
+    return moments->count != 0 ? divide_pairs(pair_of_long(moments->sum), pair_of_count(moments->count)).high : NAN;
+}
+
+INLINE real_t stddev_of(const Moments *moments, uint ddof)
+{
+    if (moments->count <= ddof)
+    {
+        return NAN;
+    }
+    // count * squares - sum^2, in two words.
+    const ulong count = moments->count;
+    const ulong sum = abs(moments->sum);
+    const ulong squares_low = moments->squares + (moments->squares_high << 32);
+    const ulong squares_high = (moments->squares_high >> 32) + (squares_low < moments->squares ? 1 : 0);
+    const ulong low = count * squares_low - sum * sum;
+    const ulong high = count * squares_high + mul_hi(count, squares_low) - mul_hi(sum, sum) -
+                       (count * squares_low < sum * sum ? 1 : 0);
+
+    const real_t spread = fma(REAL(high), REAL(0x1p64f), REAL(low));
+    return square_root(divide_pairs(pair(spread, 0), pair_of_long(count * (count - ddof))).high);
+}
+
+/* The mean, as a value near it and what is left. */
+INLINE value_t split_mean(const Moments *moments, real_t *rest)
+{
+    const long count = max(moments->count, 1u);
+    const long whole = (moments->sum + (moments->sum < 0 ? -count : count) / 2) / count;
+    *rest = REAL(moments->sum - whole * count) / REAL(count);
+    return whole;
+}
+
+#endif

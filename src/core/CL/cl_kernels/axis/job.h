@@ -1,0 +1,255 @@
+/* The arguments that all per-line kernels share, and each work-item's place among the lines.
+ *
+ * A team of work-items takes one line, or one part of a long line; its members take turns at the positions. The teams
+ * of a group interleave, so that neighbouring work-items read neighbouring memory whichever way the lines run.
+ *
+ * -DMAX_GROUP     the most work-items in a group
+ * -DSOLO          every team is one work-item, so there is no barrier
+ * -DSEVERAL_AXES  positions may lie on a grid, and not at one stride
+ */
+#ifndef CLSTAT_AXIS_JOB_H
+#define CLSTAT_AXIS_JOB_H
+
+#include "axis/pair.h"
+#include "common/filter.h"
+
+// The structures down to LineJob mirror those in LineWalk.cpp.
+
+/* A number below 2^31, divided by size, is mul_hi(2 * number, magic) >> shift. */
+typedef struct
+{
+    uint size;
+    uint magic;
+    uint shift;
+} Extent;
+
+/* Splits a number into up to four coordinates. */
+typedef struct
+{
+    Extent extents[3];
+    uint rank;
+} Grid;
+
+/* Bytes for each step of a coordinate. */
+typedef struct
+{
+    ulong first, second, third, fourth;
+} Strides;
+
+/* A tensor with an element for each line. */
+typedef struct
+{
+    ulong offset;
+    Strides lines;
+} LineView;
+
+/* A tensor with an element for each position of each line. */
+typedef struct
+{
+    LineView start;
+    Strides positions;
+} FullView;
+
+#define MAX_OUTPUTS 8
+
+typedef struct
+{
+    FullView input;
+    FullView mask;
+    FullView full_output;
+    LineView outputs[MAX_OUTPUTS];
+    Filter filter;
+    ulong parameters[6]; // each kernel names its own
+    Grid lines;
+    Grid positions;
+    uint length;
+    uint channels;
+    uint wanted;     // a bit for each output
+    uint first_line; // of the wave: the lines that the scratch memory serves at once
+    uint wave_lines;
+    uint first_group;
+    uint line_groups; // groups that cover the wave's lines once
+    uint adjacent;    // teams that interleave
+    uint team;        // a power of two
+    uint group_lines;
+    uint parts;
+    uint part_length;
+    uint step; // for kernels that do one of several
+    uint step_argument;
+} LineJob;
+
+#define LINE_ARGUMENTS                                                                                                 \
+    global const uchar *input, global const uchar *mask, global const uchar *table, global uchar *scratch,             \
+        global uchar *full_output, global uchar *output0, global uchar *output1, global uchar *output2,                \
+        global uchar *output3, global uchar *output4, global uchar *output5, global uchar *output6,                    \
+        global uchar *output7, const LineJob job
+
+INLINE real_t real_parameter(const LineJob *job, const uint index)
+{
+    return as_real((real_bits_t)job->parameters[index]);
+}
+
+typedef struct
+{
+    uint first, second, third, fourth;
+} Point;
+
+/* Leaves the quotient in rest, and returns the remainder. */
+INLINE uint take_coordinate(uint *rest, Extent extent)
+{
+    const uint whole = *rest;
+    *rest = mul_hi(2 * whole, extent.magic) >> extent.shift;
+    return whole - *rest * extent.size;
+}
+
+INLINE Point point_of(const Grid *grid, uint number)
+{
+    Point point = {number, 0, 0, 0};
+    if (grid->rank > 1)
+    {
+        point.first = take_coordinate(&number, grid->extents[0]);
+        point.second = take_coordinate(&number, grid->extents[1]);
+        point.third = take_coordinate(&number, grid->extents[2]);
+        point.fourth = number;
+    }
+    return point;
+}
+
+INLINE ulong offset_of(const Grid *grid, Point point, const Strides *strides)
+{
+    const ulong first = point.first * strides->first;
+    return grid->rank > 1
+               ? first + point.second * strides->second + point.third * strides->third + point.fourth * strides->fourth
+               : first;
+}
+
+INLINE ulong position_offset(const LineJob *job, const FullView *view, uint position)
+{
+#ifdef SEVERAL_AXES
+    return offset_of(&job->positions, point_of(&job->positions, position), &view->positions);
+#else
+    return position * view->positions.first;
+#endif
+}
+
+/* One work-item's share of the work. */
+typedef struct
+{
+    bool has_line; // false in the last group's spare teams, which get no positions but must reach every barrier
+    uint slot;     // of the line in the wave
+    uint line;
+    Point point; // of the line
+    uint team_in_group;
+    uint member;
+    uint part;
+    uint first; // position; the next ones are a team apart
+    uint end;
+} Seat;
+
+INLINE uint team_size(const LineJob *job)
+{
+#ifdef SOLO
+    return 1;
+#else
+    return job->team;
+#endif
+}
+
+INLINE void team_barrier()
+{
+#ifndef SOLO
+    barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+}
+
+INLINE Seat take_seat(const LineJob *job)
+{
+    Seat seat;
+    const uint item = get_local_id(0);
+#ifdef SOLO
+    seat.team_in_group = item;
+    seat.member = 0;
+#else
+    const uint row = item / job->adjacent;
+    seat.member = row & (job->team - 1);
+    seat.team_in_group = item + ((row >> (31 - clz(job->team))) - row) * job->adjacent;
+#endif
+    const uint group = job->first_group + get_group_id(0);
+    seat.part = job->parts > 1 ? group / job->line_groups : 0;
+
+    const uint slot = (group - seat.part * job->line_groups) * job->group_lines + seat.team_in_group;
+    seat.has_line = slot < job->wave_lines;
+    seat.slot = min(slot, job->wave_lines - 1);
+    seat.line = job->first_line + seat.slot;
+    seat.point = point_of(&job->lines, seat.line);
+
+    const uint start = seat.part * job->part_length;
+    seat.first = start + seat.member;
+    seat.end = seat.has_line ? min(start + job->part_length, job->length) : 0;
+    return seat;
+}
+
+INLINE ulong line_offset(const LineJob *job, const LineView *view, const Seat *seat)
+{
+    return view->offset + offset_of(&job->lines, seat->point, &view->lines);
+}
+
+INLINE bool leads_team(const Seat *seat)
+{
+    return seat->has_line && seat->member == 0;
+}
+
+/* Defines name(), which every work-item calls to get the merge of its team's values. The order of merging is fixed, so
+ * rounding is the same in every run. The work-items share MAX_GROUP values of local memory.
+ */
+#ifdef SOLO
+#define TEAM_MEMORY 1
+#define DEFINE_TEAM_MERGE(name, Type, merge)                                                                           \
+    INLINE void name(Type *mine, local Type *shared, const LineJob *job, const Seat *seat)                             \
+    {                                                                                                                  \
+    }
+#else
+#define TEAM_MEMORY MAX_GROUP
+#define DEFINE_TEAM_MERGE(name, Type, merge)                                                                           \
+    INLINE void name(Type *mine, local Type *shared, const LineJob *job, const Seat *seat)                             \
+    {                                                                                                                  \
+        const uint item = get_local_id(0);                                                                             \
+        barrier(CLK_LOCAL_MEM_FENCE);                                                                                  \
+        shared[item] = *mine;                                                                                          \
+        barrier(CLK_LOCAL_MEM_FENCE);                                                                                  \
+        NO_UNROLL for (uint gap = job->team / 2; gap != 0; gap /= 2)                                                   \
+        {                                                                                                              \
+            if (seat->member < gap)                                                                                    \
+            {                                                                                                          \
+                const Type other = shared[item + gap * job->adjacent];                                                 \
+                merge(mine, &other);                                                                                   \
+                shared[item] = *mine;                                                                                  \
+            }                                                                                                          \
+            barrier(CLK_LOCAL_MEM_FENCE);                                                                              \
+        }                                                                                                              \
+        *mine = shared[item - seat->member * job->adjacent];                                                           \
+    }
+#endif
+
+/* Every work-item calls this. Teams that share barriers must go on as long as any of them does. */
+INLINE bool any_in_group(bool mine, local uint *flag)
+{
+#ifdef SOLO
+    return mine;
+#else
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (get_local_id(0) == 0)
+    {
+        *flag = 0;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (mine)
+    {
+        atomic_or(flag, 1);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return *flag != 0;
+#endif
+}
+
+#endif

@@ -1,0 +1,91 @@
+/* Stores per-line results, at any address. */
+#ifndef CLSTAT_AXIS_OUTPUTS_H
+#define CLSTAT_AXIS_OUTPUTS_H
+
+#include "axis/chunk.h"
+
+/* Where one line's results go. */
+typedef struct
+{
+    global uchar *buffers[MAX_OUTPUTS];
+} Outputs;
+
+#define GET_OUTPUTS(outputs)                                                                                           \
+    const Outputs outputs = {{output0, output1, output2, output3, output4, output5, output6, output7}}
+
+INLINE bool is_wanted(const LineJob *job, const uint output)
+{
+    return (job->wanted >> output & 1) != 0;
+}
+
+INLINE void store_bits(global uchar *address, ulong bits, const uint bytes)
+{
+    if (bytes == 1)
+    {
+        *address = (uchar)bits;
+    }
+    else if ((uint)(size_t)address % bytes != 0)
+    {
+        UNROLL for (uint i = 0; i < bytes; ++i)
+        {
+            address[i] = (uchar)(bits >> (8 * i));
+        }
+    }
+    else if (bytes == 2)
+    {
+        *(global ushort *)address = (ushort)bits;
+    }
+    else if (bytes == 4)
+    {
+        *(global uint *)address = (uint)bits;
+    }
+    else
+    {
+        *(global ulong *)address = bits;
+    }
+}
+
+INLINE global uchar *output_address(const Outputs *outputs, const uint output, const LineJob *job, const Seat *seat)
+{
+    return outputs->buffers[output] + line_offset(job, &job->outputs[output], seat);
+}
+
+INLINE void store(const Outputs *outputs, const uint output, const LineJob *job, const Seat *seat, ulong bits,
+                  const uint bytes)
+{
+    if (is_wanted(job, output))
+    {
+        store_bits(output_address(outputs, output, job, seat), bits, bytes);
+    }
+}
+
+INLINE void store_real(const Outputs *outputs, const uint output, const LineJob *job, const Seat *seat, real_t x)
+{
+    store(outputs, output, job, seat, as_real_bits(x), sizeof(real_t));
+}
+
+/* The element of the input's type that is nearest to a value. */
+INLINE element_t element_of(value_t value)
+{
+#if defined(IS_FLOAT) && ELEMENT_BITS == 16
+    ushort bits;
+    vstore_half_rte(value, 0, (half *)&bits);
+    return bits;
+#elif defined(IS_FLOAT)
+    return as_real_bits(value);
+#else
+    return (element_t)(number_t)value;
+#endif
+}
+
+/* What stands for a value of an empty line. */
+INLINE element_t no_element()
+{
+#ifdef IS_FLOAT
+    return element_of(NAN);
+#else
+    return 0;
+#endif
+}
+
+#endif

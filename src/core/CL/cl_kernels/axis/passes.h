@@ -1,0 +1,41 @@
+/* The two halves of a pass that summarises lines: over the values, and then over the parts of lines that were split.
+ *
+ * The scratch memory holds the parts' summaries from the byte that parameter 5 names.
+ */
+#ifndef CLSTAT_AXIS_PASSES_H
+#define CLSTAT_AXIS_PASSES_H
+
+#include "axis/summary.h"
+
+INLINE global Summary *summary_of_part(global uchar *scratch, const LineJob *job, uint slot, uint part)
+{
+    return (global Summary *)(scratch + job->parameters[5]) + (ulong)part * job->wave_lines + slot;
+}
+
+/* Every work-item calls this with the summary of its values. It is true in the one that then holds a whole line's. */
+INLINE bool finish_part(Summary *summary, local Summary *shared, global uchar *scratch, const LineJob *job,
+                        const Seat *seat)
+{
+    merge_team_summaries(summary, shared, job, seat);
+    if (leads_team(seat) && job->parts > 1)
+    {
+        *summary_of_part(scratch, job, seat->slot, seat->part) = *summary;
+    }
+    return leads_team(seat) && job->parts == 1;
+}
+
+/* Likewise for a team that takes a line's parts, of which step_argument says how many there are. */
+INLINE bool fold_parts(Summary *summary, local Summary *shared, global uchar *scratch, const LineJob *job,
+                       const Seat *seat)
+{
+    *summary = no_summary();
+    NO_UNROLL for (uint part = seat->member; part < job->step_argument; part += team_size(job))
+    {
+        const Summary other = *summary_of_part(scratch, job, seat->slot, part);
+        merge_summaries(summary, &other);
+    }
+    merge_team_summaries(summary, shared, job, seat);
+    return leads_team(seat);
+}
+
+#endif

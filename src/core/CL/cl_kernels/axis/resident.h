@@ -1,0 +1,168 @@
+/* Lines that fit a team's registers are read once, however many passes follow.
+ *
+ * -DCAPACITY  values that a work-item holds, a multiple of CHUNK
+ * -DSURE      how many of those every work-item has; a spare team reads the last line again
+ *
+ * A team of one sorts its keys and picks ranks from them. A larger team searches digit by digit.
+ */
+#ifndef CLSTAT_AXIS_RESIDENT_H
+#define CLSTAT_AXIS_RESIDENT_H
+
+#include "axis/radix.h"
+
+// Only unrolled loops keep an array in registers. A CPU holds more than is worth unrolling.
+#if CAPACITY <= 64
+#define OVER_HELD UNROLL
+#else
+#define OVER_HELD NO_UNROLL
+#endif
+
+#define FOR_HELD(i) OVER_HELD for (uint i = 0; i < CAPACITY; ++i)
+#define FOR_HELD_CHUNKS(start) OVER_HELD for (uint start = 0; start < CAPACITY; start += CHUNK)
+
+INLINE void load_held_chunk(Chunk *chunk, const uint start, const Line *line, const LineJob *job, const Seat *seat)
+{
+    load_chunk(chunk, line, job, position_in_chunk(job, seat->member, start), job->length, SURE - (int)start);
+}
+
+typedef struct
+{
+    sort_key_t at[CAPACITY];
+} Keys;
+
+#ifdef SOLO
+
+#define SORT_LEVELS                                                                                                    \
+    (CAPACITY <= 4     ? 2                                                                                             \
+     : CAPACITY <= 8   ? 3                                                                                             \
+     : CAPACITY <= 16  ? 4                                                                                             \
+     : CAPACITY <= 32  ? 5                                                                                             \
+     : CAPACITY <= 64  ? 6                                                                                             \
+     : CAPACITY <= 128 ? 7                                                                                             \
+     : CAPACITY <= 256 ? 8                                                                                             \
+     : CAPACITY <= 512 ? 9                                                                                             \
+                       : 10)
+
+/* One layer of a bitonic network. Keys beyond the capacity would be the highest, and never move. */
+INLINE void compare_layer(Keys *keys, const uint gap, const bool mirrors)
+{
+    OVER_HELD for (uint i = 0; i < 1u << (SORT_LEVELS - 1); ++i)
+    {
+        const uint low = i + (i & -gap);
+        const uint high = mirrors ? low ^ (2 * gap - 1) : low + gap;
+        if (high < CAPACITY)
+        {
+            const sort_key_t least = min(keys->at[low], keys->at[high]);
+            keys->at[high] = max(keys->at[low], keys->at[high]);
+            keys->at[low] = least;
+        }
+    }
+}
+
+/* Sorts each run of 2^levels keys, which must first fall and then rise. */
+INLINE void sort_valleys(Keys *keys, const uint levels)
+{
+    OVER_HELD for (uint layer = 1; layer <= SORT_LEVELS; ++layer)
+    {
+        if (SORT_LEVELS - layer < levels)
+        {
+            compare_layer(keys, 1u << (SORT_LEVELS - layer), false);
+        }
+    }
+}
+
+/* Readies keys for keys_at(). */
+INLINE void arrange(Keys *keys)
+{
+    OVER_HELD for (uint level = 0; level < SORT_LEVELS; ++level)
+    {
+        compare_layer(keys, 1u << level, true);
+        sort_valleys(keys, level);
+    }
+}
+
+/* Likewise for the distances of arranged keys from their middle. */
+INLINE void arrange_distances(Keys *keys)
+{
+    sort_valleys(keys, SORT_LEVELS);
+}
+
+INLINE sort_key_t pick(const Keys *keys, uint rank)
+{
+#if CAPACITY <= 64
+    // A variable index would put the keys in memory, so the rank's bits halve them in turn.
+    Keys left = *keys;
+    UNROLL for (uint level = 0; level < SORT_LEVELS; ++level)
+    {
+        const bool is_odd = (rank >> level & 1) != 0;
+        UNROLL for (uint i = 0; i < CAPACITY; ++i)
+        {
+            if (i % (2u << level) == 0 && i + (1u << level) < CAPACITY)
+            {
+                const sort_key_t even = left.at[i];
+                const sort_key_t odd = left.at[i + (1u << level)];
+                left.at[i] = is_odd ? odd : even;
+            }
+        }
+    }
+    return left.at[0];
+#else
+    return keys->at[min(rank, CAPACITY - 1u)];
+#endif
+}
+
+/* Every work-item calls this. */
+INLINE KeyPair keys_at(const Keys *keys, Ranks ranks, local uint *counters, const LineJob *job, const Seat *seat)
+{
+    const KeyPair found = {pick(keys, ranks.lower), pick(keys, ranks.upper)};
+    return found;
+}
+
+#define RESIDENT_COUNTERS 1
+
+#else
+
+INLINE void arrange(Keys *keys)
+{
+}
+
+INLINE void arrange_distances(Keys *keys)
+{
+}
+
+INLINE KeyPair keys_at(const Keys *keys, Ranks ranks, local uint *counters, const LineJob *job, const Seat *seat)
+{
+    Search search = start_search(ranks);
+    NO_UNROLL for (int shift = KEY_BITS - DIGIT_BITS; shift >= 0; shift -= DIGIT_BITS)
+    {
+        local uint *mine = clear_counters(counters, job, seat);
+        FOR_HELD(i)
+        {
+            count_key(mine, search.keys, keys->at[i], shift);
+        }
+        team_barrier();
+        CHOOSE_DIGITS(search, mine, shift)
+    }
+    return search.keys;
+}
+
+#define RESIDENT_COUNTERS (MAX_TEAMS * TEAM_COUNTERS)
+
+#endif
+
+/* How many values there are, and how many more that come before them or spoil them. */
+typedef struct
+{
+    uint count;
+    uint others;
+} Census;
+
+INLINE void merge_censuses(Census *a, const Census *b)
+{
+    a->count += b->count;
+    a->others += b->others;
+}
+
+DEFINE_TEAM_MERGE(merge_team_censuses, Census, merge_censuses)
+
+#endif

@@ -1,0 +1,107 @@
+/* One pass over every line, for CLAxisStatistics and the layers over it.
+ *
+ * -DREDUCTION    the output is that of axis/reduction_output.h, not those of axis/statistics_outputs.h
+ * -DNORMALISING  there is none: each line's summary stays at the start of the scratch memory, for normalise_lines
+ *
+ * axis/job.h, axis/chunk.h and axis/summary.h have the other options.
+ */
+#include "axis/outputs.h"
+#include "axis/passes.h"
+
+#ifdef REDUCTION
+#include "axis/reduction_output.h"
+#elif !defined(NORMALISING)
+#include "axis/statistics_outputs.h"
+#endif
+
+INLINE void finish_line(const Summary *summary, const Line *line, const Outputs *outputs, global uchar *scratch,
+                        const LineJob *job, const Seat *seat)
+{
+#ifdef NORMALISING
+    ((global Summary *)scratch)[seat->slot] = *summary;
+#else
+    store_results(summary, line, outputs, job, seat);
+#endif
+}
+
+kernel void summarise_lines(LINE_ARGUMENTS)
+{
+    local Summary shared[TEAM_MEMORY];
+    const Seat seat = take_seat(&job);
+    const Line line = LINE_OF(&seat);
+
+    Summary summary = no_summary();
+    uint first = seat.first;
+    Chunk chunk;
+    NO_UNROLL for (; position_in_chunk(&job, first, CHUNK - 1) < seat.end; first += CHUNK * team_size(&job))
+    {
+        load_chunk(&chunk, &line, &job, first, seat.end, CHUNK);
+        add_chunk(&summary, &chunk, &job, first);
+    }
+    if (first < seat.end)
+    {
+        load_chunk(&chunk, &line, &job, first, seat.end, 0);
+        add_chunk(&summary, &chunk, &job, first);
+    }
+    if (finish_part(&summary, shared, scratch, &job, &seat))
+    {
+        GET_OUTPUTS(outputs);
+        finish_line(&summary, &line, &outputs, scratch, &job, &seat);
+    }
+}
+
+kernel void fold_lines(LINE_ARGUMENTS)
+{
+    local Summary shared[TEAM_MEMORY];
+    const Seat seat = take_seat(&job);
+    Summary summary;
+    if (fold_parts(&summary, shared, scratch, &job, &seat))
+    {
+        const Line line = LINE_OF(&seat);
+        GET_OUTPUTS(outputs);
+        finish_line(&summary, &line, &outputs, scratch, &job, &seat);
+    }
+}
+
+#ifdef NORMALISING
+/* Writes (x - mean) / sqrt(variance + epsilon), or x / sqrt(max(sum of squares, epsilon)), to the full output, which
+ * may be the input. Parameter 0 is the root of epsilon, and -DNORM picks the second formula.
+ */
+kernel void normalise_lines(LINE_ARGUMENTS)
+{
+    const Seat seat = take_seat(&job);
+    const Line line = LINE_OF(&seat);
+    Moments moments = ((global const Summary *)scratch)[seat.slot].moments;
+
+    // Large lines stay scaled, so that no difference overflows. Small ones do not, so that epsilon does not.
+    const real_t scale = power_of_two(-max(moments.exponent, 0));
+    const real_t unit = power_of_two(min(moments.exponent, 0));
+    const real_t floor_of_spread =
+        real_parameter(&job, 0) > 0 ? fmax(real_parameter(&job, 0) * scale, power_of_two(LOWEST_EXPONENT)) : 0;
+    moments.exponent = min(moments.exponent, 0);
+#ifdef NORM
+    const Pair centre = pair(0, 0);
+    const real_t norm = square_root(scaled_sum_of_squares(&moments)) * unit;
+    const real_t spread = moments.non_finite != 0 ? moments.non_finite : fmax(norm, floor_of_spread);
+#else
+    const Pair centre = scale_pair(moments.mean, unit);
+    const real_t spread = hypot(stddev_of(&moments, 0), floor_of_spread);
+#endif
+
+    global uchar *result = full_output + line_offset(&job, &job.full_output.start, &seat);
+    FOR_EACH_CHUNK(first, &job, &seat)
+    {
+        Chunk chunk;
+        load_chunk(&chunk, &line, &job, first, seat.end, 0);
+        FOR_CHUNK(i)
+        {
+            if (chunk.selected[i])
+            {
+                const real_t distance = fma(chunk.values[i], scale, -centre.high) - centre.low;
+                const ulong offset = position_offset(&job, &job.full_output, position_in_chunk(&job, first, i));
+                store_bits(result + offset, element_of(distance / spread), ELEMENT_BYTES);
+            }
+        }
+    }
+}
+#endif

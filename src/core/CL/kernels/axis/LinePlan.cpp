@@ -1,0 +1,158 @@
+#include "src/core/CL/kernels/axis/LinePlan.h"
+
+#include "src/core/CL/kernels/statistics/LaunchPlan.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+namespace
+{
+// Each is a kernel build. Steps of a half waste at most a third of the work.
+constexpr std::array<size_t, 12> capacities{4, 8, 12, 16, 24, 32, 48, 64, 128, 256, 512, 1024};
+
+// A row's team reads whole cache lines from this size on.
+constexpr size_t coalescing_team = 32;
+
+// As many 4-byte values as the smallest memory transaction carries.
+constexpr size_t fewest_adjacent_columns = 8;
+
+// A merge costs about as much as this many chunks, so a line is split no finer.
+constexpr size_t min_chunks_per_item = 4;
+
+size_t floor_to_power_of_two(size_t value)
+{
+    size_t power = 1;
+    while (power <= value / 2)
+    {
+        power *= 2;
+    }
+    return power;
+}
+
+size_t ceil_to_power_of_two(size_t value)
+{
+    return value <= 1 ? 1 : 2 * floor_to_power_of_two(value - 1);
+}
+
+size_t count_neighbours(const LineProblem &problem, const ITensorInfo &input)
+{
+    size_t position_stride = SIZE_MAX;
+    for (size_t i = LineProblem::max_dimensions; i-- > 0;)
+    {
+        position_stride = problem.is_reduced[i] && problem.sizes[i] > 1 ? input.strides_in_bytes()[i] : position_stride;
+    }
+    size_t neighbours = problem.channels;
+    for (size_t i = 0; i < LineProblem::max_dimensions; ++i)
+    {
+        if (!problem.is_reduced[i] && problem.sizes[i] > 1)
+        {
+            if (input.strides_in_bytes()[i] >= position_stride)
+            {
+                break;
+            }
+            neighbours *= problem.sizes[i];
+        }
+    }
+    return neighbours;
+}
+} // namespace
+
+LinePlanner::LinePlanner(const LineProblem &problem, const ITensorInfo &input, const CLDeviceDescription &device,
+                         const LineTuning &tuning)
+    : _lines(std::max<size_t>(problem.lines, 1)), _length(problem.length),
+      _neighbours(count_neighbours(problem, input)),
+      _wanted_items(size_t{device.compute_units} * tuning.items_per_unit), _tuning(tuning)
+{
+}
+
+size_t LinePlanner::streaming_chunk() const
+{
+    return std::clamp<size_t>(ceil_to_power_of_two(_length), 4, _tuning.chunk);
+}
+
+Seating LinePlanner::seated(size_t team, size_t adjacent, size_t max_teams) const
+{
+    Seating seating;
+    seating.team = team;
+    seating.adjacent = std::min(adjacent, max_teams);
+    seating.group_lines =
+        std::min(max_teams / seating.adjacent, divide_up(_lines, seating.adjacent)) * seating.adjacent;
+    seating.part_length = _length;
+    return seating;
+}
+
+Seating LinePlanner::streaming(size_t group_size, size_t max_teams) const
+{
+    const size_t chunk = streaming_chunk();
+    const size_t adjacent = std::min({_neighbours, size_t{_tuning.adjacent_lines}, group_size});
+    const size_t items_per_line = divide_up(_wanted_items, _lines);
+
+    size_t team = 1;
+    if (_tuning.gpu_shape)
+    {
+        const size_t for_memory = std::min(divide_up(coalescing_team, adjacent), _length / chunk);
+        const size_t for_occupancy = std::min(items_per_line, _length / (chunk * min_chunks_per_item));
+        team = floor_to_power_of_two(std::min(std::max(for_memory, for_occupancy), group_size / adjacent));
+    }
+    Seating seating = seated(team, adjacent, std::min(group_size / team, max_teams));
+
+    const size_t step = team * chunk;
+    const size_t parts = std::max({std::min(items_per_line / team, _length / (step * min_chunks_per_item)),
+                                   divide_up(_length, team * _tuning.max_item_values), size_t{1}});
+    seating.part_length = std::max<size_t>(divide_up(_length, parts * step), 1) * step;
+    seating.parts = std::max<size_t>(divide_up(_length, seating.part_length), 1);
+    return seating;
+}
+
+Seating LinePlanner::folding(size_t parts, size_t group_size) const
+{
+    const size_t team = _tuning.gpu_shape ? floor_to_power_of_two(std::min(parts / 2, group_size)) : 1;
+    return seated(team, std::min(group_size / team, _lines), group_size / team);
+}
+
+Seating LinePlanner::line_by_line(size_t group_size)
+{
+    return {group_size, 1, group_size, 1, 0};
+}
+
+std::optional<LinePlanner::Residence> LinePlanner::resident(size_t value_bytes, size_t group_size) const
+{
+    const auto residence = [this](const Seating &seating)
+    {
+        const auto *capacity = std::lower_bound(capacities.begin(), capacities.end(), divide_up(_length, seating.team));
+        const size_t next_lower = capacity != capacities.begin() ? *(capacity - 1) : 0;
+        return Residence{seating, *capacity, *capacity * seating.team == _length ? *capacity : next_lower};
+    };
+    const size_t registers_per_value = value_bytes / 4;
+    if (_length * registers_per_value <= _tuning.solo_values)
+    {
+        return residence(line_by_line(group_size));
+    }
+    if (_tuning.max_team_values == 0)
+    {
+        return std::nullopt;
+    }
+
+    // Members hold more where a smaller team leaves room for neighbouring columns.
+    const auto team_for = [&](size_t values)
+    {
+        return ceil_to_power_of_two(std::max<size_t>(divide_up(_length, values / registers_per_value), 2));
+    };
+    size_t team = team_for(_tuning.team_values);
+    if (team * std::min(_neighbours, fewest_adjacent_columns) > group_size)
+    {
+        team = team_for(_tuning.max_team_values);
+    }
+    if (team > group_size)
+    {
+        return std::nullopt;
+    }
+    return residence(seated(team, _neighbours, std::min(group_size / team, max_counting_teams)));
+}
+} // namespace clstat_v1
+} // namespace arm_compute

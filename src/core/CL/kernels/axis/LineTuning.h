@@ -1,0 +1,30 @@
+#pragma once
+
+#include "arm_compute/core/CL/CLDeviceDescription.h"
+
+#include <cstdint>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+/** How the per-line kernels spread lines over work-items. All numbers are wishes, cut down to what is allowed. */
+struct LineTuning
+{
+    bool gpu_shape;           /**< False: work-items never share a line within a group. */
+    unsigned group_size;      /**< Work-items in a group. */
+    unsigned chunk;           /**< Values that a work-item loads at once: 8 or 16. */
+    unsigned adjacent_lines;  /**< Neighbouring columns that a group takes, where there are few. */
+    unsigned items_per_unit;  /**< Work-items that keep a compute unit busy; lines are split until there are as many. */
+    unsigned max_item_values; /**< Some drivers end a work-item's loops after 65535 iterations in all. */
+    unsigned solo_values;     /**< The longest line that one work-item holds, to clip or sort it. */
+    unsigned team_values;     /**< What each member of a team had best hold of a longer line. */
+    unsigned max_team_values; /**< And the most; 0 if teams hold no lines. */
+    uint64_t launch_values;   /**< Values in one launch, so that no driver's watchdog stops it. */
+    uint64_t scratch_bytes;   /**< Lines are taken in waves that need no more. */
+};
+
+/** The row of the tuning table for @p device's class. */
+LineTuning default_line_tuning(const CLDeviceDescription &device);
+} // namespace clstat_v1
+} // namespace arm_compute

@@ -1,0 +1,141 @@
+#include "src/runtime/CL/axis/FrameCorrections.h"
+
+#include "src/core/CL/kernels/KernelFilter.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <sstream>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+namespace
+{
+double given_or(const PerFrame &numbers, size_t frame, double otherwise)
+{
+    return numbers.is_median || numbers.values.empty() ? otherwise : numbers.values[frame];
+}
+
+template <typename Real>
+cl::Buffer make_table(const CLCompileContext &compile_context, const LineProblem &problem,
+                      const FrameCorrection &correction)
+{
+    // A power of two, which cancels, keeps the weighted sums in range.
+    const std::vector<double> &weights = correction.weight.values;
+    int weight_exponent = 0;
+    std::frexp(weights.empty() ? 0 : *std::max_element(weights.begin(), weights.end()), &weight_exponent);
+
+    std::vector<std::array<Real, 4>> table;
+    for (size_t frame = 0; frame < problem.length; ++frame)
+    {
+        // Volatile, as GCC 12 drops the rounding from a vectorised round trip.
+        const double offset = given_or(correction.offset, frame, 0);
+        const volatile auto rounded = static_cast<Real>(offset);
+        const std::array<Real, 4> entry{
+            rounded, static_cast<Real>(offset - rounded), static_cast<Real>(given_or(correction.scale, frame, 1)),
+            static_cast<Real>(std::ldexp(given_or(correction.weight, frame, 1), -weight_exponent))};
+        table.insert(table.end(), problem.channels, entry);
+    }
+    table.resize(std::max(table.size(), problem.channels));
+    return constant_buffer(compile_context, table.data(), table.size() * sizeof(table[0]));
+}
+
+template <typename Rule>
+Status validate_numbers(const std::string &prefix, const LineProblem &problem, const PerFrame &numbers,
+                        const char *name, const Rule &is_allowed, const char *rule)
+{
+    if (numbers.is_median)
+    {
+        const auto &[x, y, z, w] = problem.is_reduced;
+        ARM_COMPUTE_RETURN_ERROR_ON_MSG(
+            x || y || problem.length != problem.sizes[2] * problem.sizes[3] || !(z || w),
+            prefix + "each frame's " + name +
+                " can come from its median only where lines run through all frames: the axes must be 2, or 2 and 3");
+        return {};
+    }
+    ARM_COMPUTE_RETURN_ERROR_ON_MSG(!numbers.values.empty() && numbers.values.size() != problem.length,
+                                    prefix + "there are " + std::to_string(numbers.values.size()) + " " + name +
+                                        "s for " + std::to_string(problem.length) + " frames; each needs one");
+    const double highest =
+        problem.data_type == DataType::F64 ? std::numeric_limits<double>::max() : std::numeric_limits<float>::max();
+    for (const double number : numbers.values)
+    {
+        if (!(std::fabs(number) <= highest) || !is_allowed(number))
+        {
+            std::ostringstream message;
+            message << prefix << "a frame's " << name << " is " << number << "; it must be within the range of "
+                    << (problem.data_type == DataType::F64 ? "F64" : "F32") << rule;
+            return Status(ErrorCode::RUNTIME_ERROR, message.str());
+        }
+    }
+    return {};
+}
+} // namespace
+
+bool is_set(const FrameCorrection &correction)
+{
+    return correction.offset.is_set() || correction.scale.is_set() || correction.weight.is_set();
+}
+
+Status validate_correction(const char *function_name, const LineProblem &problem, const FrameCorrection &correction)
+{
+    const std::string prefix = std::string(function_name) + ": ";
+    const double least =
+        problem.data_type == DataType::F64 ? std::numeric_limits<double>::min() : std::numeric_limits<float>::min();
+    ARM_COMPUTE_RETURN_ON_ERROR(validate_numbers(
+        prefix, problem, correction.offset, "offset", [](double /*offset*/) { return true; }, ""));
+    ARM_COMPUTE_RETURN_ON_ERROR(validate_numbers(
+        prefix, problem, correction.scale, "scale", [least](double scale) { return std::fabs(scale) >= least; },
+        ", and not 0"));
+    return validate_numbers(
+        prefix, problem, correction.weight, "weight", [](double weight) { return weight >= 0; }, ", and not negative");
+}
+
+FrameCorrections::FrameCorrections(const LineSetting &setting, const LineProblem &problem,
+                                   const StatisticsInputs &inputs, const ReductionScope &scope,
+                                   const FrameCorrection &correction)
+    : _table(problem.data_type == DataType::F64 ? make_table<double>(setting.compile_context, problem, correction)
+                                                : make_table<float>(setting.compile_context, problem, correction)),
+      _entries(problem.length * problem.channels)
+{
+    const cl_uint members = (correction.offset.is_median ? 1 : 0) | (correction.scale.is_median ? 2 : 0) |
+                            (correction.weight.is_median ? 4 : 0);
+    if (members == 0 || _entries == 0)
+    {
+        return;
+    }
+    const CLCompileContext &compile_context = setting.compile_context;
+    _medians.emplace(setting.function_name, setting.context, compile_context, inputs,
+                     SetProblem(infos_of(inputs), scope, true), RankLayout({0.5}, false),
+                     default_counting_tuning(compile_context.description()));
+
+    CLBuildOptions options;
+    add_element_options(options, problem.data_type);
+    options.add_option("-DCHUNK=1");
+    _kernel = create_kernel(compile_context, "correct_by_medians", options.options());
+    cl_uint index = 0;
+    const auto pass = [&](const auto &argument)
+    {
+        check_cl(_kernel.setArg(index++, argument), "pass an argument to correct_by_medians");
+    };
+    pass(_medians->buffer());
+    pass(static_cast<cl_uint>(_medians->layout().record_words()));
+    pass(members);
+    pass(_table);
+}
+
+void FrameCorrections::enqueue(cl::CommandQueue &queue)
+{
+    if (_medians)
+    {
+        _medians->check_ready();
+        _medians->enqueue(queue);
+        check_cl(queue.enqueueNDRangeKernel(_kernel, cl::NullRange, cl::NDRange(_entries)),
+                 "enqueue correct_by_medians");
+    }
+}
+} // namespace clstat_v1
+} // namespace arm_compute

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "src/runtime/CL/axis/LineEngine.h"
+#include "src/runtime/CL/order/RankSelection.h"
+
+#include <optional>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+bool is_set(const FrameCorrection &correction);
+
+Status validate_correction(const char *function_name, const LineProblem &problem, const FrameCorrection &correction);
+
+/** A Correction of cl_kernels/axis/chunk.h for each position and channel. */
+class FrameCorrections
+{
+public:
+    /** The correction must be valid, and set. @p scope is that of the clipping, with non-finite values omitted. */
+    FrameCorrections(const LineSetting &setting, const LineProblem &problem, const StatisticsInputs &inputs,
+                     const ReductionScope &scope, const FrameCorrection &correction);
+
+    const cl::Buffer &table() const
+    {
+        return _table;
+    }
+
+    /** Enqueues what brings the table up to date with the frames' medians, if it holds any. */
+    void enqueue(cl::CommandQueue &queue);
+
+private:
+    cl::Buffer _table;
+    size_t _entries;
+    std::optional<RankSelection> _medians;
+    cl::Kernel _kernel;
+};
+} // namespace clstat_v1
+} // namespace arm_compute

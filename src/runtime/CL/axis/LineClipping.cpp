@@ -1,0 +1,179 @@
+#include "src/runtime/CL/axis/LineClipping.h"
+
+#include "arm_compute/core/Utils.h"
+#include "src/core/order/Clipping.h"
+#include "src/runtime/CL/axis/FrameCorrections.h"
+#include "src/runtime/CL/axis/RankingEngine.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+namespace
+{
+constexpr double deviations_per_mad = 1.482602218505602;
+constexpr size_t rejected_output = 6;
+
+class ClippingOfLines : public RankingEngine
+{
+public:
+    ClippingOfLines(const LineSetting &setting, const LineProblem &problem, const LineTensors &tensors,
+                    const SigmaClipOutputs &outputs, const SigmaClipInfo &info, const FrameCorrection &correction)
+        : RankingEngine(setting, problem, tensors), _by_mad(info.spread == ClipSpread::MAD),
+          _by_rank(_by_mad || info.center == ClipCenter::Median), _needs_median(outputs.median != nullptr),
+          _has_limit(info.max_iterations.has_value()),
+          // Each iteration but the last rejects a value.
+          _iterations(std::min<size_t>(info.max_iterations.value_or(UINT32_MAX), problem.length + 1))
+    {
+        // F32 holds every integer of up to 16 bits.
+        const bool holds_reals = problem.is_float() || data_size_from_type(problem.data_type) < 4 || is_set(correction);
+        std::vector<std::string> features{"-DCLIPPING", "-DSQUARES", holds_reals ? "-DREAL_VALUES" : "-DLONG_VALUES"};
+        for (const auto &[is_wanted, feature] : {std::pair{info.center == ClipCenter::Median, "-DMEDIAN_CENTRE"},
+                                                 {_by_mad, "-DMAD_SPREAD"},
+                                                 {_needs_median, "-DNEED_MEDIAN"},
+                                                 {outputs.rejected != nullptr, "-DMARK_REJECTED"},
+                                                 {is_set(correction), "-DCORRECTED"},
+                                                 {correction.weight.is_set(), "-DWEIGHTED"}})
+        {
+            if (is_wanted)
+            {
+                features.emplace_back(feature);
+            }
+        }
+        const size_t real_bytes = data_size_from_type(problem.real_type());
+        configure_kernels(setting, "resident_clip", features,
+                          {holds_reals ? real_bytes : sizeof(cl_long), 8 * real_bytes});
+
+        if (is_set(correction))
+        {
+            _walk.table =
+                _corrections
+                    .emplace(setting, problem, StatisticsInputs{tensors.input, nullptr, tensors.mask}, info, correction)
+                    .table();
+        }
+        const double factor = _by_mad ? deviations_per_mad : 1;
+        _walk.set_real_parameter(0, info.sigma_lower * factor);
+        _walk.set_real_parameter(1, info.sigma_upper * factor);
+        _walk.set_parameter(2, _iterations);
+        _walk.set_parameter(3, info.ddof);
+        _walk.set_parameter(4, info.final_mask == FinalMask::LastBounds ? 1 : 0);
+    }
+
+private:
+    void start_run(cl::CommandQueue &queue) override
+    {
+        if (_corrections)
+        {
+            _corrections->enqueue(queue);
+        }
+    }
+
+    void enqueue_iteration(const Window &lines, cl::CommandQueue &queue)
+    {
+        constexpr size_t may_rest = 1;
+        enqueue_pass(lines, queue);
+        if (_by_rank)
+        {
+            enqueue_search(lines, queue, SeekMiddle, may_rest);
+        }
+        if (_by_mad)
+        {
+            enqueue_search(lines, queue, SeekDistances);
+        }
+        enqueue_step(lines, queue, Reject, may_rest);
+    }
+
+    /** Runs an iteration, waits, and returns whether any line took part in it. */
+    bool iterate_and_wait(const Window &lines, cl::CommandQueue &queue)
+    {
+        cl_uint any_line = 0;
+        check_cl(queue.enqueueFillBuffer(_walk.scratch, any_line, 0, sizeof(any_line)), "clear a flag");
+        enqueue_iteration(lines, queue);
+        check_cl(queue.enqueueReadBuffer(_walk.scratch, CL_TRUE, 0, sizeof(any_line), &any_line),
+                 "finish an iteration of clipping");
+        return any_line != 0;
+    }
+
+    void enqueue_streamed(const Window &lines, cl::CommandQueue &queue) override
+    {
+        for (size_t iteration = 0; iteration < _iterations; ++iteration)
+        {
+            if (_has_limit)
+            {
+                enqueue_iteration(lines, queue);
+            }
+            else if (!iterate_and_wait(lines, queue))
+            {
+                break;
+            }
+        }
+        enqueue_step(lines, queue, EndClipping);
+        enqueue_pass(lines, queue);
+        if (_needs_median)
+        {
+            enqueue_search(lines, queue, SeekMiddle);
+        }
+        enqueue_step(lines, queue, StoreResults);
+        if (_mark.is_window_configured())
+        {
+            _mark.run(lines, queue);
+        }
+    }
+
+    bool _by_mad;
+    bool _by_rank;
+    bool _needs_median;
+    bool _has_limit;
+    size_t _iterations;
+    std::optional<FrameCorrections> _corrections;
+};
+
+std::vector<OutputDemand> demands_of(const LineProblem &problem, const SigmaClipOutputInfos &outputs)
+{
+    const TensorShape shape = problem.output_shape();
+    const DataType real = problem.real_type();
+    return {{"the output for means", outputs.mean, real, shape},
+            {"the output for medians", outputs.median, real, shape},
+            {"the output for deviations", outputs.stddev, real, shape},
+            {"the output for counts", outputs.count, DataType::U32, shape},
+            {"the output for lower bounds", outputs.lower, real, shape},
+            {"the output for upper bounds", outputs.upper, real, shape},
+            {"the output for rejected values", outputs.rejected, DataType::U8, problem.full_shape()}};
+}
+} // namespace
+
+Status validate_line_clipping(const char *function_name, const ITensorInfo *input, const ITensorInfo *mask,
+                              const ReductionAxes &axes, const SigmaClipOutputInfos &outputs, const SigmaClipInfo &info,
+                              const FrameCorrection &correction)
+{
+    ARM_COMPUTE_RETURN_ON_ERROR(validate_lines(function_name, input, mask, axes, info));
+    ARM_COMPUTE_RETURN_ON_ERROR(validate_clipping(function_name, info));
+    const LineProblem problem(*input, axes, info);
+    ARM_COMPUTE_RETURN_ON_ERROR(validate_correction(function_name, problem, correction));
+    return validate_outputs(function_name, demands_of(problem, outputs), input->num_channels(), {input, mask});
+}
+
+std::unique_ptr<LineEngine> make_clipping_engine(const LineSetting &setting, const ICLTensor *input,
+                                                 const ICLTensor *mask, const ReductionAxes &axes,
+                                                 const SigmaClipOutputs &outputs, const SigmaClipInfo &info,
+                                                 const FrameCorrection &correction)
+{
+    const auto &[mean, median, stddev, count, lower, upper, rejected] = outputs;
+    const SigmaClipOutputInfos infos{info_of(mean),  info_of(median), info_of(stddev),  info_of(count),
+                                     info_of(lower), info_of(upper),  info_of(rejected)};
+    ARM_COMPUTE_ERROR_THROW_ON(
+        validate_line_clipping(setting.function_name, info_of(input), info_of(mask), axes, infos, info, correction));
+
+    SigmaClipInfo omitting = info;
+    omitting.selection.nan_policy = NanPolicy::Omit;
+    const LineProblem problem(*input->info(), axes, omitting);
+    LineTensors tensors =
+        adopt_outputs(input, mask, {mean, median, stddev, count, lower, upper, rejected}, demands_of(problem, infos));
+    std::swap(tensors.outputs[rejected_output], tensors.full_output);
+    return std::make_unique<ClippingOfLines>(setting, problem, tensors, outputs, omitting, correction);
+}
+} // namespace clstat_v1
+} // namespace arm_compute

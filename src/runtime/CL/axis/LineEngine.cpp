@@ -1,0 +1,154 @@
+#include "src/runtime/CL/axis/LineEngine.h"
+
+#include "arm_compute/core/Helpers.h"
+#include "arm_compute/runtime/CL/CLMemory.h"
+#include "src/core/CheckedSize.h"
+#include "src/core/CL/kernels/KernelFilter.h"
+#include "src/runtime/CL/SameContext.h"
+
+#include <algorithm>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+namespace
+{
+// What a work-item may need of local memory beside a Summary: its share of counts and sums, and of a team's counters.
+constexpr size_t other_local_bytes_per_item = 32;
+constexpr size_t counter_bytes_per_team = 128;
+constexpr size_t spare_local_bytes = 256;
+
+// The kernels' parameter that says where the parts' summaries start.
+constexpr size_t parts_parameter = 5;
+} // namespace
+
+LineEngine::LineEngine(const LineSetting &setting, const LineProblem &problem, const LineTensors &tensors)
+    : _problem(problem), _tuning(setting.tuning),
+      _planner(problem, *tensors.input->info(), setting.compile_context.description(), setting.tuning),
+      _walk(setting.function_name, setting.compile_context.context(), problem, tensors, setting.tuning.launch_values),
+      _inline_ptx(setting.compile_context.description().inline_ptx), _wave_lines(problem.lines)
+{
+    const CLDeviceDescription &device = setting.compile_context.description();
+    ARM_COMPUTE_ERROR_ON_MSG(problem.data_type == DataType::F64 && !device.fp64,
+                             std::string(setting.function_name) + ": lines of F64 need fp64, which " + device.name +
+                                 " lacks; convert the input to F32");
+
+    const auto local_bytes = [this](size_t items)
+    {
+        return items * (summary_bytes() + other_local_bytes_per_item) +
+               std::min(items, LinePlanner::max_counting_teams) * counter_bytes_per_team + spare_local_bytes;
+    };
+    _max_group = std::min<size_t>(_tuning.group_size, device.max_work_group_size);
+    while (_max_group > 1 && local_bytes(_max_group) > device.local_memory_size)
+    {
+        _max_group /= 2;
+    }
+}
+
+size_t LineEngine::summary_bytes() const
+{
+    return _problem.data_type == DataType::F64 ? 104 : 64;
+}
+
+CLBuildOptions LineEngine::common_options(size_t chunk, bool solo) const
+{
+    CLBuildOptions options = _walk.build_options();
+    options.add_option(define("CHUNK", chunk));
+    options.add_option(define("MAX_GROUP", _max_group));
+    options.add_option(define("MAX_TEAMS", std::min(_max_group, LinePlanner::max_counting_teams)));
+    options.add_option(define("SUMMARY_BYTES", summary_bytes()));
+    options.add_option_if(solo, "-DSOLO");
+    options.add_option_if(_tuning.gpu_shape, "-DGPU_SHAPE");
+    options.add_option_if(_inline_ptx, "-DINLINE_PTX");
+    options.add_option_if(_problem.is_float(), "-DREAL_VALUES");
+    return options;
+}
+
+void LineEngine::configure_pass(const CLCompileContext &compile_context, const char *pass_name, const char *fold_name,
+                                const CLBuildOptions &options)
+{
+    const size_t pass_group =
+        std::min(_max_group, _pass.configure(compile_context, pass_name, options, &_walk, _problem.lines));
+    const size_t fold_group =
+        std::min(_max_group, _fold.configure(compile_context, fold_name, options, &_walk, _problem.lines));
+    _pass.set_seating(_planner.streaming(pass_group, pass_group));
+    _fold.set_seating(_planner.folding(_pass.seating().parts, fold_group));
+    _fold.set_step(0, _pass.seating().parts);
+}
+
+void LineEngine::enqueue_pass(const Window &lines, cl::CommandQueue &queue)
+{
+    _pass.run(lines, queue);
+    if (_pass.seating().parts > 1)
+    {
+        _fold.run(lines, queue);
+    }
+}
+
+void LineEngine::allocate_scratch(CLRuntimeContext *context, size_t header_bytes, size_t line_bytes)
+{
+    const size_t parts = _pass.seating().parts;
+    const size_t all_line_bytes = line_bytes + (parts > 1 ? checked_product(parts, summary_bytes()) : 0);
+    if (all_line_bytes == 0 || _problem.lines == 0)
+    {
+        return;
+    }
+    _wave_lines = static_cast<size_t>(std::clamp<uint64_t>(_tuning.scratch_bytes / all_line_bytes, 1, _problem.lines));
+    _scratch_bytes = header_bytes + _wave_lines * all_line_bytes;
+    _walk.set_parameter(parts_parameter, header_bytes + _wave_lines * line_bytes);
+    _walk.scratch = CLMemory(context, _scratch_bytes, 1).cl_buffer();
+}
+
+void LineEngine::run(cl::CommandQueue &queue)
+{
+    _walk.prepare();
+    start_run(queue);
+    for (size_t first = 0; first < _problem.lines; first += _wave_lines)
+    {
+        enqueue_wave(CLLineKernel::window_of_lines(first, std::min(first + _wave_lines, _problem.lines)), queue);
+    }
+    check_cl(queue.flush(), "submit a run");
+}
+
+LineSetting LineFunction::setting(const CLCompileContext &compile_context) const
+{
+    check_same_context(_name, compile_context, _context);
+    return {_name, _context, compile_context, default_line_tuning(compile_context.description())};
+}
+
+void LineFunction::run()
+{
+    ARM_COMPUTE_ERROR_ON_MSG(_engine == nullptr,
+                             std::string(_name) + ": not configured; call configure() before run()");
+    _engine->run(scheduler_of(_context).queue());
+}
+
+LineTensors adopt_outputs(const ICLTensor *input, const ICLTensor *mask, const std::vector<ICLTensor *> &tensors,
+                          const std::vector<OutputDemand> &demands)
+{
+    LineTensors all{input, mask};
+    for (size_t i = 0; i < tensors.size(); ++i)
+    {
+        if (tensors[i] != nullptr)
+        {
+            const ITensorInfo &source = *input->info();
+            const bool keeps_type = demands[i].type == source.data_type();
+            auto_init_if_empty(*tensors[i]->info(), demands[i].shape, source.num_channels(), demands[i].type,
+                               keeps_type ? source.quantization_info() : QuantizationInfo());
+            all.outputs.at(i) = {demands[i].name, tensors[i]};
+        }
+    }
+    return all;
+}
+
+cl::Buffer constant_buffer(const CLCompileContext &compile_context, const void *bytes, size_t size)
+{
+    cl_int error = CL_SUCCESS;
+    cl::Buffer buffer(compile_context.context(), CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, size,
+                      const_cast<void *>(bytes), &error);
+    check_cl(error, "allocate a table of constants");
+    return buffer;
+}
+} // namespace clstat_v1
+} // namespace arm_compute

@@ -1,0 +1,128 @@
+#pragma once
+
+#include "arm_compute/runtime/CL/CLRuntimeContext.h"
+#include "src/core/CL/kernels/CLLineKernel.h"
+#include "src/core/CL/kernels/statistics/StatisticsInputs.h"
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+/** Where an engine is built and runs. */
+struct LineSetting
+{
+    const char *function_name;
+    CLRuntimeContext *context;
+    const CLCompileContext &compile_context;
+    LineTuning tuning;
+};
+
+/** What every function along axes is made of: its tensors, its kernels and their scratch memory. */
+class LineEngine
+{
+public:
+    // The kernels point into the object.
+    LineEngine(const LineEngine &) = delete;
+    LineEngine &operator=(const LineEngine &) = delete;
+    virtual ~LineEngine() = default;
+
+    /** Checks the tensors and enqueues a run. */
+    void run(cl::CommandQueue &queue);
+
+    /** Device memory held for lines, in bytes. */
+    size_t scratch_bytes() const
+    {
+        return _scratch_bytes;
+    }
+
+protected:
+    /** Throws if the device cannot work on the problem's type. */
+    LineEngine(const LineSetting &setting, const LineProblem &problem, const LineTensors &tensors);
+
+    /** Whatever comes before the first wave of a run. */
+    virtual void start_run(cl::CommandQueue & /*queue*/)
+    {
+    }
+
+    virtual void enqueue_wave(const Window &lines, cl::CommandQueue &queue) = 0;
+
+    /** The options that all kernels take, for groups whose teams are one work-item if @p solo. */
+    CLBuildOptions common_options(size_t chunk, bool solo) const;
+
+    /** Builds the two kernels of a pass that summarises lines, and seats them. */
+    void configure_pass(const CLCompileContext &compile_context, const char *pass_name, const char *fold_name,
+                        const CLBuildOptions &options);
+    void enqueue_pass(const Window &lines, cl::CommandQueue &queue);
+
+    /** Makes waves of lines that have this much scratch memory each, after a header, and room for the pass's parts. */
+    void allocate_scratch(CLRuntimeContext *context, size_t header_bytes, size_t line_bytes);
+
+    /** An upper bound on a Summary of cl_kernels/axis/summary.h. */
+    size_t summary_bytes() const;
+
+    LineProblem _problem;
+    LineTuning _tuning;
+    LinePlanner _planner;
+    LineWalk _walk;
+    size_t _max_group{1};
+
+private:
+    bool _inline_ptx;
+    CLLineKernel _pass;
+    CLLineKernel _fold;
+    size_t _wave_lines;
+    size_t _scratch_bytes{0};
+};
+
+/** The state of a function whose work a LineEngine does. */
+class LineFunction
+{
+public:
+    LineFunction(const char *function_name, CLRuntimeContext *context) : _name(function_name), _context(context)
+    {
+    }
+
+    const char *name() const
+    {
+        return _name;
+    }
+
+    const CLCompileContext &default_compile_context() const
+    {
+        return scheduler_of(_context).compile_context();
+    }
+
+    /** Throws unless kernels built in @p compile_context can run on the function's queue. */
+    LineSetting setting(const CLCompileContext &compile_context) const;
+
+    /** Null leaves the function unconfigured. */
+    void configure(std::unique_ptr<LineEngine> engine)
+    {
+        _engine = std::move(engine);
+    }
+
+    bool is_configured() const
+    {
+        return _engine != nullptr;
+    }
+
+    void run();
+
+private:
+    const char *_name;
+    CLRuntimeContext *_context;
+    std::unique_ptr<LineEngine> _engine;
+};
+
+/** Fills in the infos of those @p tensors that have none, as @p demands say, and names them for a LineWalk. */
+LineTensors adopt_outputs(const ICLTensor *input, const ICLTensor *mask, const std::vector<ICLTensor *> &tensors,
+                          const std::vector<OutputDemand> &demands);
+
+/** A buffer with a copy of @p bytes. Making it waits for nothing. */
+cl::Buffer constant_buffer(const CLCompileContext &compile_context, const void *bytes, size_t size);
+} // namespace clstat_v1
+} // namespace arm_compute

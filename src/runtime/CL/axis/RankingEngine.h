@@ -1,0 +1,69 @@
+#pragma once
+
+#include "src/runtime/CL/axis/LineEngine.h"
+
+#include <string>
+#include <vector>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+/** What quantiles and clipping share: both look at each line many times.
+ *
+ * Lines that fit a team's registers take one kernel. Longer ones are streamed by cl_kernels/axis_streamed.cl, with a
+ * launch for each look.
+ */
+class RankingEngine : public LineEngine
+{
+protected:
+    using LineEngine::LineEngine;
+
+    /** As in axis_streamed.cl. */
+    enum Step : cl_uint
+    {
+        Start,
+        SeekQuantile,
+        SeekMiddle,
+        SeekDistances,
+        ChooseDigit,
+        StoreQuantile,
+        Reject,
+        EndClipping,
+        StoreResults
+    };
+
+    struct Values
+    {
+        size_t held_bytes; /**< Of a value in registers. */
+        size_t key_bits;
+    };
+
+    /** @p features are build options. */
+    void configure_kernels(const LineSetting &setting, const char *resident_name,
+                           const std::vector<std::string> &features, Values values);
+
+    /** The launches for a wave of lines that are streamed, after the step Start. */
+    virtual void enqueue_streamed(const Window &lines, cl::CommandQueue &queue) = 0;
+
+    void enqueue_step(const Window &lines, cl::CommandQueue &queue, Step step, size_t argument = 0);
+
+    /** The step @p seek, and the passes that find what it asks for. */
+    void enqueue_search(const Window &lines, cl::CommandQueue &queue, Step seek, size_t argument = 0);
+
+    /** Built if there is a full output. */
+    CLLineKernel _mark;
+
+private:
+    bool configure_resident(const CLCompileContext &compile_context, const char *name,
+                            const std::vector<std::string> &features, size_t held_bytes);
+    void enqueue_wave(const Window &lines, cl::CommandQueue &queue) override;
+
+    bool _is_resident{false};
+    size_t _key_bits{0};
+    CLLineKernel _resident;
+    CLLineKernel _count;
+    CLLineKernel _step;
+};
+} // namespace clstat_v1
+} // namespace arm_compute

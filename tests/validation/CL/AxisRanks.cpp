@@ -1,0 +1,589 @@
+#include "arm_compute/runtime/CL/functions/CLQuantiles.h"
+#include "arm_compute/runtime/CL/functions/CLSigmaClip.h"
+#include "src/runtime/CL/axis/LineClipping.h"
+#include "src/runtime/CL/axis/LineQuantiles.h"
+#include "tests/datasets/TypeDatasets.h"
+#include "tests/datasets/VariantDatasets.h"
+#include "tests/validation/Elements.h"
+#include "tests/validation/fixtures/AxisFixture.h"
+#include "tests/validation/fixtures/Gate.h"
+#include "tests/validation/fixtures/OpenCLSpy.h"
+#include "tests/validation/fixtures/PlacedProblem.h"
+#include "tests/validation/Validation.h"
+
+#include <boost/test/data/test_case.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <numeric>
+
+namespace arm_compute::test
+{
+namespace
+{
+namespace data = boost::unit_test::data;
+
+bool validate_quantiles(Target target, const AxisProblem &axis, Random &random)
+{
+    CLRuntimeContext *context = context_of(target);
+    PlacedProblem tensors(context, axis.problem);
+    LineOutput quantiles(context);
+    LineOutput median(context);
+    LineOutput mad(context);
+    LineOutput count(context);
+    QuantilesInfo info({random.pick({0.0, 1.0, 1e-300}), static_cast<double>(random.below(11)) / 10,
+                        static_cast<double>(random.below(997)) / 997});
+    static_cast<ReductionScope &>(info) = axis.problem.info;
+    info.method =
+        random.pick({QuantileMethod::Linear, QuantileMethod::Lower, QuantileMethod::Higher, QuantileMethod::Nearest});
+    const auto engine =
+        make_quantiles_engine({"CLQuantiles", context, context->compile_context(), axis.tuning}, tensors.input(),
+                              tensors.mask(), axis.axes, {quantiles.get(), median.get(), mad.get(), count.get()}, info);
+    for (LineOutput *output : {&quantiles, &median, &mad, &count})
+    {
+        output->allocate(axis.output_gap);
+    }
+    engine->run(context->scheduler().queue());
+
+    const std::vector<std::vector<double>> actual{quantiles.read(), median.read(), mad.read(), count.read()};
+    const std::vector<reference::Line> lines = axis.lines();
+    const DataType type = axis.problem.input.data_type();
+    BOOST_TEST_REQUIRE(actual[0].size() == 3 * lines.size());
+    Verdict verdict;
+    for (size_t i = 0; i < lines.size(); ++i)
+    {
+        std::vector<double> values = lines[i].values;
+        for (size_t q = 0; q < info.quantiles.size(); ++q)
+        {
+            const double found = actual[0][q * lines.size() + i];
+            if (info.method == QuantileMethod::Linear)
+            {
+                verdict.expect_quantile(i, found, values, info.quantiles[q], type);
+            }
+            else
+            {
+                const bool is_zero = values.empty() && !is_data_type_float(type);
+                verdict.expect("a value", i, found,
+                               is_zero ? 0 : reference::quantile(values, info.quantiles[q], info.method));
+            }
+        }
+        verdict.expect_quantile(i, actual[1][i], values, 0.5, type);
+        double expected_mad = reference::mad(values).above;
+        expected_mad = type != DataType::F64 && expected_mad > 1e300 ? inf : expected_mad;
+        verdict.expect("the MAD", i, actual[2][i], expected_mad,
+                       2 * epsilon_for(type) * expected_mad + 2 * least_normal_for(type));
+        verdict.expect("the count", i, actual[3][i], static_cast<double>(values.size()));
+    }
+    BOOST_TEST(tensors.is_intact());
+    return verdict.deliver();
+}
+
+double rounded_for(DataType type, double value)
+{
+    const volatile auto narrow = static_cast<float>(value);
+    return type == DataType::F64 ? value : narrow;
+}
+
+/** The number for each channel of each frame, or @p otherwise. */
+std::vector<double> per_frame(const PerFrame &numbers, const AxisProblem &axis, size_t frames, double otherwise)
+{
+    const size_t channels = axis.problem.input.num_channels();
+    std::vector<double> all(frames * channels, otherwise);
+    for (size_t i = 0; numbers.is_set() && i < all.size(); ++i)
+    {
+        all[i] = numbers.is_median ? reference::median(reference::selected_values(
+                                         axis.problem.operands(), axis.problem.info, i / channels, i % channels))
+                                   : numbers.values.at(i / channels);
+    }
+    return all;
+}
+
+/** Spreads below the normal numbers are rounded, or flushed, so nothing is promised of what they reject. */
+bool has_subnormal_gaps(std::vector<double> values, DataType type)
+{
+    std::sort(values.begin(), values.end());
+    const double least = least_normal_for(type) / epsilon_for(type);
+    return std::adjacent_find(values.begin(), values.end(),
+                              [least](double a, double b) { return a != b && b - a < least; }) != values.end();
+}
+
+/** A bound near 0 is the difference of larger terms, which the other bound shows; or the values, if that is infinite.
+ */
+void expect_bounds(Verdict &verdict, size_t line, const std::array<double, 2> &actual,
+                   const reference::Clipping &expected, const std::vector<double> &values, DataType type)
+{
+    double magnitude = std::max(std::fabs(expected.lower.below), std::fabs(expected.upper.above));
+    if (std::isinf(magnitude))
+    {
+        magnitude = 0;
+        for (const double value : values)
+        {
+            magnitude = std::max(magnitude, std::fabs(value));
+        }
+    }
+    for (size_t side = 0; side < actual.size(); ++side)
+    {
+        const auto [below, above] = side == 0 ? expected.lower : expected.upper;
+        const double nearest = std::isnan(below) ? below : std::clamp(actual[side], below, above);
+        verdict.expect(side == 0 ? "the lower bound" : "the upper bound", line, actual[side],
+                       rounded_for(type, nearest), 16 * epsilon_for(type) * magnitude + least_normal_for(type));
+    }
+}
+
+struct ClipChoice
+{
+    ClipCenter center{ClipCenter::Mean};
+    ClipSpread spread{ClipSpread::StdDev};
+    FrameCorrection correction{};
+};
+
+/** Everything that clipping gives, in the order of SigmaClipOutputs. */
+std::vector<std::vector<double>> clip(Target target, const AxisProblem &axis, const SigmaClipInfo &info,
+                                      const FrameCorrection &correction)
+{
+    CLRuntimeContext *context = context_of(target);
+    PlacedProblem tensors(context, axis.problem);
+    std::deque<LineOutput> outputs;
+    while (outputs.size() < 7)
+    {
+        outputs.emplace_back(context);
+    }
+    const auto engine = make_clipping_engine({"CLSigmaClip", context, context->compile_context(), axis.tuning},
+                                             tensors.input(), tensors.mask(), axis.axes,
+                                             {outputs[0].get(), outputs[1].get(), outputs[2].get(), outputs[3].get(),
+                                              outputs[4].get(), outputs[5].get(), outputs[6].get()},
+                                             info, correction);
+    for (LineOutput &output : outputs)
+    {
+        output.allocate(axis.output_gap);
+    }
+    engine->run(context->scheduler().queue());
+    BOOST_TEST(tensors.is_intact());
+
+    std::vector<std::vector<double>> results;
+    results.reserve(outputs.size());
+    for (LineOutput &output : outputs)
+    {
+        results.push_back(output.read());
+    }
+    return results;
+}
+
+/** Checks the rejections wherever the contract leaves no choice, and that all results describe what the device kept. */
+bool validate_clipping(Target target, AxisProblem axis, SigmaClipInfo info, const FrameCorrection &correction = {})
+{
+    static_cast<ReductionScope &>(info) = axis.problem.info;
+    const std::vector<std::vector<double>> actual = clip(target, axis, info, correction);
+    const std::vector<double> &marks = actual[6];
+
+    axis.problem.info.selection.nan_policy = NanPolicy::Omit;
+    std::vector<reference::Line> lines = axis.lines();
+    BOOST_TEST_REQUIRE(actual[0].size() == lines.size());
+    const size_t channels = axis.problem.input.num_channels();
+    const size_t frames = marks.size() / std::max<size_t>(lines.size(), 1);
+    const std::vector<double> offsets = per_frame(correction.offset, axis, frames, 0);
+    const std::vector<double> scales = per_frame(correction.scale, axis, frames, 1);
+    const std::vector<double> weights = per_frame(correction.weight, axis, frames, 1);
+    const bool is_corrected = correction.offset.is_set() || correction.scale.is_set() || correction.weight.is_set();
+    const DataType input_type = axis.problem.input.data_type();
+    const DataType type = is_corrected && input_type != DataType::F64 ? DataType::F32 : input_type;
+
+    Verdict verdict;
+    double marked = 0;
+    for (size_t i = 0; i < lines.size(); ++i)
+    {
+        reference::Line &line = lines[i];
+        std::vector<double> left;
+        double weighted_sum = 0;
+        double weighted_magnitude = 0;
+        double weight = 0;
+        for (size_t k = 0; k < line.values.size(); ++k)
+        {
+            const size_t entry = line.positions[k] * channels + line.channel;
+            double &value = line.values[k];
+            value = is_corrected ? rounded_for(type, (value - offsets[entry]) / scales[entry]) : value;
+            marked += marks[line.places[k]];
+            if (marks[line.places[k]] == 0)
+            {
+                left.push_back(value);
+                weighted_sum += weights[entry] * value;
+                weighted_magnitude += weights[entry] * std::fabs(value);
+                weight += weights[entry];
+            }
+        }
+
+        const reference::Clipping expected = reference::sigma_clip(line.values, info);
+        if (expected.is_certain && !has_subnormal_gaps(line.values, type))
+        {
+            for (size_t k = 0; k < line.values.size(); ++k)
+            {
+                verdict.expect("a rejection", i, marks[line.places[k]], expected.rejected[k] ? 1 : 0);
+            }
+            expect_bounds(verdict, i, {actual[4][i], actual[5][i]}, expected, line.values, type);
+        }
+
+        const reference::SetStatistics statistics = reference::statistics_of(left, type, info.ddof);
+        if (correction.weight.is_set())
+        {
+            verdict.expect("the weighted mean", i, actual[0][i], weighted_sum / weight,
+                           0x1p-22 * weighted_magnitude / weight);
+        }
+        else
+        {
+            verdict.expect_mean(i, actual[0][i], statistics, type);
+        }
+        verdict.expect_quantile(i, actual[1][i], left, 0.5, type);
+        verdict.expect_stddev(i, actual[2][i], statistics, type);
+        verdict.expect("the count", i, actual[3][i], static_cast<double>(left.size()));
+    }
+    verdict.expect("the marks of values that were never selected", 0,
+                   std::accumulate(marks.begin(), marks.end(), -marked), 0);
+    return verdict.deliver();
+}
+
+SigmaClipInfo random_info(const ClipChoice &choice, Random &random)
+{
+    SigmaClipInfo info;
+    info.center = choice.center;
+    info.spread = choice.spread;
+    info.sigma_lower = random.pick({3.0, 1.5, 1.0, 0.25, inf});
+    info.sigma_upper = random.pick({3.0, 2.0, 1.5, 1.0, 0.0});
+    info.max_iterations = random.pick<std::optional<unsigned int>>({1, 2, 5, 5, std::nullopt});
+    info.final_mask = random.one_in(3) ? FinalMask::LastBounds : FinalMask::Cumulative;
+    info.ddof = random.pick({0U, 0U, 1U});
+    return info;
+}
+
+void validate_clipping_of(const Variant &variant, const ClipChoice &choice, const std::vector<LineShape> &shapes,
+                          const LineTuning &tuning, const std::vector<Values> &kinds = all_kinds_of_values())
+{
+    for_each_axis_problem(variant, shapes, tuning, kinds,
+                          [&](const AxisProblem &axis, Random &random)
+                          {
+                              const SigmaClipInfo info = random_info(choice, random);
+                              BOOST_TEST_INFO_SCOPE("sigmas " << info.sigma_lower << " and " << info.sigma_upper << ", "
+                                                              << info.max_iterations.value_or(0) << " iterations, rule "
+                                                              << static_cast<int>(info.final_mask) << ", centre "
+                                                              << static_cast<int>(info.center) << ", spread "
+                                                              << static_cast<int>(info.spread));
+                              return validate_clipping(variant.target, axis, info);
+                          });
+}
+
+/** Under cramped_tuning(), lines for a work-item, for a team, and to stream. 8-byte values leave room for half as many.
+ */
+std::vector<LineShape> shapes_for(size_t way)
+{
+    const std::vector<std::vector<LineShape>> ways{
+        {{{4, 21}, {0}}, {{9, 2, 3}, {2}}}, {{{31, 5}, {0}}, {{9, 2, 27}, {2}}}, {{{300, 2}, {0}}, {{15, 140}, {1}}}};
+    return ways.at(way);
+}
+
+struct Case
+{
+    Variant variant;
+    size_t way;
+    ClipChoice choice;
+};
+
+/** Types, ways to hold a line, centres and spreads, pairwise; in a full run, all together. */
+std::vector<Case> cases_of(const std::vector<DataType> &types, size_t choices)
+{
+    std::vector<datasets::Combination> combinations = datasets::pairwise({types.size(), 3, choices}, 1);
+    if (datasets::is_full_run())
+    {
+        combinations.clear();
+        for (size_t i = 0; i < types.size() * 3 * choices; ++i)
+        {
+            combinations.push_back({i % types.size(), i / types.size() % 3, i / types.size() / 3});
+        }
+    }
+    std::vector<Case> cases;
+    for (const datasets::Combination &levels : combinations)
+    {
+        const size_t turn = cases.size();
+        const Target target = levels[1] != 1 && turn % 3 == 0 ? Target::Cpu : Target::DesktopGpu;
+        const ClipChoice choice{levels[2] % 2 == 0 ? ClipCenter::Mean : ClipCenter::Median,
+                                levels[2] < 2 ? ClipSpread::StdDev : ClipSpread::MAD};
+        cases.push_back(
+            {{target, types[levels[0]], turn % 3 + 1, static_cast<unsigned int>(turn * 5 % 16)}, levels[1], choice});
+    }
+    return cases;
+}
+
+/** Lines on both sides of each change of kernel or of team under the default tuning, in both directions. */
+std::vector<LineShape> shapes_around_switches(Target target)
+{
+    std::vector<size_t> switches{4, 8, 12, 16, 24, 32, 48, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384};
+    if (!datasets::is_full_run() && !description_of(target).is_gpu)
+    {
+        switches = target == Target::Cpu ? std::vector<size_t>{64, 1024} : std::vector<size_t>{12, 64, 16384};
+    }
+    std::vector<LineShape> shapes;
+    for (const size_t last : switches)
+    {
+        shapes.push_back({{last, 3}, {0}});
+        shapes.push_back({{last < 200 ? 35 : 3, last + 1}, {1}});
+    }
+    return shapes;
+}
+
+AxisProblem problem_of(Target target, const HostTensor &values, const ReductionAxes &axes = {0})
+{
+    return {Problem(values), axes, default_line_tuning(description_of(target)), 0};
+}
+
+/** The mean, deviation and count of one clipped line, padded with NaN so that all share a kernel. */
+std::vector<double> clip_line(Target target, std::vector<double> values, const SigmaClipInfo &info = SigmaClipInfo())
+{
+    values.resize(32, not_a_number);
+    const auto results = clip(target, problem_of(target, row_of(DataType::F32, values)), info, {});
+    return {results[0][0], results[2][0], results[3][0]};
+}
+
+std::vector<double> repeated(double value, size_t times, double last)
+{
+    std::vector<double> values(times, value);
+    values.push_back(last);
+    return values;
+}
+
+SigmaClipInfo by_median_and_mad()
+{
+    SigmaClipInfo info;
+    info.center = ClipCenter::Median;
+    info.spread = ClipSpread::MAD;
+    return info;
+}
+} // namespace
+
+BOOST_AUTO_TEST_SUITE(AxisQuantiles)
+
+BOOST_DATA_TEST_CASE(EveryTypeAndWay, data::xrange(datasets::num_parts), part)
+{
+    const std::vector<DataType> types = datasets::is_full_run()
+                                            ? datasets::all_types()
+                                            : std::vector{DataType::S8, DataType::U32, DataType::F16, DataType::F64};
+    for (const Case &next : datasets::part_of(cases_of(types, 1), part))
+    {
+        const Target target = next.variant.target;
+        for_each_axis_problem(next.variant, shapes_for(next.way), cramped_tuning(target), all_kinds_of_values(),
+                              [&](const AxisProblem &axis, Random &random)
+                              { return validate_quantiles(target, axis, random); });
+    }
+}
+
+BOOST_DATA_TEST_CASE(LengthsAroundEverySwitch, data::xrange(2), shape)
+{
+    const Target target = shape == 0 ? Target::Cpu : Target::DesktopGpu;
+    for_each_axis_problem({target, DataType::F32}, shapes_around_switches(target),
+                          default_line_tuning(description_of(target)), {Values::Typical},
+                          [&](const AxisProblem &axis, Random &random)
+                          { return validate_quantiles(target, axis, random); });
+}
+
+BOOST_AUTO_TEST_CASE(SubnormalsAndSeveralAxes, *label("portable") * label("oclgrind"))
+{
+    const Target target = Target::GpuWithGroupsOf7;
+    for_each_axis_problem({target, DataType::F32}, {{{2, 2, 3}, {0, 2}}, {{5, 2, 3}, {0, 2}}, {{7, 2, 5}, {2, 0}}},
+                          cramped_tuning(target), {Values::Edges},
+                          [&](const AxisProblem &axis, Random &random)
+                          { return validate_quantiles(target, axis, random); });
+}
+
+BOOST_AUTO_TEST_CASE(MediansOfFewAndTheChangeOfMode)
+{
+    CLRuntimeContext *context = context_of(native_target());
+    HostTensor values(TensorShape(32, 2), DataType::F32, 1, not_a_number);
+    std::iota(values.begin(), values.begin() + 32, 0);
+    std::iota(values.begin() + 32, values.begin() + 35, 0);
+    PlacedTensor input(context, values);
+    QuantilesInfo info;
+    info.selection.nan_policy = NanPolicy::Omit;
+    LineOutput median(context);
+    CLQuantiles function(context);
+    function.configure(input.get(), nullptr, {0}, {nullptr, median.get()}, info);
+    median.allocate();
+    function.run();
+    BOOST_TEST(median.read() == std::vector({15.5, 1.0}));
+    validate_throws([&] { function.result(); }, {"CLQuantiles", "output tensors"});
+
+    function.configure(input.get(), info);
+    BOOST_TEST(function.run_async().result()[0].count() == 35U);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+BOOST_AUTO_TEST_SUITE(AxisClipping)
+
+BOOST_DATA_TEST_CASE(EveryTypeWayAndEstimate, data::xrange(datasets::num_parts), part)
+{
+    const std::vector<DataType> types = datasets::is_full_run()
+                                            ? datasets::all_types()
+                                            : std::vector{DataType::U16, DataType::S32, DataType::F32, DataType::F64};
+    for (const Case &next : datasets::part_of(cases_of(types, 4), part))
+    {
+        validate_clipping_of(next.variant, next.choice, shapes_for(next.way), cramped_tuning(next.variant.target));
+    }
+}
+
+BOOST_DATA_TEST_CASE(LengthsAroundEverySwitch, data::xrange(4), turn)
+{
+    const Target target = turn % 2 == 0 ? Target::Cpu : Target::DesktopGpu;
+    const ClipChoice choice = turn < 2 ? ClipChoice{} : ClipChoice{ClipCenter::Median, ClipSpread::MAD};
+    std::vector<LineShape> shapes = shapes_around_switches(target);
+    shapes.resize(turn < 2 || datasets::is_full_run() || description_of(target).is_gpu ? shapes.size() : 2);
+    validate_clipping_of({target, DataType::F32}, choice, shapes, default_line_tuning(description_of(target)),
+                         {Values::Typical, Values::Outliers});
+}
+
+BOOST_AUTO_TEST_CASE(KnownCases, *label("portable"))
+{
+    for (const Target target : {Target::Cpu, Target::DesktopGpu})
+    {
+        BOOST_TEST_INFO_SCOPE(name_of(target));
+        std::vector<double> ramp(20);
+        std::iota(ramp.begin(), ramp.end(), 0);
+        BOOST_TEST(clip_line(target, ramp)[0] == 9.5);
+        BOOST_TEST(clip_line(target, ramp)[2] == 20);
+        BOOST_TEST(clip_line(target, {60000, 60002, 60000, 60002, 60000, 60002}) == std::vector({60001.0, 1.0, 6.0}));
+        BOOST_TEST(clip_line(target, repeated(7, 30, 9)) == std::vector({7.0, 0.0, 30.0}));
+        BOOST_TEST(clip_line(target, repeated(7, 9, 10))[2] == 10);
+        BOOST_TEST(clip_line(target, repeated(0x1p-100, 30, 0x1p127)) == std::vector({0x1p-100, 0.0, 30.0}));
+        BOOST_TEST(clip_line(target, {1, 3}, SigmaClipInfo(0.5))[2] == 0);
+        BOOST_TEST(std::isnan(clip_line(target, {1, 3}, SigmaClipInfo(0.5))[0]));
+    }
+    SigmaClipInfo info = by_median_and_mad();
+    BOOST_TEST(clip_line(Target::DesktopGpu, {5, 5, 5, 6, 4}, info) == std::vector({5.0, 0.0, 3.0}));
+    BOOST_TEST(clip_line(Target::DesktopGpu, {1, 5, 6, 10, 11, 22}, info)[0] == double{6.6F});
+    info.final_mask = FinalMask::LastBounds;
+    BOOST_TEST(clip_line(Target::DesktopGpu, {1, 5, 6, 10, 11, 22}, info)[0] == double{55.0F / 6});
+}
+
+// One value in ten that differs from the rest lies exactly 3 deviations from the mean.
+BOOST_AUTO_TEST_CASE(ValuesOnABoundStayAtAnyOffsetAndScale, *label("portable"))
+{
+    Random random(11);
+    HostTensor values(TensorShape(30, 400), DataType::F32);
+    for (size_t y = 0; y < values.height(); ++y)
+    {
+        const int exponent = random.between(-90, 120);
+        const double usual = random_float(DataType::F32, exponent, random);
+        const double other = y % 2 == 0 ? random_float(DataType::F32, exponent, random)
+                                        : std::nextafter(static_cast<float>(usual), 0.0F);
+        for (size_t x = 0; x < values.width(); ++x)
+        {
+            values.at(x, y) = (x + y) % 10 == 0 ? other : usual;
+        }
+    }
+    for (const Target target : {Target::Cpu, Target::DesktopGpu})
+    {
+        validate_clipping(target, problem_of(target, values), SigmaClipInfo());
+    }
+}
+
+BOOST_DATA_TEST_CASE(FrameCorrections, data::xrange(3), way)
+{
+    const Target target = Target::DesktopGpu;
+    const size_t frames = std::vector<size_t>{7, 27, 140}.at(static_cast<size_t>(way));
+    Random random(frames);
+    const auto numbers = [&](const std::vector<double> &choices)
+    {
+        std::vector<double> given(frames);
+        std::generate(given.begin(), given.end(), [&] { return random.pick(choices); });
+        return given;
+    };
+    AxisProblem axis{Problem(HostTensor(TensorShape(6, 5, frames), DataType::U16, 2)), {2}, cramped_tuning(target), 0};
+    const std::vector<double> skies = numbers({512, 1024, 4096});
+    for (size_t i = 0; i < axis.problem.input.size(); ++i)
+    {
+        // Most values are the sky, which is then the median: dividing by it rounds nothing.
+        const double star = random.one_in(5) ? random.pick({-7.0, -2.0, 1.0, 3.0, 900.0}) : 0;
+        axis.problem.input[i] = skies[i / 60] * static_cast<double>(1 + i % 2) + star;
+    }
+    axis.problem.mask = random_mask(TensorShape(6, 5), random, 90);
+
+    const SigmaClipInfo info = way == 1 ? SigmaClipInfo(2) : by_median_and_mad();
+    validate_clipping(target, axis, info,
+                      {numbers({500.5, 1000, -3}), numbers({1, 2, -0.25}), numbers({0, 1, 2.5, 1e30})});
+    validate_clipping(target, axis, info, {PerFrame::median(), {}, numbers({1, 3})});
+    validate_clipping(target, axis, info, {{}, PerFrame::median(), PerFrame::median()});
+}
+
+BOOST_AUTO_TEST_CASE(MaskedValuesHaveNoWeight)
+{
+    AxisProblem axis =
+        problem_of(native_target(), tiled(TensorShape(4, 2), DataType::F32, {10, 10, 10, 40, 6, 6, 6, 6}));
+    axis.problem.mask = tiled(TensorShape(4, 2), DataType::U8, {1, 1, 1, 0, 0, 1, 1, 1});
+    BOOST_TEST(clip(native_target(), axis, SigmaClipInfo(), {{}, {}, {1, 1, 1, 1}})[0] == std::vector({10.0, 6.0}));
+}
+
+BOOST_AUTO_TEST_CASE(TinyLines, *label("portable") * label("oclgrind"))
+{
+    const Target target = Target::GpuWithGroupsOf7;
+    validate_clipping_of({target, DataType::F32, 1, Masked}, {}, {{{29, 2}, {0}}}, cramped_tuning(target),
+                         {Values::Outliers});
+    validate_clipping_of({target, DataType::U8}, {ClipCenter::Median}, {{{70}, {0}}}, cramped_tuning(target),
+                         {Values::Typical});
+}
+
+BOOST_AUTO_TEST_CASE(LongLinesOnlyEnqueueAndNeedLittleScratch)
+{
+    CLRuntimeContext *context = context_of(Target::DesktopGpu);
+    PlacedTensor input(context, tiled(TensorShape(20000), DataType::F32, repeated(7, 99, 9)));
+    LineOutput count(context);
+    SigmaClipOutputs outputs;
+    outputs.count = count.get();
+    CLSigmaClip function(context);
+    function.configure(input.get(), nullptr, {0}, outputs);
+    count.allocate();
+    const size_t buffers = num_buffers_created();
+    {
+        const Gate gate(context->scheduler());
+        function.run();
+        function.run();
+    }
+    BOOST_TEST(num_buffers_created() == buffers);
+    BOOST_TEST(count.read() == std::vector({19800.0}));
+
+    // Configuring needs no memory for the input.
+    CLTensor large(context);
+    large.allocator()->init(TensorInfo(TensorShape(20000, 50000), 1, DataType::F32));
+    LineOutput counts(context);
+    outputs.count = counts.get();
+    const LineSetting setting{"CLSigmaClip", context, context->compile_context(),
+                              default_line_tuning(description_of(Target::DesktopGpu))};
+    const size_t scratch =
+        make_clipping_engine(setting, &large, nullptr, {0}, outputs, SigmaClipInfo(), {})->scratch_bytes();
+    BOOST_TEST((scratch > 0 && scratch < 16U << 20));
+}
+
+BOOST_AUTO_TEST_CASE(BadInput)
+{
+    const TensorInfo stack(TensorShape(8, 6, 3), 1, DataType::U16);
+    const TensorInfo empty;
+    const auto refused = [&](const ReductionAxes &axes, const SigmaClipInfo &info, const FrameCorrection &correction,
+                             const std::vector<std::string> &words)
+    {
+        validate_throws(
+            [&] { CLSigmaClip::validate(&stack, nullptr, axes, {&empty}, info, correction).throw_if_error(); }, words);
+    };
+    const SigmaClipInfo usual;
+    BOOST_TEST(
+        static_cast<bool>(CLSigmaClip::validate(&stack, nullptr, {2, 3}, {&empty}, usual, {PerFrame::median()})));
+    refused({2}, SigmaClipInfo(-1), {}, {"CLSigmaClip", "sigma is -1"});
+    refused({2}, SigmaClipInfo(not_a_number), {}, {"sigma is nan"});
+    refused({5}, usual, {}, {"no axis 5"});
+    refused({2}, usual, {{1, 2}}, {"2 offsets", "3 frames"});
+    refused({2}, usual, {{1, inf, 2}}, {"offset is inf"});
+    refused({2}, usual, {{}, {1, 0, 2}}, {"scale is 0"});
+    refused({2}, usual, {{}, {}, {1, -1, 2}}, {"weight is -1"});
+    refused({0}, usual, {PerFrame::median()}, {"median", "axes must be 2"});
+    validate_throws([&]
+                    { CLQuantiles::validate(&stack, nullptr, {2}, {&empty}, QuantilesInfo({1.5})).throw_if_error(); },
+                    {"CLQuantiles", "1.5"});
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+} // namespace arm_compute::test
