@@ -17,7 +17,8 @@ enum class Distribution
     Normal,       /**< Normal(0, 1). */
     Span40,       /**< Log-uniform magnitudes from 2^-20 to 2^20, with random signs. */
     WholeRange,   /**< Every finite F32 alike. */
-    HalfSet       /**< A mask: 0 or 255. */
+    HalfSet,      /**< A mask: 0 or 255. */
+    NoisyCounts   /**< Noisy, rounded to integers. */
 };
 
 /** What theory says of the values of a distribution that are not NaN. */
@@ -39,6 +40,7 @@ inline Population population_of(Distribution distribution, DataType type)
     switch (distribution)
     {
         case Distribution::Noisy:
+        case Distribution::NoisyCounts:
             return {"noisy", 1005, noisy_stddev, 900, 1600};
         case Distribution::NoisyWithNan:
             return {"nan10", 1005, noisy_stddev, 900, 1600, 0.9};

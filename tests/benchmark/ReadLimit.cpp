@@ -49,9 +49,13 @@ class ReadBack
 {
 public:
     explicit ReadBack(size_t size)
-        : _queue(CLScheduler::get().queue()), _result(create_buffer(std::max(size, sizeof(cl_uint16)))),
-          _pinned_buffer(create_buffer(size, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR)), _pageable(size)
+        : _queue(CLScheduler::get().queue()), _result(create_buffer(std::max(size, sizeof(cl_uint16)))), _pageable(size)
     {
+        if (size == 0)
+        {
+            return;
+        }
+        _pinned_buffer = create_buffer(size, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR);
         check_cl(_queue.enqueueFillBuffer(_result, cl_uchar{0}, 0, size), "clear the result");
         cl_int status = CL_SUCCESS;
         _pinned = _queue.enqueueMapBuffer(_pinned_buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size, nullptr,
@@ -62,13 +66,28 @@ public:
     ReadBack &operator=(const ReadBack &) = delete;
     ~ReadBack()
     {
-        _queue.enqueueUnmapMemObject(_pinned_buffer, _pinned);
+        if (_pinned != nullptr)
+        {
+            _queue.enqueueUnmapMemObject(_pinned_buffer, _pinned);
+        }
         _queue.finish();
     }
 
     const cl::Buffer &result() const
     {
         return _result;
+    }
+
+    std::vector<void (ReadBack::*)()> ways() const
+    {
+        return _pageable.empty() ? std::vector{&ReadBack::wait}
+                                 : std::vector{&ReadBack::to_pinned_memory, &ReadBack::to_pageable_memory};
+    }
+
+private:
+    void wait()
+    {
+        check_cl(_queue.finish(), "wait for the queue");
     }
 
     void to_pinned_memory()
@@ -84,7 +103,6 @@ public:
         check_cl(_queue.enqueueReadBuffer(_result, CL_TRUE, 0, _pageable.size(), _pageable.data()), "read the result");
     }
 
-private:
     cl::CommandQueue _queue;
     cl::Buffer _result;
     cl::Buffer _pinned_buffer;
@@ -96,7 +114,7 @@ private:
 void add_candidates(std::vector<Job> &candidates, const cl::Kernel &kernel, size_t groups, size_t group_size,
                     const std::shared_ptr<ReadBack> &read_back)
 {
-    for (const auto read : {&ReadBack::to_pinned_memory, &ReadBack::to_pageable_memory})
+    for (const auto read : read_back->ways())
     {
         candidates.emplace_back(
             [=, queue = CLScheduler::get().queue()]

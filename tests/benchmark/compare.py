@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 from dataclasses import asdict
@@ -86,6 +87,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--seconds", type=float, help="how long to time each contender of each workload")
     parser.add_argument("--filter", metavar="REGEX", help="run only the workloads whose names match")
     parser.add_argument("--peers", nargs="*", choices=list(PEERS), help="by default, those for the kind of device")
+    parser.add_argument("--baselines", type=Path, metavar="DIR", help="the folder with pyFAI's kernel and its runner")
     parser.add_argument("--markdown", type=Path, metavar="FILE", help="also write the table as Markdown")
     parser.add_argument("--json", type=Path, metavar="FILE", help="also write every measurement as JSON")
     arguments = parser.parse_args()
@@ -96,6 +98,8 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> int:
     arguments = parse_arguments()
+    if arguments.baselines:
+        os.environ["CLSTAT_BASELINES"] = str(arguments.baselines.resolve())
     options = {
         "suite": arguments.suite,
         "device": arguments.device,

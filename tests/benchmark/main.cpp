@@ -1,5 +1,6 @@
 #include "arm_compute/runtime/CL/CLDevices.h"
 #include "arm_compute/runtime/CL/CLScheduler.h"
+#include "tests/benchmark/axis/AxisWorkloads.h"
 #include "tests/benchmark/order/OrderWorkloads.h"
 #include "tests/benchmark/video/VideoWorkloads.h"
 #include "tests/benchmark/whole_image/ImageWorkloads.h"
@@ -145,6 +146,7 @@ int run(const Options &options)
     for (const auto family : {
              whole_image_workloads,
              order_workloads,
+             axis_workloads,
              video_workloads,
          })
     {

@@ -12,7 +12,8 @@ enum Distribution
     NORMAL,
     SPAN_40,
     WHOLE_RANGE,
-    HALF_SET
+    HALF_SET,
+    NOISY_COUNTS
 };
 
 // The output function of SplitMix64, whose state is a plain counter.
@@ -75,6 +76,10 @@ __kernel void generate(__global uchar *values, ulong count, uint value_size, uin
     if (distribution == HALF_SET)
     {
         bits = (bits >> 63) * 255;
+    }
+    else if (distribution == NOISY_COUNTS)
+    {
+        bits = convert_uint_rte(draw_float(NOISY, bits, random_bits(bits)));
     }
     else if (distribution != UNIFORM)
     {

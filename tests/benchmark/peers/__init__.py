@@ -18,4 +18,6 @@ PEERS = {
     "pytorch": PeerEntry("PyTorch", on_gpu=True),
     "opencv_cl": PeerEntry("OpenCV CL", on_gpu=True),
     "opencv_cpu": PeerEntry("OpenCV CPU", on_gpu=False),
+    "pyfai": PeerEntry("pyFAI", on_gpu=True),
+    "astropy_cpu": PeerEntry("astropy", on_gpu=False),
 }

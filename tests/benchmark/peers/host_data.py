@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -51,3 +52,15 @@ def random_rows(case: ImageCase, rows: int, seed: int) -> NDArray[Any]:
 
 def random_mask_rows(case: ImageCase, rows: int) -> NDArray[Any]:
     return fill((rows, case.stride), draw("half_set", "uint8", 0))
+
+
+def random_lines(shape: Sequence[int], axis: int) -> NDArray[Any]:
+    """Noisy F32 values. Whole lines repeat, since values that repeat within a line would change how it is clipped."""
+    length, inner = shape[axis], math.prod(shape[axis + 1 :])
+    values = draw("noisy", "float32", 1)
+    if inner == 1 or math.prod(shape) <= PERIOD:
+        return fill(tuple(shape), values)
+    distinct = min(inner, PERIOD // length)
+    block = values[: length * distinct].reshape(length, distinct)
+    lines = np.tile(block, (1, -(-inner // distinct)))[:, :inner]
+    return np.ascontiguousarray(np.broadcast_to(lines.reshape(shape[axis:]), shape))

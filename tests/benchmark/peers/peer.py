@@ -31,6 +31,8 @@ class Call:
     name: str
     run: Callable[[], Any]
     read: Callable[[Any], Answer]
+    # The median time of a peer that has timed itself.
+    seconds: float | None = None
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,8 @@ def measure(peer: Peer, definition: Definition, seconds: float) -> dict[str, Any
         fault = find_fault(call.read(call.run()), definition["plausible"])
         if fault:
             faults.append(f"{call.name} gives {fault}")
+        elif call.seconds is not None:
+            times[call.name] = call.seconds
         else:
             times[call.name] = median_seconds(call.run, seconds, min(times.values(), default=float("inf")))
     if not times:

@@ -10,6 +10,7 @@ import torch
 from peers.cuda_data import random_images, random_mask, require_cuda
 from peers.image_case import ImageCase
 from peers.peer import Call, Definition, Peer
+from peers.pytorch_axis import along_axis
 from peers.pytorch_order import order
 
 Tensors = tuple[torch.Tensor, ...]
@@ -101,4 +102,4 @@ def whole_image(definition: Definition) -> list[Call]:
 
 def create(device: Definition) -> Peer:
     require_cuda(device["name"])
-    return Peer(str(torch.__version__), {"whole_image": whole_image, "order": order})
+    return Peer(str(torch.__version__), {"whole_image": whole_image, "order": order, "axis": along_axis})

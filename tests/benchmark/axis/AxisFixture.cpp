@@ -1,0 +1,169 @@
+#include "tests/benchmark/axis/AxisFixture.h"
+
+#include "arm_compute/runtime/CL/CLScheduler.h"
+#include "arm_compute/runtime/CL/functions/CLAxisStatistics.h"
+#include "arm_compute/runtime/CL/functions/CLQuantiles.h"
+#include "arm_compute/runtime/CL/functions/CLSigmaClip.h"
+#include "tests/benchmark/RandomTensor.h"
+#include "tests/benchmark/ReadLimit.h"
+
+#include <limits>
+#include <memory>
+
+namespace arm_compute::test
+{
+namespace
+{
+TensorInfo input_info(const AxisCase &axis_case)
+{
+    return {axis_case.shape, 1, axis_case.type};
+}
+
+/** A configured function with its tensors. */
+class LineWork
+{
+public:
+    explicit LineWork(const AxisCase &axis_case)
+        : _input(random_tensor(input_info(axis_case), axis_case.distribution, 1)), _function(configure(axis_case))
+    {
+        for (auto &[name, output] : _outputs)
+        {
+            output.allocator()->allocate();
+        }
+        check(axis_case);
+    }
+
+    void run()
+    {
+        _function->run();
+        CLScheduler::get().sync();
+    }
+
+    const CLTensor &input() const
+    {
+        return *_input;
+    }
+
+    size_t num_outputs() const
+    {
+        return _outputs.size();
+    }
+
+private:
+    std::unique_ptr<IFunction> configure(const AxisCase &axis_case)
+    {
+        const ReductionAxes axes{static_cast<int>(axis_case.axis)};
+        if (axis_case.task == LineTask::Median)
+        {
+            QuantilesOutputs outputs;
+            outputs.median = &_outputs["median"];
+            auto function = std::make_unique<CLQuantiles>();
+            function->configure(_input.get(), nullptr, axes, outputs);
+            return function;
+        }
+        if (axis_case.task == LineTask::MeanStdDev)
+        {
+            AxisStatisticsOutputs outputs;
+            outputs.mean = &_outputs["mean"];
+            outputs.stddev = &_outputs["stddev"];
+            auto function = std::make_unique<CLAxisStatistics>();
+            function->configure(_input.get(), nullptr, axes, outputs);
+            return function;
+        }
+        SigmaClipOutputs outputs;
+        outputs.mean = &_outputs["mean"];
+        outputs.stddev = &_outputs["stddev"];
+        outputs.median = axis_case.with_median ? &_outputs["median"] : nullptr;
+        SigmaClipInfo info;
+        info.center = axis_case.center;
+        info.spread = axis_case.spread;
+        auto function = std::make_unique<CLSigmaClip>();
+        function->configure(_input.get(), nullptr, axes, outputs, info);
+        return function;
+    }
+
+    double average(const std::string &quantity)
+    {
+        const bool squared = quantity == "variance";
+        CLTensor &output = _outputs.at(squared ? "stddev" : quantity);
+        const ITensorInfo &info = *output.info();
+        const TensorShape &shape = info.tensor_shape();
+        output.map();
+        double sum = 0;
+        for (size_t y = 0; y < shape[1]; ++y)
+        {
+            const auto *row = reinterpret_cast<const float *>(output.ptr_to_element(Coordinates(0, y)));
+            for (size_t x = 0; x < shape[0]; ++x)
+            {
+                sum += squared ? double{row[x]} * row[x] : row[x];
+            }
+        }
+        output.unmap();
+        return sum / static_cast<double>(shape[0] * shape[1]);
+    }
+
+    /** Judges the second run, which like those that are timed finds the scratch memory used. */
+    void check(const AxisCase &axis_case)
+    {
+        run();
+        for (const auto &[name, output] : _outputs)
+        {
+            // One line that is not written then spoils the average.
+            const float nan = std::numeric_limits<float>::quiet_NaN();
+            check_cl(
+                CLScheduler::get().queue().enqueueFillBuffer(output.cl_buffer(), nan, 0, output.info()->total_size()),
+                "fill an output");
+        }
+        run();
+        for (const auto &[quantity, range] : plausible_averages(axis_case))
+        {
+            if (const double found = average(quantity); !(found >= range.lower && found <= range.upper))
+            {
+                throw std::runtime_error("the average " + quantity + " of " + name_of(axis_case) + " is " +
+                                         std::to_string(found) + ", outside " + std::to_string(range.lower) + " to " +
+                                         std::to_string(range.upper));
+            }
+        }
+    }
+
+    std::shared_ptr<CLTensor> _input;
+    std::map<std::string, CLTensor> _outputs;
+    std::unique_ptr<IFunction> _function;
+};
+
+Job job_of(const std::shared_ptr<LineWork> &work)
+{
+    return [work]
+    {
+        work->run();
+    };
+}
+} // namespace
+
+Contest prepare_contest(const AxisCase &axis_case, const std::optional<AxisCase> &plain)
+{
+    std::vector inputs{input_info(axis_case)};
+    if (plain)
+    {
+        inputs.push_back(input_info(*plain));
+    }
+    require_memory_for(inputs);
+
+    Contest contest;
+    const auto work = std::make_shared<LineWork>(axis_case);
+    contest.jobs["ours"] = job_of(work);
+    if (plain)
+    {
+        contest.jobs["plain"] = job_of(std::make_shared<LineWork>(*plain));
+    }
+
+    // The limit reads as many bytes as we write, which is never slower.
+    const size_t lines = axis_case.shape.total_size() / axis_case.length();
+    const TensorInfo written(TensorShape(lines * work->num_outputs()), 1, DataType::F32);
+    const std::shared_ptr<CLTensor> outputs = random_tensor(written, Distribution::Normal, 2);
+    contest.bytes = inputs[0].total_size() + written.total_size();
+    contest.jobs["limit"] = read_limit(
+        {{work->input().cl_buffer(), inputs[0].total_size()}, {outputs->cl_buffer(), written.total_size()}}, 0);
+    return contest;
+}
+} // namespace arm_compute::test

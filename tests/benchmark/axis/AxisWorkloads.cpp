@@ -1,0 +1,145 @@
+#include "tests/benchmark/axis/AxisWorkloads.h"
+
+#include "tests/benchmark/axis/AxisFixture.h"
+
+namespace arm_compute::test
+{
+namespace
+{
+using Targets = std::map<std::string, double>;
+using Workloads = std::vector<Workload>;
+
+constexpr size_t along_rows = 0;
+constexpr size_t along_columns = 1;
+constexpr size_t along_frames = 2;
+
+/** "About ten times as long". */
+constexpr double time_for_ten_times_the_data = 11;
+
+AxisCase lines(LineTask task, size_t axis, const TensorShape &shape, DataType type = DataType::F32)
+{
+    return {task, type, is_data_type_float(type) ? Distribution::Noisy : Distribution::Uniform, shape, axis};
+}
+
+AxisCase stack(LineTask task, size_t frames, size_t side = 2048, DataType type = DataType::F32)
+{
+    return lines(task, along_frames, TensorShape(side, side, frames), type);
+}
+
+AxisCase around_median(AxisCase axis_case, ClipSpread spread)
+{
+    axis_case.center = ClipCenter::Median;
+    axis_case.spread = spread;
+    return axis_case;
+}
+
+Workload workload(const AxisCase &axis_case, const Targets &targets = {}, const std::optional<AxisCase> &plain = {})
+{
+    return {name_of(axis_case), definition_of(axis_case), targets,
+            [axis_case, plain]
+            {
+                return prepare_contest(axis_case, plain);
+            }};
+}
+
+/** Each value of @p axis_case may take @p factor times as long as one of @p plain. */
+Workload within(double factor, const AxisCase &plain, const AxisCase &axis_case)
+{
+    const double share =
+        static_cast<double>(plain.shape.total_size()) / static_cast<double>(axis_case.shape.total_size());
+    return workload(axis_case, {{"plain", share / factor}}, plain);
+}
+
+Workload ten_times(const AxisCase &plain, size_t dimension)
+{
+    AxisCase larger = plain;
+    larger.shape.set(dimension, 10 * plain.shape[dimension]);
+    return within(time_for_ten_times_the_data / 10, plain, larger);
+}
+
+void add_statistics(Workloads &all)
+{
+    for (const DataType type : {DataType::F32, DataType::U8, DataType::U16})
+    {
+        for (const size_t axis : {along_rows, along_columns})
+        {
+            all.push_back(workload(lines(LineTask::MeanStdDev, axis, TensorShape(16384, 16384), type),
+                                   type == DataType::F32 ? Targets{{"limit", 0.85}, {"pytorch", 1}} : Targets()));
+        }
+    }
+    for (const size_t axis : {along_rows, along_columns})
+    {
+        all.push_back(workload(lines(LineTask::MeanStdDev, axis, TensorShape(10'000'000, 3))));
+        all.push_back(workload(lines(LineTask::MeanStdDev, axis, TensorShape(3, 10'000'000))));
+    }
+}
+
+void add_clipping(Workloads &all)
+{
+    for (const size_t frames : {16, 64})
+    {
+        const AxisCase floats = stack(LineTask::Clip, frames);
+        all.push_back(workload(floats, {{"pyfai", 10}}));
+
+        // Uniform values have no outliers, so only the noisy ones take several iterations.
+        AxisCase integers = stack(LineTask::Clip, frames, 2048, DataType::U16);
+        all.push_back(within(1.5, floats, integers));
+        integers.distribution = Distribution::NoisyCounts;
+        all.push_back(within(1.5, floats, integers));
+    }
+    all.push_back(within(1.5, stack(LineTask::Clip, 16), stack(LineTask::Clip, 25)));
+    all.push_back(within(8, stack(LineTask::Clip, 32), around_median(stack(LineTask::Clip, 32), ClipSpread::MAD)));
+    all.push_back(workload(stack(LineTask::Clip, 100)));
+
+    const TensorShape image(4096, 4096);
+    all.push_back(workload(lines(LineTask::Clip, along_rows, image), {{"pyfai", 2}}));
+    all.push_back(workload(lines(LineTask::Clip, along_columns, image), {{"pyfai", 2}}));
+    all.push_back(ten_times(stack(LineTask::Clip, 32, 1024), along_columns));
+    all.push_back(ten_times(lines(LineTask::Clip, along_rows, image), along_rows));
+}
+
+void add_medians(Workloads &all)
+{
+    all.push_back(workload(stack(LineTask::Median, 32), {{"pytorch", 15}}));
+    all.push_back(workload(stack(LineTask::Median, 64), {{"pytorch", 15}}));
+    all.push_back(workload(lines(LineTask::Median, along_rows, TensorShape(4096, 4096))));
+}
+
+void add_cpu_cases(Workloads &all)
+{
+    const AxisCase around_mean = stack(LineTask::Clip, 32, 1024);
+    for (AxisCase axis_case :
+         {around_mean, around_median(around_mean, ClipSpread::StdDev), around_median(around_mean, ClipSpread::MAD)})
+    {
+        // sigma_clipped_stats always gives the median too.
+        axis_case.with_median = true;
+        all.push_back(workload(axis_case, {{"astropy_cpu", 5}}));
+    }
+    all.push_back(ten_times(lines(LineTask::Clip, along_frames, TensorShape(1024, 100, 32)), along_columns));
+    for (const size_t axis : {along_rows, along_columns})
+    {
+        all.push_back(workload(lines(LineTask::MeanStdDev, axis, TensorShape(4096, 4096))));
+    }
+}
+} // namespace
+
+std::vector<Workload> axis_workloads(Suite suite)
+{
+    Workloads all;
+    switch (suite)
+    {
+        case Suite::GPU:
+            add_statistics(all);
+            add_clipping(all);
+            add_medians(all);
+            break;
+        case Suite::CPU:
+            add_cpu_cases(all);
+            break;
+        case Suite::Smoke:
+            all.push_back(workload(stack(LineTask::Clip, 16, 128), {}, stack(LineTask::MeanStdDev, 16, 128)));
+            break;
+    }
+    return all;
+}
+} // namespace arm_compute::test
