@@ -11,6 +11,7 @@ import re
 import shutil
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -23,6 +24,9 @@ ROOT = Path(__file__).resolve().parent.parent
 SOURCE_FOLDERS = ["arm_compute", "examples", "scripts", "src", "tests", "tools", "utils"]
 POCL = "Portable Computing Language"
 SANITIZERS = "-fsanitize=address,undefined -fno-sanitize-recover=all"
+CORES = len(os.sched_getaffinity(0))
+# PoCL spends seconds optimising each kernel, which is longer than most cases then take to run it.
+UNOPTIMISED = "-cl-opt-disable -Dalways_inline=unused"
 # Clang prints this after a kernel's build, even one that a test means to fail.
 COMPILER_TALLY = re.compile(r"^\d+ (warning|error).* generated\.$", re.MULTILINE)
 
@@ -60,6 +64,11 @@ def tool(name: str) -> str:
     return name
 
 
+def total_of(jobs: Sequence[Callable[[], Outcome]]) -> Outcome:
+    with ThreadPoolExecutor(CORES) as pool:
+        return sum(pool.map(lambda job: job(), jobs), Outcome())
+
+
 def read_report(path: Path) -> ElementTree.Element:
     """The first test suite of a Boost.Test or JUnit report; one with no counts if a crash left no report."""
     try:
@@ -78,6 +87,8 @@ class Checks:
     def __init__(self, build_dir: Path, is_full: bool) -> None:
         self.build_dir = build_dir
         self.bin_dir = build_dir / "bin"
+        self.is_full = is_full
+        self.cores = threading.Semaphore(CORES)
         self.time_limit = None if is_full else 20 * 60
         self.environment = {"CLSTAT_DEVICE": POCL, "POCL_CACHE_DIR": str(build_dir / "pocl"), **os.environ}
         if is_full:
@@ -85,14 +96,15 @@ class Checks:
 
     def run(self, command: Command, **environment: str) -> Outcome:
         try:
-            process = subprocess.run(
-                command,
-                env={**self.environment, **environment},
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                timeout=self.time_limit,
-            )
+            with self.cores:
+                process = subprocess.run(
+                    command,
+                    env={**self.environment, **environment},
+                    stdin=subprocess.DEVNULL,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.STDOUT,
+                    timeout=self.time_limit,
+                )
         except (OSError, subprocess.TimeoutExpired) as error:
             return Outcome(0, 1, f"{error}\n")
         if process.returncode == 0:
@@ -135,8 +147,7 @@ class Checks:
     def clang_tidy(self) -> Outcome:
         # The build is what enforces compiler warnings; Clang's differ from GCC's.
         command: Command = [tool("clang-tidy-14"), "--quiet", "--extra-arg=-w", "-p", self.build_dir]
-        with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-            total = sum(pool.map(lambda source: self.run([*command, source]), sources("*.cpp")), Outcome())
+        total = total_of([partial(self.run, [*command, source]) for source in sources("*.cpp")])
         return Outcome(0, 1, total.output) if total.failed else Outcome(1, 0)
 
     def ruff(self) -> Outcome:
@@ -150,8 +161,19 @@ class Checks:
         benchmark = ["--config-file=tests/benchmark/mypy.ini", "tests/benchmark"]
         return self.run([*mypy, "--strict", *files]) + self.run([*mypy, *benchmark])
 
+    def pocl_flags(self, *flags: str) -> dict[str, str]:
+        """The environment for kernels built with these flags, and with the optimiser only in a full run."""
+        return {"POCL_EXTRA_BUILD_FLAGS": " ".join(flags if self.is_full else (*flags, UNOPTIMISED))}
+
     def validation(self) -> Outcome:
-        return self.boost_test("validation", [self.bin_dir / "clstat_validation"])
+        program = self.bin_dir / "clstat_validation"
+        small = [program, "--run_test=!@optimised"]
+        return total_of(
+            [
+                partial(self.boost_test, "validation", small, **self.pocl_flags()),
+                partial(self.boost_test, "optimised", [program, "--run_test=@optimised"]),
+            ]
+        )
 
     def portable_subset(self, name: str, **environment: str) -> Outcome:
         return self.boost_test(name, [self.bin_dir / "clstat_validation", "--run_test=@portable"], **environment)
@@ -166,8 +188,8 @@ class Checks:
         return self.portable_subset(
             "flushed-subnormals",
             CLSTAT_DEVICE=POCL,
-            POCL_EXTRA_BUILD_FLAGS="-cl-denorms-are-zero",
             POCL_CACHE_DIR=str(self.build_dir / "pocl-flushed"),
+            **self.pocl_flags("-cl-denorms-are-zero"),
         )
 
     def oclgrind(self) -> Outcome:
@@ -176,8 +198,13 @@ class Checks:
         log = self.fresh_file("oclgrind.log")
         simulator: Command = ["sh", "-c", '"$@" 2>"$0"', log, tool("oclgrind"), "--data-races", "--uninitialized"]
         # It cannot run all that the optimiser or inlining emits.
-        unoptimised = ["--build-options", "-cl-opt-disable -Dalways_inline=unused"]
-        command = [*simulator, *unoptimised, self.bin_dir / "clstat_validation", "--run_test=@oclgrind"]
+        command = [
+            *simulator,
+            "--build-options",
+            UNOPTIMISED,
+            self.bin_dir / "clstat_validation",
+            "--run_test=@oclgrind",
+        ]
         outcome = self.boost_test("oclgrind", command, CLSTAT_DEVICE="oclgrind")
         faults = COMPILER_TALLY.sub("", log.read_text(errors="replace")).strip()
         return outcome + Outcome(0, 1, f"Oclgrind reported, in {log}:\n{faults[:8000]}\n") if faults else outcome
@@ -260,9 +287,9 @@ def main() -> int:
     os.chdir(ROOT)
 
     def run_together(steps: dict[str, Callable[[], Outcome]]) -> Outcome:
-        chosen = [name for name in steps if name in wanted]
-        with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-            return sum(pool.map(lambda name: run_step(name, steps[name], not arguments.no_skips), chosen), Outcome())
+        return total_of(
+            [partial(run_step, name, steps[name], not arguments.no_skips) for name in steps if name in wanted]
+        )
 
     total = run_together(checks.without_build())
     if wanted - set(checks.without_build()):
