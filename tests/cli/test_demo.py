@@ -48,9 +48,26 @@ def test_names_the_device_and_prints_exact_statistics(clstat):
     assert channels_of(json_lines(result.stdout)) == [expected]
 
 
+def pictures(screen):
+    """Each run of coloured lines, with two rows of pixels to a line."""
+    for block in re.findall(r"(?:\x1b.*\n)+", screen):
+        lines = [re.findall(r"38;2;(\d+);(\d+);(\d+);48;2;(\d+);(\d+);(\d+)m", line) for line in block.splitlines()]
+        yield np.array(lines, int).reshape(len(lines), -1, 2, 3).transpose(0, 2, 1, 3).reshape(2 * len(lines), -1, 3)
+
+
+def test_hot_pixels_are_removed(clstat):
+    screen = on_terminal(clstat, {"COLORTERM": "24bit"})
+    _, both = pictures(screen)
+    scene = PHOTO.reshape(20, 20, 30, 20, 3).mean(axis=(1, 3))
+    errors = [np.abs(half - scene).max() for half in (both[:, :30], both[:, -30:])]
+    assert errors[0] > 200
+    assert errors[1] <= 4
+    stated = re.search(r"up to (\S+) levels wrong.*at most (\d+\.\d)", screen, re.DOTALL).groups()
+    assert list(map(float, stated)) == pytest.approx(errors, abs=0.55)
+
+
 def test_picture_shows_the_means_of_tiles(clstat):
-    cells = re.findall(r"38;2;(\d+);(\d+);(\d+);48;2;(\d+);(\d+);(\d+)m", on_terminal(clstat, {"COLORTERM": "24bit"}))
-    picture = np.array(cells, int).reshape(20, 60, 2, 3).transpose(0, 2, 1, 3).reshape(40, 60, 3)
+    picture, _ = pictures(on_terminal(clstat, {"COLORTERM": "24bit"}))
     assert np.array_equal(picture, np.floor(PHOTO.reshape(40, 10, 60, 10, 3).mean(axis=(1, 3)) + 0.5))
 
 

@@ -4,6 +4,7 @@
 #include "tools/clstat/Options.h"
 #include "tools/clstat/OptionValues.h"
 #include "tools/clstat/output/Console.h"
+#include "utils/CreateImage.h"
 #include "utils/OpenImage.h"
 
 #include <CLI/App.hpp>
@@ -69,10 +70,15 @@ void add_input_options(CLI::App &app, InputOptions &options)
                options.read.axis_order, parse_axis_order);
 }
 
-void add_common_options(CLI::App &app, CommonOptions &options)
+void add_device_option(CLI::App &app, CommonOptions &options)
 {
     add_option(app, {"--device", "TEXT", "A number from 'clstat devices', or part of a device's or platform's name"},
                options.device, as_typed);
+}
+
+void add_common_options(CLI::App &app, CommonOptions &options)
+{
+    add_device_option(app, options);
     CLI::Option *const json = app.add_flag_callback(
         "--json", [&options] { options.format = OutputFormat::Json; }, "Print one JSON object a line");
     CLI::Option *const csv = app.add_flag_callback(
@@ -149,6 +155,111 @@ void add_hist(CLI::App &parent, Command &chosen)
                "  clstat hist frames.npy --bins 4096 --range 0,4096 -o counts.npy    # a bin for each 12-bit value");
 }
 
+void add_as_option(CLI::App &app, const std::string &description, bool &as_f32)
+{
+    add_option(app, {"--as", "f32", description}, as_f32,
+               [](const std::string &text) { return text == "f32" ? true : throw BadValue("f32"); });
+}
+
+void add_stack_options(CLI::App &app, StackOptions &options)
+{
+    app.add_option("FILE", options.files, "Several stack on axis 0: " + io::readable_formats())
+        ->required()
+        ->type_name("");
+    add_input_options(app, options.input);
+    add_option(app, {"--valid", "LO,HI", "Leave out the values outside this inclusive range"},
+               options.input.selection.valid_range, parse_range);
+    add_as_option(app, "Convert the values to float32, for a device without float64", options.as_f32);
+}
+
+void add_reduce(CLI::App &parent, Command &chosen)
+{
+    CLI::App &app = *parent.add_subcommand("reduce", "A sum, mean, median or other statistic along axes");
+    ReduceOptions &options = bind_command(app, run_reduce, chosen);
+    add_option(app, {"--axis", "N,...|all", "The axes to remove, numbered as in NumPy; 'all' keeps only channels"},
+               options.axis, parse_axes);
+    add_option(app, {"--op", "NAME", "count, sum, mean, stddev, min, max, argmin, argmax, median, mad or quantile"},
+               options.operation, parse_reduce_operation);
+    add_option(app, {"-o,--output", "OUT", io::writable_formats()}, options.output, as_typed);
+    for (const char *const name : {"--axis", "--op", "--output"})
+    {
+        app.get_option(name)->required();
+    }
+    add_option(app, {"--ddof", "N", "For stddev: divide by count - N (default 0)"}, options.ddof, parse_count);
+    add_option(app, {"--quantile", "Q,...", "For quantile: from 0 to 1. Several make a new first axis"},
+               options.quantiles, parse_quantiles);
+    add_option(app, {"--method", "NAME", "For quantile: linear (default), lower, higher or nearest"}, options.method,
+               parse_quantile_method);
+    add_stack_options(app, options);
+    add_device_option(app, options);
+    app.footer("Examples:\n"
+               "  clstat reduce frames/*.png --axis 0 --op median -o background.png\n"
+               "  clstat reduce image.npy --axis 1 --op stddev --ignore -1 -o each_row.npy\n"
+               "  clstat reduce cube.npy --axis 1,2 --op quantile --quantile 0.01,0.99 -o each_frame.npy");
+}
+
+void add_clipping_rules(CLI::App &app, ClipOptions &options)
+{
+    using namespace arm_compute;
+    add_option(app, {"--sigma", "S", "Reject values more than S spreads from the centre (default 3)"}, options.sigma,
+               parse_sigma);
+    add_option(app, {"--sigma-lower", "S", "The same, only below the centre; inf rejects none"}, options.sigma_lower,
+               parse_sigma);
+    add_option(app, {"--sigma-upper", "S", "The same, only above"}, options.sigma_upper, parse_sigma);
+    add_option(app, {"--max-iters", "N|none", "Stop after N iterations (default 5), or only when nothing changes"},
+               options.clip.max_iterations, parse_iterations);
+    add_option(app, {"--center", "mean|median", "The centre (default mean)"}, options.clip.center,
+               [](const std::string &text)
+               { return parse_either(text, "mean", "median") ? ClipCenter::Median : ClipCenter::Mean; });
+    add_option(app, {"--spread", "std|mad", "The spread: the standard deviation (default), or 1.4826 x MAD"},
+               options.clip.spread,
+               [](const std::string &text)
+               { return parse_either(text, "std", "mad") ? ClipSpread::MAD : ClipSpread::StdDev; });
+    add_option(app,
+               {"--final-mask", "RULE",
+                "cumulative (default): rejected stays rejected; last-bounds: as astropy along an axis"},
+               options.clip.final_mask,
+               [](const std::string &text) {
+                   return parse_either(text, "cumulative", "last-bounds") ? FinalMask::LastBounds
+                                                                          : FinalMask::Cumulative;
+               });
+    add_option(app, {"--offset", "median|LIST", "Subtract from each frame its median, or its number in LIST"},
+               options.correction.offset, parse_offsets);
+    add_option(app, {"--scale", "median|LIST", "Then divide each frame by this"}, options.correction.scale,
+               parse_scales);
+    add_option(app, {"--weights", "median|LIST", "Each frame's weight in the mean that is written"},
+               options.correction.weight, parse_weights);
+}
+
+void add_clip(CLI::App &parent, Command &chosen)
+{
+    CLI::App &app = *parent.add_subcommand("clip", "Reject outliers by sigma clipping, and describe what is left");
+    ClipOptions &options = bind_command(app, run_clip, chosen);
+    add_option(app, {"--axis", "N,...|all", "Numbered as in NumPy (default: 0 for several frames, all for one)"},
+               options.axis, parse_axes);
+    app.add_flag("--per-frame", options.per_frame, "Clip all of each frame on its own");
+    add_clipping_rules(app, options);
+    add_option(app, {"-o,--output", "OUT", "Write the mean of what is left, as " + io::writable_formats()},
+               options.mean, as_typed);
+    add_option(app, {"--median", "OUT", "Write its median"}, options.median, as_typed);
+    add_option(app, {"--stddev", "OUT", "Write its standard deviation"}, options.stddev, as_typed);
+    add_option(app, {"--ddof", "N", "Divide that one's variance by count - N (default 0)"}, options.clip.ddof,
+               parse_count);
+    add_option(app, {"--count", "OUT", "Write the number of values left"}, options.count, as_typed);
+    add_option(app, {"--lower", "OUT", "Write the last lower bound"}, options.lower, as_typed);
+    add_option(app, {"--upper", "OUT", "Write the last upper bound"}, options.upper, as_typed);
+    add_option(app, {"--rejected", "OUT", "Write the mask of rejected values; bad%03d.png gives a file a frame"},
+               options.rejected, as_typed);
+    add_stack_options(app, options);
+    options.input.selection.nan_policy = arm_compute::NanPolicy::Omit;
+    app.get_option("--nan")->type_name("omit")->description("NaN and infinities are always left out");
+    add_common_options(app, options);
+    app.footer("Examples:\n"
+               "  clstat clip image.png    # the level and the noise of the background\n"
+               "  clstat clip exposures/*.npy --center median --spread mad --offset median -o combined.npy\n"
+               "  clstat clip regrouped.npy --axis 0 --ignore -1 -o profile.npy --rejected peaks.png");
+}
+
 void add_sequence_options(CLI::App &app, SequenceOptions &options)
 {
     app.add_option("FILE", options.files, "The frames, in order: " + io::readable_formats())->required()->type_name("");
@@ -156,8 +267,7 @@ void add_sequence_options(CLI::App &app, SequenceOptions &options)
                parse_frames);
     add_option(app, {"--layout", "hwc|thw", "Read a 3-D array as an image with channels, or as frames"},
                options.read.axis_order, parse_axis_order);
-    add_option(app, {"--as", "f32", "Convert the values to float32, as float64 needs"}, options.as_f32,
-               [](const std::string &text) { return text == "f32" ? true : throw BadValue("f32"); });
+    add_as_option(app, "Convert the values to float32, as float64 needs", options.as_f32);
 }
 
 /** Of a PatchSearchInfo or a VideoDenoiseInfo, which holds the defaults. */
@@ -248,7 +358,7 @@ void add_devices(CLI::App &parent, Command &chosen)
 
 void add_demo(CLI::App &parent, Command &chosen)
 {
-    CLI::App &app = *parent.add_subcommand("demo", "Exact statistics of a built-in photograph");
+    CLI::App &app = *parent.add_subcommand("demo", "Exact statistics of a built-in photograph, and hot pixels removed");
     add_common_options(app, bind_command(app, run_demo, chosen));
     app.footer("Example:\n  clstat demo --device 0");
 }
@@ -271,6 +381,8 @@ ExitStatus run_command_line(int argc, const char *const *argv)
     add_stats(app, chosen);
     add_compare(app, chosen);
     add_hist(app, chosen);
+    add_reduce(app, chosen);
+    add_clip(app, chosen);
     add_match(app, chosen);
     add_denoise(app, chosen);
     add_devices(app, chosen);
@@ -292,6 +404,13 @@ ExitStatus run_command_line(int argc, const char *const *argv)
     {
         return refuse_usage(app, error.what());
     }
-    return chosen ? chosen() : refuse_usage(app, "a subcommand is needed; 'clstat demo' is a good start");
+    try
+    {
+        return chosen ? chosen() : throw UsageError("a subcommand is needed; 'clstat demo' is a good start");
+    }
+    catch (const UsageError &error)
+    {
+        return refuse_usage(app, error.what());
+    }
 }
 } // namespace clstat::cli

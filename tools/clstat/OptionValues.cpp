@@ -2,6 +2,7 @@
 
 #include "arm_compute/core/HistogramInfo.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <charconv>
 #include <cmath>
@@ -69,6 +70,36 @@ T required(const std::optional<T> &value, const char *needed)
 {
     require(value.has_value(), needed);
     return *value;
+}
+
+/** Numbers with commas between them, each of which must be @p allowed. */
+template <typename Allowed>
+std::vector<double> to_list(const std::string &text, const char *needed, Allowed allowed)
+{
+    std::vector<double> numbers;
+    for (const std::string &part : split(text, ','))
+    {
+        numbers.push_back(required(to_double(part), needed));
+        require(std::isfinite(numbers.back()) && allowed(numbers.back()), needed);
+    }
+    return numbers;
+}
+
+template <typename Allowed>
+arm_compute::PerFrame to_per_frame(const std::string &text, const char *needed, Allowed allowed)
+{
+    return text == "median" ? arm_compute::PerFrame::median() : arm_compute::PerFrame(to_list(text, needed, allowed));
+}
+
+/** The enumerator that has the place of @p text among @p names. */
+template <typename Enum>
+Enum to_enum(const std::string &text, const std::vector<std::string> &names)
+{
+    std::string needed = "one of " + names.front();
+    std::for_each(names.begin() + 1, names.end(), [&needed](const std::string &name) { needed += ", " + name; });
+    const auto found = std::find(names.begin(), names.end(), text);
+    require(found != names.end(), needed.c_str());
+    return static_cast<Enum>(found - names.begin());
 }
 } // namespace
 
@@ -141,14 +172,8 @@ size_t parse_bins(const std::string &text)
 
 std::vector<double> parse_percentiles(const std::string &text)
 {
-    const char *const needed = "numbers from 0 to 100 with commas between them, such as 1,50,99";
-    std::vector<double> percentiles;
-    for (const std::string &part : split(text, ','))
-    {
-        percentiles.push_back(required(to_double(part), needed));
-        require(percentiles.back() >= 0 && percentiles.back() <= 100, needed);
-    }
-    return percentiles;
+    return to_list(text, "numbers from 0 to 100 with commas between them, such as 1,50,99",
+                   [](double number) { return number >= 0 && number <= 100; });
 }
 
 arm_compute::ImageRegion parse_region(const std::string &text)
@@ -200,5 +225,65 @@ io::AxisOrder parse_axis_order(const std::string &text)
 {
     require(text == "hwc" || text == "thw", "hwc or thw");
     return text == "hwc" ? io::AxisOrder::ChannelsLast : io::AxisOrder::FramesFirst;
+}
+
+AxisChoice parse_axes(const std::string &text)
+{
+    AxisChoice choice;
+    for (const std::string &part : text == "all" ? std::vector<std::string>() : split(text, ','))
+    {
+        choice.numbers.push_back(required(to_integer<int>(part), "all, or whole numbers such as 0, -1 or 1,2"));
+    }
+    return choice;
+}
+
+ReduceOperation parse_reduce_operation(const std::string &text)
+{
+    return to_enum<ReduceOperation>(
+        text, {"count", "sum", "mean", "stddev", "min", "max", "argmin", "argmax", "median", "mad", "quantile"});
+}
+
+std::vector<double> parse_quantiles(const std::string &text)
+{
+    return to_list(text, "numbers from 0 to 1, such as 0.9 or 0.25,0.75",
+                   [](double number) { return number >= 0 && number <= 1; });
+}
+
+arm_compute::QuantileMethod parse_quantile_method(const std::string &text)
+{
+    return to_enum<arm_compute::QuantileMethod>(text, {"linear", "lower", "higher", "nearest"});
+}
+
+double parse_sigma(const std::string &text)
+{
+    const char *const needed = "a number of at least 0, or inf";
+    const double sigma = required(to_double(text), needed);
+    require(sigma >= 0, needed);
+    return sigma;
+}
+
+std::optional<unsigned int> parse_iterations(const std::string &text)
+{
+    const std::optional<unsigned int> limit = to_integer<unsigned int>(text);
+    require(text == "none" || limit.value_or(0) >= 1, "a whole number of at least 1, or none");
+    return limit;
+}
+
+arm_compute::PerFrame parse_offsets(const std::string &text)
+{
+    return to_per_frame(text, "median, or a finite number for each frame, such as 10,-2.5,0",
+                        [](double /*number*/) { return true; });
+}
+
+arm_compute::PerFrame parse_scales(const std::string &text)
+{
+    return to_per_frame(text, "median, or a finite number other than 0 for each frame, such as 30,30,60",
+                        [](double number) { return number != 0; });
+}
+
+arm_compute::PerFrame parse_weights(const std::string &text)
+{
+    return to_per_frame(text, "median, or a finite number of at least 0 for each frame, such as 1,1,2",
+                        [](double number) { return number >= 0; });
 }
 } // namespace clstat::cli

@@ -39,4 +39,19 @@ arm_compute::ImageRegion parse_region(const std::string &text);
 FrameSlice parse_frames(const std::string &text);
 arm_compute::NanPolicy parse_nan_policy(const std::string &text);
 io::AxisOrder parse_axis_order(const std::string &text);
+
+/** "all", or "0,-1" */
+AxisChoice parse_axes(const std::string &text);
+ReduceOperation parse_reduce_operation(const std::string &text);
+/** "0.25,0.75" */
+std::vector<double> parse_quantiles(const std::string &text);
+arm_compute::QuantileMethod parse_quantile_method(const std::string &text);
+/** At least 0, and perhaps infinite. */
+double parse_sigma(const std::string &text);
+/** Nothing for "none". */
+std::optional<unsigned int> parse_iterations(const std::string &text);
+// "median", or "1.5,2,0.5"
+arm_compute::PerFrame parse_offsets(const std::string &text);
+arm_compute::PerFrame parse_scales(const std::string &text);
+arm_compute::PerFrame parse_weights(const std::string &text);
 } // namespace clstat::cli

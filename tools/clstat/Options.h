@@ -1,7 +1,10 @@
 #pragma once
 
+#include "arm_compute/core/AxisInfo.h"
 #include "arm_compute/core/PatchSearchInfo.h"
+#include "arm_compute/core/QuantilesInfo.h"
 #include "arm_compute/core/Selection.h"
+#include "arm_compute/core/SigmaClipInfo.h"
 #include "arm_compute/core/VideoDenoiseInfo.h"
 #include "utils/ReadOptions.h"
 
@@ -80,6 +83,8 @@ struct SequenceOptions
     io::ReadOptions read{};
     FrameSlice frames{};
     bool as_f32{false};
+    /** Else frames that need float64 are refused. */
+    bool takes_f64{false};
 };
 
 struct MatchOptions : CommonOptions
@@ -99,5 +104,70 @@ struct DenoiseOptions : CommonOptions
     arm_compute::VideoDenoiseInfo denoise{};
     std::optional<unsigned int> step{};
     std::string output;
+};
+
+/** Axes as NumPy numbers them. */
+struct AxisChoice
+{
+    std::vector<int> numbers{};
+
+    /** Every axis but that of the channels. */
+    bool is_all() const
+    {
+        return numbers.empty();
+    }
+};
+
+/** Files whose frames make one array, and the axes to work along. */
+struct StackOptions : CommonOptions
+{
+    std::vector<std::string> files;
+    InputOptions input{};
+    bool as_f32{false};
+    std::optional<AxisChoice> axis{};
+};
+
+enum class ReduceOperation
+{
+    Count,
+    Sum,
+    Mean,
+    StdDev,
+    Min,
+    Max,
+    ArgMin,
+    ArgMax,
+    Median,
+    Mad,
+    Quantile
+};
+
+struct ReduceOptions : StackOptions
+{
+    ReduceOperation operation{ReduceOperation::Mean};
+    std::optional<unsigned int> ddof{};
+    std::vector<double> quantiles;
+    std::optional<arm_compute::QuantileMethod> method{};
+    std::string output;
+};
+
+struct ClipOptions : StackOptions
+{
+    /** Its sigmas and its scope are not used. */
+    arm_compute::SigmaClipInfo clip;
+    double sigma{3};
+    std::optional<double> sigma_lower{};
+    std::optional<double> sigma_upper{};
+    arm_compute::FrameCorrection correction{};
+    bool per_frame{false};
+
+    // The files to write.
+    std::optional<std::string> mean{};
+    std::optional<std::string> median{};
+    std::optional<std::string> stddev{};
+    std::optional<std::string> count{};
+    std::optional<std::string> lower{};
+    std::optional<std::string> upper{};
+    std::optional<std::string> rejected{};
 };
 } // namespace clstat::cli

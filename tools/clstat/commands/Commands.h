@@ -2,6 +2,8 @@
 
 #include "tools/clstat/Options.h"
 
+#include <stdexcept>
+
 namespace clstat::cli
 {
 enum class ExitStatus
@@ -11,12 +13,21 @@ enum class ExitStatus
     WrongUsage = 2
 };
 
-// One for each subcommand. An exception is a failure, whose message main() prints.
+/** Options that are each right, but not together. */
+class UsageError : public std::runtime_error
+{
+public:
+    using std::runtime_error::runtime_error;
+};
+
+// One for each subcommand. Any other exception is a failure, whose message main() prints.
+ExitStatus run_clip(const ClipOptions &options);
 ExitStatus run_compare(const CompareOptions &options);
 ExitStatus run_demo(const CommonOptions &options);
 ExitStatus run_denoise(const DenoiseOptions &options);
 ExitStatus run_devices(const CommonOptions &options);
 ExitStatus run_hist(const HistOptions &options);
 ExitStatus run_match(const MatchOptions &options);
+ExitStatus run_reduce(const ReduceOptions &options);
 ExitStatus run_stats(const StatsOptions &options);
 } // namespace clstat::cli

@@ -1,6 +1,7 @@
 #include "arm_compute/runtime/CL/CLRuntimeContext.h"
 #include "arm_compute/runtime/CL/functions/CLStatistics.h"
 #include "tools/clstat/commands/Commands.h"
+#include "tools/clstat/demo/HotPixels.h"
 #include "tools/clstat/demo/Photograph.h"
 #include "tools/clstat/demo/TerminalPicture.h"
 #include "tools/clstat/input/DeviceFrames.h"
@@ -19,8 +20,9 @@ namespace
 {
 using namespace arm_compute;
 
-// Divides both sides of the photograph, into a picture that fits a terminal.
-constexpr size_t tile_size = 10;
+// These divide both sides of the photograph, into one picture that fits a terminal, and two that do side by side.
+constexpr size_t small_tile = 10;
+constexpr size_t large_tile = 20;
 
 StatisticsResult measure(CLRuntimeContext &context, const ICLTensor *tensor)
 {
@@ -31,7 +33,7 @@ StatisticsResult measure(CLRuntimeContext &context, const ICLTensor *tensor)
 }
 
 /** Strides alone turn the photograph's buffer into a batch of tiles. */
-StatisticsResult measure_tiles(CLRuntimeContext &context, const CLTensor &photo)
+StatisticsResult measure_tiles(CLRuntimeContext &context, const CLTensor &photo, size_t tile_size)
 {
     const TensorInfo &whole = *photo.info();
     const size_t pixel = whole.strides_in_bytes().x();
@@ -45,7 +47,7 @@ StatisticsResult measure_tiles(CLRuntimeContext &context, const CLTensor &photo)
     return measure(context, &tiles);
 }
 
-std::string picture_of_means(const StatisticsResult &tiles, size_t columns)
+std::vector<Colour> means_of(const StatisticsResult &tiles)
 {
     std::vector<Colour> colours;
     for (size_t i = 0; i < tiles.num_images(); ++i)
@@ -53,7 +55,7 @@ std::string picture_of_means(const StatisticsResult &tiles, size_t columns)
         const StatisticsResult tile = tiles.image(i);
         colours.push_back({tile[0].mean(), tile[1].mean(), tile[2].mean()});
     }
-    return draw_picture(colours, columns);
+    return colours;
 }
 
 std::string table_of_colours(const StatisticsResult &whole)
@@ -103,13 +105,16 @@ ExitStatus run_demo(const CommonOptions &options)
     print("Device: " + device_name + "\nImage:  a cup of coffee, " + to_string(layout.width) + "x" +
           to_string(layout.height) + " RGB, by Rachel Michetti (CC0)\n\n");
     const StatisticsResult whole = measure(context, photo.tensor());
-    const StatisticsResult tiles = measure_tiles(context, *photo.tensor());
+    const StatisticsResult tiles = measure_tiles(context, *photo.tensor(), small_tile);
     check_merge(tiles, whole);
-    print(picture_of_means(tiles, layout.width / tile_size) + "\n" + table_of_colours(whole) +
+    print(draw_picture(means_of(tiles), layout.width / small_tile) + "\n" + table_of_colours(whole) +
           "\nThe sums are exact, so every device prints these same digits. The picture\nshows the means of " +
           to_string(tiles.num_images()) +
-          " tiles, measured as one batch; merged, they give\nthe mean and deviation above, bit for bit.\n"
-          "\nNext: clstat stats YOUR_IMAGE\n");
+          " tiles, measured as one batch; merged, they give\nthe mean and deviation above, bit for bit.\n\n");
+    const std::vector<Colour> scene = means_of(measure_tiles(context, *photo.tensor(), large_tile));
+    print(show_hot_pixels(context, scene, layout.width / large_tile) +
+          "\nNext: clstat stats YOUR_IMAGE\n      clstat clip YOUR_EXPOSURES... --center median --spread mad -o "
+          "mean.npy\n");
     return ExitStatus::Success;
 }
 } // namespace clstat::cli

@@ -45,22 +45,21 @@ std::vector<uint8_t> to_floats(const std::vector<uint8_t> &values, const io::Sam
 
 FrameSequence::FrameSequence(const SequenceOptions &options) : _read_options(options.read)
 {
-    size_t frames = 0;
     for (const std::string &path : options.files)
     {
         _open = io::open_image(io::InputFile(path), _read_options);
         _stored = _sources.empty() ? _open->layout() : _stored;
         check_alike(*_open, _stored, options.files.front());
-        _sources.push_back({path, frames, std::filesystem::is_regular_file(path) ? nullptr : _open});
-        frames += _open->layout().frames;
+        _sources.push_back({path, _total_frames, std::filesystem::is_regular_file(path) ? nullptr : _open});
+        _total_frames += _open->layout().frames;
     }
     const bool is_one_file = _sources.size() == 1;
-    _selected =
-        select_frames(options.files.front() + (is_one_file ? "" : " and the files after it"), frames, options.frames);
+    _name = options.files.front() + (is_one_file ? "" : " and the files after it");
+    _selected = select_frames(_name, _total_frames, options.frames);
 
     _layout = _stored;
     _layout.frames = _selected.count;
-    if (!is_one_file || _selected.count != frames)
+    if (!is_one_file || _selected.count != _total_frames)
     {
         _layout.shape.reset();
     }
@@ -69,7 +68,7 @@ FrameSequence::FrameSequence(const SequenceOptions &options) : _read_options(opt
         _layout.data_type = DataType::F32;
         _layout.sample_type = io::SampleType::of(DataType::F32);
     }
-    if (_layout.data_type == DataType::F64)
+    if (_layout.data_type == DataType::F64 && !options.takes_f64)
     {
         throw io::FileError(options.files.front(), "its " + _layout.sample_type.name() +
                                                        " values need 64 bits, which a patch search does not take; "
@@ -80,6 +79,26 @@ FrameSequence::FrameSequence(const SequenceOptions &options) : _read_options(opt
 const io::ImageLayout &FrameSequence::layout() const
 {
     return _layout;
+}
+
+const std::string &FrameSequence::name() const
+{
+    return _name;
+}
+
+const io::ImageLayout &FrameSequence::first_file() const
+{
+    return _stored;
+}
+
+size_t FrameSequence::total_frames() const
+{
+    return _total_frames;
+}
+
+const FrameRange &FrameSequence::selected() const
+{
+    return _selected;
 }
 
 arm_compute::TensorInfo FrameSequence::colour_info() const

@@ -21,6 +21,13 @@ public:
     /** Of the selected frames, as they are delivered. Its shape is kept only if they are all of one array. */
     const io::ImageLayout &layout() const;
 
+    /** What messages call the files. */
+    const std::string &name() const;
+    const io::ImageLayout &first_file() const;
+    /** Of all the files, selected or not. */
+    size_t total_frames() const;
+    const FrameRange &selected() const;
+
     /** Where a frame's channels lie among its pixels, but for opacity. */
     arm_compute::TensorInfo colour_info() const;
 
@@ -40,7 +47,9 @@ private:
     };
 
     io::ReadOptions _read_options;
+    std::string _name;
     std::vector<Source> _sources;
+    size_t _total_frames{0};
     FrameRange _selected;
     io::ImageLayout _stored;
     io::ImageLayout _layout;

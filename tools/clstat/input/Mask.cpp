@@ -112,20 +112,24 @@ bool Mask::is_per_frame() const
 
 void Mask::check_against(const io::ImageReader &image) const
 {
-    const io::ImageLayout &wanted = image.layout();
+    check_against(image.name(), image.layout());
+}
+
+void Mask::check_against(const std::string &name, const io::ImageLayout &wanted) const
+{
     for (const Source &source : _sources)
     {
         const io::ImageLayout &found = source.image->layout();
         const std::string mask = "the mask " + source.image->name();
         if (found.width != wanted.width || found.height != wanted.height)
         {
-            throw io::FileError(image.name(), mask + " is " + size_text(found) + " but the image is " +
-                                                  size_text(wanted) + "; they must have the same size");
+            throw io::FileError(name, mask + " is " + size_text(found) + " but the image is " + size_text(wanted) +
+                                          "; they must have the same size");
         }
         if (found.frames != 1 && found.frames != wanted.frames)
         {
-            throw io::FileError(image.name(), mask + " has " + counted(found.frames, "frame") + " but the image has " +
-                                                  std::to_string(wanted.frames) + "; it needs one, or one for each");
+            throw io::FileError(name, mask + " has " + counted(found.frames, "frame") + " but the image has " +
+                                          std::to_string(wanted.frames) + "; it needs one, or one for each");
         }
     }
 }

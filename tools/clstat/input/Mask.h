@@ -22,6 +22,8 @@ public:
 
     /** Throws a FileError unless each file has the size of @p image, and either one frame or as many as it. */
     void check_against(const io::ImageReader &image) const;
+    /** Likewise for frames that messages call @p name. */
+    void check_against(const std::string &name, const io::ImageLayout &wanted) const;
 
     /** Writes one byte for each pixel of @p frame: 1 to take it, else 0. */
     void read_frame(size_t frame, uint8_t *destination);

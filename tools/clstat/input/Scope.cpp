@@ -68,19 +68,23 @@ arm_compute::ReductionScope scope_for(const io::ImageLayout &layout, const Input
 
 void check_scope(const io::ImageReader &image, const InputOptions &options)
 {
+    check_scope(image.name(), image.layout(), options);
+}
+
+void check_scope(const std::string &name, const io::ImageLayout &layout, const InputOptions &options)
+{
     using std::to_string;
-    const io::ImageLayout &layout = image.layout();
     if (const auto &region = options.region; region && !(lies_within(region->x, region->width, layout.width) &&
                                                          lies_within(region->y, region->height, layout.height)))
     {
-        throw io::FileError(image.name(), "--roi is " + to_string(region->width) + "x" + to_string(region->height) +
-                                              " at (" + to_string(region->x) + ", " + to_string(region->y) +
-                                              ") but must lie inside the " + to_string(layout.width) + "x" +
-                                              to_string(layout.height) + " image");
+        throw io::FileError(name, "--roi is " + to_string(region->width) + "x" + to_string(region->height) + " at (" +
+                                      to_string(region->x) + ", " + to_string(region->y) +
+                                      ") but must lie inside the " + to_string(layout.width) + "x" +
+                                      to_string(layout.height) + " image");
     }
     if (const auto &ignored = options.selection.ignored_value; ignored && !can_hold(layout.sample_type, *ignored))
     {
-        report("warning: " + image.name() + ": no " + layout.sample_type.name() + " value equals " +
+        report("warning: " + name + ": no " + layout.sample_type.name() + " value equals " +
                Value::real(*ignored).text() + ", so --ignore leaves nothing out");
     }
 }

@@ -22,4 +22,6 @@ arm_compute::ReductionScope scope_for(const io::ImageLayout &layout, const Input
 
 /** Throws a FileError if the region is not inside @p image, and warns if no value of it can be the ignored one. */
 void check_scope(const io::ImageReader &image, const InputOptions &options);
+/** Likewise for frames that messages call @p name. */
+void check_scope(const std::string &name, const io::ImageLayout &layout, const InputOptions &options);
 } // namespace clstat::cli
