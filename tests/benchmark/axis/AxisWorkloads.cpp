@@ -95,6 +95,7 @@ void add_clipping(Workloads &all)
     all.push_back(workload(lines(LineTask::Clip, along_rows, image), {{"pyfai", 2}}));
     all.push_back(workload(lines(LineTask::Clip, along_columns, image), {{"pyfai", 2}}));
     all.push_back(ten_times(stack(LineTask::Clip, 32, 1024), along_columns));
+    all.push_back(ten_times(lines(LineTask::Clip, along_rows, image), along_columns));
     all.push_back(ten_times(lines(LineTask::Clip, along_rows, image), along_rows));
 }
 

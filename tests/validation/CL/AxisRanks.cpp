@@ -374,10 +374,10 @@ BOOST_DATA_TEST_CASE(EveryTypeAndWay, data::xrange(datasets::num_parts), part)
     }
 }
 
-BOOST_DATA_TEST_CASE(LengthsAroundEverySwitch, data::xrange(2), shape)
+BOOST_DATA_TEST_CASE(LengthsAroundEverySwitch, data::xrange(2) * data::xrange(datasets::num_parts), shape, part)
 {
     const Target target = shape == 0 ? Target::Cpu : Target::DesktopGpu;
-    for_each_axis_problem({target, DataType::F32}, shapes_around_switches(target),
+    for_each_axis_problem({target, DataType::F32}, datasets::part_of(shapes_around_switches(target), part),
                           default_line_tuning(description_of(target)), {Values::Typical},
                           [&](const AxisProblem &axis, Random &random)
                           { return validate_quantiles(target, axis, random); });
@@ -428,14 +428,15 @@ BOOST_DATA_TEST_CASE(EveryTypeWayAndEstimate, data::xrange(datasets::num_parts),
     }
 }
 
-BOOST_DATA_TEST_CASE(LengthsAroundEverySwitch, data::xrange(4), turn)
+BOOST_DATA_TEST_CASE(LengthsAroundEverySwitch, data::xrange(4) * data::xrange(datasets::num_parts), turn, part)
 {
     const Target target = turn % 2 == 0 ? Target::Cpu : Target::DesktopGpu;
     const ClipChoice choice = turn < 2 ? ClipChoice{} : ClipChoice{ClipCenter::Median, ClipSpread::MAD};
     std::vector<LineShape> shapes = shapes_around_switches(target);
-    shapes.resize(turn < 2 || datasets::is_full_run() || description_of(target).is_gpu ? shapes.size() : 2);
-    validate_clipping_of({target, DataType::F32}, choice, shapes, default_line_tuning(description_of(target)),
-                         {Values::Typical, Values::Outliers});
+    shapes.resize(turn < 2 || datasets::is_full_run() || description_of(target).is_gpu ? shapes.size()
+                                                                                       : datasets::num_parts);
+    validate_clipping_of({target, DataType::F32}, choice, datasets::part_of(shapes, part),
+                         default_line_tuning(description_of(target)), {Values::Typical, Values::Outliers});
 }
 
 BOOST_AUTO_TEST_CASE(KnownCases, *label("portable"))

@@ -9,6 +9,8 @@
 #include "tests/validation/fixtures/StatisticsFixture.h"
 #include "tests/validation/Validation.h"
 
+#include <boost/test/data/test_case.hpp>
+
 namespace arm_compute::test
 {
 namespace
@@ -119,9 +121,9 @@ HostTensor crop(const HostTensor &whole, const TensorShape &shape, size_t left, 
 
 BOOST_AUTO_TEST_SUITE(Layouts)
 
-BOOST_AUTO_TEST_CASE(EveryWidthAtEveryMisalignment)
+BOOST_DATA_TEST_CASE(EveryWidthAtEveryMisalignment, boost::unit_test::data::xrange(datasets::num_parts), part)
 {
-    for (const Variant &variant : layout_variants())
+    for (const Variant &variant : datasets::part_of(layout_variants(), part))
     {
         sweep_misalignments(variant);
     }
@@ -141,9 +143,9 @@ BOOST_AUTO_TEST_CASE(BuffersThatEndAtTheLastPixel, *label("oclgrind"))
     sweep_misalignments({Target::CpuWithoutAtomics, DataType::S16, 2, Masked | Difference | Ranged}, 7, 5);
 }
 
-BOOST_AUTO_TEST_CASE(AlignedRowsAroundBlocksAndGroups)
+BOOST_DATA_TEST_CASE(AlignedRowsAroundBlocksAndGroups, boost::unit_test::data::xrange(datasets::num_parts), part)
 {
-    for (const Variant &variant : layout_variants())
+    for (const Variant &variant : datasets::part_of(layout_variants(), part))
     {
         sweep_aligned_rows(variant, datasets::widths_around_blocks(pixel_size(variant)));
         sweep_aligned_rows(variant, datasets::widths_around_groups(32768 / pixel_size(variant)));
