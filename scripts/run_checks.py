@@ -166,14 +166,11 @@ class Checks:
         return {"POCL_EXTRA_BUILD_FLAGS": " ".join(flags if self.is_full else (*flags, UNOPTIMISED))}
 
     def validation(self) -> Outcome:
-        program = self.bin_dir / "clstat_validation"
-        small = [program, "--run_test=!@optimised"]
-        return total_of(
-            [
-                partial(self.boost_test, "validation", small, **self.pocl_flags()),
-                partial(self.boost_test, "optimised", [program, "--run_test=@optimised"]),
-            ]
-        )
+        command: Command = [self.bin_dir / "clstat_validation", "--run_test=!@optimised"]
+        return self.boost_test("validation", command, **self.pocl_flags())
+
+    def optimised(self) -> Outcome:
+        return self.boost_test("optimised", [self.bin_dir / "clstat_validation", "--run_test=@optimised"])
 
     def portable_subset(self, name: str, **environment: str) -> Outcome:
         return self.boost_test(name, [self.bin_dir / "clstat_validation", "--run_test=@portable"], **environment)
@@ -246,6 +243,7 @@ class Checks:
             "sanitizers": self.sanitizers,
             "validation": self.validation,
             "clang-tidy": self.clang_tidy,
+            "optimised": self.optimised,
             "oclgrind": self.oclgrind,
             "rusticl": self.rusticl,
             "flushed-subnormals": self.flushed_subnormals,

@@ -512,6 +512,15 @@ BOOST_DATA_TEST_CASE(FrameCorrections, data::xrange(3), way)
     validate_clipping(target, axis, info, {{}, PerFrame::median(), PerFrame::median()});
 }
 
+// The offset's F32 part alone would leave a tie, which rounds down.
+BOOST_AUTO_TEST_CASE(AnOffsetIsSubtractedInOneRounding)
+{
+    const AxisProblem axis = problem_of(native_target(), tiled(TensorShape(4), DataType::F32, {0x1p23 + 1}));
+    const std::vector<double> offsets(4, -(0x1p23 + 0.25));
+    BOOST_TEST(clip(native_target(), axis, SigmaClipInfo(), {offsets, {}, {1, 1, 1, 1}})[0] ==
+               std::vector({0x1p24 + 2}));
+}
+
 BOOST_AUTO_TEST_CASE(MaskedValuesHaveNoWeight)
 {
     AxisProblem axis =

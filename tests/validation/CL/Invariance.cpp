@@ -273,7 +273,8 @@ BOOST_AUTO_TEST_CASE(AnyDeviceWithTheLargestTotals)
     }
 }
 
-BOOST_AUTO_TEST_CASE(AnyTuning)
+// Unoptimised, a group of 4096 overflows the stack of PoCL's threads.
+BOOST_AUTO_TEST_CASE(AnyTuning, *label("optimised"))
 {
     std::vector<StatisticsTuning> tunings{{true, 33, 16, 3, 2, 3, 0, 1U << 20},
                                           {true, 4096, 256, 1, 100, 1000, 1U << 20, 1U << 20}};

@@ -42,16 +42,13 @@ INLINE Seat take_active_seat(global uchar *scratch, const LineJob *job)
     return seat;
 }
 
-INLINE void load_kept(Chunk *chunk, global const State *state, const Line *line, const LineJob *job, uint first,
-                      uint end)
+INLINE Bounds kept_of(global const State *state)
 {
-    load_chunk(chunk, line, job, first, end, 0);
 #ifdef CLIPPING
-    const Bounds kept = state->clip.kept;
-    FOR_CHUNK(i)
-    {
-        chunk->selected[i] = chunk->selected[i] && is_within(chunk->values[i], kept);
-    }
+    return state->clip.kept;
+#else
+    const Bounds unused = {0, 0};
+    return unused;
 #endif
 }
 
@@ -62,13 +59,7 @@ kernel void streamed_summarise(LINE_ARGUMENTS)
     const Line line = LINE_OF(&seat);
     global State *state = state_of(scratch, &seat);
 
-    Summary summary = no_summary();
-    FOR_EACH_CHUNK(first, &job, &seat)
-    {
-        Chunk chunk;
-        load_kept(&chunk, state, &line, &job, first, seat.end);
-        add_chunk(&summary, &chunk, &job, first);
-    }
+    Summary summary = summarise_share(kept_of(state), &line, &job, &seat);
     if (finish_part(&summary, shared, scratch, &job, &seat))
     {
         state->summary = summary;
@@ -93,6 +84,7 @@ kernel void streamed_count(LINE_ARGUMENTS)
     const Seat seat = take_active_seat(scratch, &job);
     const Line line = LINE_OF(&seat);
     global State *state = state_of(scratch, &seat);
+    const Bounds kept = kept_of(state);
     const KeyPair found = state->search.keys;
     const KeyPair middle = state->middle;
     const bool seeks_distances = state->seeks_distances != 0;
@@ -101,7 +93,7 @@ kernel void streamed_count(LINE_ARGUMENTS)
     FOR_EACH_CHUNK(first, &job, &seat)
     {
         Chunk chunk;
-        load_kept(&chunk, state, &line, &job, first, seat.end);
+        load_kept(&chunk, kept, &line, &job, first, seat.end, 0);
         FOR_CHUNK(i)
         {
             const value_t value = chunk.values[i];
@@ -224,6 +216,10 @@ kernel void streamed_step(LINE_ARGUMENTS)
         const KeyPair none = {0, 0};
 #ifdef CLIPPING
         state->clip = start_clipping();
+        if (seat.slot == 0)
+        {
+            *(global uint *)scratch = 0;
+        }
 #endif
         state->search = start_search(middle_ranks(0));
         state->middle = none;

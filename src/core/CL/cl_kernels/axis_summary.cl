@@ -30,19 +30,8 @@ kernel void summarise_lines(LINE_ARGUMENTS)
     const Seat seat = take_seat(&job);
     const Line line = LINE_OF(&seat);
 
-    Summary summary = no_summary();
-    uint first = seat.first;
-    Chunk chunk;
-    NO_UNROLL for (; position_in_chunk(&job, first, CHUNK - 1) < seat.end; first += CHUNK * team_size(&job))
-    {
-        load_chunk(&chunk, &line, &job, first, seat.end, CHUNK);
-        add_chunk(&summary, &chunk, &job, first);
-    }
-    if (first < seat.end)
-    {
-        load_chunk(&chunk, &line, &job, first, seat.end, 0);
-        add_chunk(&summary, &chunk, &job, first);
-    }
+    const Bounds unused = {0, 0};
+    Summary summary = summarise_share(unused, &line, &job, &seat);
     if (finish_part(&summary, shared, scratch, &job, &seat))
     {
         GET_OUTPUTS(outputs);

@@ -20,6 +20,18 @@ typedef long value_t;
 typedef number_t value_t;
 #endif
 
+/* Values from lower to upper. */
+typedef struct
+{
+    value_t lower;
+    value_t upper;
+} Bounds;
+
+INLINE bool is_within(value_t value, Bounds bounds)
+{
+    return value >= bounds.lower && value <= bounds.upper;
+}
+
 /* Mirrored in FrameCorrections.cpp. */
 typedef struct
 {
@@ -78,7 +90,8 @@ INLINE value_t value_of(number_t x)
 INLINE real_t corrected(number_t x, Correction correction)
 {
 #ifdef IS_FLOAT
-    const real_t difference = (as_real(x) - correction.offset.high) - correction.offset.low;
+    const Pair rough = exact_sum(as_real(x), -correction.offset.high);
+    const real_t difference = rough.high + (rough.low - correction.offset.low);
 #else
     const real_t difference = add_pairs(pair_of_long(x), scale_pair(correction.offset, -1)).high;
 #endif

@@ -35,6 +35,7 @@ enum
 #define SIGMA_FACTOR 1
 #endif
 
+// No Bounds ever hold NO_VALUE.
 #ifdef REAL_VALUES
 #define HIGHEST_VALUE REAL_MAX
 #define NO_VALUE INFINITY
@@ -42,18 +43,6 @@ enum
 #define HIGHEST_VALUE (1L << 40)
 #define NO_VALUE LONG_MAX
 #endif
-
-/* Values from lower to upper. NO_VALUE is never among them. */
-typedef struct
-{
-    value_t lower;
-    value_t upper;
-} Bounds;
-
-INLINE bool is_within(value_t value, Bounds bounds)
-{
-    return value >= bounds.lower && value <= bounds.upper;
-}
 
 typedef struct
 {

@@ -7,6 +7,38 @@
 
 #include "axis/summary.h"
 
+/* As load_chunk(); with -DCLIPPING, only values within the bounds are selected. */
+INLINE void load_kept(Chunk *chunk, Bounds kept, const Line *line, const LineJob *job, uint first, uint end,
+                      const int sure)
+{
+    load_chunk(chunk, line, job, first, end, sure);
+#ifdef CLIPPING
+    FOR_CHUNK(i)
+    {
+        chunk->selected[i] = chunk->selected[i] && is_within(chunk->values[i], kept);
+    }
+#endif
+}
+
+/* Of a work-item's own values. */
+INLINE Summary summarise_share(Bounds kept, const Line *line, const LineJob *job, const Seat *seat)
+{
+    Summary summary = no_summary();
+    Chunk chunk;
+    uint first = seat->first;
+    NO_UNROLL for (; position_in_chunk(job, first, CHUNK - 1) < seat->end; first += CHUNK * team_size(job))
+    {
+        load_kept(&chunk, kept, line, job, first, seat->end, CHUNK);
+        add_chunk(&summary, &chunk, job, first);
+    }
+    if (first < seat->end)
+    {
+        load_kept(&chunk, kept, line, job, first, seat->end, 0);
+        add_chunk(&summary, &chunk, job, first);
+    }
+    return summary;
+}
+
 INLINE global Summary *summary_of_part(global uchar *scratch, const LineJob *job, uint slot, uint part)
 {
     return (global Summary *)(scratch + job->parameters[5]) + (ulong)part * job->wave_lines + slot;

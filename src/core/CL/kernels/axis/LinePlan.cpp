@@ -18,9 +18,6 @@ constexpr std::array<size_t, 12> capacities{4, 8, 12, 16, 24, 32, 48, 64, 128, 2
 // A row's team reads whole cache lines from this size on.
 constexpr size_t coalescing_team = 32;
 
-// As many 4-byte values as the smallest memory transaction carries.
-constexpr size_t fewest_adjacent_columns = 8;
-
 // A merge costs about as much as this many chunks, so a line is split no finer.
 constexpr size_t min_chunks_per_item = 4;
 
@@ -128,31 +125,24 @@ std::optional<LinePlanner::Residence> LinePlanner::resident(size_t value_bytes, 
         const size_t next_lower = capacity != capacities.begin() ? *(capacity - 1) : 0;
         return Residence{seating, *capacity, *capacity * seating.team == _length ? *capacity : next_lower};
     };
-    const size_t registers_per_value = value_bytes / 4;
-    if (_length * registers_per_value <= _tuning.solo_values)
+    const size_t registers = _length * (value_bytes / 4);
+    const size_t small_group = std::min<size_t>(group_size, _tuning.resident_group);
+    if (registers <= _tuning.solo_values)
     {
-        return residence(line_by_line(group_size));
+        return residence(line_by_line(small_group));
     }
-    if (_tuning.max_team_values == 0)
+    if (_tuning.team_values == 0)
     {
         return std::nullopt;
     }
-
-    // Members hold more where a smaller team leaves room for neighbouring columns.
-    const auto team_for = [&](size_t values)
-    {
-        return ceil_to_power_of_two(std::max<size_t>(divide_up(_length, values / registers_per_value), 2));
-    };
-    size_t team = team_for(_tuning.team_values);
-    if (team * std::min(_neighbours, fewest_adjacent_columns) > group_size)
-    {
-        team = team_for(_tuning.max_team_values);
-    }
+    const size_t team = ceil_to_power_of_two(std::max<size_t>(divide_up<size_t>(registers, _tuning.team_values), 2));
     if (team > group_size)
     {
         return std::nullopt;
     }
-    return residence(seated(team, _neighbours, std::min(group_size / team, max_counting_teams)));
+    // A group grows only to take in neighbouring columns.
+    const size_t items = std::clamp(team * std::min(_neighbours, coalescing_team), small_group, group_size);
+    return residence(seated(team, _neighbours, std::min(items / team, max_counting_teams)));
 }
 } // namespace clstat_v1
 } // namespace arm_compute

@@ -18,8 +18,8 @@ struct LineTuning
     unsigned items_per_unit;  /**< Work-items that keep a compute unit busy; lines are split until there are as many. */
     unsigned max_item_values; /**< Some drivers end a work-item's loops after 65535 iterations in all. */
     unsigned solo_values;     /**< The longest line that one work-item holds, to clip or sort it. */
-    unsigned team_values;     /**< What each member of a team had best hold of a longer line. */
-    unsigned max_team_values; /**< And the most; 0 if teams hold no lines. */
+    unsigned team_values;     /**< The most that each member of a team holds of a longer line; 0 if teams hold none. */
+    unsigned resident_group;  /**< Work-items in a group that holds lines. Small groups wait less at barriers. */
     uint64_t launch_values;   /**< Values in one launch, so that no driver's watchdog stops it. */
     uint64_t scratch_bytes;   /**< Lines are taken in waves that need no more. */
 };
