@@ -96,7 +96,9 @@ void add_clipping(Workloads &all)
     all.push_back(workload(lines(LineTask::Clip, along_columns, image), {{"pyfai", 2}}));
     all.push_back(ten_times(stack(LineTask::Clip, 32, 1024), along_columns));
     all.push_back(ten_times(lines(LineTask::Clip, along_rows, image), along_columns));
+    // Rows that outgrow the registers, and rows that are beyond them already.
     all.push_back(ten_times(lines(LineTask::Clip, along_rows, image), along_rows));
+    all.push_back(ten_times(lines(LineTask::Clip, along_rows, TensorShape(40960, 1024)), along_rows));
 }
 
 void add_medians(Workloads &all)

@@ -206,6 +206,8 @@ kernel void resident_clip(LINE_ARGUMENTS)
         {
             left = describe(&moments, &job);
         }
+        // Without this, PoCL takes the first work-item's branches above for the whole group.
+        team_barrier();
     }
 
     KeyPair middle = {0, 0};

@@ -29,15 +29,15 @@ INLINE Moments moments_of(const Chunk *chunk)
     FOR_CHUNK(i)
     {
         const number_t x = chunk->selected[i] ? (number_t)chunk->values[i] : 0;
+        const ulong square = (ulong)magnitude_of(x) * magnitude_of(x);
         moments.count += chunk->selected[i] ? 1 : 0;
 #if ELEMENT_BITS == 32
-        const ulong square = (ulong)abs(x) * abs(x);
         moments.sum += x;
         moments.squares += (uint)square;
         moments.squares_high += square >> 32;
 #else
         short_sum += x;
-        moments.squares += (ulong)abs(x) * abs(x);
+        moments.squares += square;
 #endif
     }
     moments.sum += short_sum;

@@ -116,6 +116,16 @@ INLINE number_t number_of(element_t element)
 #endif
 }
 
+/* PoCL's abs() is undefined for INT_MIN. */
+INLINE uint magnitude_of(number_t x)
+{
+#ifdef IS_SIGNED
+    return x < 0 ? -(uint)x : (uint)x;
+#else
+    return x;
+#endif
+}
+
 INLINE order_t order_of(number_t x)
 {
     return x;

@@ -38,7 +38,11 @@ INLINE bool add_moments(Moments *moments, const Block *block, uint lane, local d
     {
         const Sample sample = sample_of(block, i, lane);
         const rank_t value = sample.selected ? rank_of(sample) : 0;
-        const uint magnitude = abs(value);
+#ifdef HAVE_SECOND
+        const uint magnitude = value;
+#else
+        const uint magnitude = magnitude_of(value);
+#endif
 #ifdef SUM
         moments->sum += value;
 #endif
