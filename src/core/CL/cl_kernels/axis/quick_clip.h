@@ -1,4 +1,4 @@
-/* Clipping of resident floats by mean and deviation, at six operations for each value and pass.
+/* Clipping of resident floats by their deviation, at six operations for each value and pass.
  *
  * A pass sums the offsets from a pivot, and their squares. That is accurate only while the pivot is near the mean and
  * the squares are in range; where it finds otherwise, it moves the pivot or changes the scale, and is repeated.
@@ -6,8 +6,7 @@
 #ifndef CLSTAT_AXIS_QUICK_CLIP_H
 #define CLSTAT_AXIS_QUICK_CLIP_H
 
-#include "axis/clipping.h"
-#include "axis/resident.h"
+#include "axis/held.h"
 
 typedef struct
 {
@@ -35,6 +34,7 @@ INLINE Offsets offsets_of(const value_t *values, const uint held, Bounds bounds,
     {
         // Rounding errors grow with the length of a chain of additions.
         Offsets part = {0, 0, 0};
+#ifdef GPU_SHAPE
         FOR_CHUNK(i)
         {
             const real_t offset = fma(values[start + i], scale, -pivot);
@@ -45,23 +45,23 @@ INLINE Offsets offsets_of(const value_t *values, const uint held, Bounds bounds,
                 "@p add.rn.f32 %1, %1, %6; @p fma.rn.f32 %2, %6, %6, %2; }"
                 : "+f"(part.count), "+f"(part.sum), "+f"(part.squares)
                 : "f"(values[start + i]), "f"(bounds.lower), "f"(bounds.upper), "f"(offset));
-#elif defined(GPU_SHAPE)
+#else
             if (is_within(values[start + i], bounds))
             {
                 part.count += 1;
                 part.sum += offset;
                 part.squares = fma(offset, offset, part.squares);
             }
-#else
-            // Outliers come at random, and a CPU would mispredict each.
-            const real_bits_t keep =
-                -(real_bits_t)((values[start + i] >= bounds.lower) & (values[start + i] <= bounds.upper));
-            const real_t kept = as_real(as_real_bits(offset) & keep);
-            part.count += as_real(as_real_bits(REAL(1)) & keep);
-            part.sum += kept;
-            part.squares += kept * kept;
 #endif
         }
+#else
+        const reals_t x = LOAD_LANES(values + start);
+        const reals_t kept =
+            x >= bounds.lower && x <= bounds.upper ? fma(x, (reals_t)scale, (reals_t)-pivot) : (reals_t)0;
+        part.count = sum_of_lanes(x >= bounds.lower && x <= bounds.upper ? (reals_t)1 : (reals_t)0);
+        part.sum = sum_of_lanes(kept);
+        part.squares = sum_of_lanes(kept * kept);
+#endif
 #if CAPACITY <= 64
         merge_offsets(&total, &part);
 #else
@@ -79,23 +79,33 @@ INLINE Offsets offsets_of(const value_t *values, const uint held, Bounds bounds,
 #define HIGHEST_SCALE (3 * SCALE_STEP - 3)
 
 /* Every work-item calls this. Returns whether the description is accurate enough to be the result. */
-INLINE bool clip_quickly(Clip *clip, Description *left, const value_t *values, local Offsets *shared, local uint *flag,
-                         const LineJob *job, const Seat *seat)
+INLINE bool clip_quickly(Clip *clip, Description *left, const value_t *values, Shared shared,
+                         local Offsets *shared_offsets, local uint *flag, const LineJob *job, const Seat *seat)
 {
-    Offsets offsets = offsets_of(values, CHUNK, clip->kept, 1, 0);
-    merge_team_offsets(&offsets, shared, job, seat);
-    real_t pivot = offsets.sum * reciprocal(offsets.count);
-    pivot = isfinite(pivot) ? pivot : 0;
+#ifdef MEDIAN_CENTRE
+    real_t pivot = NAN;
+#else
+    Offsets first = offsets_of(values, CHUNK, clip->kept, 1, 0);
+    merge_team_offsets(&first, shared_offsets, job, seat);
+    real_t pivot = first.sum * reciprocal(first.count);
+#endif
     int exponent = 0; // of the scale
 
     bool is_active = true;
     do
     {
+#ifdef MEDIAN_CENTRE
+        uint ranked;
+        const KeyPair middle = middle_within(values, clip->kept, &ranked, shared, job, seat);
+        const real_t lower_middle = value_of_key(middle.lower);
+        pivot = isnan(pivot) ? lower_middle : pivot;
+#endif
+        pivot = isfinite(pivot) ? pivot : 0;
         const real_t scale = power_of_two(exponent);
         const real_t unit = power_of_two(-exponent);
         const real_t scaled_pivot = pivot * scale;
-        offsets = offsets_of(values, CAPACITY, clip->kept, scale, scaled_pivot);
-        merge_team_offsets(&offsets, shared, job, seat);
+        Offsets offsets = offsets_of(values, CAPACITY, clip->kept, scale, scaled_pivot);
+        merge_team_offsets(&offsets, shared_offsets, job, seat);
 
         const uint count = (uint)offsets.count;
         const real_t inverse = reciprocal(fmax(offsets.count, REAL(1)));
@@ -131,7 +141,13 @@ INLINE bool clip_quickly(Clip *clip, Description *left, const value_t *values, l
                 pivot = clamp(mean.high * unit, -REAL_MAX, REAL_MAX);
                 if (!is_off_centre)
                 {
-                    const Estimate estimate = {pivot, mean.low * unit, square_root(squares * inverse) * unit};
+                    const real_t spread = square_root(squares * inverse) * unit;
+#ifdef MEDIAN_CENTRE
+                    const Estimate estimate = {lower_middle, half_gap(lower_middle, value_of_key(middle.upper)),
+                                               spread};
+#else
+                    const Estimate estimate = {pivot, mean.low * unit, spread};
+#endif
                     reject_outliers(clip, estimate, count, job);
                 }
             }

@@ -11,6 +11,10 @@
 
 #include "axis/chunk.h"
 
+#ifndef GPU_SHAPE
+#include "axis/lanes.h"
+#endif
+
 /* Of the finite values over 2^exponent, which leaves each below 4. */
 typedef struct
 {
@@ -48,6 +52,48 @@ INLINE Moments no_moments()
     return moments;
 }
 
+/* Adding 96 rounds a value below 4 to a grid so coarse that 16 of them add up exactly. The rests are tiny. */
+INLINE Pair scaled_sum(const real_t *values, real_t scale)
+{
+#ifdef GPU_SHAPE
+    real_t coarse_sum = 0;
+    real_t rest_sum = 0;
+    FOR_CHUNK(i)
+    {
+        const real_t coarse = fma(values[i], scale, REAL(96)) - 96;
+        coarse_sum += coarse;
+        rest_sum += fma(values[i], scale, -coarse);
+    }
+    return exact_sum(coarse_sum, rest_sum);
+#else
+    const reals_t scaled = LOAD_LANES(values) * scale;
+    const reals_t coarse = (scaled + REAL(96)) - REAL(96);
+    return exact_sum(sum_of_lanes(coarse), sum_of_lanes(scaled - coarse));
+#endif
+}
+
+/* Adds the squares of value * scale - centre, for the values that the chunk selects. */
+INLINE real_t add_squares(real_t start, const real_t *values, const Chunk *chunk, real_t scale, real_t centre)
+{
+#ifdef GPU_SHAPE
+    real_t squares[2] = {start, 0};
+    FOR_CHUNK(i)
+    {
+        const real_t distance = fma(values[i], scale, -centre);
+        squares[i % 2] = chunk->selected[i] ? fma(distance, distance, squares[i % 2]) : squares[i % 2];
+    }
+    return squares[0] + squares[1];
+#else
+    real_t centres[CHUNK];
+    FOR_CHUNK(i)
+    {
+        centres[i] = chunk->selected[i] ? centre : 0;
+    }
+    const reals_t distances = LOAD_LANES(values) * scale - LOAD_LANES(centres);
+    return start + sum_of_lanes(distances * distances);
+#endif
+}
+
 INLINE Moments moments_of(const Chunk *chunk)
 {
     Moments moments = no_moments();
@@ -75,32 +121,21 @@ INLINE Moments moments_of(const Chunk *chunk)
     moments.exponent = clamp(exponent, LOWEST_EXPONENT, -LOWEST_EXPONENT);
     const real_t scale = power_of_two(-moments.exponent);
 
-    // Adding 96 rounds a value to a grid so coarse that 16 of them add up exactly. The rests are tiny.
-    real_t coarse_sum = 0;
-    real_t rest_sum = 0;
+    moments.sum = scaled_sum(values, scale);
+#ifdef WEIGHTED
     FOR_CHUNK(i)
     {
-        const real_t coarse = fma(values[i], scale, REAL(96)) - 96;
-        coarse_sum += coarse;
-        rest_sum += fma(values[i], scale, -coarse);
-#ifdef WEIGHTED
         const real_t weight = chunk->selected[i] ? chunk->weights[i] : 0;
         moments.weighted_sum = add_pairs(moments.weighted_sum, exact_product(values[i] * scale, weight));
         moments.weight = add_pairs(moments.weight, pair(weight, 0));
-#endif
     }
-    moments.sum = exact_sum(coarse_sum, rest_sum);
+#endif
 
 #ifdef SQUARES
     const real_t count = max(moments.count, 1u);
     moments.mean = divide_pairs(moments.sum, pair(count, 0));
-    real_t squares[2] = {-count * moments.mean.low * moments.mean.low, 0};
-    FOR_CHUNK(i)
-    {
-        const real_t distance = fma(values[i], scale, -moments.mean.high);
-        squares[i % 2] = chunk->selected[i] ? fma(distance, distance, squares[i % 2]) : squares[i % 2];
-    }
-    moments.squares.high = squares[0] + squares[1];
+    moments.squares.high =
+        add_squares(-count * moments.mean.low * moments.mean.low, values, chunk, scale, moments.mean.high);
 #endif
     return moments;
 }

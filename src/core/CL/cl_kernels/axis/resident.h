@@ -10,6 +10,10 @@
 
 #include "axis/radix.h"
 
+#ifndef GPU_SHAPE
+#include "axis/lanes.h"
+#endif
+
 // Only unrolled loops keep an array in registers. A CPU holds more than is worth unrolling.
 #if CAPACITY <= 64
 #define OVER_HELD UNROLL
@@ -46,6 +50,26 @@ typedef struct
 /* One layer of a bitonic network. Keys beyond the capacity would be the highest, and never move. */
 INLINE void compare_layer(Keys *keys, const uint gap, const bool mirrors)
 {
+#ifndef GPU_SHAPE
+    const uint flipped = mirrors ? 2 * gap - 1 : gap;
+
+    FOR_HELD_CHUNKS(low)
+    {
+        const uint high = low ^ (flipped & -CHUNK);
+        if ((low & gap) == 0 && high < CAPACITY)
+        {
+            const lane_bits_t own = LOAD_LANES(keys->at + low);
+            const lane_bits_t other = swap_lanes(LOAD_LANES(keys->at + high), flipped);
+            const lane_bits_t least = own < other ? own : other;
+            const lane_bits_t most = own < other ? other : own;
+            if (gap >= CHUNK)
+            {
+                STORE_LANES(swap_lanes(most, flipped), keys->at + high);
+            }
+            STORE_LANES((lane_numbers() & (real_bits_t)gap) != 0 ? most : least, keys->at + low);
+        }
+    }
+#else
     OVER_HELD for (uint i = 0; i < 1u << (SORT_LEVELS - 1); ++i)
     {
         const uint low = i + (i & -gap);
@@ -57,12 +81,13 @@ INLINE void compare_layer(Keys *keys, const uint gap, const bool mirrors)
             keys->at[low] = least;
         }
     }
+#endif
 }
 
 /* Sorts each run of 2^levels keys, which must first fall and then rise. */
 INLINE void sort_valleys(Keys *keys, const uint levels)
 {
-    OVER_HELD for (uint layer = 1; layer <= SORT_LEVELS; ++layer)
+    UNROLL for (uint layer = 1; layer <= SORT_LEVELS; ++layer)
     {
         if (SORT_LEVELS - layer < levels)
         {
@@ -74,7 +99,7 @@ INLINE void sort_valleys(Keys *keys, const uint levels)
 /* Readies keys for keys_at(). */
 INLINE void arrange(Keys *keys)
 {
-    OVER_HELD for (uint level = 0; level < SORT_LEVELS; ++level)
+    UNROLL for (uint level = 0; level < SORT_LEVELS; ++level)
     {
         compare_layer(keys, 1u << level, true);
         sort_valleys(keys, level);
@@ -89,7 +114,7 @@ INLINE void arrange_distances(Keys *keys)
 
 INLINE sort_key_t pick(const Keys *keys, uint rank)
 {
-#if CAPACITY <= 64
+#ifdef GPU_SHAPE
     // A variable index would put the keys in memory, so the rank's bits halve them in turn.
     Keys left = *keys;
     UNROLL for (uint level = 0; level < SORT_LEVELS; ++level)

@@ -84,9 +84,15 @@ typedef struct
 } Block;
 
 // Left alone, Clang sizes vectors for a loop's widest type, and 64-bit sums would leave most lanes idle.
-#if defined(__clang__) && (ELEMENT_BITS == 32 || (ELEMENT_BITS == 16 && defined(IS_FLOAT)))
+#if defined(__clang__) && ELEMENT_BITS != 64
 #pragma clang diagnostic ignored "-Wpass-failed"
+#if ELEMENT_BITS == 8
+#define VECTORISE _Pragma("clang loop vectorize_width(32) interleave_count(1)")
+#elif ELEMENT_BITS == 16 && !defined(IS_FLOAT)
+#define VECTORISE _Pragma("clang loop vectorize_width(16) interleave_count(1)")
+#else
 #define VECTORISE _Pragma("clang loop vectorize_width(8) interleave_count(1)")
+#endif
 #else
 #define VECTORISE
 #endif
