@@ -188,6 +188,28 @@ BOOST_AUTO_TEST_CASE(BadValuesStayWhereTheyAre)
     BOOST_TEST(std::count_if(result.begin(), result.end(), [](double value) { return !(std::abs(value) < 255); }) == 3);
 }
 
+BOOST_AUTO_TEST_CASE(DeadPixelsDoNotStopIt)
+{
+    const TensorShape shape(50, 41, 3);
+    HostTensor video = scene(shape, DataType::F32, 1, 10);
+    const auto is_dead = [](size_t i)
+    {
+        return i % (size_t{50} * 41) % 19 == 0;
+    };
+    for (size_t i = 0; i < video.size(); ++i)
+    {
+        video[i] = is_dead(i) ? not_a_number : video[i];
+    }
+    HostTensor result = run_denoise(video, VideoDenoiseInfo(), {}).video;
+    const HostTensor clean = scene(shape, DataType::F32, 1, 0);
+    for (size_t i = 0; i < result.size(); ++i)
+    {
+        BOOST_TEST_REQUIRE(std::isnan(result[i]) == is_dead(i));
+        result[i] = is_dead(i) ? clean[i] : result[i];
+    }
+    BOOST_TEST(rms_difference(result, clean, 1) < 4);
+}
+
 BOOST_AUTO_TEST_CASE(NoNoiseChangesNothing)
 {
     VideoDenoiseInfo info;

@@ -1,16 +1,6 @@
 /* Copies frames between videos of any strides. Where the target is larger, the source is mirrored at its edges. */
 #include "video/tensor.h"
 
-INLINE int mirror(int at, int size)
-{
-    if (at < size)
-    {
-        return at;
-    }
-    const int period = max(2 * size - 2, 1);
-    return min(at % period, period - at % period);
-}
-
 kernel void copy_frames(Video source, global const uchar *from, Video target, global uchar *to, uint pixel_bytes)
 {
     const int x = get_global_id(0);

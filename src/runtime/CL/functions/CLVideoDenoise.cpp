@@ -2,6 +2,7 @@
 
 #include "arm_compute/runtime/CL/CLRuntimeContext.h"
 #include "arm_compute/runtime/CL/CLTensor.h"
+#include "src/core/CL/kernels/CLBadValuesKernel.h"
 #include "src/core/CL/kernels/CLFrameCopyKernel.h"
 #include "src/core/CL/kernels/CLNoiseLevelKernel.h"
 #include "src/core/CL/kernels/CLPatchAverageKernel.h"
@@ -11,6 +12,7 @@
 
 #include <cfloat>
 #include <cmath>
+#include <sstream>
 
 namespace arm_compute
 {
@@ -19,6 +21,13 @@ inline namespace clstat_v1
 namespace
 {
 constexpr const char *name = "CLVideoDenoise";
+
+std::string text_of(double number)
+{
+    std::ostringstream text;
+    text << number;
+    return text.str();
+}
 
 PatchSearchInfo search_for(const VideoDenoiseInfo &info)
 {
@@ -60,10 +69,11 @@ Status validate_denoise(const ITensorInfo *video, const ITensorInfo *output, con
     ARM_COMPUTE_RETURN_ERROR_ON_MSG(output == nullptr, "the output is null");
     const double sigma = info.sigma.value_or(0);
     ARM_COMPUTE_RETURN_ERROR_ON_MSG(!(sigma >= 0 && sigma <= FLT_MAX),
-                                    "sigma is " + std::to_string(sigma) + "; it must be at least 0, and finite");
+                                    "sigma is " + text_of(sigma) +
+                                        "; it must be at least 0, and within the range of F32");
     ARM_COMPUTE_RETURN_ERROR_ON_MSG(!(info.strength > 0 && info.strength <= FLT_MAX),
-                                    "the strength is " + std::to_string(info.strength) +
-                                        "; it must be above 0, and finite");
+                                    "the strength is " + text_of(info.strength) +
+                                        "; it must be above 0, and within the range of F32");
     ARM_COMPUTE_RETURN_ON_ERROR(validate_search_options(search_for(info)));
     ARM_COMPUTE_RETURN_ERROR_ON_MSG(info.step > info.patch_width, "the step is " + std::to_string(info.step) +
                                                                       " but the patch width is " +
@@ -113,6 +123,7 @@ struct Configuration
     CLTensor distances;
     cl::Buffer sigma;
     CLFrameCopyKernel pad;
+    CLBadValuesKernel bad_values;
     CLNoiseLevelKernel estimate;
     bool has_run{false};
 };
@@ -164,6 +175,7 @@ void CLVideoDenoise::Impl::configure(const CLCompileContext &compile_context, co
     c.positions.allocator()->allocate();
     c.distances.allocator()->allocate();
     c.pad.configure(compile_context, &c.passes[0].frames);
+    c.bad_values.configure(compile_context, video.tensor());
 
     c.sigma = CLMemory(_context, 1, sizeof(cl_float)).cl_buffer();
     if (info.sigma)
@@ -217,6 +229,7 @@ void CLVideoDenoise::Impl::denoise(size_t number)
 
     c.pad.set_frames(c.video.tensor(), around, 0);
     scheduler.enqueue(c.pad, false);
+    c.bad_values.fill(scheduler.queue(), around, &c.passes[0].frames);
     if (!c.info.sigma)
     {
         c.estimate.set_frame(number);
@@ -227,7 +240,9 @@ void CLVideoDenoise::Impl::denoise(size_t number)
     scheduler.enqueue(c.passes[0].average, false);
     c.passes[1].search.run(0);
     c.passes[1].average.set_frames(0, number);
-    scheduler.enqueue(c.passes[1].average);
+    scheduler.enqueue(c.passes[1].average, false);
+    c.bad_values.restore(scheduler.queue(), number, c.tensors[1].get());
+    check_cl(scheduler.queue().flush(), "submit a run");
 }
 
 double CLVideoDenoise::Impl::sigma() const

@@ -54,6 +54,17 @@ typedef struct
     int end;
 } Video;
 
+/* The place in a row or column that continues beyond its end as its mirror image. */
+INLINE int mirror(int at, int size)
+{
+    if (at < size)
+    {
+        return at;
+    }
+    const int period = max(2 * size - 2, 1);
+    return min(at % period, period - at % period);
+}
+
 INLINE ulong pixel_in(const Video *video, int x, int y, int frame)
 {
     return offset_in(&video->layout, x, y, (uint)frame % (uint)video->capacity);
