@@ -1,3 +1,4 @@
+#include "arm_compute/runtime/CL/CLSubTensor.h"
 #include "arm_compute/runtime/CL/functions/CLQuantiles.h"
 #include "arm_compute/runtime/CL/functions/CLSigmaClip.h"
 #include "src/runtime/CL/axis/LineClipping.h"
@@ -567,6 +568,27 @@ BOOST_AUTO_TEST_CASE(LongLinesOnlyEnqueueAndNeedLittleScratch)
     const size_t scratch =
         make_clipping_engine(setting, &large, nullptr, {0}, outputs, SigmaClipInfo(), {})->scratch_bytes();
     BOOST_TEST((scratch > 0 && scratch < 16U << 20));
+}
+
+BOOST_AUTO_TEST_CASE(OutputsMayLieBesideTheInputButNotOnIt)
+{
+    CLRuntimeContext *context = context_of(native_target());
+    PlacedTensor both(context, tiled(TensorShape(8, 3), DataType::U8, {7}), {}, 1, CL_MEM_READ_WRITE);
+    CLSubTensor input(both.get(), TensorShape(4, 3), Coordinates(0, 0));
+    CLSubTensor beside(both.get(), TensorShape(4, 3), Coordinates(4, 0));
+    CLSubTensor across(both.get(), TensorShape(4, 3), Coordinates(3, 0));
+    CLSigmaClip function(context);
+    SigmaClipOutputs outputs;
+    outputs.rejected = &across;
+    function.configure(&input, nullptr, {0}, outputs);
+    validate_throws([&] { function.run(); }, {"rejected values shares its memory with an input"});
+    function.configure(&input, nullptr, &across);
+    validate_throws([&] { function.run(); }, {"rejected values shares its memory with an input"});
+
+    outputs.rejected = &beside;
+    function.configure(&input, nullptr, {0}, outputs);
+    function.run();
+    BOOST_TEST(both.holds(tiled(TensorShape(8, 3), DataType::U8, {7, 7, 7, 7, 0, 0, 0, 0})));
 }
 
 BOOST_AUTO_TEST_CASE(BadInput)

@@ -126,6 +126,12 @@ BOOST_AUTO_TEST_CASE(Running)
     denoise.configure(&video, &middle);
     BOOST_TEST(fails_saying("the output shares its memory with the video", [&] { denoise.run(); }));
     BOOST_TEST(fails_saying("call run() before sigma()", [&] { denoise.sigma(); }));
+
+    CLTensor twice(video.context());
+    CLPatchSearch doubled(video.context());
+    doubled.configure(&video, nullptr, nullptr, &twice, &twice, PatchSearchInfo(3, 3));
+    twice.allocator()->allocate();
+    BOOST_TEST(fails_saying("two outputs share their memory", [&] { doubled.run(); }));
 }
 
 BOOST_AUTO_TEST_CASE(Rings)

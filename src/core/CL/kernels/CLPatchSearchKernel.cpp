@@ -248,6 +248,10 @@ void CLPatchSearchKernel::run(const Window &window, cl::CommandQueue &queue)
         check_apart(output, _tensors.video, overlap);
         check_apart(output, _tensors.flow, overlap);
     }
+    const std::string shared = _name + ": two outputs share their memory; each needs its own";
+    check_apart(_tensors.positions, _tensors.distances, shared);
+    check_apart(_tensors.positions, _tensors.indices, shared);
+    check_apart(_tensors.distances, _tensors.indices, shared);
 
     const bool has_candidates = _problem->info.best.value_or(_searched.count()) > 1;
     if (has_candidates)

@@ -20,6 +20,11 @@ public:
         return _tensor;
     }
 
+    const std::string &name() const
+    {
+        return _name;
+    }
+
     /** Throws if the tensor has changed its shape or type, has no memory in this context, or is mapped. */
     void check_ready() const;
 

@@ -16,6 +16,8 @@ namespace
 {
 constexpr double deviations_per_mad = 1.482602218505602;
 constexpr size_t rejected_output = 6;
+// A limit in the millions, meant as none, would otherwise fill the queue with rounds that have nothing to do.
+constexpr size_t iterations_between_questions = 257;
 
 class ClippingOfLines : public RankingEngine
 {
@@ -101,7 +103,7 @@ private:
     {
         for (size_t iteration = 0; iteration < _iterations; ++iteration)
         {
-            if (_has_limit)
+            if (_has_limit && (iteration + 1) % iterations_between_questions != 0)
             {
                 enqueue_iteration(lines, queue);
             }

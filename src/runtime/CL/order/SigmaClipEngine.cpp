@@ -79,6 +79,7 @@ CLAsyncResult<SigmaClipResult> SigmaClipEngine::run(cl::CommandQueue &queue)
     if (_mark)
     {
         _mark->check_ready();
+        _mark->check_apart();
     }
 
     clear_words(queue, _state, 0, _problem->state_words());

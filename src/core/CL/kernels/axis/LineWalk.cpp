@@ -2,6 +2,7 @@
 
 #include "arm_compute/core/Utils.h"
 #include "src/core/CL/kernels/KernelFilter.h"
+#include "src/core/CL/kernels/Overlap.h"
 #include "src/core/CL/kernels/statistics/LaunchPlan.h"
 
 #include <algorithm>
@@ -203,6 +204,17 @@ void LineWalk::prepare()
     for (const ConfiguredTensor &tensor : _tensors)
     {
         tensor.check_ready();
+    }
+    for (size_t output = 2; output < num_views; ++output)
+    {
+        // Only normalising lets the input be its own output.
+        const bool is_in_place = _tensors[output].get() == _tensors[0].get();
+        for (size_t other = is_in_place ? 1 : 0; other < output; ++other)
+        {
+            ARM_COMPUTE_ERROR_ON_MSG(overlap(_tensors[output].get(), _tensors[other].get()),
+                                     _tensors[output].name() + " shares its memory with " +
+                                         (other < 2 ? "an input" : "another output") + "; it needs its own");
+        }
     }
     ARM_COMPUTE_ERROR_ON_MSG(_is_aligned && !is_aligned(*_tensors[0].get()->info()),
                              _function_name +

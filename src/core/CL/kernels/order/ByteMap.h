@@ -1,5 +1,7 @@
 #pragma once
 
+#include "src/core/CL/kernels/Overlap.h"
+
 #include "src/core/CL/kernels/order/Launch.h"
 #include "src/core/CL/kernels/order/SetWalk.h"
 #include "src/core/CL/kernels/statistics/StatisticsBuildOptions.h"
@@ -17,7 +19,7 @@ public:
     /** The output takes the place of the second image in @p inputs. Messages call it @p output_name. */
     ByteMap(const std::string &function_name, const std::string &output_name, const CLCompileContext &compile_context,
             const char *kernel_name, const StatisticsInputs &inputs, const SetProblem &problem)
-        : _output(inputs.second, function_name + ": " + output_name, compile_context.context()),
+        : _inputs(inputs), _output(inputs.second, function_name + ": " + output_name, compile_context.context()),
           _kernel(create_kernel(compile_context, kernel_name,
                                 statistics_build_options(problem, compile_context.description(),
                                                          default_statistics_tuning(compile_context.description()))
@@ -34,6 +36,13 @@ public:
         _walk.check_ready();
     }
 
+    /** Throws if the output shares its memory with the input or the mask. */
+    void check_apart() const
+    {
+        ARM_COMPUTE_ERROR_ON_MSG(overlap(_inputs.second, _inputs.input) || overlap(_inputs.second, _inputs.mask),
+                                 _output.name() + " shares its memory with an input; it needs its own");
+    }
+
     /** @p arguments are those after the Wave. */
     template <typename... Arguments>
     void enqueue(cl::CommandQueue &queue, const Arguments &...arguments)
@@ -43,6 +52,7 @@ public:
     }
 
 private:
+    StatisticsInputs _inputs;
     ConfiguredTensor _output;
     cl::Kernel _kernel;
     SetWalk _walk;

@@ -2,6 +2,7 @@
 
 #include "arm_compute/core/CL/CLCompileContext.h"
 #include "arm_compute/core/CL/ICLTensor.h"
+#include "src/core/CL/kernels/Overlap.h"
 #include "src/core/video/PatchSearchProblem.h"
 
 #include <algorithm>
@@ -109,26 +110,5 @@ private:
     size_t _across{1};
     size_t _down{1};
 };
-
-/** Throws if writing @p output could change @p other, which may be null. */
-inline void check_apart(const ICLTensor *output, const ICLTensor *other, const std::string &message)
-{
-    if (output == nullptr || other == nullptr || output->cl_buffer()() != other->cl_buffer()())
-    {
-        return;
-    }
-    const auto bytes_of = [](const ITensorInfo &info)
-    {
-        size_t extent = info.element_size();
-        for (size_t d = 0; d < info.num_dimensions(); ++d)
-        {
-            extent += (info.dimension(d) - 1) * info.strides_in_bytes()[d];
-        }
-        return std::pair(info.offset_first_element_in_bytes(), info.offset_first_element_in_bytes() + extent);
-    };
-    const auto [first, end] = bytes_of(*output->info());
-    const auto [other_first, other_end] = bytes_of(*other->info());
-    ARM_COMPUTE_ERROR_ON_MSG(first < other_end && other_first < end, message);
-}
 } // namespace clstat_v1
 } // namespace arm_compute
