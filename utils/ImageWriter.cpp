@@ -2,10 +2,21 @@
 
 #include "utils/Shape.h"
 
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace clstat::io
 {
+void ValueSpan::include(double value)
+{
+    if (std::isfinite(value))
+    {
+        lowest = std::min(lowest, value);
+        highest = std::max(highest, value);
+    }
+}
+
 uint64_t ArrayLayout::values() const
 {
     return count_values(shape);

@@ -5,12 +5,23 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace clstat::io
 {
+/** The least and the greatest of some finite values. */
+struct ValueSpan
+{
+    double lowest{std::numeric_limits<double>::infinity()};
+    double highest{-std::numeric_limits<double>::infinity()};
+
+    /** Passes over what is not finite. */
+    void include(double value);
+};
+
 /** What is to be written: an array whose last axis varies fastest, as NumPy's does. */
 struct ArrayLayout
 {
@@ -25,6 +36,13 @@ struct ArrayLayout
      *  floats rounds them to this type where it can, instead of stretching them.
      */
     std::optional<SampleType> scale_of{};
+
+    /** The last channel comes from opacity but is none, as its deviation is. A format that would show it as opacity
+     * leaves it out. */
+    bool has_false_alpha{false};
+
+    /** Of all the frames of a video, for a format without floats to map each alike. */
+    std::optional<ValueSpan> shared_span{};
 
     uint64_t values() const;
 };

@@ -265,3 +265,17 @@ def test_failure_writes_nothing(clstat, needs, options, cause):
     dark[4] = 0
     assert cause in clstat.error("clip", save("in.npy", dark), *options.split(), "-o", "out.npy")
     assert [path.name for path in Path().iterdir()] == ["in.npy"]
+
+
+def test_pictures_of_opaque_frames_can_be_seen(clstat):
+    frames = np.full((5, 3, 4, 4), [10, 20, 30, 255], "u1")
+    frames[2, 1, 1, :3] = 200
+    files = [f"in{number}.png" for number in range(len(frames))]
+    for name, frame in zip(files, frames, strict=True):
+        Image.fromarray(frame).save(name)
+    clstat.output("clip", *files, *ROBUST, "-o", "mean.png", "--count", "count.png", "--rejected", "bad%d.png")
+    np.testing.assert_array_equal(Image.open("mean.png"), frames[0])
+    hot = frames[2, ..., :3] == 200
+    np.testing.assert_array_equal(Image.open("count.png"), 5 - hot)
+    np.testing.assert_array_equal(Image.open("bad2.png"), 255 * hot)
+    assert "two results" in clstat.error("clip", *files, "-o", "r1.png", "--rejected", "r%d.png")

@@ -151,3 +151,21 @@ def test_failure_writes_nothing(clstat, options, cause):
     assert cause in clstat.error("reduce", save("in.npy", STACK), *options.split(), "--op", "max")
     assert sorted(path.name for path in Path().iterdir()) == ["in.npy", "small.npy"]
     np.testing.assert_array_equal(np.load("in.npy"), STACK)
+
+
+def test_as_f32_converts_after_values_are_left_out(clstat):
+    options = ["--axis", 0, "--as", "f32"]
+    no_data = np.finfo("f8").min
+    floats = np.array([[no_data, 1], [1, 1], [1, np.nan]])
+    assert_same(reduce(clstat, floats, *options, "--op", "sum", f"--ignore={no_data}"), [2, np.nan], "f4")
+    integers = 2**30 + np.array([[0, 1], [1, 1], [2, 1]], "i4")
+    assert_same(reduce(clstat, integers, *options, "--op", "count", "--ignore", 2**30 + 1), [2, 0], "u4")
+    assert_same(reduce(clstat, integers, *options, "--op", "count", "--valid", f"0,{2**30}"), [1, 0], "u4")
+    assert "infinite" in clstat.run("reduce", save("in.npy", floats), *options, "--op", "sum", "-o", "o.npy").stderr
+
+
+def test_wide_integers_stack_whatever_their_values(clstat):
+    files = [save(f"{value}.npy", np.full((2, 3), value, "i8")) for value in (5, 3_000_000_000, 6)]
+    result = clstat.run("reduce", *files, "--axis", 0, "--op", "sum", "-o", "out.npy")
+    assert "float64" in result.stderr
+    assert_same(np.load("out.npy"), np.full((2, 3), 3_000_000_011), "f8")

@@ -162,3 +162,10 @@ def test_refusals_leave_no_file(clstat, arguments, status, words):
 def test_many_frames_need_a_numbered_name(clstat, needs):
     needs("PNG")
     assert "frame%03d.png" in clstat.error("denoise", save("v.npy", noise((5, 20, 30))), "-o", "out.png")
+
+
+def test_floats_are_stretched_alike_in_all_frames(clstat):
+    video = np.full((3, 8, 8), 0.5, "f4")
+    video[:, 0], video[1, 5, 5] = 0.25, 1
+    assert clstat.run("denoise", save("v.npy", video), "--patch", 1, "--sigma", 0, "-o", "out%d.png").returncode == 0
+    assert [Image.open(f"out{frame}.png").getpixel((3, 3)) for frame in range(3)] == [21845] * 3

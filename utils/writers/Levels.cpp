@@ -11,8 +11,6 @@ namespace
 {
 using arm_compute::DataType;
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
-
 bool is_level_type(const SampleType &type)
 {
     return type.data_type() == DataType::U8 || type.data_type() == DataType::U16;
@@ -33,23 +31,18 @@ Levels::Levels(const ArrayLayout &layout, const uint8_t *values) : _type(layout.
         return;
     }
 
-    double lowest = infinity;
-    double highest = -infinity;
-    bool all_whole = true;
+    ValueSpan span;
+    // One frame cannot tell of the others.
+    bool all_whole = !layout.shared_span || _type.is_integer();
     bool all_finite = true;
     for (size_t i = 0, count = layout.values(); i < count; ++i)
     {
-        if (const double x = value(i); std::isfinite(x))
-        {
-            lowest = std::min(lowest, x);
-            highest = std::max(highest, x);
-            all_whole = all_whole && x == std::trunc(x);
-        }
-        else
-        {
-            all_finite = false;
-        }
+        const double x = value(i);
+        span.include(x);
+        all_whole = all_whole && (x == std::trunc(x) || !std::isfinite(x));
+        all_finite = all_finite && std::isfinite(x);
     }
+    const auto [lowest, highest] = layout.shared_span.value_or(span);
 
     const bool has_scale = layout.scale_of && is_level_type(*layout.scale_of);
     const bool fits = lowest >= 0 && highest <= UINT16_MAX;

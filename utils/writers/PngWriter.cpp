@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <exception>
 #include <new>
 #include <string>
@@ -157,7 +158,13 @@ private:
 
     std::optional<std::string> end() override
     {
-        const Levels levels(layout(), _values.data());
+        ArrayLayout shown = layout();
+        if (shown.has_false_alpha && shown.has_channels && _size.channels % 2 == 0)
+        {
+            drop_last_channel();
+            shown.shape.back() = _size.channels;
+        }
+        const Levels levels(shown, _values.data());
         PngEncoder(file()).write(_size, levels);
         if (!levels.conversion())
         {
@@ -165,6 +172,17 @@ private:
         }
         return "a PNG cannot hold these " + layout().sample_type.name() + " values, so " + *levels.conversion() +
                "; .npy keeps them as they are";
+    }
+
+    void drop_last_channel()
+    {
+        const size_t pixel = _size.channels * layout().sample_type.bytes;
+        const size_t kept = pixel - layout().sample_type.bytes;
+        for (size_t i = 1; i < _size.width * _size.height; ++i)
+        {
+            std::memmove(&_values[i * kept], &_values[i * pixel], kept);
+        }
+        --_size.channels;
     }
 
     PictureSize _size;

@@ -34,8 +34,11 @@ SigmaClipInfo clip_info(const ClipOptions &options, const Stack &stack)
 void check_outputs(const ClipOptions &options, const Stack &stack)
 {
     std::vector<std::string> paths;
-    for (const auto &path :
-         {options.mean, options.median, options.stddev, options.count, options.lower, options.upper, options.rejected})
+    if (options.rejected)
+    {
+        paths = frame_paths(*options.rejected, 0, stack.layout().frames);
+    }
+    for (const auto &path : {options.mean, options.median, options.stddev, options.count, options.lower, options.upper})
     {
         paths.insert(paths.end(), path ? 1 : 0, path.value_or(""));
     }

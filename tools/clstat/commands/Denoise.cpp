@@ -25,6 +25,11 @@ ExitStatus run_denoise(const DenoiseOptions &options)
         layout.shape.reset();
     }
     VideoOutput output(options.output, layout, first, options.video.files);
+    if (output.maps_frames_apart())
+    {
+        // Averages stay within it.
+        output.array().shared_span = frames.finite_span();
+    }
 
     VideoDenoiseInfo info = options.denoise;
     info.past_frames = std::min<size_t>(info.past_frames, length - 1);

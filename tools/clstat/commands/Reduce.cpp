@@ -2,6 +2,7 @@
 #include "arm_compute/runtime/CL/functions/CLQuantiles.h"
 #include "tools/clstat/commands/Commands.h"
 #include "tools/clstat/input/Stack.h"
+#include "tools/clstat/output/Console.h"
 #include "tools/clstat/output/ResultFiles.h"
 #include "utils/CreateImage.h"
 
@@ -82,6 +83,11 @@ ExitStatus run_reduce(const ReduceOptions &options)
     Stack stack(options);
     const Reduction reduced = stack.axes().find(options.axis.value());
     io::check_outputs({options.output}, stack.files());
+    if (options.operation == ReduceOperation::Sum && stack.layout().sample_type.is_integer() &&
+        stack.layout().data_type == DataType::F64)
+    {
+        report("warning: these integers need more than 32 bits, so their sums are float64, and may be rounded");
+    }
     io::ArrayLayout array = stack.axes().without(reduced);
     array.shape.insert(array.shape.begin(), options.quantiles.size() > 1 ? 1 : 0, options.quantiles.size());
 

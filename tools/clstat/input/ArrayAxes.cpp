@@ -19,6 +19,7 @@ arm_compute::ReductionAxes Reduction::dimensions() const
 }
 
 ArrayAxes::ArrayAxes(const io::ImageLayout &first, size_t files, const io::ImageLayout &selected)
+    : _has_alpha(first.has_alpha)
 {
     size_t image_rank = 2;
     bool has_frames = first.frames > 1;
@@ -74,6 +75,7 @@ io::ArrayLayout ArrayAxes::without(const Reduction &reduced) const
         {
             array.shape.push_back(entry.size);
             array.has_channels = entry.axis == Axis::Channel;
+            array.has_false_alpha = array.has_channels && _has_alpha;
         }
     }
     return array;

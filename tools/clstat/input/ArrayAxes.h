@@ -58,5 +58,6 @@ private:
     };
 
     std::vector<Entry> _entries;
+    bool _has_alpha;
 };
 } // namespace clstat::cli

@@ -1,11 +1,15 @@
 #include "tools/clstat/input/FrameSequence.h"
 
+#include "tools/clstat/output/Console.h"
 #include "tools/clstat/output/Text.h"
 #include "utils/OpenImage.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <filesystem>
+#include <limits>
+#include <utility>
 
 namespace clstat::cli
 {
@@ -13,12 +17,14 @@ namespace
 {
 using arm_compute::DataType;
 
+// The least that a true value can lose by making way for it.
+constexpr float left_out_mark = -std::numeric_limits<float>::denorm_min();
+
 std::string describe_frames(const io::ImageLayout &layout)
 {
-    const std::string delivered = io::SampleType::of(layout.data_type).name();
+
     return std::to_string(layout.width) + "x" + std::to_string(layout.height) + " with " +
-           counted(layout.channels, "channel") + " of " + layout.sample_type.name() +
-           (layout.sample_type.data_type() == layout.data_type ? "" : ", read as " + delivered);
+           counted(layout.channels, "channel") + " of " + layout.sample_type.name();
 }
 
 void check_alike(const io::ImageReader &image, const io::ImageLayout &first, const std::string &first_name)
@@ -31,15 +37,12 @@ void check_alike(const io::ImageReader &image, const io::ImageLayout &first, con
     }
 }
 
-std::vector<uint8_t> to_floats(const std::vector<uint8_t> &values, const io::SampleType &type)
+bool is_left_out(double value, const arm_compute::Selection &selection)
 {
-    std::vector<uint8_t> floats(values.size() / type.bytes * sizeof(float));
-    for (size_t i = 0; i < values.size() / type.bytes; ++i)
-    {
-        const auto value = static_cast<float>(type.value_at(values.data(), i));
-        std::memcpy(&floats[i * sizeof(float)], &value, sizeof(float));
-    }
-    return floats;
+    const auto &ignored = selection.ignored_value;
+    const auto &range = selection.valid_range;
+    return (ignored && (value == *ignored || (std::isnan(value) && std::isnan(*ignored)))) ||
+           (range && !(value >= range->lower && value <= range->upper));
 }
 } // namespace
 
@@ -49,6 +52,11 @@ FrameSequence::FrameSequence(const SequenceOptions &options) : _read_options(opt
     {
         _open = io::open_image(io::InputFile(path), _read_options);
         _stored = _sources.empty() ? _open->layout() : _stored;
+        if (_open->layout().data_type != _stored.data_type && _stored.sample_type.is_integer())
+        {
+            // Each file's 64-bit integers are read as the narrowest type that holds its own.
+            _stored.data_type = _stored.sample_type.bytes == sizeof(int64_t) ? DataType::F64 : _stored.data_type;
+        }
         check_alike(*_open, _stored, options.files.front());
         _sources.push_back({path, _total_frames, std::filesystem::is_regular_file(path) ? nullptr : _open});
         _total_frames += _open->layout().frames;
@@ -129,8 +137,70 @@ std::vector<uint8_t> FrameSequence::read(size_t frame)
         _open = source.kept ? source.kept : io::open_image(io::InputFile(source.path), _read_options);
         check_alike(*_open, _stored, _sources.front().path);
     }
-    std::vector<uint8_t> pixels(_stored.frame_bytes());
+    const io::ImageLayout &own = _open->layout();
+    std::vector<uint8_t> pixels(own.frame_bytes());
     _open->read_frame(number - source.first_frame, pixels.data());
-    return _layout.data_type == _stored.data_type ? pixels : to_floats(pixels, io::SampleType::of(_stored.data_type));
+    if (own.data_type == _layout.data_type)
+    {
+        return pixels;
+    }
+    if (_layout.data_type != DataType::F32 && _layout.data_type != DataType::F64)
+    {
+        throw io::FileError(source.path, "it has changed since it was first read");
+    }
+    return converted(pixels, io::SampleType::of(own.data_type));
+}
+
+arm_compute::Selection FrameSequence::select(const arm_compute::Selection &of_stored_values)
+{
+    if (_layout.data_type == _stored.data_type || !(of_stored_values.ignored_value || of_stored_values.valid_range))
+    {
+        return of_stored_values;
+    }
+    _judged_first = of_stored_values;
+    arm_compute::Selection selection = of_stored_values;
+    selection.ignored_value = left_out_mark;
+    selection.valid_range.reset();
+    return selection;
+}
+
+std::vector<uint8_t> FrameSequence::converted(const std::vector<uint8_t> &values, const io::SampleType &type)
+{
+    std::vector<uint8_t> result(_layout.frame_bytes());
+    for (size_t i = 0; i < _layout.frame_values(); ++i)
+    {
+        const double value = type.value_at(values.data(), i);
+        if (_layout.data_type == DataType::F64)
+        {
+            std::memcpy(&result[i * sizeof(value)], &value, sizeof(value));
+            continue;
+        }
+        auto narrow = static_cast<float>(value);
+        if (_judged_first)
+        {
+            narrow = is_left_out(value, *_judged_first) ? left_out_mark : (narrow == left_out_mark ? 0 : narrow);
+        }
+        if (std::isinf(narrow) && std::isfinite(value) && !std::exchange(_has_overflowed, true))
+        {
+            report("warning: " + _open->name() + ": --as f32 makes values beyond 3.4e38 infinite");
+        }
+        std::memcpy(&result[i * sizeof(narrow)], &narrow, sizeof(narrow));
+    }
+    return result;
+}
+
+io::ValueSpan FrameSequence::finite_span()
+{
+    const io::SampleType type = io::SampleType::of(_layout.data_type);
+    io::ValueSpan span;
+    for (size_t frame = 0; frame < _layout.frames; ++frame)
+    {
+        const std::vector<uint8_t> values = read(frame);
+        for (size_t i = 0; i < _layout.frame_values(); ++i)
+        {
+            span.include(type.value_at(values.data(), i));
+        }
+    }
+    return span;
 }
 } // namespace clstat::cli

@@ -4,6 +4,7 @@
 #include "tools/clstat/input/FrameRange.h"
 #include "tools/clstat/Options.h"
 #include "utils/ImageReader.h"
+#include "utils/ImageWriter.h"
 
 #include <memory>
 #include <string>
@@ -37,7 +38,17 @@ public:
     /** The pixels of a frame, counted among the selected. */
     std::vector<uint8_t> read(size_t frame);
 
+    /** The selection for the frames as they are delivered. Converting values could make them equal, so read() then
+     *  judges them beforehand, and replaces those that are left out with one that this ignores.
+     */
+    arm_compute::Selection select(const arm_compute::Selection &of_stored_values);
+
+    /** Reads all the selected frames. */
+    io::ValueSpan finite_span();
+
 private:
+    std::vector<uint8_t> converted(const std::vector<uint8_t> &values, const io::SampleType &type);
+
     struct Source
     {
         std::string path;
@@ -54,5 +65,7 @@ private:
     io::ImageLayout _stored;
     io::ImageLayout _layout;
     std::shared_ptr<io::ImageReader> _open;
+    std::optional<arm_compute::Selection> _judged_first;
+    bool _has_overflowed{false};
 };
 } // namespace clstat::cli

@@ -50,9 +50,10 @@ void allocate_dense(std::optional<CLTensor> &tensor, CLRuntimeContext &context, 
 Stack::Stack(const StackOptions &options)
     : _options(options), _sequence(sequence_options(options)), _mask(options.input),
       _region(options.input.region.value_or(ImageRegion{0, 0, _sequence.layout().width, _sequence.layout().height})),
-      _layout(cut_to(_region, _sequence.layout())), _axes(_sequence.first_file(), options.files.size(), _layout)
+      _layout(cut_to(_region, _sequence.layout())), _axes(_sequence.first_file(), options.files.size(), _layout),
+      _selection(_sequence.select(scope_for(_sequence.first_file(), options.input, RangeOf::Values).selection))
 {
-    io::ImageLayout whole = _sequence.layout();
+    io::ImageLayout whole = _sequence.first_file();
     whole.frames = _sequence.total_frames();
     check_scope(_sequence.name(), whole, options.input);
     _mask.check_against(_sequence.name(), whole);
@@ -155,6 +156,6 @@ const CLTensor *Stack::mask() const
 
 ReductionScope Stack::scope() const
 {
-    return {scope_for(_layout, _options.input, RangeOf::Values).selection, std::nullopt};
+    return {_selection, std::nullopt};
 }
 } // namespace clstat::cli

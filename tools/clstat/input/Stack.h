@@ -47,6 +47,7 @@ private:
     arm_compute::ImageRegion _region;
     io::ImageLayout _layout;
     ArrayAxes _axes;
+    arm_compute::Selection _selection;
     std::optional<arm_compute::CLTensor> _tensor;
     std::optional<arm_compute::CLTensor> _mask_tensor;
 };

@@ -25,6 +25,7 @@ RejectedValues::RejectedValues(CLRuntimeContext &context, const Stack &stack, co
     layout.sample_type = {is_array ? io::SampleType::Kind::Bool : io::SampleType::Kind::Unsigned, 1};
     layout.shape = stack.axes().without({}).shape;
     _output.emplace(*path, layout, 0, stack.files());
+    _output->array().has_false_alpha = layout.has_alpha;
 }
 
 CLTensor &RejectedValues::tensor()

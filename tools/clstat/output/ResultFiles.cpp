@@ -37,6 +37,7 @@ void ResultFiles::prepare()
             io::ArrayLayout array = _array;
             array.sample_type = io::SampleType::of(result.tensor.info()->data_type());
             array.scale_of = result.scale_of;
+            array.has_false_alpha = array.has_false_alpha && !result.scale_of;
             result.writer = io::create_image(*result.path, array);
         }
         result.tensor.allocator()->allocate();

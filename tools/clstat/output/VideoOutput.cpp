@@ -43,15 +43,22 @@ io::ArrayLayout array_of(const io::ImageLayout &layout, size_t frames)
 }
 } // namespace
 
+std::vector<std::string> frame_paths(const std::string &name, size_t first, size_t frames)
+{
+    std::vector<std::string> paths;
+    for (size_t i = 0; i < (numbered(name, 0) ? frames : 1); ++i)
+    {
+        paths.push_back(numbered(name, first + i).value_or(name));
+    }
+    return paths;
+}
+
 VideoOutput::VideoOutput(const std::string &name, const io::ImageLayout &layout, size_t first,
                          const std::vector<std::string> &inputs)
-    : _layout(layout)
+    : _layout(layout), _paths(frame_paths(name, first, layout.frames))
 {
     const bool is_sequence = numbered(name, 0).has_value();
-    for (size_t i = 0; i < (is_sequence ? layout.frames : 1); ++i)
-    {
-        _paths.push_back(numbered(name, first + i).value_or(name));
-    }
+
     io::check_outputs(_paths, inputs);
 
     _array = array_of(layout, is_sequence ? 1 : layout.frames);
@@ -64,6 +71,18 @@ VideoOutput::VideoOutput(const std::string &name, const io::ImageLayout &layout,
         throw io::FileError(name, "this format holds one image, but there are " + std::to_string(layout.frames) +
                                       " frames; write .npy, or a file for each with a name like frame%03d.png");
     }
+}
+
+bool VideoOutput::maps_frames_apart() const
+{
+    const auto type = _layout.sample_type.data_type();
+    return _paths.size() > 1 && io::extension_of(_paths[0]) != ".npy" && type != arm_compute::DataType::U8 &&
+           type != arm_compute::DataType::U16;
+}
+
+io::ArrayLayout &VideoOutput::array()
+{
+    return _array;
 }
 
 void VideoOutput::write(const std::vector<uint8_t> &pixels)
