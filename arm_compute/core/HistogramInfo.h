@@ -10,7 +10,7 @@ namespace arm_compute
 inline namespace clstat_v1
 {
 /** Options of CLHistogram. NaN and values outside the range are never counted. */
-struct HistogramInfo : ReductionScope
+struct HistogramInfo : TiledScope
 {
     static constexpr size_t max_bins = 65536;
 
@@ -23,7 +23,8 @@ struct HistogramInfo : ReductionScope
     size_t bins;
 
     /** The first and the last edge. By default they are the least and the greatest finite value that is selected, over
-     *  all channels; as in NumPy, they move 0.5 apart if those are equal, and are 0 and 1 if there is none.
+     *  all channels; as in NumPy, they move 0.5 apart if those are equal, and are 0 and 1 if there is none. All tiles
+     * share them.
      */
     std::optional<ValueRange> range;
 

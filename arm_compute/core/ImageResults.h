@@ -19,10 +19,12 @@ template <typename Channel>
 class ImageResults
 {
 public:
-    using Reader = std::function<Channel(size_t image, size_t channel)>;
+    /** Its sets are numbered through the regions of each image in turn. */
+    using Reader = std::function<Channel(size_t set, size_t channel)>;
 
-    ImageResults(size_t images, size_t channels, Reader reader)
-        : _images(images), _channels(channels), _reader(std::move(reader))
+    ImageResults(size_t images, size_t channels, Reader reader, size_t regions = 1)
+        : _images(images), _regions(regions), _regions_per_image(regions), _channels(channels),
+          _reader(std::move(reader))
     {
     }
 
@@ -37,11 +39,19 @@ public:
         return _images;
     }
 
-    /** One channel's result. If there are several images, first select one with image(). */
+    /** The tiles of a grid; else 1. */
+    size_t num_regions() const
+    {
+        return _regions;
+    }
+
+    /** One channel's result. If there are several images or tiles, first select one with image() or region(). */
     Channel operator[](size_t channel) const
     {
         ARM_COMPUTE_ERROR_ON_MSG(_images != 1, "there are results for " + std::to_string(_images) +
                                                    " images; select one with image(), or turn per_image off");
+        ARM_COMPUTE_ERROR_ON_MSG(_regions != 1, "there are results for " + std::to_string(_regions) +
+                                                    " tiles; select one with region()");
         check_index("channel", channel, _channels);
         return _reader(_first, channel);
     }
@@ -50,8 +60,19 @@ public:
     ImageResults image(size_t index) const
     {
         check_index("image", index, _images);
-        ImageResults one(1, _channels, _reader);
-        one._first = _first + index;
+        ImageResults one = *this;
+        one._first += index * _regions_per_image;
+        one._images = 1;
+        return one;
+    }
+
+    /** The results for one tile. */
+    ImageResults region(size_t index) const
+    {
+        check_index("region", index, _regions);
+        ImageResults one = *this;
+        one._first += index;
+        one._regions = 1;
         return one;
     }
 
@@ -64,6 +85,8 @@ private:
 
     size_t _first{0};
     size_t _images;
+    size_t _regions;
+    size_t _regions_per_image;
     size_t _channels;
     Reader _reader;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "arm_compute/core/FeatureLayout.h"
 #include "arm_compute/core/Selection.h"
 
 #include <optional>
@@ -54,13 +55,6 @@ struct PatchSearchInfo
 
     /** Approximate: compute in half precision if the device has `cl_khr_fp16`. Other devices ignore this. */
     bool half_precision{false};
-};
-
-/** The order of a feature tensor's axes, from the slowest to the fastest. */
-enum class FeatureLayout
-{
-    NHWC, /**< TensorShape(features, columns, rows) */
-    NCHW  /**< TensorShape(columns, rows, features) */
 };
 
 /** Options of CLPatchGather. */

@@ -20,6 +20,8 @@ public:
     size_t num_channels() const;
     size_t num_images() const;
     SumResult image(size_t index) const;
+    size_t num_regions() const;
+    SumResult region(size_t index) const;
 
     /** The sum of one channel, rounded once. */
     double operator[](size_t channel) const;
@@ -42,6 +44,8 @@ public:
 
     size_t num_images() const;
     NormResult image(size_t index) const;
+    size_t num_regions() const;
+    NormResult region(size_t index) const;
 
     /** The norm that was configured, relative if that was asked for. Throws if several were. */
     double value() const;
@@ -69,6 +73,8 @@ public:
     size_t num_channels() const;
     size_t num_images() const;
     CountResult image(size_t index) const;
+    size_t num_regions() const;
+    CountResult region(size_t index) const;
 
     /** The non-zero values of one channel. */
     uint64_t operator[](size_t channel) const;

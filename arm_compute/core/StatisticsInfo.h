@@ -47,8 +47,22 @@ struct ReductionScope
     std::optional<ImageRegion> region{};
 };
 
+/** Tiles that cover a rectangle, numbered in row-major order. Tile i of n starts at `floor(i * size / n)`. */
+struct TileGrid
+{
+    size_t columns{1};
+    size_t rows{1};
+};
+
+/** The options of the functions that can give a result for each tile, in the same launch. */
+struct TiledScope : ReductionScope
+{
+    /** Over the region, or the whole image. It may have at most a tile for each pixel. */
+    TileGrid grid{};
+};
+
 /** Options of CLStatistics. */
-struct StatisticsInfo : ReductionScope
+struct StatisticsInfo : TiledScope
 {
     explicit StatisticsInfo(Statistic wanted = Statistic::All) : statistics(wanted)
     {
@@ -69,7 +83,7 @@ enum class SumType
 };
 
 /** Options of CLSum. */
-struct SumInfo : ReductionScope
+struct SumInfo : TiledScope
 {
     explicit SumInfo(SumType sum_type = SumType::Plain) : type(sum_type)
     {
@@ -100,7 +114,7 @@ constexpr bool has_any(Norm set, Norm wanted)
 }
 
 /** Options of CLNorm. */
-struct NormInfo : ReductionScope
+struct NormInfo : TiledScope
 {
     explicit NormInfo(Norm wanted = Norm::L2) : norms(wanted)
     {
@@ -113,7 +127,7 @@ struct NormInfo : ReductionScope
 };
 
 /** Options of CLCountNonZero. */
-struct CountNonZeroInfo : ReductionScope
+struct CountNonZeroInfo : TiledScope
 {
 };
 } // namespace clstat_v1

@@ -3,7 +3,9 @@
 #include "arm_compute/core/ChannelStatistics.h"
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
+#include <vector>
 
 namespace arm_compute
 {
@@ -18,8 +20,10 @@ class StatisticsResult
 public:
     size_t num_channels() const;
     size_t num_images() const;
+    /** The tiles of a grid, or the labelled regions; else 1. */
+    size_t num_regions() const;
 
-    /** The statistics of one channel. For a batch they cover all images: select one with image(). */
+    /** The statistics of one channel. They cover all images and regions: select one with image() or region(). */
     ChannelStatistics operator[](size_t channel) const;
 
     /** The statistics of all channels together. */
@@ -27,6 +31,14 @@ public:
 
     /** The result for one image of a batch. Images are numbered along dimension 2 first, then 3. */
     StatisticsResult image(size_t index) const;
+
+    /** The result for one tile or label. Locations still count from the image's corner. */
+    StatisticsResult region(size_t index) const;
+
+    /** One channel's count, or mean, of every region: the same as through region(), and far quicker for a frame's
+     * tiles. */
+    std::vector<uint64_t> region_counts(size_t channel = 0) const;
+    std::vector<double> region_means(size_t channel = 0) const;
 
     struct Impl;
     explicit StatisticsResult(std::shared_ptr<const Impl> impl);

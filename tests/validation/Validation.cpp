@@ -172,6 +172,21 @@ bool validate(const StatisticsResult &actual, const reference::BatchStatistics &
     return mismatches.check();
 }
 
+void validate_region_lists(const StatisticsResult &result)
+{
+    for (const StatisticsResult &part : {result, result.image(result.num_images() - 1)})
+    {
+        const size_t channel = part.num_channels() - 1;
+        const std::vector<uint64_t> counts = part.region_counts(channel);
+        const std::vector<double> means = part.region_means(channel);
+        for (size_t region = 0; region < part.num_regions(); ++region)
+        {
+            BOOST_TEST(counts.at(region) == part.region(region)[channel].count());
+            validate(means.at(region), part.region(region)[channel].mean());
+        }
+    }
+}
+
 std::string validate_throws(const std::function<void()> &action, const std::vector<std::string> &words)
 {
     try

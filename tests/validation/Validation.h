@@ -29,6 +29,9 @@ bool validate(const ChannelStatistics &actual, const reference::SetStatistics &e
 bool validate(const StatisticsResult &actual, const reference::BatchStatistics &expected,
               Statistic wanted = Statistic::All);
 
+/** The lists of regions' counts and means agree with each region's own, of the batch and of its last image. */
+void validate_region_lists(const StatisticsResult &result);
+
 /** @p action throws a std::runtime_error whose message has all of @p words. Returns the message. */
 std::string validate_throws(const std::function<void()> &action, const std::vector<std::string> &words);
 

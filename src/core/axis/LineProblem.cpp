@@ -43,11 +43,13 @@ std::string describe(const TensorShape &shape, DataType type, size_t channels)
 }
 } // namespace
 
-LineProblem::LineProblem(const ITensorInfo &input, const ReductionAxes &axes, const ReductionScope &scope)
+LineProblem::LineProblem(const ITensorInfo &input, const ReductionAxes &axes, const ReductionScope &scope,
+                         const std::optional<LineSegments> &cuts)
     : data_type(stored_type(input.data_type())), channels(input.num_channels()),
       region(scope.region.value_or(ImageRegion{0, 0, input.dimension(0), input.dimension(1)})),
       sizes{region.width, region.height, input.dimension(2), input.dimension(3)}, num_axes(axes.dimensions.size()),
-      lines(channels), selection(scope.selection), _rank(input.num_dimensions()), _keep_dims(axes.keep_dims)
+      lines(channels), selection(scope.selection), segments(cuts), _rank(input.num_dimensions()),
+      _keep_dims(axes.keep_dims)
 {
     for (const int axis : axes.dimensions)
     {
@@ -56,6 +58,11 @@ LineProblem::LineProblem(const ITensorInfo &input, const ReductionAxes &axes, co
     for (size_t i = 0; i < max_dimensions; ++i)
     {
         (is_reduced[i] ? length : lines) *= sizes[i];
+    }
+    if (segments)
+    {
+        lines *= segments->count;
+        length = segments->length;
     }
 }
 
@@ -71,6 +78,15 @@ DataType LineProblem::real_type() const
 
 TensorShape LineProblem::output_shape(size_t copies) const
 {
+    if (segments)
+    {
+        TensorShape shape(segments->regions);
+        for (size_t i = 2; i < _rank; ++i)
+        {
+            shape.set(i - 1, sizes[i]);
+        }
+        return shape.set(std::max<size_t>(_rank, 2) - 1, copies);
+    }
     TensorShape shape(1);
     size_t next = 0;
     for (size_t i = 0; i < _rank; ++i)

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,13 +14,22 @@ namespace arm_compute
 {
 inline namespace clstat_v1
 {
+/** Lines that are stretches of a tensor's one row, each the pixels of a labelled region. */
+struct LineSegments
+{
+    size_t regions; /**< In all, and so in each output. */
+    size_t count;   /**< Those that are taken now. */
+    size_t length;  /**< None of them is longer. */
+};
+
 /** The lines of a tensor along some axes. */
 struct LineProblem
 {
     static constexpr size_t max_dimensions = 4;
 
-    /** The arguments must have passed validate_lines(). */
-    LineProblem(const ITensorInfo &input, const ReductionAxes &axes, const ReductionScope &scope);
+    /** The arguments must have passed validate_lines(). With @p cuts, the axis is 0. */
+    LineProblem(const ITensorInfo &input, const ReductionAxes &axes, const ReductionScope &scope,
+                const std::optional<LineSegments> &cuts = std::nullopt);
 
     bool is_float() const;
 
@@ -41,6 +51,7 @@ struct LineProblem
     size_t lines; /**< Each channel's count apart. */
     size_t length{1};
     Selection selection;
+    std::optional<LineSegments> segments;
 
 private:
     size_t _rank;

@@ -67,7 +67,7 @@ ClippedChannel ClipProblem::read(const std::shared_ptr<const std::vector<int64_t
     const std::shared_ptr<const int64_t> records(state, state->data() + records_at());
 
     ClippedChannel::Values values;
-    values.kept = StatisticsResult(std::make_shared<const Records>(Records{sums, records, set, 1}))[channel];
+    values.kept = StatisticsResult(std::make_shared<const Records>(Records{sums, records, set, 1, 0, 1}))[channel];
     values.rejected = window.first_count - values.kept.count();
     values.bounds = {value_of_order(DataType::F64, window.bounds[0]), value_of_order(DataType::F64, window.bounds[1])};
     if (info.with_median)

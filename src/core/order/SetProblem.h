@@ -1,5 +1,6 @@
 #pragma once
 
+#include "arm_compute/core/HistogramInfo.h"
 #include "src/core/statistics/StatisticsProblem.h"
 
 #include <cstdint>
@@ -14,6 +15,12 @@ struct SetProblem : StatisticsProblem
     SetProblem(const StatisticsInputInfos &infos, const ReductionScope &scope, bool each_image,
                Statistic statistics = Statistic::Count)
         : StatisticsProblem(infos, make_request(statistics, scope)), per_image(each_image)
+    {
+    }
+
+    /** Only histograms split their sets into tiles. */
+    SetProblem(const StatisticsInputInfos &infos, const HistogramInfo &histogram)
+        : StatisticsProblem(infos, make_request(Statistic::Count, histogram)), per_image(histogram.per_image)
     {
     }
 

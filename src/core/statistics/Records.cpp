@@ -20,28 +20,43 @@ ExactTotals empty_totals(const StatisticsProblem &problem)
     return totals;
 }
 
-ExactTotals::Extreme read_extreme(const StatisticsProblem &problem, const int64_t *words, size_t image)
+/** Of a pixel that is numbered within its tile or piece. */
+PixelLocation locate(const StatisticsProblem &problem, size_t record, uint64_t pixel)
+{
+    const size_t tile = record % problem.tiles();
+    ImageRegion within;
+    if (const auto &grouping = problem.grouping)
+    {
+        within.width = grouping->width;
+        pixel = grouping->pixels[grouping->pieces[tile] + static_cast<size_t>(pixel)];
+    }
+    else
+    {
+        within = tile_of(problem.region, problem.info.grid, tile);
+    }
+    return {static_cast<int64_t>(within.x + pixel % within.width),
+            static_cast<int64_t>(within.y + pixel / within.width), static_cast<int64_t>(record / problem.tiles())};
+}
+
+ExactTotals::Extreme read_extreme(const StatisticsProblem &problem, const int64_t *words, size_t record)
 {
     if (words[1] == 0)
     {
         return {};
     }
-    const int64_t pixel = words[1] - 1;
-    const auto width = static_cast<int64_t>(problem.region.width);
-    const PixelLocation location{static_cast<int64_t>(problem.region.x) + pixel % width,
-                                 static_cast<int64_t>(problem.region.y) + pixel / width, static_cast<int64_t>(image)};
+    const PixelLocation location = locate(problem, record, static_cast<uint64_t>(words[1] - 1));
     const DataType type = problem.has_second ? difference_type(problem.data_type) : problem.data_type;
     return {value_of_order(type, words[0]), location, true};
 }
 
-ExactTotals read_lane(const RecordFormat &format, const int64_t *records, size_t image, size_t lane)
+ExactTotals read_lane(const RecordFormat &format, const int64_t *records, size_t index, size_t lane)
 {
     const RecordLayout &layout = format.layout;
-    const int64_t *record = records + image * layout.record_words();
+    const int64_t *record = records + index * layout.record_words();
     const int64_t *words = record + lane * layout.lane_words;
-    const auto counter = [words](const RecordLayout::Field &field, size_t index = 0)
+    const auto counter = [words](const RecordLayout::Field &field, size_t word = 0)
     {
-        return field.words == 0 ? 0 : static_cast<uint64_t>(words[field.at + index]);
+        return field.words == 0 ? 0 : static_cast<uint64_t>(words[field.at + word]);
     };
     const auto number = [words](const RecordLayout::Field &field, int exponent)
     {
@@ -60,25 +75,48 @@ ExactTotals read_lane(const RecordFormat &format, const int64_t *records, size_t
     if (layout.extrema_words != 0)
     {
         const int64_t *extrema = record + layout.sum_words + lane * 2 * RecordLayout::words_per_extreme;
-        totals.min = read_extreme(format.problem, extrema, image);
-        totals.max = read_extreme(format.problem, extrema + RecordLayout::words_per_extreme, image);
+        totals.min = read_extreme(format.problem, extrema, index);
+        totals.max = read_extreme(format.problem, extrema + RecordLayout::words_per_extreme, index);
     }
     return totals;
 }
+
+size_t first_tile_of(const StatisticsProblem &problem, size_t region)
+{
+    return problem.grouping ? problem.grouping->first_pieces[region] : region;
+}
 } // namespace
+
+const int64_t *StatisticsResult::Impl::sole_lane(size_t region, size_t lane) const
+{
+    const StatisticsProblem &problem = format->problem;
+    const size_t tile = first_tile_of(problem, first_region + region);
+    if (images != 1 || first_tile_of(problem, first_region + region + 1) != tile + 1)
+    {
+        return nullptr;
+    }
+    const RecordLayout &layout = format->layout;
+    return words.get() + (first_image * problem.tiles() + tile) * layout.record_words() + lane * layout.lane_words;
+}
 
 ExactTotals StatisticsResult::Impl::totals(size_t first_lane, size_t lanes) const
 {
-    if (images == 1 && lanes == 1)
+    const StatisticsProblem &problem = format->problem;
+    const size_t first_tile = first_tile_of(problem, first_region);
+    const size_t end_tile = first_tile_of(problem, first_region + regions);
+    if (images == 1 && lanes == 1 && end_tile == first_tile + 1)
     {
-        return read_lane(*format, words.get(), first_image, first_lane);
+        return read_lane(*format, words.get(), first_image * problem.tiles() + first_tile, first_lane);
     }
-    ExactTotals merged = empty_totals(format->problem);
+    ExactTotals merged = empty_totals(problem);
     for (size_t image = first_image; image < first_image + images; ++image)
     {
-        for (size_t lane = first_lane; lane < first_lane + lanes; ++lane)
+        for (size_t tile = first_tile; tile < end_tile; ++tile)
         {
-            merged.merge(read_lane(*format, words.get(), image, lane));
+            for (size_t lane = first_lane; lane < first_lane + lanes; ++lane)
+            {
+                merged.merge(read_lane(*format, words.get(), image * problem.tiles() + tile, lane));
+            }
         }
     }
     return merged;

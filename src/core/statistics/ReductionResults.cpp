@@ -53,6 +53,16 @@ size_t SumResult::num_images() const
     return _statistics.num_images();
 }
 
+size_t SumResult::num_regions() const
+{
+    return _statistics.num_regions();
+}
+
+SumResult SumResult::region(size_t index) const
+{
+    return {_statistics.region(index), _type};
+}
+
 SumResult SumResult::image(size_t index) const
 {
     return {_statistics.image(index), _type};
@@ -85,6 +95,16 @@ NormResult::NormResult(StatisticsResult statistics, Norm norms) : _statistics(st
 size_t NormResult::num_images() const
 {
     return _statistics.num_images();
+}
+
+size_t NormResult::num_regions() const
+{
+    return _statistics.num_regions();
+}
+
+NormResult NormResult::region(size_t index) const
+{
+    return {_statistics.region(index), _norms};
 }
 
 NormResult NormResult::image(size_t index) const
@@ -156,6 +176,16 @@ size_t CountResult::num_channels() const
 size_t CountResult::num_images() const
 {
     return _statistics.num_images();
+}
+
+size_t CountResult::num_regions() const
+{
+    return _statistics.num_regions();
+}
+
+CountResult CountResult::region(size_t index) const
+{
+    return CountResult(_statistics.region(index));
 }
 
 CountResult CountResult::image(size_t index) const

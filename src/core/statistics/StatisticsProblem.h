@@ -20,7 +20,7 @@ struct StatisticsProblem
         : info(request.info), data_type(infos.input->data_type()), channels(infos.input->num_channels()),
           has_second(infos.second != nullptr), has_mask(infos.mask != nullptr), has_reference(request.with_reference),
           region(info.region.value_or(ImageRegion{0, 0, infos.input->dimension(0), infos.input->dimension(1)})),
-          depth(infos.input->dimension(2)), images(depth * infos.input->dimension(3))
+          depth(infos.input->dimension(2)), images(depth * infos.input->dimension(3)), grouping(request.grouping)
     {
     }
 
@@ -40,6 +40,34 @@ struct StatisticsProblem
         return has_reference ? 2 * channels : channels;
     }
 
+    /** The parts of an image that get a record each: tiles, or the pieces of labelled regions. */
+    size_t tiles() const
+    {
+        return grouping ? grouping->pieces.size() - 1 : info.grid.columns * info.grid.rows;
+    }
+
+    bool has_tiles() const
+    {
+        return info.grid.columns * info.grid.rows != 1;
+    }
+
+    /** For all images. */
+    size_t records() const
+    {
+        return images * tiles();
+    }
+
+    /** The size of the largest tile or piece. */
+    ImageRegion largest_tile() const
+    {
+        if (grouping)
+        {
+            return {0, 0, grouping->longest_piece, 1};
+        }
+        const auto [columns, rows] = info.grid;
+        return {0, 0, ceil_to_multiple(region.width, columns) / columns, ceil_to_multiple(region.height, rows) / rows};
+    }
+
     StatisticsInfo info;
     DataType data_type;
     size_t channels;
@@ -49,6 +77,7 @@ struct StatisticsProblem
     ImageRegion region;
     size_t depth;
     size_t images;
+    std::shared_ptr<const Grouping> grouping;
 };
 } // namespace clstat_v1
 } // namespace arm_compute

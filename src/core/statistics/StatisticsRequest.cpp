@@ -3,6 +3,7 @@
 #include "arm_compute/core/Utils.h"
 #include "src/core/statistics/ElementOrder.h"
 
+#include <algorithm>
 #include <cmath>
 #include <sstream>
 #include <string>
@@ -102,6 +103,27 @@ Status validate_scope(const ITensorInfo &input, const ReductionScope &scope)
     return {};
 }
 
+Status validate_grid(const ITensorInfo &input, const TiledScope &scope)
+{
+    const auto [columns, rows] = scope.grid;
+    if (columns == 1 && rows == 1)
+    {
+        return {};
+    }
+    const ImageRegion covered = scope.region.value_or(ImageRegion{0, 0, input.dimension(0), input.dimension(1)});
+    const std::string grid = "the grid has " + std::to_string(columns) + "x" + std::to_string(rows) + " tiles";
+    ARM_COMPUTE_RETURN_ERROR_ON_MSG(columns == 0 || rows == 0, grid + "; it needs at least one each way");
+    ARM_COMPUTE_RETURN_ERROR_ON_MSG(columns > covered.width || rows > covered.height,
+                                    grid + " but the " + (scope.region ? "region" : "image") + " only " +
+                                        std::to_string(covered.width) + "x" + std::to_string(covered.height) +
+                                        " pixels; it must not be finer");
+    const uint64_t images = std::max<uint64_t>(input.tensor_shape().total_size_upper(2), 1);
+    ARM_COMPUTE_RETURN_ERROR_ON_MSG(uint64_t{columns} * rows > INT32_MAX / images ||
+                                        uint64_t{std::max(covered.width, covered.height)} > UINT32_MAX,
+                                    grid + "; all images together must have fewer than 2^31, and sides below 2^32");
+    return {};
+}
+
 Status validate_all(const StatisticsInputInfos &infos, const StatisticsRequest &request)
 {
     ARM_COMPUTE_RETURN_ON_ERROR(validate_input(infos.input));
@@ -117,7 +139,8 @@ Status validate_all(const StatisticsInputInfos &infos, const StatisticsRequest &
                                     "nothing is asked for; choose at least one result");
     ARM_COMPUTE_RETURN_ERROR_ON_MSG(request.with_reference && infos.second == nullptr,
                                     "a relative norm needs a second image");
-    return validate_scope(*infos.input, request.info);
+    ARM_COMPUTE_RETURN_ON_ERROR(validate_scope(*infos.input, request.info));
+    return validate_grid(*infos.input, request.info);
 }
 
 Status validate_plain(const ITensorInfo *input)
@@ -143,6 +166,13 @@ StatisticsRequest make_request(Statistic statistics, const ReductionScope &scope
     StatisticsRequest request;
     static_cast<ReductionScope &>(request.info) = scope;
     request.info.statistics = statistics;
+    return request;
+}
+
+StatisticsRequest make_request(Statistic statistics, const TiledScope &scope)
+{
+    StatisticsRequest request = make_request(statistics, static_cast<const ReductionScope &>(scope));
+    request.info.grid = scope.grid;
     return request;
 }
 

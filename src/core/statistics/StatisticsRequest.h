@@ -3,6 +3,9 @@
 #include "arm_compute/core/Error.h"
 #include "arm_compute/core/ITensorInfo.h"
 #include "arm_compute/core/StatisticsInfo.h"
+#include "src/core/regions/Grouping.h"
+
+#include <memory>
 
 namespace arm_compute
 {
@@ -15,6 +18,9 @@ struct StatisticsRequest
 
     /** With two images: also the same statistics of `|second|`, over the same values. */
     bool with_reference{false};
+
+    /** The tensors are one row of pixels in this order, and each of its pieces gets a record. */
+    std::shared_ptr<const Grouping> grouping{};
 };
 
 /** The metadata of one reduction's tensors; all but the first are optional. */
@@ -27,6 +33,7 @@ struct StatisticsInputInfos
 
 /** A request for @p statistics within another function's @p scope. */
 StatisticsRequest make_request(Statistic statistics, const ReductionScope &scope = {});
+StatisticsRequest make_request(Statistic statistics, const TiledScope &scope);
 
 /** Whether the engine can serve @p request. Messages start with @p function_name. */
 Status validate_statistics(const char *function_name, const StatisticsInputInfos &infos,

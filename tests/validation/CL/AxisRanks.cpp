@@ -80,12 +80,6 @@ bool validate_quantiles(Target target, const AxisProblem &axis, Random &random)
     return verdict.deliver();
 }
 
-double rounded_for(DataType type, double value)
-{
-    const volatile auto narrow = static_cast<float>(value);
-    return type == DataType::F64 ? value : narrow;
-}
-
 /** The number for each channel of each frame, or @p otherwise. */
 std::vector<double> per_frame(const PerFrame &numbers, const AxisProblem &axis, size_t frames, double otherwise)
 {
@@ -107,29 +101,6 @@ bool has_subnormal_gaps(std::vector<double> values, DataType type)
     const double least = least_normal_for(type) / epsilon_for(type);
     return std::adjacent_find(values.begin(), values.end(),
                               [least](double a, double b) { return a != b && b - a < least; }) != values.end();
-}
-
-/** A bound near 0 is the difference of larger terms, which the other bound shows; or the values, if that is infinite.
- */
-void expect_bounds(Verdict &verdict, size_t line, const std::array<double, 2> &actual,
-                   const reference::Clipping &expected, const std::vector<double> &values, DataType type)
-{
-    double magnitude = std::max(std::fabs(expected.lower.below), std::fabs(expected.upper.above));
-    if (std::isinf(magnitude))
-    {
-        magnitude = 0;
-        for (const double value : values)
-        {
-            magnitude = std::max(magnitude, std::fabs(value));
-        }
-    }
-    for (size_t side = 0; side < actual.size(); ++side)
-    {
-        const auto [below, above] = side == 0 ? expected.lower : expected.upper;
-        const double nearest = std::isnan(below) ? below : std::clamp(actual[side], below, above);
-        verdict.expect(side == 0 ? "the lower bound" : "the upper bound", line, actual[side],
-                       rounded_for(type, nearest), 16 * epsilon_for(type) * magnitude + least_normal_for(type));
-    }
 }
 
 struct ClipChoice
@@ -221,7 +192,7 @@ bool validate_clipping(Target target, AxisProblem axis, SigmaClipInfo info, cons
             {
                 verdict.expect("a rejection", i, marks[line.places[k]], expected.rejected[k] ? 1 : 0);
             }
-            expect_bounds(verdict, i, {actual[4][i], actual[5][i]}, expected, line.values, type);
+            verdict.expect_bounds(i, {actual[4][i], actual[5][i]}, expected, line.values, type);
         }
 
         const reference::SetStatistics statistics = reference::statistics_of(left, type, info.ddof);

@@ -13,6 +13,7 @@ namespace arm_compute
 inline namespace clstat_v1
 {
 class CLCompileContext;
+class CLRegions;
 class CLRuntimeContext;
 class ICLTensor;
 class ITensorInfo;
@@ -42,10 +43,20 @@ public:
     void configure(const CLCompileContext &compile_context, const ICLTensor *input, const ICLTensor *second,
                    const ICLTensor *mask, const NormInfo &info = NormInfo());
 
+    /** Prepares for a result for each of @p regions. Each run first copies the labelled pixels, region by region. */
+    void configure(const ICLTensor *input, const ICLTensor *second, const ICLTensor *mask, const CLRegions &regions,
+                   const NormInfo &info = NormInfo());
+
+    /** As above, building kernels in @p compile_context. */
+    void configure(const CLCompileContext &compile_context, const ICLTensor *input, const ICLTensor *second,
+                   const ICLTensor *mask, const CLRegions &regions, const NormInfo &info = NormInfo());
+
     /** What configure() would throw, judged from metadata alone. */
     static Status validate(const ITensorInfo *input, const NormInfo &info = NormInfo());
     static Status validate(const ITensorInfo *input, const ITensorInfo *second, const ITensorInfo *mask,
                            const NormInfo &info = NormInfo());
+    static Status validate(const ITensorInfo *input, const ITensorInfo *second, const ITensorInfo *mask,
+                           const CLRegions &regions, const NormInfo &info = NormInfo());
 
     /** Enqueues a run and returns at once. */
     void run() override;

@@ -51,7 +51,7 @@ kernel void resident_clip(LINE_ARGUMENTS)
     local uint counters[RESIDENT_COUNTERS];
     local uint flag;
     const Shared shared = {summaries, censuses, counters};
-    const Seat seat = take_seat(&job);
+    const Seat seat = take_seat(&job, segments);
     const Line line = LINE_OF(&seat);
 
     value_t values[CAPACITY];
@@ -101,6 +101,7 @@ kernel void resident_clip(LINE_ARGUMENTS)
     {
         GET_OUTPUTS(outputs);
         store_clipping(&outputs, &clip, left, middle, &job, &seat);
+        store_kept(kept_ranges, clip.kept, &seat);
     }
 #ifdef MARK_REJECTED
     mark_rejected(full_output, clip.kept, &line, &job, &seat);

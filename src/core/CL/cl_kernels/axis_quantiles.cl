@@ -11,7 +11,7 @@ kernel void resident_quantiles(LINE_ARGUMENTS)
 {
     local Census shared[TEAM_MEMORY];
     local uint counters[RESIDENT_COUNTERS];
-    const Seat seat = take_seat(&job);
+    const Seat seat = take_seat(&job, segments);
     const Line line = LINE_OF(&seat);
     GET_OUTPUTS(outputs);
 

@@ -35,9 +35,9 @@ INLINE global State *state_of(global uchar *scratch, const Seat *seat)
 }
 
 /* A seat with no positions if its line is at rest. */
-INLINE Seat take_active_seat(global uchar *scratch, const LineJob *job)
+INLINE Seat take_active_seat(global uchar *scratch, const LineJob *job, global const Segment *segments)
 {
-    Seat seat = take_seat(job);
+    Seat seat = take_seat(job, segments);
     seat.end = state_of(scratch, &seat)->is_active != 0 ? seat.end : 0;
     return seat;
 }
@@ -55,7 +55,7 @@ INLINE Bounds kept_of(global const State *state)
 kernel void streamed_summarise(LINE_ARGUMENTS)
 {
     local Summary shared[TEAM_MEMORY];
-    const Seat seat = take_active_seat(scratch, &job);
+    const Seat seat = take_active_seat(scratch, &job, segments);
     const Line line = LINE_OF(&seat);
     global State *state = state_of(scratch, &seat);
 
@@ -69,7 +69,7 @@ kernel void streamed_summarise(LINE_ARGUMENTS)
 kernel void streamed_fold(LINE_ARGUMENTS)
 {
     local Summary shared[TEAM_MEMORY];
-    const Seat seat = take_seat(&job);
+    const Seat seat = take_seat(&job, segments);
     Summary summary;
     if (fold_parts(&summary, shared, scratch, &job, &seat))
     {
@@ -81,7 +81,7 @@ kernel void streamed_fold(LINE_ARGUMENTS)
 kernel void streamed_count(LINE_ARGUMENTS)
 {
     local uint counters[MAX_TEAMS * TEAM_COUNTERS];
-    const Seat seat = take_active_seat(scratch, &job);
+    const Seat seat = take_active_seat(scratch, &job, segments);
     const Line line = LINE_OF(&seat);
     global State *state = state_of(scratch, &seat);
     const Bounds kept = kept_of(state);
@@ -204,7 +204,7 @@ INLINE void take_step(global State *state, global uchar *scratch, global const u
 /* What happens to each line between passes. A work-item takes a line. */
 kernel void streamed_step(LINE_ARGUMENTS)
 {
-    const Seat seat = take_seat(&job);
+    const Seat seat = take_seat(&job, segments);
     global State *state = state_of(scratch, &seat);
     if (!seat.has_line)
     {
@@ -255,13 +255,16 @@ kernel void streamed_step(LINE_ARGUMENTS)
     {
         GET_OUTPUTS(outputs);
         take_step(state, scratch, table, &outputs, &job, &seat);
+#ifdef CLIPPING
+        store_kept(kept_ranges, state->clip.kept, &seat);
+#endif
     }
 }
 
 #ifdef MARK_REJECTED
 kernel void streamed_mark(LINE_ARGUMENTS)
 {
-    const Seat seat = take_seat(&job);
+    const Seat seat = take_seat(&job, segments);
     const Line line = LINE_OF(&seat);
     mark_rejected(full_output, state_of(scratch, &seat)->clip.kept, &line, &job, &seat);
 }

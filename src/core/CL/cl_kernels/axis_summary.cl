@@ -27,7 +27,7 @@ INLINE void finish_line(const Summary *summary, const Line *line, const Outputs 
 kernel void summarise_lines(LINE_ARGUMENTS)
 {
     local Summary shared[TEAM_MEMORY];
-    const Seat seat = take_seat(&job);
+    const Seat seat = take_seat(&job, segments);
     const Line line = LINE_OF(&seat);
 
     const Bounds unused = {0, 0};
@@ -42,7 +42,7 @@ kernel void summarise_lines(LINE_ARGUMENTS)
 kernel void fold_lines(LINE_ARGUMENTS)
 {
     local Summary shared[TEAM_MEMORY];
-    const Seat seat = take_seat(&job);
+    const Seat seat = take_seat(&job, segments);
     Summary summary;
     if (fold_parts(&summary, shared, scratch, &job, &seat))
     {
@@ -58,7 +58,7 @@ kernel void fold_lines(LINE_ARGUMENTS)
  */
 kernel void normalise_lines(LINE_ARGUMENTS)
 {
-    const Seat seat = take_seat(&job);
+    const Seat seat = take_seat(&job, segments);
     const Line line = LINE_OF(&seat);
     Moments moments = ((global const Summary *)scratch)[seat.slot].moments;
 
@@ -77,7 +77,7 @@ kernel void normalise_lines(LINE_ARGUMENTS)
     const real_t spread = hypot(stddev_of(&moments, 0), floor_of_spread);
 #endif
 
-    global uchar *result = full_output + line_offset(&job, &job.full_output.start, &seat);
+    global uchar *result = full_output + start_of_line(&job, &job.full_output, &seat);
     FOR_EACH_CHUNK(first, &job, &seat)
     {
         Chunk chunk;

@@ -2,12 +2,9 @@
  *
  * What a pass has measured of a window stays valid until the window changes, which makes it active and clears its sums.
  */
-#include "common/real.h"
+#include "order/exact_moments.h"
 #include "order/ranked.h"
 #include "order/window.h"
-
-// The longest sum in a record: the squares of F64.
-#define MAX_SUM_WORDS 132
 
 // 2^52 times 1.482602218505602, which makes the MAD of a normal distribution its deviation.
 #define MAD_TO_DEVIATION 0x17b8bd1a975674L
@@ -37,24 +34,11 @@ typedef struct
     Format format;
     Format distance_format;
     uint lane_words;
-    uint sum_at;
-    uint sum_words;
-    uint squares_at;
-    uint squares_words;
+    SumFields fields;
     uint ranked_words;
     uint centers_on_median;
     uint spreads_by_mad;
 } Clip;
-
-static void read_sum(Real *x, global const long *field, uint count)
-{
-    long words[MAX_SUM_WORDS + 1];
-    NO_UNROLL for (uint i = 0; i <= count; ++i)
-    {
-        words[i] = i < count ? field[i] : 0;
-    }
-    set_to_words(x, words, count + 1, 0);
-}
 
 INLINE Format halved(Format format)
 {
@@ -62,31 +46,12 @@ INLINE Format halved(Format format)
     return format;
 }
 
-/* The sums are cut to 289 bits or more. Unless all values are equal, when nothing is cut, the subtraction cancels fewer
- * than 170 of them.
- */
-static void mean_and_deviation(Real *mean, Real *deviation, const Clip *clip, global const long *sums, ulong count)
-{
-    Real square;
-    read_sum(mean, sums + clip->sum_at, clip->sum_words);
-    square = *mean;
-    multiply_real(&square, mean);
-    read_sum(deviation, sums + clip->squares_at, clip->squares_words);
-    scale_real(deviation, count, 0);
-    add_real(deviation, &square, -1);
-    take_root(deviation);
-    divide_real(mean, count);
-    divide_real(deviation, count);
-    scale_real(mean, 1, clip->format.unit_exponent);
-    scale_real(deviation, 1, clip->format.unit_exponent);
-}
-
 static void measure(Real *center, Real *spread, const Clip *clip, global const long *sums, global const long *ranked,
                     ulong count)
 {
     if (!clip->centers_on_median || !clip->spreads_by_mad)
     {
-        mean_and_deviation(center, spread, clip, sums, count);
+        mean_and_deviation(center, spread, clip->fields, clip->format.unit_exponent, sums, count);
     }
     if (clip->centers_on_median)
     {

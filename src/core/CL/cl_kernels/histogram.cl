@@ -92,16 +92,18 @@ INLINE void count_channel(const Block *block, uint channel, const Counters *coun
 #endif
 }
 
-/* counts  for each set, each channel's bins; zero before the first launch of a run */
+/* counts  for each tile of each set, each channel's bins; zero before the first launch of a run */
 kernel void histogram(global const uchar *restrict input, global const uchar *restrict second,
                       global const uchar *restrict mask, const Job job, const Wave wave, const Slab slab,
                       global const long *restrict binnings, global ulong *restrict counts, local uint *memory)
 {
     const Share share = share_in_wave(input, second, mask, job, wave);
-    global const long *words = binnings + (set_of(&share, wave) - wave.first_set) * slab.binning_stride;
+    const uint tiles = tiles_per_image(&job);
+    const uint set = set_of(&share, wave) / tiles;
+    global const long *words = binnings + (set - wave.first_set) * slab.binning_stride;
     const Binning binning = *(global const Binning *)words;
     global const long *thresholds = words + BINNING_WORDS;
-    global ulong *totals = counts + (ulong)set_of(&share, wave) * CHANNELS * slab.bins;
+    global ulong *totals = counts + (ulong)(set * tiles + share.image % tiles) * CHANNELS * slab.bins;
 
     const Counters counters = cleared_counters(memory, slab.count, slab.copies);
     Cursor cursor = first_cursor(&share);

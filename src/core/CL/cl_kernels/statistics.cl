@@ -34,12 +34,12 @@ INLINE void publish_sums(global long *record, global long *row, bool alone, loca
 }
 
 INLINE void publish_extrema(global long *record, global long *row, bool alone, local const Contest *contests,
-                            const Share *share, ulong first_pixel)
+                            const Share *share)
 {
     FOR_SHARE_OF_GROUP(extreme, EXTREMES)
     {
         const Extreme found = locate_winner(contests + extreme, extreme, share);
-        const ulong place = found.place != 0 ? first_pixel + found.place : 0;
+        const ulong place = found.place != 0 ? share->first_pixel + found.place : 0;
         if (alone)
         {
             merge_extreme(record, extreme, found.rank, place);
@@ -55,13 +55,22 @@ INLINE void publish_extrema(global long *record, global long *row, bool alone, l
 /* A tag of 0 posts nothing, and needs no mailbox. */
 kernel void statistics(global const uchar *restrict input, global const uchar *restrict second,
                        global const uchar *restrict mask, const Job job, global long *scratch, const Places places,
-                       global ulong2 *mailbox, uint tag)
+                       global ulong2 *mailbox, uint tag
+#ifdef LABELLED
+                       ,
+                       global const uint *restrict piece_starts
+#endif
+)
 {
     local digit_t digits[GROUP_DIGITS];
     local Contest contests[2 * LANES];
     clear_contests(contests, EXTREMES);
 
-    const Share share = share_of_group(input, second, mask, &job);
+    Share share = share_of_group(input, second, mask, &job);
+#ifdef LABELLED
+    piece_starts += share.image % tiles_per_image(&job);
+    narrow_share(&share, &job, piece_starts[0], 0, piece_starts[1] - piece_starts[0], 1);
+#endif
     Tally tally;
     accumulate(&tally, &share, digits);
 
@@ -81,7 +90,7 @@ kernel void statistics(global const uchar *restrict input, global const uchar *r
     }
 #ifdef EXTREMA
     hold_contests(contests, tally.extremes, EXTREMES, WIDE_RANKS);
-    publish_extrema(record, row, groups == 1, contests, &share, job.first_pixel);
+    publish_extrema(record, row, groups == 1, contests, &share);
 #endif
 
 #ifdef HAND_OVER

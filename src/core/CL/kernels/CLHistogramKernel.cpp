@@ -35,7 +35,7 @@ void CLHistogramKernel::configure(const char *function_name, const CLCompileCont
                                   const StatisticsInputs &inputs, const HistogramInfo &info,
                                   const CountingTuning &tuning, const Buffers *buffers)
 {
-    const SetProblem problem(infos_of(inputs), info, info.per_image);
+    const SetProblem problem(infos_of(inputs), info);
     const CLDeviceDescription &device = compile_context.description();
     _kernel =
         create_kernel(compile_context, "histogram", statistics_build_options(problem, device, tuning.walk).options());
@@ -49,8 +49,8 @@ void CLHistogramKernel::configure(const char *function_name, const CLCompileCont
              static_cast<cl_uint>(info.bins),
              info.range ? 1U : 0U};
     _sets = problem.sets();
-    _channels = problem.channels;
-    _counters = _channels * (problem.element_bytes() == 1 ? 256 : info.bins);
+    _set_words = checked_product(problem.tiles(), problem.channels * info.bins);
+    _counters = problem.channels * (problem.element_bytes() == 1 ? 256 : info.bins);
     const size_t capacity = tuning.capacity(device, 0);
     _slab_counters = divide_up(_counters, divide_up(_counters, capacity));
     _walk.emplace(function_name, compile_context, _kernel, inputs, problem,
@@ -63,7 +63,7 @@ void CLHistogramKernel::configure(const char *function_name, const CLCompileCont
 
 size_t CLHistogramKernel::count_words() const
 {
-    return checked_product(_sets, _channels * _bins.bins);
+    return checked_product(_sets, _set_words);
 }
 
 size_t CLHistogramKernel::num_ranges() const
@@ -102,11 +102,11 @@ void CLHistogramKernel::enqueue_bins(cl::CommandQueue &queue, size_t first_set, 
 
 void CLHistogramKernel::run(const Window &window, cl::CommandQueue &queue)
 {
-    const size_t set_words = _channels * _bins.bins;
+
     for (int position = window.x().start(); position < window.x().end(); ++position)
     {
         const auto wave = static_cast<size_t>(position);
-        clear_words(queue, _buffers->results, _walk->first_set(wave) * set_words, _walk->sets_in(wave) * set_words);
+        clear_words(queue, _buffers->results, _walk->first_set(wave) * _set_words, _walk->sets_in(wave) * _set_words);
         if (_bins.is_given == 0)
         {
             enqueue_bins(queue, _walk->first_set(wave), _walk->sets_in(wave));

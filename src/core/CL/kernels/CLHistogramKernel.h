@@ -71,7 +71,7 @@ private:
     std::optional<SetWalk> _walk;
     KernelBins _bins{};
     size_t _sets{0};
-    size_t _channels{0};
+    size_t _set_words{0};
     /** The counters of all channels, and those of one launch. */
     size_t _counters{0};
     size_t _slab_counters{0};

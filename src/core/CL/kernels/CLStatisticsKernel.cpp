@@ -55,6 +55,10 @@ void CLStatisticsKernel::run(const Window &window, cl::CommandQueue &queue)
         add_argument(argument, _scratch->places);
         add_argument(argument, _post.mailbox != nullptr ? *_post.mailbox : cl::Buffer());
         add_argument(argument, _plan->ends_images(index) ? _post.tag : 0);
+        if (_scratch->piece_starts() != nullptr)
+        {
+            add_argument(argument, _scratch->piece_starts);
+        }
         _walk->enqueue(queue, _kernel, _region, *_plan, index);
     }
 }

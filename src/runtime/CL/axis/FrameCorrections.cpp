@@ -40,7 +40,7 @@ cl::Buffer make_table(const CLCompileContext &compile_context, const LineProblem
         table.insert(table.end(), problem.channels, entry);
     }
     table.resize(std::max(table.size(), problem.channels));
-    return constant_buffer(compile_context, table.data(), table.size() * sizeof(table[0]));
+    return constant_buffer(compile_context, table);
 }
 
 template <typename Rule>

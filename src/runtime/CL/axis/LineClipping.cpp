@@ -149,11 +149,11 @@ std::vector<OutputDemand> demands_of(const LineProblem &problem, const SigmaClip
 
 Status validate_line_clipping(const char *function_name, const ITensorInfo *input, const ITensorInfo *mask,
                               const ReductionAxes &axes, const SigmaClipOutputInfos &outputs, const SigmaClipInfo &info,
-                              const FrameCorrection &correction)
+                              const FrameCorrection &correction, const std::optional<LineSegments> &segments)
 {
     ARM_COMPUTE_RETURN_ON_ERROR(validate_lines(function_name, input, mask, axes, info));
     ARM_COMPUTE_RETURN_ON_ERROR(validate_clipping(function_name, info));
-    const LineProblem problem(*input, axes, info);
+    const LineProblem problem(*input, axes, info, segments);
     ARM_COMPUTE_RETURN_ON_ERROR(validate_correction(function_name, problem, correction));
     return validate_outputs(function_name, demands_of(problem, outputs), input->num_channels(), {input, mask});
 }
@@ -166,12 +166,12 @@ std::unique_ptr<LineEngine> make_clipping_engine(const LineSetting &setting, con
     const auto &[mean, median, stddev, count, lower, upper, rejected] = outputs;
     const SigmaClipOutputInfos infos{info_of(mean),  info_of(median), info_of(stddev),  info_of(count),
                                      info_of(lower), info_of(upper),  info_of(rejected)};
-    ARM_COMPUTE_ERROR_THROW_ON(
-        validate_line_clipping(setting.function_name, info_of(input), info_of(mask), axes, infos, info, correction));
+    ARM_COMPUTE_ERROR_THROW_ON(validate_line_clipping(setting.function_name, info_of(input), info_of(mask), axes, infos,
+                                                      info, correction, setting.segments));
 
     SigmaClipInfo omitting = info;
     omitting.selection.nan_policy = NanPolicy::Omit;
-    const LineProblem problem(*input->info(), axes, omitting);
+    const LineProblem problem(*input->info(), axes, omitting, setting.segments);
     LineTensors tensors =
         adopt_outputs(input, mask, {mean, median, stddev, count, lower, upper, rejected}, demands_of(problem, infos));
     std::swap(tensors.outputs[rejected_output], tensors.full_output);

@@ -29,6 +29,7 @@ LineEngine::LineEngine(const LineSetting &setting, const LineProblem &problem, c
       _walk(setting.function_name, setting.compile_context.context(), problem, tensors, setting.tuning.launch_values),
       _inline_ptx(setting.compile_context.description().inline_ptx), _wave_lines(problem.lines)
 {
+    _walk.segment_buffers = setting.segment_buffers;
     const CLDeviceDescription &device = setting.compile_context.description();
     ARM_COMPUTE_ERROR_ON_MSG(problem.data_type == DataType::F64 && !device.fp64,
                              std::string(setting.function_name) + ": lines of F64 need fp64, which " + device.name +
@@ -140,15 +141,6 @@ LineTensors adopt_outputs(const ICLTensor *input, const ICLTensor *mask, const s
         }
     }
     return all;
-}
-
-cl::Buffer constant_buffer(const CLCompileContext &compile_context, const void *bytes, size_t size)
-{
-    cl_int error = CL_SUCCESS;
-    cl::Buffer buffer(compile_context.context(), CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, size,
-                      const_cast<void *>(bytes), &error);
-    check_cl(error, "allocate a table of constants");
-    return buffer;
 }
 } // namespace clstat_v1
 } // namespace arm_compute

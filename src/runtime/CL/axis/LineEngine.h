@@ -3,6 +3,7 @@
 #include "arm_compute/runtime/CL/CLRuntimeContext.h"
 #include "src/core/CL/kernels/CLLineKernel.h"
 #include "src/core/CL/kernels/statistics/StatisticsInputs.h"
+#include "src/runtime/CL/ConstantBuffer.h"
 
 #include <memory>
 #include <optional>
@@ -19,6 +20,9 @@ struct LineSetting
     CLRuntimeContext *context;
     const CLCompileContext &compile_context;
     LineTuning tuning;
+    /** For the lines of labelled regions. */
+    std::optional<LineSegments> segments{};
+    SegmentBuffers segment_buffers{};
 };
 
 /** What every function along axes is made of: its tensors, its kernels and their scratch memory. */
@@ -121,8 +125,5 @@ private:
 /** Fills in the infos of those @p tensors that have none, as @p demands say, and names them for a LineWalk. */
 LineTensors adopt_outputs(const ICLTensor *input, const ICLTensor *mask, const std::vector<ICLTensor *> &tensors,
                           const std::vector<OutputDemand> &demands);
-
-/** A buffer with a copy of @p bytes. Making it waits for nothing. */
-cl::Buffer constant_buffer(const CLCompileContext &compile_context, const void *bytes, size_t size);
 } // namespace clstat_v1
 } // namespace arm_compute

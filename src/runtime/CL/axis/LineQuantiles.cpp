@@ -53,7 +53,7 @@ public:
         if (_quantiles != 0)
         {
             const std::vector<KernelQuantile> table(info.quantiles.begin(), info.quantiles.end());
-            _walk.table = constant_buffer(setting.compile_context, table.data(), table.size() * sizeof(KernelQuantile));
+            _walk.table = constant_buffer(setting.compile_context, table);
         }
         _walk.set_parameter(0, _quantiles);
         _walk.set_parameter(1, static_cast<uint64_t>(info.method));
@@ -105,13 +105,13 @@ std::vector<OutputDemand> demands_of(const LineProblem &problem, const Quantiles
 
 Status validate_line_quantiles(const char *function_name, const ITensorInfo *input, const ITensorInfo *mask,
                                const ReductionAxes &axes, const QuantilesOutputInfos &outputs,
-                               const QuantilesInfo &info)
+                               const QuantilesInfo &info, const std::optional<LineSegments> &segments)
 {
     ARM_COMPUTE_RETURN_ON_ERROR(validate_lines(function_name, input, mask, axes, info));
     QuantilesInfo asked = info;
     asked.with_mad = outputs.quantiles == nullptr; // Then the list may be empty.
     ARM_COMPUTE_RETURN_ON_ERROR(validate_quantiles(function_name, asked));
-    return validate_outputs(function_name, demands_of(LineProblem(*input, axes, info), outputs, info),
+    return validate_outputs(function_name, demands_of(LineProblem(*input, axes, info, segments), outputs, info),
                             input->num_channels(), {input, mask});
 }
 
@@ -121,9 +121,9 @@ std::unique_ptr<LineEngine> make_quantiles_engine(const LineSetting &setting, co
 {
     const auto &[quantiles, median, mad, count] = outputs;
     const QuantilesOutputInfos infos{info_of(quantiles), info_of(median), info_of(mad), info_of(count)};
-    ARM_COMPUTE_ERROR_THROW_ON(
-        validate_line_quantiles(setting.function_name, info_of(input), info_of(mask), axes, infos, info));
-    const LineProblem problem(*input->info(), axes, info);
+    ARM_COMPUTE_ERROR_THROW_ON(validate_line_quantiles(setting.function_name, info_of(input), info_of(mask), axes,
+                                                       infos, info, setting.segments));
+    const LineProblem problem(*input->info(), axes, info, setting.segments);
     const LineTensors tensors =
         adopt_outputs(input, mask, {quantiles, median, mad, count}, demands_of(problem, infos, info));
     return std::make_unique<QuantilesOfLines>(setting, problem, tensors, outputs, info);

@@ -10,7 +10,7 @@ inline namespace clstat_v1
 {
 Status validate_line_quantiles(const char *function_name, const ITensorInfo *input, const ITensorInfo *mask,
                                const ReductionAxes &axes, const QuantilesOutputInfos &outputs,
-                               const QuantilesInfo &info);
+                               const QuantilesInfo &info, const std::optional<LineSegments> &segments = std::nullopt);
 
 /** The engine of CLQuantiles along axes. Throws what validate_line_quantiles() returns. */
 std::unique_ptr<LineEngine> make_quantiles_engine(const LineSetting &setting, const ICLTensor *input,

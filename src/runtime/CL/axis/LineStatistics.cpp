@@ -27,11 +27,11 @@ std::vector<OutputDemand> demands_of(const LineProblem &problem, const AxisStati
 
 Status validate_axis_statistics(const char *function_name, const ITensorInfo *input, const ITensorInfo *mask,
                                 const ReductionAxes &axes, const AxisStatisticsOutputInfos &outputs,
-                                const AxisStatisticsInfo &info)
+                                const AxisStatisticsInfo &info, const std::optional<LineSegments> &segments)
 {
     ARM_COMPUTE_RETURN_ON_ERROR(validate_lines(function_name, input, mask, axes, info));
-    return validate_outputs(function_name, demands_of(LineProblem(*input, axes, info), outputs), input->num_channels(),
-                            {input, mask});
+    return validate_outputs(function_name, demands_of(LineProblem(*input, axes, info, segments), outputs),
+                            input->num_channels(), {input, mask});
 }
 
 std::unique_ptr<LineEngine> make_statistics_engine(const LineSetting &setting, const ICLTensor *input,
@@ -41,9 +41,9 @@ std::unique_ptr<LineEngine> make_statistics_engine(const LineSetting &setting, c
     const auto &[count, sum, mean, stddev, min, max, min_index, max_index] = outputs;
     const AxisStatisticsOutputInfos infos{info_of(count), info_of(sum), info_of(mean),      info_of(stddev),
                                           info_of(min),   info_of(max), info_of(min_index), info_of(max_index)};
-    ARM_COMPUTE_ERROR_THROW_ON(
-        validate_axis_statistics(setting.function_name, info_of(input), info_of(mask), axes, infos, info));
-    const LineProblem problem(*input->info(), axes, info);
+    ARM_COMPUTE_ERROR_THROW_ON(validate_axis_statistics(setting.function_name, info_of(input), info_of(mask), axes,
+                                                        infos, info, setting.segments));
+    const LineProblem problem(*input->info(), axes, info, setting.segments);
     const LineTensors tensors = adopt_outputs(input, mask, {count, sum, mean, stddev, min, max, min_index, max_index},
                                               demands_of(problem, infos));
 

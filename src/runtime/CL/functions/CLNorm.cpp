@@ -1,5 +1,6 @@
 #include "arm_compute/runtime/CL/functions/CLNorm.h"
 
+#include "src/runtime/CL/regions/GroupedInputs.h"
 #include "src/runtime/CL/statistics/StatisticsEngine.h"
 
 namespace arm_compute
@@ -55,6 +56,25 @@ void CLNorm::configure(const CLCompileContext &compile_context, const ICLTensor 
 {
     _impl->configure(compile_context, {input, second, mask}, request_for(info));
     _impl->norms = info.norms;
+}
+
+void CLNorm::configure(const ICLTensor *input, const ICLTensor *second, const ICLTensor *mask, const CLRegions &regions,
+                       const NormInfo &info)
+{
+    configure(_impl->default_compile_context(), input, second, mask, regions, info);
+}
+
+void CLNorm::configure(const CLCompileContext &compile_context, const ICLTensor *input, const ICLTensor *second,
+                       const ICLTensor *mask, const CLRegions &regions, const NormInfo &info)
+{
+    _impl->configure(compile_context, {input, second, mask}, regions, request_for(info));
+    _impl->norms = info.norms;
+}
+
+Status CLNorm::validate(const ITensorInfo *input, const ITensorInfo *second, const ITensorInfo *mask,
+                        const CLRegions &regions, const NormInfo &info)
+{
+    return validate_labelled(name, {input, second, mask}, regions, request_for(info));
 }
 
 Status CLNorm::validate(const ITensorInfo *input, const NormInfo &info)

@@ -1,5 +1,6 @@
 #include "arm_compute/runtime/CL/functions/CLStatistics.h"
 
+#include "src/runtime/CL/regions/GroupedInputs.h"
 #include "src/runtime/CL/statistics/StatisticsEngine.h"
 
 namespace arm_compute
@@ -44,6 +45,24 @@ void CLStatistics::configure(const CLCompileContext &compile_context, const ICLT
                              const ICLTensor *mask, const StatisticsInfo &info)
 {
     _impl->configure(compile_context, {input, second, mask}, {info});
+}
+
+void CLStatistics::configure(const ICLTensor *input, const ICLTensor *second, const ICLTensor *mask,
+                             const CLRegions &regions, const StatisticsInfo &info)
+{
+    configure(_impl->default_compile_context(), input, second, mask, regions, info);
+}
+
+void CLStatistics::configure(const CLCompileContext &compile_context, const ICLTensor *input, const ICLTensor *second,
+                             const ICLTensor *mask, const CLRegions &regions, const StatisticsInfo &info)
+{
+    _impl->configure(compile_context, {input, second, mask}, regions, {info});
+}
+
+Status CLStatistics::validate(const ITensorInfo *input, const ITensorInfo *second, const ITensorInfo *mask,
+                              const CLRegions &regions, const StatisticsInfo &info)
+{
+    return validate_labelled(name, {input, second, mask}, regions, {info});
 }
 
 Status CLStatistics::validate(const ITensorInfo *input, const StatisticsInfo &info)

@@ -18,10 +18,12 @@ public:
     HistogramEngine(const char *function_name, CLRuntimeContext *context, const CLCompileContext &compile_context,
                     const StatisticsInputs &inputs, const HistogramInfo &info, const CountingTuning &tuning)
         : _pass(function_name, context, compile_context, inputs, info, tuning),
-          _read_backs(compile_context, _pass.words()), _format{
-                                                           SetProblem(infos_of(inputs), info, info.per_image).sets(),
-                                                           inputs.input->info()->num_channels(), info.bins,
-                                                           info.range.has_value(), _pass.words()}
+          _read_backs(compile_context, _pass.words()), _format{SetProblem(infos_of(inputs), info).sets(),
+                                                               info.grid.columns * info.grid.rows,
+                                                               inputs.input->info()->num_channels(),
+                                                               info.bins,
+                                                               info.range.has_value(),
+                                                               _pass.words()}
     {
     }
 
@@ -39,6 +41,7 @@ private:
     struct Format
     {
         size_t sets;
+        size_t tiles;
         size_t channels;
         size_t bins;
         bool shares_range;
@@ -50,12 +53,12 @@ private:
         const auto read = [format, words](size_t set, size_t channel)
         {
             const int64_t *counts = words->data() + (set * format.channels + channel) * format.bins;
-            const int64_t *range =
-                words->data() + format.sets * format.channels * format.bins + (format.shares_range ? 0 : 2 * set);
+            const int64_t *range = words->data() + format.sets * format.tiles * format.channels * format.bins +
+                                   (format.shares_range ? 0 : 2 * (set / format.tiles));
             return ChannelHistogram({counts, counts + format.bins},
                                     {value_of_order(DataType::F64, range[0]), value_of_order(DataType::F64, range[1])});
         };
-        return {format.sets, format.channels, read};
+        return {format.sets, format.channels, read, format.tiles};
     }
 
     HistogramPass _pass;

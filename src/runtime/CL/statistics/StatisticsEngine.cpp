@@ -4,6 +4,7 @@
 #include "src/core/statistics/Records.h"
 #include "src/runtime/CL/Mailbox.h"
 #include "src/runtime/CL/ReadBackPool.h"
+#include "src/runtime/CL/regions/GroupedInputs.h"
 #include "src/runtime/CL/SameContext.h"
 #include "src/runtime/CL/statistics/StatisticsPass.h"
 
@@ -31,8 +32,10 @@ struct SharedState
 
     StatisticsResult result_of(std::shared_ptr<const int64_t> records) const
     {
+        const StatisticsProblem &problem = format->problem;
+        const size_t regions = problem.grouping ? problem.grouping->regions() : problem.tiles();
         return StatisticsResult(
-            std::make_shared<const Records>(Records{format, std::move(records), 0, format->problem.images}));
+            std::make_shared<const Records>(Records{format, std::move(records), 0, problem.images, 0, regions}));
     }
 
     StatisticsResult result_of(std::vector<int64_t> records) const
@@ -98,6 +101,7 @@ struct StatisticsEngine::Configuration
         return {read.event, waiter(state, read)};
     }
 
+    std::unique_ptr<GroupedInputs> grouped;
     std::optional<StatisticsPass> pass;
     std::shared_ptr<SharedState> state;
     // One of these two is in use.
@@ -141,6 +145,17 @@ void StatisticsEngine::configure(const CLCompileContext &compile_context, const 
     _configuration = std::move(next);
 }
 
+void StatisticsEngine::configure(const CLCompileContext &compile_context, const StatisticsInputs &inputs,
+                                 const CLRegions &regions, StatisticsRequest request)
+{
+    ARM_COMPUTE_ERROR_THROW_ON(validate_labelled(_name, infos_of(inputs), regions, request));
+    check_same_context(_name, compile_context, _context);
+    auto grouped = std::make_unique<GroupedInputs>(_name, _context, compile_context, inputs, regions);
+    request.grouping = regions.impl().grouping;
+    configure(compile_context, grouped->tensors(), request);
+    _configuration->grouped = std::move(grouped);
+}
+
 const CLAsyncResult<StatisticsResult> &StatisticsEngine::run()
 {
     ARM_COMPUTE_ERROR_ON_MSG(_configuration == nullptr,
@@ -154,6 +169,10 @@ const CLAsyncResult<StatisticsResult> &StatisticsEngine::run()
     }
 
     cl::CommandQueue &queue = scheduler_of(_context).queue();
+    if (c.grouped)
+    {
+        c.grouped->gather(queue);
+    }
     CLAsyncResult<StatisticsResult> run = c.mailboxes ? c.run_and_post(queue) : c.run_and_read(queue);
     check_cl(queue.flush(), "submit a run of statistics");
     return c.latest.emplace(std::move(run));

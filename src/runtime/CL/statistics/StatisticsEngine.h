@@ -14,6 +14,7 @@ namespace arm_compute
 inline namespace clstat_v1
 {
 class CLCompileContext;
+class CLRegions;
 class CLRuntimeContext;
 
 /** What every whole-image function is made of: it owns the buffers of totals, and runs the kernels that fill them. */
@@ -30,6 +31,10 @@ public:
     /** Throws what validate_statistics() returns, and then keeps the previous configuration. */
     void configure(const CLCompileContext &compile_context, const StatisticsInputs &inputs,
                    const StatisticsRequest &request, const std::optional<StatisticsTuning> &tuning = std::nullopt);
+
+    /** Likewise for a record for each labelled region. */
+    void configure(const CLCompileContext &compile_context, const StatisticsInputs &inputs, const CLRegions &regions,
+                   StatisticsRequest request);
 
     /** Enqueues a run. The handle is replaced by the next one. */
     const CLAsyncResult<StatisticsResult> &run();

@@ -2,6 +2,7 @@
 
 #include "arm_compute/runtime/CL/CLMemory.h"
 #include "src/core/CheckedSize.h"
+#include "src/runtime/CL/ConstantBuffer.h"
 
 #include <algorithm>
 #include <utility>
@@ -23,9 +24,13 @@ StatisticsPass::StatisticsPass(const char *function_name, CLRuntimeContext *cont
         _fold_kernel.configure(compile_context, problem, &_kernel.plan(), &_scratch);
     }
 
-    _record_words = std::max<size_t>(checked_product(problem.images, RecordLayout(problem).record_words()), 1);
+    _record_words = std::max<size_t>(checked_product(problem.records(), RecordLayout(problem).record_words()), 1);
     const cl_ulong tickets = checked_product(_record_words, 2);
-    _scratch.places = {0, _record_words, tickets, tickets + (device.coherent_memory ? problem.images : 0)};
+    _scratch.places = {0, _record_words, tickets, tickets + (device.coherent_memory ? problem.records() : 0)};
+    if (problem.grouping)
+    {
+        _scratch.piece_starts = constant_buffer(compile_context, problem.grouping->pieces);
+    }
     _scratch.buffer = CLMemory(context, scratch_bytes(), 1).cl_buffer();
 }
 

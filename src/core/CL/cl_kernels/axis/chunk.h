@@ -6,11 +6,16 @@
  * -DLONG_VALUES  values are long, which leaves room beyond a 32-bit type's range; otherwise they are number_t
  * -DCORRECTED    the table holds a Correction for each position and channel
  * -DWEIGHTED     its weights count
+ * -DHAVE_KEPT    each line has a range of orders in kept_ranges, which clipping writes and other kernels keep to
  */
 #ifndef CLSTAT_AXIS_CHUNK_H
 #define CLSTAT_AXIS_CHUNK_H
 
 #include "axis/job.h"
+
+#if defined(HAVE_KEPT) && !defined(CLIPPING)
+#define READS_KEPT
+#endif
 
 #ifdef REAL_VALUES
 typedef real_t value_t;
@@ -46,16 +51,22 @@ typedef struct
     global const uchar *input;
     global const uchar *mask;
     global const Correction *corrections;
+    long lowest_kept;
+    long highest_kept;
 } Line;
 
-#define LINE_OF(seat) line_of(input, mask, table, &job, seat)
+#define LINE_OF(seat) line_of(input, mask, table, kept_ranges, &job, seat)
 
-INLINE Line line_of(global const uchar *input, global const uchar *mask, global const uchar *table, const LineJob *job,
-                    const Seat *seat)
+INLINE Line line_of(global const uchar *input, global const uchar *mask, global const uchar *table,
+                    global const long *kept_ranges, const LineJob *job, const Seat *seat)
 {
-    Line line = {input + line_offset(job, &job->input.start, seat), mask, (global const Correction *)table};
+    Line line = {input + start_of_line(job, &job->input, seat), mask, (global const Correction *)table, 0, 0};
+#ifdef READS_KEPT
+    line.lowest_kept = kept_ranges[2 * (ulong)seat->line];
+    line.highest_kept = kept_ranges[2 * (ulong)seat->line + 1];
+#endif
 #ifdef HAVE_MASK
-    line.mask += line_offset(job, &job->mask.start, seat);
+    line.mask += start_of_line(job, &job->mask, seat);
 #endif
 #ifdef CORRECTED
     line.corrections += seat->line % job->channels;
@@ -157,6 +168,9 @@ INLINE void load_chunk(Chunk *chunk, const Line *line, const LineJob *job, uint 
 #endif
 #ifdef HAVE_RANGE
         selected = selected && order_of(x) >= (order_t)job->filter.lower && order_of(x) <= (order_t)job->filter.upper;
+#endif
+#ifdef READS_KEPT
+        selected = selected && order_of(x) >= line->lowest_kept && order_of(x) <= line->highest_kept;
 #endif
 #ifdef CORRECTED
         const Correction correction = correction_at(line, job, position);

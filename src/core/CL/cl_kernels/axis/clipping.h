@@ -167,11 +167,31 @@ INLINE void store_clipping(const Outputs *outputs, const Clip *clip, Description
     store_real(outputs, UPPER_OUTPUT, job, seat, clip->upper);
 }
 
+/* The order of the outermost element within a bound; the sign is -1 for the lower one. */
+INLINE long order_within(value_t bound, const int sign)
+{
+#ifdef IS_FLOAT
+    return order_of(as_real_bits(bound));
+#elif defined(REAL_VALUES)
+    return sign * (long)floor(clamp(sign * bound, REAL(-0x1p40f), REAL(0x1p40f)));
+#else
+    return bound;
+#endif
+}
+
+INLINE void store_kept(global long *kept_ranges, Bounds kept, const Seat *seat)
+{
+#ifdef HAVE_KEPT
+    kept_ranges[2 * (ulong)seat->line] = order_within(kept.lower, -1);
+    kept_ranges[2 * (ulong)seat->line + 1] = order_within(kept.upper, 1);
+#endif
+}
+
 /* Reads the work-item's values again, and writes 1 for each that is selected but lies outside the bounds. */
 INLINE void mark_rejected(global uchar *full_output, Bounds kept, const Line *line, const LineJob *job,
                           const Seat *seat)
 {
-    global uchar *marks = full_output + line_offset(job, &job->full_output.start, seat);
+    global uchar *marks = full_output + start_of_line(job, &job->full_output, seat);
     FOR_EACH_CHUNK(first, job, seat)
     {
         Chunk chunk;

@@ -6,6 +6,7 @@
  * -DMAX_GROUP     the most work-items in a group
  * -DSOLO          every team is one work-item, so there is no barrier
  * -DSEVERAL_AXES  positions may lie on a grid, and not at one stride
+ * -DSEGMENTS      lines are stretches of one row, and a line's fourth coordinate picks its Segment
  */
 #ifndef CLSTAT_AXIS_JOB_H
 #define CLSTAT_AXIS_JOB_H
@@ -78,11 +79,25 @@ typedef struct
     uint step_argument;
 } LineJob;
 
+/* Mirrored in RegionEngine.cpp. */
+typedef struct
+{
+    uint region;
+    uint start;
+    uint length;
+} Segment;
+
+#ifdef SEGMENTS
+#define HAS_ALL_COORDINATES(grid) true
+#else
+#define HAS_ALL_COORDINATES(grid) ((grid)->rank > 1)
+#endif
+
 #define LINE_ARGUMENTS                                                                                                 \
     global const uchar *input, global const uchar *mask, global const uchar *table, global uchar *scratch,             \
-        global uchar *full_output, global uchar *output0, global uchar *output1, global uchar *output2,                \
-        global uchar *output3, global uchar *output4, global uchar *output5, global uchar *output6,                    \
-        global uchar *output7, const LineJob job
+        global const Segment *segments, global long *kept_ranges, global uchar *full_output, global uchar *output0,    \
+        global uchar *output1, global uchar *output2, global uchar *output3, global uchar *output4,                    \
+        global uchar *output5, global uchar *output6, global uchar *output7, const LineJob job
 
 INLINE real_t real_parameter(const LineJob *job, const uint index)
 {
@@ -105,7 +120,7 @@ INLINE uint take_coordinate(uint *rest, Extent extent)
 INLINE Point point_of(const Grid *grid, uint number)
 {
     Point point = {number, 0, 0, 0};
-    if (grid->rank > 1)
+    if (HAS_ALL_COORDINATES(grid))
     {
         point.first = take_coordinate(&number, grid->extents[0]);
         point.second = take_coordinate(&number, grid->extents[1]);
@@ -118,7 +133,7 @@ INLINE Point point_of(const Grid *grid, uint number)
 INLINE ulong offset_of(const Grid *grid, Point point, const Strides *strides)
 {
     const ulong first = point.first * strides->first;
-    return grid->rank > 1
+    return HAS_ALL_COORDINATES(grid)
                ? first + point.second * strides->second + point.third * strides->third + point.fourth * strides->fourth
                : first;
 }
@@ -144,6 +159,8 @@ typedef struct
     uint part;
     uint first; // position; the next ones are a team apart
     uint end;
+    uint length; // of the line
+    uint origin; // where its first position lies in the row
 } Seat;
 
 INLINE uint team_size(const LineJob *job)
@@ -162,7 +179,7 @@ INLINE void team_barrier()
 #endif
 }
 
-INLINE Seat take_seat(const LineJob *job)
+INLINE Seat take_seat(const LineJob *job, global const Segment *segments)
 {
     Seat seat;
     const uint item = get_local_id(0);
@@ -182,16 +199,30 @@ INLINE Seat take_seat(const LineJob *job)
     seat.slot = min(slot, job->wave_lines - 1);
     seat.line = job->first_line + seat.slot;
     seat.point = point_of(&job->lines, seat.line);
+#ifdef SEGMENTS
+    const Segment segment = segments[seat.point.fourth];
+    seat.point.fourth = segment.region;
+    seat.length = segment.length;
+    seat.origin = segment.start;
+#else
+    seat.length = job->length;
+    seat.origin = 0;
+#endif
 
     const uint start = seat.part * job->part_length;
     seat.first = start + seat.member;
-    seat.end = seat.has_line ? min(start + job->part_length, job->length) : 0;
+    seat.end = seat.has_line ? min(start + job->part_length, seat.length) : 0;
     return seat;
 }
 
 INLINE ulong line_offset(const LineJob *job, const LineView *view, const Seat *seat)
 {
     return view->offset + offset_of(&job->lines, seat->point, &view->lines);
+}
+
+INLINE ulong start_of_line(const LineJob *job, const FullView *view, const Seat *seat)
+{
+    return line_offset(job, &view->start, seat) + seat->origin * view->positions.first;
 }
 
 INLINE bool leads_team(const Seat *seat)

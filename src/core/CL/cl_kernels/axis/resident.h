@@ -26,7 +26,7 @@
 
 INLINE void load_held_chunk(Chunk *chunk, const uint start, const Line *line, const LineJob *job, const Seat *seat)
 {
-    load_chunk(chunk, line, job, position_in_chunk(job, seat->member, start), job->length, SURE - (int)start);
+    load_chunk(chunk, line, job, position_in_chunk(job, seat->member, start), seat->length, SURE - (int)start);
 }
 
 typedef struct

@@ -15,6 +15,13 @@ typedef struct
     ulong end; // nothing is read from here on
 } Layout;
 
+/* Whether every element starts at a multiple of bytes, which is a power of two. */
+INLINE bool is_aligned(global const uchar *buffer, const Layout *layout, uint bytes)
+{
+    const ulong strides = layout->stride_x | layout->stride_y | layout->stride_z | layout->stride_w;
+    return (((size_t)buffer | layout->offset | strides) & (bytes - 1)) == 0;
+}
+
 typedef struct
 {
     global const uchar *buffer;

@@ -17,7 +17,7 @@ typedef struct
 INLINE Share share_in_wave(global const uchar *input, global const uchar *second, global const uchar *mask, Job job,
                            Wave wave)
 {
-    job.first_image += wave.first_set;
+    job.first_image += wave.first_set * tiles_per_image(&job);
     return share_of_group(input, second, mask, &job);
 }
 

@@ -1,6 +1,8 @@
 /* The arguments of one launch, and the part of them that one work-group sees.
  *
  * -DCHANNEL_RANGES  each channel has a copy of the filter, whose range a kernel may change before it reads pixels
+ * -DTILED           each tile of an image counts as an image
+ * -DLABELLED        likewise for pieces of its one row, to which the kernel narrows its share itself
  */
 #ifndef CLSTAT_STATISTICS_JOB_H
 #define CLSTAT_STATISTICS_JOB_H
@@ -29,6 +31,16 @@ typedef struct
     ulong first_image;
     ulong depth;       // images along dimension 2
     ulong first_pixel; // row-major number, in the whole region, of the launch's first pixel
+#if defined(TILED) || defined(LABELLED)
+    // Width, height and the layouts' offsets then describe the launch's slice of the largest tile.
+    ulong tiles;
+    ulong tile_columns;
+    ulong region_width;
+    ulong region_height;
+    ulong slice_x;
+    ulong slice_y;
+    ulong height;
+#endif
 } Job;
 
 /* One image's inputs, and which of its blocks this work-group takes. */
@@ -44,7 +56,40 @@ typedef struct
     uint blocks_per_row;
     uint first_block;
     uint end_block;
+    ulong first_pixel; // as the job's, but within the tile
 } Share;
+
+INLINE uint tiles_per_image(const Job *job)
+{
+#if defined(TILED) || defined(LABELLED)
+    return job->tiles;
+#else
+    return 1;
+#endif
+}
+
+#if defined(TILED) || defined(LABELLED)
+INLINE void narrow_share(Share *share, const Job *job, uint x, uint y, uint width, uint height)
+{
+    share->input.offset = pixel_offset(&share->input, x, y);
+    share->second.offset = pixel_offset(&share->second, x, y);
+    share->mask.offset = pixel_offset(&share->mask, x, y);
+    share->first_pixel = job->slice_y * width + job->slice_x;
+
+    // A smaller tile may end before the slice starts.
+    const uint columns = min(sub_sat(width, (uint)job->slice_x), (uint)job->width);
+    const uint rows = columns != 0 ? min(sub_sat(height, (uint)job->slice_y), (uint)job->height) : 0;
+    share->width = max(columns, 1u);
+    share->blocks_per_row = (share->width + BLOCK_PIXELS - 1) / BLOCK_PIXELS;
+    share->end_block = min(share->end_block, share->blocks_per_row * rows);
+}
+#endif
+
+INLINE uint start_of_tile(uint index, uint tiles, uint size)
+{
+    // Most products fit 32 bits, whose division is far cheaper.
+    return mul_hi(index, size) == 0 ? index * size / tiles : (uint)((ulong)index * size / tiles);
+}
 
 INLINE Share share_of_group(global const uchar *input, global const uchar *second, global const uchar *mask,
                             const Job *job)
@@ -54,8 +99,8 @@ INLINE Share share_of_group(global const uchar *input, global const uchar *secon
     share.image = (uint)job->first_image + group / (uint)job->groups_per_image;
     share.part = group % (uint)job->groups_per_image;
 
-    const uint z = share.image % (uint)job->depth;
-    const uint w = share.image / (uint)job->depth;
+    const uint z = share.image / tiles_per_image(job) % (uint)job->depth;
+    const uint w = share.image / tiles_per_image(job) / (uint)job->depth;
     share.input = plane_of(input, &job->input, z, w);
     share.second = plane_of(second, &job->second, z, w);
     share.mask = plane_of(mask, &job->mask, z, w);
@@ -68,6 +113,17 @@ INLINE Share share_of_group(global const uchar *input, global const uchar *secon
     share.blocks_per_row = job->blocks_per_row;
     share.first_block = share.part * (uint)job->blocks_per_group;
     share.end_block = min(share.first_block + (uint)job->blocks_per_group, (uint)job->blocks);
+    share.first_pixel = job->first_pixel;
+#ifdef TILED
+    const uint columns = job->tile_columns;
+    const uint rows = (uint)job->tiles / columns;
+    const uint column = share.image % columns;
+    const uint row = share.image / columns % rows;
+    const uint x = start_of_tile(column, columns, job->region_width);
+    const uint y = start_of_tile(row, rows, job->region_height);
+    narrow_share(&share, job, x, y, start_of_tile(column + 1, columns, job->region_width) - x,
+                 start_of_tile(row + 1, rows, job->region_height) - y);
+#endif
     return share;
 }
 

@@ -9,13 +9,6 @@ INLINE ulong offset_in(const Layout *layout, uint x, uint y, uint z)
     return layout->offset + x * layout->stride_x + y * layout->stride_y + z * layout->stride_z;
 }
 
-/* Whether every element starts at a multiple of bytes, which is a power of two. */
-INLINE bool is_aligned(global const uchar *buffer, const Layout *layout, uint bytes)
-{
-    const ulong strides = layout->stride_x | layout->stride_y | layout->stride_z | layout->stride_w;
-    return (((size_t)buffer | layout->offset | strides) & (bytes - 1)) == 0;
-}
-
 INLINE uint load_word(global const uchar *buffer, const Layout *layout, ulong offset)
 {
     return is_aligned(buffer, layout, 4) ? *(global const uint *)(buffer + offset)

@@ -61,7 +61,7 @@ size_t count_neighbours(const LineProblem &problem, const ITensorInfo &input)
 
 LinePlanner::LinePlanner(const LineProblem &problem, const ITensorInfo &input, const CLDeviceDescription &device,
                          const LineTuning &tuning)
-    : _lines(std::max<size_t>(problem.lines, 1)), _length(problem.length),
+    : _lines(std::max<size_t>(problem.lines, 1)), _length(problem.length), _are_alike(!problem.segments),
       _neighbours(count_neighbours(problem, input)),
       _wanted_items(size_t{device.compute_units} * tuning.items_per_unit), _tuning(tuning)
 {
@@ -123,7 +123,8 @@ std::optional<LinePlanner::Residence> LinePlanner::resident(size_t value_bytes, 
     {
         const auto *capacity = std::lower_bound(capacities.begin(), capacities.end(), divide_up(_length, seating.team));
         const size_t next_lower = capacity != capacities.begin() ? *(capacity - 1) : 0;
-        return Residence{seating, *capacity, *capacity * seating.team == _length ? *capacity : next_lower};
+        const size_t sure = *capacity * seating.team == _length ? *capacity : next_lower;
+        return Residence{seating, *capacity, _are_alike ? sure : 0};
     };
     const size_t registers = _length * (value_bytes / 4);
     const size_t small_group = std::min<size_t>(group_size, _tuning.resident_group);

@@ -57,6 +57,7 @@ private:
 
     size_t _lines;
     size_t _length;
+    bool _are_alike;    // else some lines are shorter
     size_t _neighbours; // lines that lie closer together in memory than the positions of one
     size_t _wanted_items;
     LineTuning _tuning;

@@ -178,6 +178,8 @@ CLBuildOptions LineWalk::build_options() const
     add_element_options(options, _problem.data_type);
     add_filter_options(options, _problem.data_type, _problem.selection, _tensors[1].get() != nullptr);
     options.add_option_if(_problem.num_axes > 1, "-DSEVERAL_AXES");
+    options.add_option_if(_problem.segments.has_value(), "-DSEGMENTS");
+    options.add_option_if(segment_buffers.kept() != nullptr, "-DHAVE_KEPT");
     options.add_option_if(!_is_aligned, "-DUNALIGNED");
     return options;
 }
@@ -223,6 +225,7 @@ void LineWalk::prepare()
     Dimension channel{_problem.channels};
     std::array<Dimension, LineProblem::max_dimensions> dimensions;
     std::array<uint64_t, num_views> offsets{};
+    std::array<uint64_t, num_views> region_strides{};
     for (size_t view = 0; view < num_views; ++view)
     {
         if (_tensors[view].get() == nullptr)
@@ -237,6 +240,10 @@ void LineWalk::prepare()
         offsets[view] = info.offset_first_element_in_bytes() +
                         (is_read ? _problem.region.x * strides[0] + _problem.region.y * strides[1] : 0);
         size_t next = 0;
+        if (view >= num_full_views && _problem.segments && _problem.segments->regions != 1)
+        {
+            region_strides[view] = take_stride(info, next);
+        }
         for (size_t i = 0; i < dimensions.size(); ++i)
         {
             if (is_read)
@@ -262,7 +269,12 @@ void LineWalk::prepare()
     _job->positions = positions.grid();
     for (size_t view = 0; view < num_views; ++view)
     {
-        const LineView start{offsets[view], lines.strides_of(view)};
+        LineView start{offsets[view], lines.strides_of(view)};
+        if (_problem.segments)
+        {
+            // Channels and images take at most three coordinates.
+            start.lines.back() = region_strides[view];
+        }
         if (view < num_full_views)
         {
             _job->full_views[view] = {start, positions.strides_of(view)};
@@ -287,6 +299,8 @@ void LineWalk::enqueue(cl::CommandQueue &queue, cl::Kernel &kernel, const Seatin
         {
             pass(table());
             pass(scratch());
+            pass(segment_buffers.segments());
+            pass(segment_buffers.kept());
         }
         pass(_tensors[view].get() != nullptr ? _tensors[view].get()->cl_buffer()() : nullptr);
     }

@@ -32,6 +32,16 @@ struct LineTensors
     Output full_output{};
 };
 
+/** What the lines of labelled regions need beside their tensors. */
+struct SegmentBuffers
+{
+    /** A Segment of cl_kernels/axis/job.h for each of the regions that are taken. */
+    cl::Buffer segments{};
+    /** Optional: two words for each line. Clipping leaves the range that it kept there, and other work keeps to that.
+     */
+    cl::Buffer kept{};
+};
+
 /** Some lines, and what a kernel that does one of several things does to them. */
 struct LineWork
 {
@@ -68,6 +78,7 @@ public:
     /** Optional constants and working memory, which the kernels get as table and scratch. */
     cl::Buffer table;
     cl::Buffer scratch;
+    SegmentBuffers segment_buffers;
 
 private:
     struct KernelJob;

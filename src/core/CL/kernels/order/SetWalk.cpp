@@ -69,7 +69,7 @@ size_t SetWalk::sets_in(size_t wave) const
 
 uint64_t SetWalk::values_per_group() const
 {
-    return _problem.image_pixels() * _problem.channels / _plan.groups_per_image();
+    return _problem.image_pixels() * _problem.channels / _problem.tiles() / _plan.groups_per_image();
 }
 
 void SetWalk::enqueue(cl::CommandQueue &queue, cl::Kernel &kernel, size_t wave) const

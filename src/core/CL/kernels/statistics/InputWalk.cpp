@@ -64,6 +64,8 @@ struct InputWalk::KernelJob
     cl_ulong first_image;
     cl_ulong depth;
     cl_ulong first_pixel;
+    // Only for tiles and pieces.
+    std::array<cl_ulong, 7> tiling;
 };
 
 InputWalk::InputWalk(const std::string &function_name, const cl::Context &context, const StatisticsInputs &inputs,
@@ -73,7 +75,8 @@ InputWalk::InputWalk(const std::string &function_name, const cl::Context &contex
                 {inputs.mask, function_name + ": the mask", context}}},
       _filter(problem.data_type, problem.has_second ? difference_type(problem.data_type) : problem.data_type,
               problem.info.selection),
-      _depth(problem.depth)
+      _depth(problem.depth), _tiles(problem.tiles()), _tile_columns(problem.info.grid.columns),
+      _is_split(problem.has_tiles() || problem.grouping)
 {
     for (const ConfiguredTensor &tensor : _tensors)
     {
@@ -96,7 +99,7 @@ void InputWalk::enqueue(cl::CommandQueue &queue, cl::Kernel &kernel, const Image
     const ImageRegion &slice = launch.slice;
 
     KernelJob job{};
-    bool rows_adjoin = true;
+    bool rows_adjoin = !_is_split;
     for (cl_uint i = 0; i < _tensors.size(); ++i)
     {
         cl_mem buffer = nullptr;
@@ -120,7 +123,9 @@ void InputWalk::enqueue(cl::CommandQueue &queue, cl::Kernel &kernel, const Image
     job.first_image = launch.first_image;
     job.depth = _depth;
     job.first_pixel = cl_ulong{slice.y} * region.width + slice.x;
-    check_cl(kernel.setArg(3, job), "pass a job to a statistics kernel");
+    job.tiling = {_tiles, _tile_columns, region.width, region.height, slice.x, slice.y, slice.height};
+    check_cl(kernel.setArg(3, sizeof(job) - (_is_split ? 0 : sizeof(job.tiling)), &job),
+             "pass a job to a statistics kernel");
 
     const cl::NDRange global_size(launch.images * plan.groups_per_image() * plan.group_size());
     check_cl(queue.enqueueNDRangeKernel(kernel, cl::NullRange, global_size, cl::NDRange(plan.group_size())),

@@ -38,6 +38,9 @@ private:
     std::array<ConfiguredTensor, 3> _tensors;
     KernelFilter _filter;
     size_t _depth;
+    size_t _tiles;
+    size_t _tile_columns;
+    bool _is_split;
 };
 
 /** A window whose positions along x are the launches of @p plan. */

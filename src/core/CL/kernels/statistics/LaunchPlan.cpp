@@ -85,7 +85,7 @@ KernelShape::KernelShape(const StatisticsProblem &problem, const CLDeviceDescrip
 
 LaunchPlan::LaunchPlan(const StatisticsProblem &problem, const CLDeviceDescription &device,
                        const StatisticsTuning &tuning, size_t max_group_size, ItemLimits limits)
-    : _width(problem.region.width), _height(problem.region.height), _images(problem.images)
+    : _width(problem.largest_tile().width), _height(problem.largest_tile().height), _images(problem.records())
 {
     const KernelShape shape(problem, device, tuning);
     const RecordLayout layout(problem);

@@ -38,7 +38,7 @@ enum class ItemLimits
     None
 };
 
-/** How a problem is cut into launches, and those into work-groups.
+/** How a problem is cut into launches, and those into work-groups. Here each tile counts as an image.
  *
  * One launch does it all unless that would run too long, overflow a work-item's sums, or need too large a table.
  */

@@ -31,6 +31,8 @@ CLBuildOptions statistics_build_options(const StatisticsProblem &problem, const 
     add_element_options(options, problem.data_type);
     options.add_option(define("CHANNELS", problem.channels));
     options.add_option_if(problem.has_second, "-DHAVE_SECOND");
+    options.add_option_if(problem.grouping != nullptr, "-DLABELLED");
+    options.add_option_if(problem.has_tiles(), "-DTILED");
     add_filter_options(options, problem.data_type, problem.info.selection, problem.has_mask);
 
     const RecordLayout layout(problem);

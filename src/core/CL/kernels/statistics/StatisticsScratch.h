@@ -20,6 +20,7 @@ struct StatisticsScratch
 
     cl::Buffer buffer;
     Places places;
+    cl::Buffer piece_starts; /**< Null without labels. */
 };
 } // namespace clstat_v1
 } // namespace arm_compute

@@ -1,0 +1,125 @@
+/* Applies each channel's Factors. A work-item takes four pixels of a row; dimension 2 of the launch is the image.
+ *
+ * The input's options are those of common/element.h, and:
+ *
+ * -DCHANNELS
+ * -DOUTPUT_BYTES  4 for F32, 2 for F16, 1 for QASYMM8
+ * -DPLANAR        the output has a plane for each channel
+ */
+#include "common/factors.h"
+#include "video/value.h"
+
+/* Mirrors CLStandardizeKernel::KernelJob. */
+typedef struct
+{
+    Layout input;
+    Layout output;
+    uint width;
+    uint height;
+    uint depth;
+    uint factor_stride; // from image to image; 0 if the statistics are given
+    float steps_per_unit;
+    float zero_point;
+} Job;
+
+#if OUTPUT_BYTES == 4
+typedef uint result_t;
+typedef uint4 four_results_t;
+#elif OUTPUT_BYTES == 2
+typedef ushort result_t;
+typedef ushort4 four_results_t;
+#else
+typedef uchar result_t;
+typedef uchar4 four_results_t;
+#endif
+
+INLINE result_t result_of(float value, Factors factors, const Job *job)
+{
+    const float standard =
+        (fma(value, factors.scale, -factors.centre) - factors.centre_rest) * factors.inverse + 0; // not -0
+#if OUTPUT_BYTES == 4
+    return as_uint(standard);
+#elif OUTPUT_BYTES == 2
+    ushort bits;
+    vstore_half_rte(standard, 0, (half *)&bits);
+    return bits;
+#else
+    return (uchar)clamp(rint(isnan(standard) ? 0 : standard * job->steps_per_unit) + job->zero_point, 0.0f, 255.0f);
+#endif
+}
+
+INLINE void store_result(global uchar *address, result_t result)
+{
+    if ((uint)(size_t)address % OUTPUT_BYTES == 0)
+    {
+        *(global result_t *)address = result;
+        return;
+    }
+    UNROLL for (uint i = 0; i < OUTPUT_BYTES; ++i)
+    {
+        address[i] = (uchar)(result >> (8 * i));
+    }
+}
+
+/* Of four pixels, or as many as there are, with a number of results each. */
+INLINE void store_pixels(global uchar *first, ulong stride, const result_t *results, const uint lanes, uint pixels)
+{
+    const bool is_dense =
+        pixels == 4 && stride == lanes * OUTPUT_BYTES && (uint)(size_t)first % sizeof(four_results_t) == 0;
+    if (is_dense)
+    {
+        UNROLL for (uint i = 0; i < lanes; ++i)
+        {
+            ((global four_results_t *)first)[i] = vload4(i, results);
+        }
+        return;
+    }
+    UNROLL for (uint i = 0; i < 4 * lanes; ++i)
+    {
+        if (i / lanes < pixels)
+        {
+            store_result(first + i / lanes * stride + i % lanes * OUTPUT_BYTES, results[i]);
+        }
+    }
+}
+
+kernel void standardize(const Job job, global const uchar *input, global const Factors *restrict factors,
+                        global uchar *output)
+{
+    const uint x = get_global_id(0) * 4;
+    const uint y = get_global_id(1);
+    const uint image = get_global_id(2);
+    if (x >= job.width || y >= job.height)
+    {
+        return;
+    }
+    const uint pixels = min(job.width - x, 4u);
+    const bool is_whole = is_aligned(input, &job.input, ELEMENT_BYTES);
+    input += offset_in(&job.input, x, y, image % job.depth) + image / job.depth * job.input.stride_w;
+    factors += (ulong)image * job.factor_stride;
+
+    result_t results[4 * CHANNELS];
+    UNROLL for (uint i = 0; i < 4 * CHANNELS; ++i)
+    {
+        const uint pixel = i / CHANNELS;
+        const uint channel = i % CHANNELS;
+        global const uchar *address = input + min(pixel, pixels - 1) * job.input.stride_x + channel * ELEMENT_BYTES;
+        const float value = value_of(is_whole ? *(global const element_t *)address : read_element(address));
+#ifdef PLANAR
+        results[4 * channel + pixel] = result_of(value, factors[channel], &job);
+#else
+        results[i] = result_of(value, factors[channel], &job);
+#endif
+    }
+
+#ifdef PLANAR
+    UNROLL for (uint channel = 0; channel < CHANNELS; ++channel)
+    {
+        store_pixels(output + offset_in(&job.output, x, y, channel) + image * job.output.stride_w, job.output.stride_x,
+                     results + 4 * channel, 1, pixels);
+    }
+#else
+    store_pixels(output + offset_in(&job.output, x, y, image % job.depth) + image / job.depth * job.output.stride_w,
+                 job.output.stride_x, results, CHANNELS, pixels);
+#endif
+}

@@ -1,0 +1,92 @@
+#pragma once
+
+#include "arm_compute/core/CL/CLCompileContext.h"
+#include "arm_compute/core/CL/ICLTensor.h"
+#include "arm_compute/core/Utils.h"
+
+#include <algorithm>
+#include <array>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+/** As Layout in cl_kernels/common/plane.h. All 0 for a null tensor; a dimension of size 1 has a stride of 0. */
+struct TensorArgument
+{
+    explicit TensorArgument(const ICLTensor *tensor)
+    {
+        if (tensor != nullptr)
+        {
+            const ITensorInfo &info = *tensor->info();
+            offset = info.offset_first_element_in_bytes();
+            end = info.total_size();
+            for (size_t d = 0; d < strides.size(); ++d)
+            {
+                strides[d] = info.dimension(d) == 1 ? 0 : info.strides_in_bytes()[d];
+            }
+        }
+    }
+
+    cl_ulong offset{0};
+    std::array<cl_ulong, 4> strides{};
+    cl_ulong end{0};
+};
+
+/** A kernel that always runs in groups of one shape: some drivers compile again for each new one. */
+class GroupedKernel
+{
+public:
+    GroupedKernel() = default;
+
+    /** The group is @p across by @p down work-items, or as much of that as the kernel allows. */
+    GroupedKernel(const CLCompileContext &compile_context, const char *name, const CLBuildOptions &options,
+                  size_t across = 64, size_t down = 1)
+        : _kernel(create_kernel(compile_context, name, options.options())), _action(std::string("enqueue ") + name),
+          _limit(compile_context.max_local_workgroup_size(_kernel)), _across(std::min(across, _limit)),
+          _down(std::min(down, _limit / _across))
+    {
+    }
+
+    const cl::Kernel &get() const
+    {
+        return _kernel;
+    }
+
+    /** The largest group that it could run in. */
+    size_t limit() const
+    {
+        return _limit;
+    }
+
+    /** Enqueues @p items, rounded up to whole groups, with these as all the arguments. */
+    template <typename... Arguments>
+    void enqueue(cl::CommandQueue &queue, const std::array<size_t, 3> &items, const Arguments &...arguments)
+    {
+        cl_uint index = 0;
+        (check_cl(_kernel.setArg(index++, arguments), _action.c_str()), ...);
+        // NVIDIA's grids have at most this many groups along y and z.
+        constexpr size_t most = 65535;
+        for (size_t z = 0; z < items[2]; z += most)
+        {
+            for (size_t y = 0; y < items[1]; y += most * _down)
+            {
+                const cl::NDRange some(ceil_to_multiple(items[0], _across),
+                                       ceil_to_multiple(std::min(items[1] - y, most * _down), _down),
+                                       std::min(items[2] - z, most));
+                check_cl(queue.enqueueNDRangeKernel(_kernel, y + z == 0 ? cl::NullRange : cl::NDRange(0, y, z), some,
+                                                    cl::NDRange(_across, _down, 1)),
+                         _action.c_str());
+            }
+        }
+    }
+
+private:
+    cl::Kernel _kernel;
+    std::string _action;
+    size_t _limit{1};
+    size_t _across{1};
+    size_t _down{1};
+};
+} // namespace clstat_v1
+} // namespace arm_compute

@@ -1,0 +1,189 @@
+#include "arm_compute/runtime/CL/CLRegions.h"
+
+#include "arm_compute/runtime/CL/CLRuntimeContext.h"
+#include "src/runtime/CL/ConstantBuffer.h"
+#include "src/runtime/CL/regions/GroupedInputs.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+namespace
+{
+using std::to_string;
+
+void check_size(const std::string &name, uint64_t width, uint64_t height)
+{
+    ARM_COMPUTE_ERROR_ON_MSG(width == 0 || height == 0 || width > INT32_MAX / height,
+                             name + ": the labels are " + to_string(width) + "x" + to_string(height) +
+                                 "; they must have from 1 to 2^31 - 1 pixels");
+}
+
+void check_count(const std::string &name, uint64_t count)
+{
+    ARM_COMPUTE_ERROR_ON_MSG(count == 0 || count > CLRegions::max_regions, name + ": that makes " + to_string(count) +
+                                                                               " regions; there must be 1 to " +
+                                                                               to_string(CLRegions::max_regions));
+}
+
+template <typename Label>
+std::vector<int32_t> dense_labels(const ITensorInfo &info, const std::vector<uint8_t> &bytes)
+{
+    const Strides &strides = info.strides_in_bytes();
+    const size_t width = info.dimension(0);
+    std::vector<int32_t> labels;
+    labels.reserve(info.tensor_shape().total_size());
+    for (size_t y = 0; y < info.dimension(1); ++y)
+    {
+        const uint8_t *row = &bytes[info.offset_first_element_in_bytes() + y * strides[1]];
+        for (size_t x = 0; x < width; ++x)
+        {
+            Label label{};
+            std::memcpy(&label, row + x * strides[0], sizeof(label));
+            labels.push_back(label);
+        }
+    }
+    return labels;
+}
+
+std::vector<int32_t> read_labels(const ICLTensor *labels, CLScheduler &scheduler)
+{
+    ARM_COMPUTE_ERROR_ON_MSG(labels == nullptr, "CLRegions: the labels are null");
+    const ITensorInfo &info = *labels->info();
+    const DataType type = info.data_type();
+    ARM_COMPUTE_ERROR_ON_MSG((type != DataType::U8 && type != DataType::U16 && type != DataType::S32) ||
+                                 info.num_channels() != 1 || info.tensor_shape().total_size_upper(2) != 1,
+                             "CLRegions: the labels are " + to_string(info.tensor_shape()) + " " +
+                                 string_from_data_type(type) + " with " + to_string(info.num_channels()) +
+                                 " channel(s); they must be one U8, U16 or S32 image with 1 channel");
+    check_size("CLRegions", info.dimension(0), info.dimension(1));
+    ConfiguredTensor(labels, "CLRegions: the label image", scheduler.context()).check_ready();
+
+    std::vector<uint8_t> bytes(info.total_size());
+    check_cl(scheduler.queue().enqueueReadBuffer(labels->cl_buffer(), CL_TRUE, 0, bytes.size(), bytes.data()),
+             "read the labels");
+    if (type == DataType::S32)
+    {
+        return dense_labels<int32_t>(info, bytes);
+    }
+    return type == DataType::U8 ? dense_labels<uint8_t>(info, bytes) : dense_labels<uint16_t>(info, bytes);
+}
+
+/** @p fill gets the dense labels to set. */
+template <typename Fill>
+void make_labels(const std::string &name, CLTensor *labels, size_t width, size_t height, const Fill &fill)
+{
+    ARM_COMPUTE_ERROR_ON_MSG(labels == nullptr, name + ": the labels are null");
+    std::vector<int32_t> values(width * height);
+    fill(values);
+    labels->allocator()->free();
+    labels->allocator()->init(TensorInfo(TensorShape(width, height), 1, DataType::S32));
+    labels->allocator()->allocate();
+    check_cl(scheduler_of(labels->context())
+                 .queue()
+                 .enqueueWriteBuffer(labels->cl_buffer(), CL_TRUE, 0, values.size() * sizeof(int32_t), values.data()),
+             "upload the labels");
+}
+} // namespace
+
+CLRegions::CLRegions(const ICLTensor *labels, std::optional<size_t> count, CLRuntimeContext *context)
+{
+    CLScheduler &scheduler = scheduler_of(context);
+    const std::vector<int32_t> values = read_labels(labels, scheduler);
+    const int64_t highest = *std::max_element(values.begin(), values.end());
+    const size_t regions = count.value_or(static_cast<size_t>(std::max<int64_t>(highest, 0) + 1));
+    check_count("CLRegions", regions);
+    ARM_COMPUTE_ERROR_ON_MSG(highest >= static_cast<int64_t>(regions), "CLRegions: a label is " + to_string(highest) +
+                                                                           " but there are only " + to_string(regions) +
+                                                                           " regions, numbered from 0");
+
+    const auto grouping =
+        std::make_shared<const Grouping>(values, labels->info()->dimension(0), labels->info()->dimension(1), regions);
+    _impl =
+        std::make_shared<const Impl>(Impl{grouping, constant_buffer(scheduler.compile_context(), grouping->pixels)});
+}
+
+size_t CLRegions::num_regions() const
+{
+    return _impl->grouping->regions();
+}
+
+size_t CLRegions::width() const
+{
+    return _impl->grouping->width;
+}
+
+size_t CLRegions::height() const
+{
+    return _impl->grouping->height;
+}
+
+size_t CLRegions::area(size_t region) const
+{
+    ARM_COMPUTE_ERROR_ON_MSG(region >= num_regions(), "CLRegions: there is no region " + to_string(region) + " among " +
+                                                          to_string(num_regions()));
+    return _impl->grouping->starts[region + 1] - _impl->grouping->starts[region];
+}
+
+const CLRegions::Impl &CLRegions::impl() const
+{
+    return *_impl;
+}
+
+void make_ring_labels(CLTensor *labels, size_t width, size_t height, const Rings &rings)
+{
+    const std::string name = "make_ring_labels";
+    check_size(name, width, height);
+    check_count(name, rings.count);
+    const auto distance_of = [&rings](size_t x, size_t y)
+    {
+        return std::hypot(static_cast<double>(x) - rings.x, static_cast<double>(y) - rings.y);
+    };
+    const double farthest = std::max(
+        {distance_of(0, 0), distance_of(width - 1, 0), distance_of(0, height - 1), distance_of(width - 1, height - 1)});
+    const auto count = static_cast<double>(rings.count);
+    ARM_COMPUTE_ERROR_ON_MSG(!std::isfinite(farthest * count), name + ": the centre must be finite");
+    ARM_COMPUTE_ERROR_ON_MSG(rings.radius && !(*rings.radius > 0 && std::isfinite(*rings.radius)),
+                             name + ": the radius must be above 0, and finite");
+
+    const double radius = rings.radius.value_or(farthest > 0 ? farthest : 1);
+    make_labels(name, labels, width, height,
+                [&](std::vector<int32_t> &values)
+                {
+                    for (size_t i = 0; i < values.size(); ++i)
+                    {
+                        const double distance = distance_of(i % width, i / width);
+                        values[i] = distance > radius
+                                        ? -1
+                                        : static_cast<int32_t>(std::min(distance * count / radius, count - 1));
+                    }
+                });
+}
+
+void make_tile_labels(CLTensor *labels, size_t width, size_t height, const TileGrid &grid)
+{
+    const char *name = "make_tile_labels";
+    check_size(name, width, height);
+    const TensorInfo image(TensorShape(width, height), 1, DataType::S32);
+    StatisticsRequest tiled;
+    tiled.info.grid = grid;
+    ARM_COMPUTE_ERROR_THROW_ON(validate_statistics(name, {&image}, tiled));
+    make_labels(name, labels, width, height,
+                [&](std::vector<int32_t> &values)
+                {
+                    for (size_t index = 0; index < grid.columns * grid.rows; ++index)
+                    {
+                        const ImageRegion tile = tile_of({0, 0, width, height}, grid, index);
+                        for (size_t y = tile.y; y < tile.y + tile.height; ++y)
+                        {
+                            std::fill_n(&values[y * width + tile.x], tile.width, static_cast<int32_t>(index));
+                        }
+                    }
+                });
+}
+} // namespace clstat_v1
+} // namespace arm_compute

@@ -1,0 +1,81 @@
+#include "arm_compute/runtime/CL/functions/CLRegionStatistics.h"
+
+#include "src/runtime/CL/regions/RegionEngine.h"
+#include "src/runtime/CL/SameContext.h"
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+namespace
+{
+constexpr const char *name = "CLRegionStatistics";
+} // namespace
+
+struct CLRegionStatistics::Impl
+{
+    LineSetting setting(const CLCompileContext &compile_context) const
+    {
+        return LineFunction(name, context).setting(compile_context);
+    }
+
+    CLRuntimeContext *context;
+    std::unique_ptr<RegionEngine> engine{};
+};
+
+CLRegionStatistics::CLRegionStatistics(CLRuntimeContext *context) : _impl(std::make_unique<Impl>(Impl{context}))
+{
+}
+
+CLRegionStatistics::CLRegionStatistics(CLRegionStatistics &&) noexcept = default;
+CLRegionStatistics &CLRegionStatistics::operator=(CLRegionStatistics &&) noexcept = default;
+CLRegionStatistics::~CLRegionStatistics() = default;
+
+void CLRegionStatistics::configure(const ICLTensor *input, const ICLTensor *mask, const CLRegions &regions,
+                                   const RegionOutputs &outputs, const RegionStatisticsInfo &info)
+{
+    configure(scheduler_of(_impl->context).compile_context(), input, mask, regions, outputs, info);
+}
+
+void CLRegionStatistics::configure(const ICLTensor *input, const ICLTensor *mask, const CLRegions &regions,
+                                   const RegionOutputs &outputs, const SigmaClipInfo &info)
+{
+    configure(scheduler_of(_impl->context).compile_context(), input, mask, regions, outputs, info);
+}
+
+void CLRegionStatistics::configure(const CLCompileContext &compile_context, const ICLTensor *input,
+                                   const ICLTensor *mask, const CLRegions &regions, const RegionOutputs &outputs,
+                                   const RegionStatisticsInfo &info)
+{
+    _impl->engine = std::make_unique<RegionEngine>(_impl->setting(compile_context), input, mask, regions, outputs,
+                                                   RegionRequest(info));
+}
+
+void CLRegionStatistics::configure(const CLCompileContext &compile_context, const ICLTensor *input,
+                                   const ICLTensor *mask, const CLRegions &regions, const RegionOutputs &outputs,
+                                   const SigmaClipInfo &info)
+{
+    _impl->engine = std::make_unique<RegionEngine>(_impl->setting(compile_context), input, mask, regions, outputs,
+                                                   RegionRequest(info));
+}
+
+Status CLRegionStatistics::validate(const ITensorInfo *input, const ITensorInfo *mask, const CLRegions &regions,
+                                    const RegionOutputInfos &outputs, const RegionStatisticsInfo &info)
+{
+    return validate_regions(name, input, mask, regions, outputs, RegionRequest(info));
+}
+
+Status CLRegionStatistics::validate(const ITensorInfo *input, const ITensorInfo *mask, const CLRegions &regions,
+                                    const RegionOutputInfos &outputs, const SigmaClipInfo &info)
+{
+    return validate_regions(name, input, mask, regions, outputs, RegionRequest(info));
+}
+
+void CLRegionStatistics::run()
+{
+    ARM_COMPUTE_ERROR_ON_MSG(_impl->engine == nullptr,
+                             std::string(name) + ": not configured; call configure() before run()");
+    _impl->engine->run(scheduler_of(_impl->context).queue());
+}
+} // namespace clstat_v1
+} // namespace arm_compute

@@ -1,0 +1,220 @@
+#include "arm_compute/runtime/CL/functions/CLStandardize.h"
+
+#include "arm_compute/core/Helpers.h"
+#include "arm_compute/core/TensorInfo.h"
+#include "arm_compute/runtime/CL/CLMemory.h"
+#include "src/core/CL/kernels/CLStandardizeKernel.h"
+#include "src/core/CL/kernels/Overlap.h"
+#include "src/runtime/CL/ConstantBuffer.h"
+#include "src/runtime/CL/SameContext.h"
+#include "src/runtime/CL/statistics/StatisticsPass.h"
+
+#include <cmath>
+#include <sstream>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+namespace
+{
+constexpr const char *name = "CLStandardize";
+using Factors = CLStandardizeKernel::Factors;
+
+std::string message(const std::string &cause)
+{
+    return name + (": " + cause);
+}
+
+StatisticsRequest request_for(const StandardizeInfo &info)
+{
+    return make_request(Statistic::Mean | Statistic::StdDev, info);
+}
+
+TensorInfo output_for(const ITensorInfo &input, FeatureLayout layout, DataType type)
+{
+    if (layout == FeatureLayout::NHWC)
+    {
+        return {input.tensor_shape(), input.num_channels(), type};
+    }
+    return {TensorShape(input.dimension(0), input.dimension(1), input.num_channels(),
+                        input.tensor_shape().total_size_upper(2)),
+            1, type};
+}
+
+double of_channel(const std::vector<double> &given, size_t channel)
+{
+    return given[given.size() == 1 ? 0 : channel];
+}
+
+Status validate_given(const StandardizeInfo &info, size_t channels, bool has_mask)
+{
+    if (info.mean.empty() && info.stddev.empty())
+    {
+        return {};
+    }
+    for (const auto &[noun, given] : {std::pair{" means", &info.mean}, {" deviations", &info.stddev}})
+    {
+        ARM_COMPUTE_RETURN_ERROR_ON_MSG(given->size() != 1 && given->size() != channels,
+                                        message("there are " + std::to_string(given->size()) + noun + " for " +
+                                                std::to_string(channels) +
+                                                " channel(s); give means and deviations, one for each or one for all"));
+    }
+    ARM_COMPUTE_RETURN_ERROR_ON_MSG(
+        has_mask || info.region,
+        message("a mask or a region chooses the pixels to measure, but the statistics are given"));
+    for (size_t channel = 0; channel < channels; ++channel)
+    {
+        const double mean = of_channel(info.mean, channel);
+        const double deviation = of_channel(info.stddev, channel);
+        const auto fits = [&]
+        {
+            const Factors factors(mean, deviation);
+            return std::isfinite(factors.centre) && std::isfinite(factors.inverse);
+        };
+        if (!(std::isfinite(mean) && std::isfinite(deviation) && deviation >= 0 && fits()))
+        {
+            std::ostringstream cause;
+            cause << "a mean is " << mean << " and its deviation " << deviation
+                  << "; the deviation must not be negative, and both and their ratio must fit F32";
+            return Status(ErrorCode::RUNTIME_ERROR, message(cause.str()));
+        }
+    }
+    return {};
+}
+
+Status validate_output(const ITensorInfo &input, const ITensorInfo &output, FeatureLayout layout)
+{
+    const DataType type = output.data_type();
+    ARM_COMPUTE_RETURN_ERROR_ON_MSG(
+        type != DataType::F32 && type != DataType::F16 && type != DataType::QASYMM8,
+        message("the output is " + string_from_data_type(type) + "; it must be F32, F16 or QASYMM8"));
+    const float scale = output.quantization_info().uniform().scale;
+    ARM_COMPUTE_RETURN_ERROR_ON_MSG(type == DataType::QASYMM8 && !(scale > 0 && std::isnormal(scale)),
+                                    message("a QASYMM8 output needs a QuantizationInfo with a scale above 0"));
+    const TensorInfo wanted = output_for(input, layout, type);
+    const auto describe = [](const ITensorInfo &info)
+    {
+        return to_string(info.tensor_shape()) + " with " + std::to_string(info.num_channels()) + " channel(s)";
+    };
+    ARM_COMPUTE_RETURN_ERROR_ON_MSG(
+        output.tensor_shape() != wanted.tensor_shape() || output.num_channels() != wanted.num_channels(),
+        message("the output is " + describe(output) + " but must be " + describe(wanted) + " in this layout"));
+    return {};
+}
+
+struct Configuration
+{
+    std::vector<ConfiguredTensor> tensors; // the input, the mask and the output
+    std::optional<StatisticsPass> pass;
+    CLStandardizeKernel kernel;
+};
+} // namespace
+
+struct CLStandardize::Impl
+{
+    CLRuntimeContext *context;
+    std::unique_ptr<Configuration> configuration{};
+};
+
+CLStandardize::CLStandardize(CLRuntimeContext *context) : _impl(std::make_unique<Impl>(Impl{context}))
+{
+}
+
+CLStandardize::CLStandardize(CLStandardize &&) noexcept = default;
+CLStandardize &CLStandardize::operator=(CLStandardize &&) noexcept = default;
+CLStandardize::~CLStandardize() = default;
+
+void CLStandardize::configure(const ICLTensor *input, ICLTensor *output, const StandardizeInfo &info)
+{
+    configure(input, nullptr, output, info);
+}
+
+void CLStandardize::configure(const ICLTensor *input, const ICLTensor *mask, ICLTensor *output,
+                              const StandardizeInfo &info)
+{
+    configure(scheduler_of(_impl->context).compile_context(), input, mask, output, info);
+}
+
+void CLStandardize::configure(const CLCompileContext &compile_context, const ICLTensor *input, const ICLTensor *mask,
+                              ICLTensor *output, const StandardizeInfo &info)
+{
+    ARM_COMPUTE_ERROR_THROW_ON(validate(info_of(input), info_of(mask), info_of(output), info));
+    check_same_context(name, compile_context, _impl->context);
+    const TensorInfo floats = output_for(*input->info(), info.layout, DataType::F32);
+    auto_init_if_empty(*output->info(), floats.tensor_shape(), floats.num_channels(), DataType::F32);
+
+    auto next = std::make_unique<Configuration>();
+    const StatisticsInputs inputs{input, nullptr, mask};
+    std::optional<StatisticsProblem> measured;
+    cl::Buffer factors;
+    if (info.mean.empty())
+    {
+        measured.emplace(infos_of(inputs), request_for(info));
+        next->pass.emplace(name, _impl->context, compile_context, inputs, request_for(info),
+                           default_statistics_tuning(compile_context.description()));
+        factors = CLMemory(_impl->context, measured->images * measured->channels, sizeof(Factors)).cl_buffer();
+    }
+    else
+    {
+        std::vector<Factors> given;
+        for (size_t channel = 0; channel < input->info()->num_channels(); ++channel)
+        {
+            given.emplace_back(of_channel(info.mean, channel), of_channel(info.stddev, channel));
+        }
+        factors = constant_buffer(compile_context, given);
+    }
+    next->kernel.configure(compile_context, input, output, info.layout, factors, measured);
+    next->tensors = {{input, message("the input"), compile_context.context()},
+                     {mask, message("the mask"), compile_context.context()},
+                     {output, message("the output"), compile_context.context()}};
+    _impl->configuration = std::move(next);
+}
+
+Status CLStandardize::validate(const ITensorInfo *input, const ITensorInfo *output, const StandardizeInfo &info)
+{
+    return validate(input, nullptr, output, info);
+}
+
+Status CLStandardize::validate(const ITensorInfo *input, const ITensorInfo *mask, const ITensorInfo *output,
+                               const StandardizeInfo &info)
+{
+    ARM_COMPUTE_RETURN_ON_ERROR(validate_statistics(name, {input, nullptr, mask}, request_for(info)));
+    const DataType type = input->data_type();
+    ARM_COMPUTE_RETURN_ERROR_ON_MSG(
+        data_size_from_type(type) > 2 && type != DataType::F32,
+        message("the input is " + string_from_data_type(type) + "; it must be U8, S8, U16, S16, F16 or F32"));
+    ARM_COMPUTE_RETURN_ERROR_ON_MSG(uint64_t{input->tensor_shape().total_size_lower(2)} > INT32_MAX ||
+                                        uint64_t{input->tensor_shape().total_size_upper(2)} * input->num_channels() >
+                                            INT32_MAX,
+                                    message("the input is " + to_string(input->tensor_shape()) +
+                                            "; an image's pixels, and all images' channels, must be fewer than 2^31"));
+    ARM_COMPUTE_RETURN_ON_ERROR(validate_given(info, input->num_channels(), mask != nullptr));
+    ARM_COMPUTE_RETURN_ERROR_ON_MSG(output == nullptr, message("the output is null"));
+    ARM_COMPUTE_RETURN_ERROR_ON_MSG(output == input || output == mask, message("the output needs a tensor of its own"));
+    return output->num_dimensions() == 0 ? Status() : validate_output(*input, *output, info.layout);
+}
+
+void CLStandardize::run()
+{
+    ARM_COMPUTE_ERROR_ON_MSG(_impl->configuration == nullptr, message("not configured; call configure() before run()"));
+    Configuration &c = *_impl->configuration;
+    for (const ConfiguredTensor &tensor : c.tensors)
+    {
+        tensor.check_ready();
+    }
+    const ICLTensor *output = c.tensors[2].get();
+    ARM_COMPUTE_ERROR_ON_MSG(overlap(output, c.tensors[0].get()) || overlap(output, c.tensors[1].get()),
+                             message("the output shares its memory with an input; it needs its own"));
+
+    CLScheduler &scheduler = scheduler_of(_impl->context);
+    if (c.pass)
+    {
+        // Nobody here learns whether the last pass failed on the device, and left the records unclear.
+        c.pass->forget_state();
+        c.kernel.derive_factors(scheduler.queue(), c.pass->buffer(), c.pass->enqueue(scheduler.queue()));
+    }
+    scheduler.enqueue(c.kernel);
+}
+} // namespace clstat_v1
+} // namespace arm_compute

@@ -1,0 +1,268 @@
+#include "src/runtime/CL/regions/RegionEngine.h"
+
+#include "arm_compute/core/Helpers.h"
+#include "src/core/CL/kernels/Overlap.h"
+#include "src/runtime/CL/axis/LineClipping.h"
+#include "src/runtime/CL/axis/LineQuantiles.h"
+#include "src/runtime/CL/axis/LineStatistics.h"
+
+#include <algorithm>
+#include <map>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+namespace
+{
+/** As Segment in cl_kernels/axis/job.h. */
+struct Segment
+{
+    cl_uint region;
+    cl_uint start;
+    cl_uint length;
+};
+
+/** The regions, by the power of 4 that their lengths reach. Each class costs launches, and a wider one idle work-items.
+ */
+std::map<uint64_t, std::vector<Segment>> classes_of(const Grouping &grouping)
+{
+    std::map<uint64_t, std::vector<Segment>> classes;
+    for (cl_uint region = 0; region < grouping.regions(); ++region)
+    {
+        const Segment segment{region, grouping.starts[region], grouping.starts[region + 1] - grouping.starts[region]};
+        uint64_t limit = 16;
+        while (limit < segment.length)
+        {
+            limit *= 4;
+        }
+        classes[limit].push_back(segment);
+    }
+    return classes;
+}
+
+/** Short lines are padded to their class's limit, so that all labels share a few kernels. */
+size_t length_for(uint64_t limit, const std::vector<Segment> &segments)
+{
+    constexpr uint64_t longest_padded = 1024;
+    const auto longest = std::max_element(segments.begin(), segments.end(),
+                                          [](const Segment &a, const Segment &b) { return a.length < b.length; });
+    return static_cast<size_t>(limit <= longest_padded ? limit : longest->length);
+}
+
+/** Which of the three engines fills which output. */
+template <typename Tensor>
+struct Division
+{
+    Division(const BasicRegionOutputs<Tensor> &all, bool clips)
+    {
+        summary.sum = all.sum;
+        summary.min = all.min;
+        summary.max = all.max;
+        ranks.quantiles = all.quantiles;
+        (clips ? clipped.count : summary.count) = all.count;
+        (clips ? clipped.mean : summary.mean) = all.mean;
+        (clips ? clipped.stddev : summary.stddev) = all.stddev;
+        (clips ? clipped.median : ranks.median) = all.median;
+        clipped.lower = all.lower;
+        clipped.upper = all.upper;
+    }
+
+    bool needs_summary() const
+    {
+        const auto all = {summary.count, summary.sum, summary.mean, summary.stddev, summary.min, summary.max};
+        return std::any_of(all.begin(), all.end(), [](const Tensor *output) { return output != nullptr; });
+    }
+
+    bool needs_ranks() const
+    {
+        return ranks.quantiles != nullptr || ranks.median != nullptr;
+    }
+
+    BasicSigmaClipOutputs<Tensor> clipped;
+    BasicAxisStatisticsOutputs<Tensor> summary;
+    BasicQuantilesOutputs<Tensor> ranks;
+};
+
+template <typename Tensor>
+std::vector<std::pair<const char *, Tensor *>> named(const BasicRegionOutputs<Tensor> &all)
+{
+    return {{"counts", all.count},
+            {"sums", all.sum},
+            {"means", all.mean},
+            {"deviations", all.stddev},
+            {"minima", all.min},
+            {"maxima", all.max},
+            {"medians", all.median},
+            {"quantiles", all.quantiles},
+            {"lower bounds", all.lower},
+            {"upper bounds", all.upper},
+            {"rejected values", all.rejected}};
+}
+
+AxisStatisticsInfo summary_info(const RegionRequest &request)
+{
+    return {static_cast<const ReductionScope &>(request.info), request.info.ddof};
+}
+
+QuantilesInfo ranks_info(const RegionRequest &request)
+{
+    QuantilesInfo info(request.info.quantiles);
+    info.selection = request.info.selection;
+    return info;
+}
+
+Status validate_choice(const std::string &prefix, const RegionOutputInfos &outputs, bool clips)
+{
+    const auto all = named(outputs);
+    ARM_COMPUTE_RETURN_ERROR_ON_MSG(
+        std::none_of(all.begin(), all.end(), [](const auto &output) { return output.second != nullptr; }),
+        prefix + "there is no output; give at least one");
+    ARM_COMPUTE_RETURN_ERROR_ON_MSG(
+        !clips && (outputs.lower != nullptr || outputs.upper != nullptr || outputs.rejected != nullptr),
+        prefix + "bounds and rejected values need clipping; give a SigmaClipInfo");
+    ARM_COMPUTE_RETURN_ERROR_ON_MSG(clips && outputs.quantiles != nullptr,
+                                    prefix + "after clipping there is a median, but no other quantile");
+    for (auto output = all.begin(); output != all.end(); ++output)
+    {
+        ARM_COMPUTE_RETURN_ERROR_ON_MSG(
+            output->second != nullptr &&
+                std::any_of(all.begin(), output, [&](const auto &other) { return other.second == output->second; }),
+            prefix + "the output for " + output->first + " needs a tensor of its own");
+    }
+    return {};
+}
+} // namespace
+
+Status validate_regions(const char *function_name, const ITensorInfo *input, const ITensorInfo *mask,
+                        const CLRegions &regions, const RegionOutputInfos &outputs, const RegionRequest &request)
+{
+    ARM_COMPUTE_RETURN_ON_ERROR(validate_labelled(function_name, {input, nullptr, mask}, regions,
+                                                  make_request(Statistic::Count, request.info)));
+    ARM_COMPUTE_RETURN_ON_ERROR(
+        validate_choice(std::string(function_name) + ": ", outputs, request.clipping.has_value()));
+    if (outputs.rejected != nullptr)
+    {
+        ARM_COMPUTE_RETURN_ON_ERROR(validate_outputs(
+            function_name, {{"the output for rejected values", outputs.rejected, DataType::U8, input->tensor_shape()}},
+            input->num_channels(), {input, mask}));
+    }
+
+    const TensorInfo grouped = grouped_info(*input, regions);
+    const LineSegments all{regions.num_regions(), regions.num_regions(), 0};
+    Division<const ITensorInfo> division(outputs, request.clipping.has_value());
+    if (request.clipping)
+    {
+        const TensorInfo any;
+        division.clipped.rejected = &any;
+        ARM_COMPUTE_RETURN_ON_ERROR(validate_line_clipping(function_name, &grouped, nullptr, {0}, division.clipped,
+                                                           *request.clipping, {}, all));
+    }
+    if (division.needs_summary())
+    {
+        ARM_COMPUTE_RETURN_ON_ERROR(validate_axis_statistics(function_name, &grouped, nullptr, {0}, division.summary,
+                                                             summary_info(request), all));
+    }
+    return division.needs_ranks() ? validate_line_quantiles(function_name, &grouped, nullptr, {0}, division.ranks,
+                                                            ranks_info(request), all)
+                                  : Status();
+}
+
+RegionEngine::RegionEngine(const LineSetting &setting, const ICLTensor *input, const ICLTensor *mask,
+                           const CLRegions &regions, const RegionOutputs &outputs, const RegionRequest &request)
+    : _inputs{input, mask}, _unwanted_count(setting.context), _grouped_rejected(setting.context)
+{
+    const auto &[count, sum, mean, stddev, min, max, median, quantiles, lower, upper, rejected] = outputs;
+    const RegionOutputInfos infos{info_of(count), info_of(sum),   info_of(mean),    info_of(stddev),
+                                  info_of(min),   info_of(max),   info_of(median),  info_of(quantiles),
+                                  info_of(lower), info_of(upper), info_of(rejected)};
+    ARM_COMPUTE_ERROR_THROW_ON(
+        validate_regions(setting.function_name, info_of(input), info_of(mask), regions, infos, request));
+    const CLCompileContext &compile_context = setting.compile_context;
+    const StatisticsInputs &grouped = _grouped
+                                          .emplace(setting.function_name, setting.context, compile_context,
+                                                   StatisticsInputs{input, nullptr, mask}, regions)
+                                          .tensors();
+
+    Division<ICLTensor> division(outputs, request.clipping.has_value());
+    division.clipped.count = count != nullptr ? count : &_unwanted_count;
+    division.clipped.rejected = rejected != nullptr ? &_grouped_rejected : nullptr;
+    const ITensorInfo &info = *input->info();
+    const Grouping &grouping = *regions.impl().grouping;
+    for (const auto &[limit, segments] : classes_of(grouping))
+    {
+        LineSetting lines = setting;
+        lines.segments = {grouping.regions(), segments.size(), length_for(limit, segments)};
+        lines.segment_buffers.segments = constant_buffer(compile_context, segments);
+        if (request.clipping && division.needs_summary())
+        {
+            const size_t lanes = info.num_channels() * info.tensor_shape().total_size_upper(2);
+            lines.segment_buffers.kept =
+                CLMemory(setting.context, segments.size() * lanes, 2 * sizeof(cl_long)).cl_buffer();
+        }
+        if (request.clipping)
+        {
+            _engines.push_back(
+                make_clipping_engine(lines, grouped.input, grouped.mask, {0}, division.clipped, *request.clipping, {}));
+        }
+        if (division.needs_summary())
+        {
+            _engines.push_back(make_statistics_engine(lines, grouped.input, grouped.mask, {0}, division.summary,
+                                                      summary_info(request)));
+        }
+        if (division.needs_ranks())
+        {
+            _engines.push_back(
+                make_quantiles_engine(lines, grouped.input, grouped.mask, {0}, division.ranks, ranks_info(request)));
+        }
+    }
+
+    if (request.clipping && count == nullptr)
+    {
+        _unwanted_count.allocator()->allocate();
+    }
+    if (rejected != nullptr)
+    {
+        _grouped_rejected.allocator()->allocate();
+        auto_init_if_empty(*rejected->info(), info.tensor_shape(), info.num_channels(), DataType::U8);
+        ARM_COMPUTE_ERROR_ON_MSG(rejected->info()->tensor_shape() != info.tensor_shape(),
+                                 std::string(setting.function_name) +
+                                     ": the output for rejected values must have the input's shape, " +
+                                     to_string(info.tensor_shape()));
+        _scatter.emplace().configure(compile_context, CLRegroupKernel::Direction::Scatter, rejected, &_grouped_rejected,
+                                     regions.impl().pixels, grouping.labelled());
+    }
+    for (const auto &[role, output] : named(outputs))
+    {
+        _outputs.emplace_back(output, setting.function_name + std::string(": the output for ") + role,
+                              compile_context.context());
+    }
+}
+
+void RegionEngine::run(cl::CommandQueue &queue)
+{
+    std::vector<const ICLTensor *> others = _inputs;
+    for (const ConfiguredTensor &output : _outputs)
+    {
+        output.check_ready();
+        for (const ICLTensor *other : others)
+        {
+            ARM_COMPUTE_ERROR_ON_MSG(overlap(output.get(), other),
+                                     output.name() + " shares its memory with another tensor; it needs its own");
+        }
+        others.push_back(output.get());
+    }
+
+    _grouped->gather(queue);
+    for (const auto &engine : _engines)
+    {
+        engine->run(queue);
+    }
+    if (_scatter)
+    {
+        _scatter->enqueue(queue);
+        check_cl(queue.flush(), "submit a run");
+    }
+}
+} // namespace clstat_v1
+} // namespace arm_compute

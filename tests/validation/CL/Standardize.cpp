@@ -1,0 +1,173 @@
+#include "arm_compute/runtime/CL/CLRuntimeContext.h"
+#include "arm_compute/runtime/CL/functions/CLStandardize.h"
+#include "tests/validation/Elements.h"
+#include "tests/validation/fixtures/AxisFixture.h"
+#include "tests/validation/fixtures/Gate.h"
+#include "tests/validation/fixtures/PlacedProblem.h"
+#include "tests/validation/fixtures/StatisticsFixture.h"
+#include "tests/validation/Validation.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace arm_compute::test
+{
+namespace
+{
+constexpr float step = 0.03125F;
+constexpr int zero_point = 100;
+
+std::vector<double> standardize(Target target, const Problem &problem, const StandardizeInfo &info,
+                                DataType type = DataType::F32, size_t gap = 0)
+{
+    CLRuntimeContext *context = context_of(target);
+    PlacedProblem tensors(context, problem);
+    const HostTensor &input = problem.input;
+    const bool is_planar = info.layout == FeatureLayout::NCHW;
+    LineOutput output(context);
+    if (type != DataType::F32)
+    {
+        output.get()->allocator()->init(
+            TensorInfo(is_planar ? TensorShape(input.width(), input.height(), input.num_channels(), input.num_images())
+                                 : input.shape(),
+                       is_planar ? 1 : input.num_channels(), type, QuantizationInfo(step, zero_point)));
+    }
+    CLStandardize function(context);
+    function.configure(tensors.input(), tensors.mask(), output.get(), info);
+    output.allocate(gap);
+    function.run();
+    {
+        const Gate gate(context->scheduler());
+        function.run();
+    }
+    BOOST_TEST(tensors.is_intact());
+    return output.read();
+}
+
+void expect_standard(Verdict &verdict, size_t index, double actual, double expected, DataType type)
+{
+    // A mean in two floats is off by 2^-48 of itself, and here at most 2^26 deviations.
+    const double error = 1e-6 * std::fabs(expected) + 0x1p-22;
+    if (type == DataType::QASYMM8)
+    {
+        verdict.expect("a step", index, actual,
+                       std::isnan(expected) ? zero_point : std::clamp(expected / step + zero_point, 0.0, 255.0),
+                       0.5 + std::min(error, 1e-5) / step);
+        return;
+    }
+    const double limit = type == DataType::F16 ? 65520 : 0x1.ffffffp127;
+    verdict.expect("a value", index, actual, std::fabs(expected) >= limit ? expected * inf : expected,
+                   error + (type == DataType::F16 ? 0x1p-11 * std::fabs(expected) : 0));
+}
+
+void validate_problem(Target target, const Problem &problem, FeatureLayout layout, DataType type, size_t gap)
+{
+    BOOST_TEST_INFO_SCOPE(name_of(target) << ", " << describe(problem));
+    const std::vector<double> actual = standardize(target, problem, {problem.info, {}, {}, layout}, type, gap);
+    StatisticsInfo population = problem.info;
+    population.ddof = 0;
+    const reference::BatchStatistics statistics = reference::statistics(problem.operands(), population);
+    const HostTensor &input = problem.input;
+    const size_t channels = input.num_channels();
+    const size_t pixels = input.width() * input.height();
+    Verdict verdict;
+    for (size_t i = 0; i < input.size(); ++i)
+    {
+        const size_t image = i / channels / pixels;
+        const reference::SetStatistics &own = statistics.images[image].channels[i % channels];
+        const size_t place =
+            layout == FeatureLayout::NHWC ? i : (image * channels + i % channels) * pixels + i / channels % pixels;
+        expect_standard(verdict, i, actual.at(place),
+                        own.stddev.above == 0 ? 0 * input[i] : (input[i] - own.mean) / own.stddev.above, type);
+    }
+    verdict.deliver();
+}
+
+void validate_variant(const Variant &variant, FeatureLayout layout, DataType type,
+                      const std::vector<TensorShape> &shapes)
+{
+    uint64_t seed = seed_of(variant);
+    for (const TensorShape &shape : shapes)
+    {
+        for (const Values kind : {Values::Typical, Values::Few, Values::NonFinite})
+        {
+            Random random(++seed);
+            validate_problem(variant.target, random_problem(variant, shape, random, kind), layout, type,
+                             random.pick<size_t>({0, 0, 1, 16}));
+        }
+    }
+}
+} // namespace
+
+BOOST_AUTO_TEST_SUITE(Standardize)
+
+BOOST_AUTO_TEST_CASE(EveryInputOutputAndLayout)
+{
+    size_t turn = 0;
+    for (const DataType input :
+         {DataType::U8, DataType::S8, DataType::U16, DataType::S16, DataType::F16, DataType::F32})
+    {
+        for (const FeatureLayout layout : {FeatureLayout::NHWC, FeatureLayout::NCHW})
+        {
+            const DataType output = std::vector{DataType::F32, DataType::F16, DataType::QASYMM8}.at(turn % 3);
+            const size_t kind = turn++ / 2;
+            validate_variant({kind % 2 == 0 ? Target::DesktopGpu : Target::Cpu, input, (kind + 2) % 4 + 1,
+                              kind % 3 == 2 ? Masked | Omitting : Plain},
+                             layout, output, {{1, 1}, {16, 5}, {135, 6, 2, 2}});
+        }
+    }
+}
+
+BOOST_AUTO_TEST_CASE(OffsetsAndExtremesCostNoAccuracy, *label("portable"))
+{
+    HostTensor values(TensorShape(37, 3, 6), DataType::F32);
+    for (size_t i = 0; i < values.size(); ++i)
+    {
+        const auto small = static_cast<double>(i * i % 17) - 8;
+        values[i] = std::vector{1e6 + small / 8,           small * 0x1p124, small * 0x1p-120,
+                                0x1p127 + small * 0x1p104, 0x1p100,         i % 111 == 0 ? 1 + 0x1p-23 : 1}
+                        .at(i / 111);
+    }
+    validate_problem(Target::DesktopGpu, Problem(values), FeatureLayout::NHWC, DataType::F32, 0);
+    HostTensor nearly_flat = tiled(TensorShape(300, 200), DataType::U16, {65535});
+    nearly_flat[7] = 65534;
+    validate_problem(Target::DesktopGpu, Problem(nearly_flat), FeatureLayout::NHWC, DataType::F32, 0);
+}
+
+BOOST_AUTO_TEST_CASE(FlatFramesAndGivenStatistics, *label("oclgrind"))
+{
+    HostTensor colour(TensorShape(5, 1), DataType::U8, 3, 200);
+    const Target target = Target::GpuWithGroupsOf7;
+    BOOST_TEST(standardize(target, Problem(colour), {}) == std::vector<double>(15, 0));
+    colour.at(4, 0, 0, 1) = 104;
+    StandardizeInfo info;
+    info.mean = {100};
+    info.stddev = {8, 4, 0};
+    info.layout = FeatureLayout::NCHW;
+    BOOST_TEST(standardize(target, Problem(colour), info) ==
+               std::vector<double>({12.5, 12.5, 12.5, 12.5, 12.5, 25, 25, 25, 25, 1, 0, 0, 0, 0, 0}));
+}
+
+BOOST_AUTO_TEST_CASE(BadInput)
+{
+    const TensorInfo colour(TensorShape(8, 6), 3, DataType::U8);
+    const TensorInfo empty;
+    const auto refused = [](const TensorInfo &input, const TensorInfo &output, const StandardizeInfo &info,
+                            const std::vector<std::string> &words)
+    {
+        validate_throws([&] { CLStandardize::validate(&input, &output, info).throw_if_error(); }, words);
+    };
+    refused(TensorInfo(TensorShape(8, 6), 1, DataType::S32), empty, {}, {"CLStandardize", "S32", "F16 or F32"});
+    refused(colour, TensorInfo(colour), {}, {"output is U8", "QASYMM8"});
+    refused(colour, TensorInfo(TensorShape(8, 6), 3, DataType::QASYMM8), {}, {"QuantizationInfo"});
+    refused(colour, TensorInfo(TensorShape(8, 6), 3, DataType::F16), {{}, {}, {}, FeatureLayout::NCHW},
+            {"must be 8x6x3"});
+    refused(colour, empty, {{}, {1, 2}, {1}}, {"2 means", "3 channel"});
+    refused(colour, empty, {{}, {1}, {}}, {"0 deviations"});
+    refused(colour, empty, {{}, {1}, {-2}}, {"deviation -2"});
+    refused(colour, empty, {{}, {1e30}, {1e-30}}, {"ratio"});
+    validate_throws([] { CLStandardize().run(); }, {"configure()"});
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+} // namespace arm_compute::test

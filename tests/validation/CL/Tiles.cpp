@@ -1,0 +1,244 @@
+#include "arm_compute/runtime/CL/CLFunctions.h"
+#include "arm_compute/runtime/CL/CLRuntimeContext.h"
+#include "tests/datasets/TypeDatasets.h"
+#include "tests/datasets/VariantDatasets.h"
+#include "tests/validation/fixtures/OpenCLSpy.h"
+#include "tests/validation/fixtures/PlacedProblem.h"
+#include "tests/validation/fixtures/StatisticsFixture.h"
+#include "tests/validation/reference/Order.h"
+#include "tests/validation/Validation.h"
+
+namespace arm_compute::test
+{
+namespace
+{
+ImageRegion covered_by(const Problem &problem)
+{
+    return problem.info.region.value_or(ImageRegion{0, 0, problem.input.width(), problem.input.height()});
+}
+
+/** The scope of one tile alone. */
+StatisticsInfo tile_info(const Problem &problem, size_t tile)
+{
+    const auto [x, y, width, height] = covered_by(problem);
+    const auto [columns, rows] = problem.info.grid;
+    const size_t left = tile % columns * width / columns;
+    const size_t top = tile / columns * height / rows;
+    StatisticsInfo info = problem.info;
+    info.region = {x + left, y + top, (tile % columns + 1) * width / columns - left,
+                   (tile / columns + 1) * height / rows - top};
+    return info;
+}
+
+Problem tiled_problem(const Variant &variant, const TensorShape &shape, Random &random, Values kind)
+{
+    Problem problem = random_problem(variant, shape, random, kind);
+    if (covered_by(problem).width * covered_by(problem).height < 4)
+    {
+        problem.info.region.reset();
+    }
+    const ImageRegion covered = covered_by(problem);
+    do
+    {
+        problem.info.grid = {random.between<size_t>(1, std::min<size_t>(covered.width, 7)),
+                             random.between<size_t>(1, std::min<size_t>(covered.height, 4))};
+    } while (problem.info.grid.columns * problem.info.grid.rows == 1);
+    return problem;
+}
+
+void validate_tiles(const Variant &variant, const std::vector<TensorShape> &shapes,
+                    const std::optional<StatisticsTuning> &tuning = std::nullopt,
+                    const std::vector<Values> &kinds = all_kinds_of_values())
+{
+    uint64_t seed = seed_of(variant);
+    for (const TensorShape &shape : shapes)
+    {
+        for (const Values kind : kinds)
+        {
+            Random random(++seed);
+            const Problem problem = tiled_problem(variant, shape, random, kind);
+            const auto [columns, rows] = problem.info.grid;
+            BOOST_TEST_INFO_SCOPE(describe(variant)
+                                  << ", " << describe(problem) << ", " << columns << "x" << rows << " tiles");
+            const StatisticsResult result = compute(variant.target, problem, tuning);
+            BOOST_TEST_REQUIRE(result.num_regions() == columns * rows);
+            validate_region_lists(result);
+            bool agrees = validate(result, reference::statistics(problem.operands(), problem.info));
+            for (size_t tile = 0; agrees && tile < result.num_regions(); ++tile)
+            {
+                BOOST_TEST_INFO_SCOPE("tile " << tile);
+                agrees =
+                    validate(result.region(tile), reference::statistics(problem.operands(), tile_info(problem, tile)));
+            }
+            if (!agrees)
+            {
+                return;
+            }
+        }
+    }
+}
+
+void validate_histograms(const Variant &variant, bool per_image)
+{
+    Random random(seed_of(variant));
+    const Problem problem = tiled_problem(variant, TensorShape(75, 11, 2, 2), random, Values::Typical);
+    HistogramInfo info(13);
+    static_cast<TiledScope &>(info) = problem.info;
+    info.per_image = per_image;
+    PlacedProblem tensors(context_of(variant.target), problem);
+    CLHistogram function(context_of(variant.target));
+    function.configure(tensors.input(), tensors.mask(), info);
+    function.run();
+    const HistogramResult result = function.run_async().result();
+    BOOST_TEST_REQUIRE(result.num_regions() == info.grid.columns * info.grid.rows);
+    validate_throws([&] { result.image(0)[0]; }, {"tiles", "region()"});
+
+    for (size_t set = 0; set < result.num_images(); ++set)
+    {
+        const auto image = per_image ? std::optional(set) : std::nullopt;
+        std::vector<double> all;
+        for (size_t channel = 0; channel < variant.num_channels; ++channel)
+        {
+            const std::vector<double> values = reference::selected_values(problem.operands(), info, image, channel);
+            all.insert(all.end(), values.begin(), values.end());
+        }
+        const std::vector<double> edges = reference::bin_edges(all, info);
+        for (size_t lane = 0; lane < result.num_regions() * variant.num_channels; ++lane)
+        {
+            const size_t tile = lane / variant.num_channels;
+            const size_t channel = lane % variant.num_channels;
+            const ChannelHistogram actual = result.region(tile).image(set)[channel];
+            BOOST_TEST(actual.edges() == edges);
+            BOOST_TEST(
+                actual.counts() ==
+                reference::bin_counts(
+                    reference::selected_values(problem.operands(), tile_info(problem, tile), image, channel), edges));
+        }
+    }
+}
+} // namespace
+
+BOOST_AUTO_TEST_SUITE(Tiles)
+
+BOOST_AUTO_TEST_CASE(EveryType)
+{
+    size_t turn = 0;
+    for (const DataType type : datasets::all_types())
+    {
+        for (const Target target :
+             datasets::is_full_run() ? datasets::all_targets() : std::vector{datasets::all_targets().at(turn % 5)})
+        {
+            ++turn;
+            validate_tiles({target, type, turn % 4 + 1, static_cast<unsigned int>(turn * 7 % 32)},
+                           {{7, 4}, {131, 9, 2}});
+        }
+    }
+}
+
+// The largest tile then takes more launches than the others have pixels for.
+BOOST_AUTO_TEST_CASE(TilesThatTakeSeveralLaunchesAndGroups, *label("portable"))
+{
+    const Variant variant{Target::DesktopGpu, DataType::F32, 1, Masked};
+    for (const uint64_t launch_pixels : {16, 200, 1 << 20})
+    {
+        StatisticsTuning tuning = tuning_of(variant.target);
+        tuning.group_size = 4;
+        tuning.max_blocks_per_item = 2;
+        tuning.launch_pixels = launch_pixels;
+        validate_tiles(variant, {{97, 13}}, tuning, {Values::Few, Values::NonFinite});
+    }
+}
+
+BOOST_AUTO_TEST_CASE(TinyImages, *label("oclgrind"))
+{
+    validate_tiles({Target::GpuWithGroupsOf7, DataType::U8, 1, Masked}, {{19, 3}}, std::nullopt, {Values::Typical});
+}
+
+BOOST_AUTO_TEST_CASE(Histograms)
+{
+    validate_histograms({Target::DesktopGpu, DataType::U8, 3, Masked}, true);
+    validate_histograms({Target::DesktopGpu, DataType::F32, 1, Ranged}, false);
+    validate_histograms({Target::Cpu, DataType::U16, 2}, true);
+}
+
+BOOST_AUTO_TEST_CASE(ChangedPixelsInEachTile)
+{
+    CLRuntimeContext *context = context_of(native_target());
+    const HostTensor before = tiled(TensorShape(50, 20), DataType::U8, {100});
+    HostTensor after = before;
+    after.at(15, 9) = 130;
+    after.at(16, 9) = 70;
+    after.at(16, 8) = 105;
+    after.at(49, 10) = 0;
+    PlacedTensor first(context, after);
+    PlacedTensor second(context, before);
+    NormInfo info(Norm::L1);
+    info.grid = {3, 2};
+    info.selection.valid_range = {10, 255};
+    CLNorm function(context);
+    function.configure(first.get(), second.get(), nullptr, info);
+    const NormResult result = function.run_async().result();
+    std::vector<double> changes;
+    for (size_t tile = 0; tile < result.num_regions(); ++tile)
+    {
+        changes.push_back(result.region(tile).value());
+    }
+    BOOST_TEST(changes == std::vector<double>({30, 30, 0, 0, 0, 100}));
+    BOOST_TEST(result.count() == 3U);
+    validate_throws([&] { result.region(6); }, {"no region 6"});
+}
+
+BOOST_AUTO_TEST_CASE(ACameraFrameTakesAtMostEightLaunches, *label("optimised"))
+{
+    CLRuntimeContext *context = context_of(Target::DesktopGpu);
+    PlacedTensor luma(context, tiled(TensorShape(1920, 1080), DataType::U8, {10, 30}), {0, 128});
+    StatisticsInfo tiles(Statistic::Mean);
+    tiles.grid = {16, 16};
+    CLStatistics meter(context);
+    meter.configure(luma.get(), tiles);
+    CLStatistics motion(context);
+    motion.configure(luma.get(), luma.get(), nullptr, tiles);
+    CLHistogram histogram(context);
+    histogram.configure(luma.get(), HistogramInfo(256, ValueRange{0, 256}));
+    CLTensor standard(context);
+    CLStandardize standardize(context);
+    standardize.configure(luma.get(), &standard);
+    standard.allocator()->allocate();
+
+    const auto launches_of = [](IFunction &function)
+    {
+        function.run();
+        const size_t before = num_launches();
+        function.run();
+        return num_launches() - before;
+    };
+    // Without 64-bit atomics, sums may need a launch to fold them.
+    const size_t folds = description_of(Target::DesktopGpu).int64_atomics ? 0 : 1;
+    BOOST_TEST(launches_of(meter) <= 1 + folds);
+    BOOST_TEST(launches_of(meter) + launches_of(motion) + launches_of(histogram) + launches_of(standardize) <=
+               8 + 3 * folds);
+    BOOST_TEST(meter.result().region(255)[0].mean() == 20);
+    BOOST_TEST(meter.result().region(255)[0].count() == 120U * 68);
+    context->scheduler().sync();
+}
+
+BOOST_AUTO_TEST_CASE(BadGrids)
+{
+    const TensorInfo image(TensorShape(8, 6), 1, DataType::U8);
+    StatisticsInfo info;
+    const auto refused = [&](const TileGrid &grid, const std::vector<std::string> &words)
+    {
+        info.grid = grid;
+        validate_throws([&] { CLStatistics::validate(&image, info).throw_if_error(); }, words);
+    };
+    refused({9, 6}, {"CLStatistics", "9x6 tiles", "8x6 pixels"});
+    refused({0, 2}, {"at least one"});
+    info.region = {1, 1, 4, 4};
+    refused({4, 5}, {"region only 4x4"});
+    HistogramInfo histogram;
+    histogram.grid = {1, 7};
+    validate_throws([&] { CLHistogram::validate(&image, histogram).throw_if_error(); }, {"CLHistogram", "1x7 tiles"});
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+} // namespace arm_compute::test
