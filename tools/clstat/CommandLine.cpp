@@ -70,6 +70,17 @@ void add_input_options(CLI::App &app, InputOptions &options)
                options.read.axis_order, parse_axis_order);
 }
 
+void add_region_options(CLI::App &app, RegionOptions &options)
+{
+    add_option(app, {"--grid", "COLUMNS,ROWS", "A result for each tile of this grid"}, options.grid, parse_grid);
+    add_option(app, {"--labels", "FILE", "A result for each label of this integer image; negative ones are left out"},
+               options.labels, as_typed);
+    add_option(app, {"--rings", "CX,CY,N[,R]", "A result for each of N rings, out to radius R or the farthest pixel"},
+               options.rings, parse_rings);
+    app.get_option("--grid")->excludes("--labels", "--rings");
+    app.get_option("--labels")->excludes("--rings");
+}
+
 void add_device_option(CLI::App &app, CommonOptions &options)
 {
     add_option(app, {"--device", "TEXT", "A number from 'clstat devices', or part of a device's or platform's name"},
@@ -113,6 +124,7 @@ void add_stats(CLI::App &parent, Command &chosen)
     add_option(app, {"--ddof", "N", "Divide the variance by count - N (default 0)"}, options.ddof, parse_count);
     add_option(app, {"--percentiles", "P,...", "Also print these exact percentiles, from 0 to 100"},
                options.percentiles, parse_percentiles);
+    add_region_options(app, options.regions);
     app.add_flag("--total", options.total, "Also print the statistics of all frames and files together");
     add_common_options(app, options);
     app.footer("Examples:\n"
@@ -131,6 +143,7 @@ void add_compare(CLI::App &parent, Command &chosen)
                options.input.selection.valid_range, parse_range);
     add_option(app, {"--peak", "VALUE", "The peak for PSNR (default: an integer type's range, 1 for floats)"},
                options.peak, parse_positive_number);
+    add_region_options(app, options.regions);
     add_common_options(app, options);
     app.footer("Examples:\n"
                "  clstat compare decoded.jpg original.png\n"
@@ -238,6 +251,7 @@ void add_clip(CLI::App &parent, Command &chosen)
     add_option(app, {"--axis", "N,...|all", "Numbered as in NumPy (default: 0 for several frames, all for one)"},
                options.axis, parse_axes);
     app.add_flag("--per-frame", options.per_frame, "Clip all of each frame on its own");
+    add_region_options(app, options.regions);
     add_clipping_rules(app, options);
     add_option(app, {"-o,--output", "OUT", "Write the mean of what is left, as " + io::writable_formats()},
                options.mean, as_typed);

@@ -176,6 +176,34 @@ std::vector<double> parse_percentiles(const std::string &text)
                    [](double number) { return number >= 0 && number <= 100; });
 }
 
+arm_compute::TileGrid parse_grid(const std::string &text)
+{
+    const char *const needed = "COLUMNS,ROWS: two whole numbers of at least 1";
+    const std::vector<std::string> parts = split(text, ',');
+    require(parts.size() == 2, needed);
+    const arm_compute::TileGrid grid{required(to_integer<size_t>(parts[0]), needed),
+                                     required(to_integer<size_t>(parts[1]), needed)};
+    require(grid.columns > 0 && grid.rows > 0, needed);
+    return grid;
+}
+
+arm_compute::Rings parse_rings(const std::string &text)
+{
+    const char *const needed = "CX,CY,N or CX,CY,N,RADIUS: a finite centre, at least 1 ring, and a radius above 0";
+    const std::vector<std::string> parts = split(text, ',');
+    require(parts.size() == 3 || parts.size() == 4, needed);
+    const auto finite = [&](size_t index)
+    {
+        const double number = required(to_double(parts[index]), needed);
+        require(std::isfinite(number), needed);
+        return number;
+    };
+    const arm_compute::Rings rings{finite(0), finite(1), required(to_integer<size_t>(parts[2]), needed),
+                                   parts.size() == 4 ? std::optional(finite(3)) : std::nullopt};
+    require(rings.count > 0 && rings.radius.value_or(1) > 0, needed);
+    return rings;
+}
+
 arm_compute::ImageRegion parse_region(const std::string &text)
 {
     const char *const needed = "X,Y,W,H: four whole numbers, none negative, with W and H at least 1";

@@ -35,6 +35,10 @@ size_t parse_bins(const std::string &text);
 std::vector<double> parse_percentiles(const std::string &text);
 /** "X,Y,W,H" */
 arm_compute::ImageRegion parse_region(const std::string &text);
+/** "COLUMNS,ROWS" */
+arm_compute::TileGrid parse_grid(const std::string &text);
+/** "CX,CY,N" or "CX,CY,N,RADIUS" */
+arm_compute::Rings parse_rings(const std::string &text);
 /** "N", "A:B" or "A:B:STEP", where A, B and STEP may be left out. */
 FrameSlice parse_frames(const std::string &text);
 arm_compute::NanPolicy parse_nan_policy(const std::string &text);

@@ -3,6 +3,7 @@
 #include "arm_compute/core/AxisInfo.h"
 #include "arm_compute/core/PatchSearchInfo.h"
 #include "arm_compute/core/QuantilesInfo.h"
+#include "arm_compute/core/RegionInfo.h"
 #include "arm_compute/core/Selection.h"
 #include "arm_compute/core/SigmaClipInfo.h"
 #include "arm_compute/core/VideoDenoiseInfo.h"
@@ -49,10 +50,24 @@ struct InputOptions
     arm_compute::Selection selection{};
 };
 
+/** Parts of an image that get a result each. At most one of these is set. */
+struct RegionOptions
+{
+    std::optional<arm_compute::TileGrid> grid{};
+    std::optional<std::string> labels{};
+    std::optional<arm_compute::Rings> rings{};
+
+    bool is_given() const
+    {
+        return grid || labels || rings;
+    }
+};
+
 struct StatsOptions : CommonOptions
 {
     std::vector<std::string> files;
     InputOptions input{};
+    RegionOptions regions{};
     unsigned int ddof{0};
     bool total{false};
     /** From 0 to 100. */
@@ -73,6 +88,7 @@ struct CompareOptions : CommonOptions
     std::string first;
     std::string second;
     InputOptions input{};
+    RegionOptions regions{};
     std::optional<double> peak{};
 };
 
@@ -160,6 +176,7 @@ struct ClipOptions : StackOptions
     std::optional<double> sigma_upper{};
     arm_compute::FrameCorrection correction{};
     bool per_frame{false};
+    RegionOptions regions{};
 
     // The files to write.
     std::optional<std::string> mean{};

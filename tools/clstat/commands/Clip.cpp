@@ -1,5 +1,6 @@
 #include "arm_compute/runtime/CL/functions/CLQuantiles.h"
 #include "arm_compute/runtime/CL/functions/CLSigmaClip.h"
+#include "tools/clstat/commands/ClipRegions.h"
 #include "tools/clstat/commands/Commands.h"
 #include "tools/clstat/input/Stack.h"
 #include "tools/clstat/Mapping.h"
@@ -42,7 +43,9 @@ void check_outputs(const ClipOptions &options, const Stack &stack)
     {
         paths.insert(paths.end(), path ? 1 : 0, path.value_or(""));
     }
-    io::check_outputs(paths, stack.files());
+    std::vector<std::string> inputs = stack.files();
+    inputs.push_back(options.regions.labels.value_or(""));
+    io::check_outputs(paths, inputs);
 }
 
 void check_correction(const FrameCorrection &correction, const Stack &stack, const Reduction &reduced, bool is_whole)
@@ -207,6 +210,22 @@ AxisChoice choose_axis(const ClipOptions &options, const Stack &stack)
     const bool combines_frames = stack.layout().frames > 1 && !options.per_frame;
     return options.axis.value_or(combines_frames ? AxisChoice{{0}} : AxisChoice());
 }
+
+ExitStatus run_clip_of_regions(const ClipOptions &options)
+{
+    const FrameCorrection &correction = options.correction;
+    if ((options.axis && !options.axis->is_all()) || correction.offset.is_set() || correction.scale.is_set() ||
+        correction.weight.is_set())
+    {
+        throw UsageError("--grid, --labels and --rings clip within each frame, so they take no --axis, --offset, "
+                         "--scale or --weights");
+    }
+    Stack stack(options);
+    check_outputs(options, stack);
+    CLRuntimeContext context(select_device(options.device));
+    clip_regions(context, options, clip_info(options, stack), stack);
+    return ExitStatus::Success;
+}
 } // namespace
 
 ExitStatus run_clip(const ClipOptions &options)
@@ -218,6 +237,10 @@ ExitStatus run_clip(const ClipOptions &options)
     if (options.per_frame && options.axis && !options.axis->is_all())
     {
         throw UsageError("--per-frame needs --axis all");
+    }
+    if (options.regions.is_given())
+    {
+        return run_clip_of_regions(options);
     }
     Stack stack(options);
     const AxisChoice choice = choose_axis(options, stack);

@@ -3,6 +3,7 @@
 #include "arm_compute/runtime/CL/functions/CLStatistics.h"
 #include "tools/clstat/commands/Commands.h"
 #include "tools/clstat/input/DeviceFrames.h"
+#include "tools/clstat/input/Regions.h"
 #include "tools/clstat/input/Scope.h"
 #include "tools/clstat/output/Console.h"
 #include "tools/clstat/output/RecordPrinter.h"
@@ -75,16 +76,16 @@ double psnr(const NormResult &norms, double peak)
 class BatchComparison
 {
 public:
-    BatchComparison(CLRuntimeContext &context, const CompareOptions &options, Mask &mask, const io::ImageLayout &layout,
-                    size_t count)
-        : _context(context), _first(context, layout, count), _second(context, layout, count),
+    BatchComparison(CLRuntimeContext &context, const CompareOptions &options, Mask &mask, Regions &regions,
+                    const io::ImageLayout &layout, size_t count)
+        : _context(context), _regions(regions), _first(context, layout, count), _second(context, layout, count),
           _mask(context, mask, layout, count), _scope(scope_for(layout, options.input, RangeOf::Differences)),
           _peak(options.peak.value_or(default_peak(layout.sample_type))), _norm(&context)
     {
         NormInfo info(Norm::Inf | Norm::L1 | Norm::L2);
         static_cast<ReductionScope &>(info) = _scope;
         info.relative = true;
-        _norm.configure(_first.tensor(), _second.tensor(), _mask.tensor(), info);
+        _regions.configure(_norm, {_first.tensor(), _second.tensor(), _mask.tensor()}, info);
     }
 
     bool suits(const io::ImageLayout &layout, size_t count) const
@@ -92,7 +93,7 @@ public:
         return _first.suits(layout, count);
     }
 
-    /** A record for each frame. */
+    /** A record for each region of each frame. */
     std::vector<Record> run(const ImagePair &images, const FrameRange &frames)
     {
         _first.load(*images.first, frames);
@@ -105,20 +106,23 @@ public:
         std::vector<Record> records;
         for (size_t i = 0; i < frames.count; ++i)
         {
-            records.push_back(record(result.image(i), i));
+            for (size_t region = 0; region < result.num_regions(); ++region)
+            {
+                records.push_back(_regions.field(region) + record(result.image(i).region(region), i, region));
+            }
         }
         return records;
     }
 
 private:
-    Record record(const NormResult &norms, size_t index)
+    Record record(const NormResult &norms, size_t index, size_t region)
     {
         const bool is_integer = !is_data_type_float(_first.tensor()->info()->data_type());
         const double inf = norms.absolute(Norm::Inf);
         const double l1 = norms.absolute(Norm::L1);
         return {{"count", Value::count(norms.count())},
                 {"inf", is_integer ? Value::integer(static_cast<int64_t>(inf)) : Value::real(inf)},
-                {"l1", is_integer ? Value::integer(unrounded_l1(l1, index)) : Value::real(l1)},
+                {"l1", is_integer ? Value::integer(unrounded_l1(l1, index, region)) : Value::real(l1)},
                 {"l2", Value::real(norms.absolute(Norm::L2))},
                 {"relative_inf", Value::real(norms.relative(Norm::Inf))},
                 {"relative_l1", Value::real(norms.relative(Norm::L1))},
@@ -127,7 +131,7 @@ private:
     }
 
     /** CLNorm gives doubles, which skip integers from 2^53 on. Only then is a second pass worth its while. */
-    WideInteger unrounded_l1(double l1, size_t index)
+    WideInteger unrounded_l1(double l1, size_t index, size_t region)
     {
         if (l1 < 0x1p53)
         {
@@ -138,14 +142,15 @@ private:
             StatisticsInfo info(Statistic::AbsSum);
             static_cast<ReductionScope &>(info) = _scope;
             CLStatistics sums(&_context);
-            sums.configure(_first.tensor(), _second.tensor(), _mask.tensor(), info);
+            _regions.configure(sums, {_first.tensor(), _second.tensor(), _mask.tensor()}, info);
             sums.run();
             _wide_sums = sums.result();
         }
-        return _wide_sums->image(index).pooled().integer_abs_sum();
+        return _wide_sums->image(index).region(region).pooled().integer_abs_sum();
     }
 
     CLRuntimeContext &_context;
+    Regions &_regions;
     DeviceFrames _first;
     DeviceFrames _second;
     DeviceMask _mask;
@@ -167,24 +172,26 @@ ExitStatus run_compare(const CompareOptions &options)
 
     const CLDeviceEntry device = select_device(options.device);
     CLRuntimeContext context(device);
+    Regions regions(context, options.regions, options.input);
+    regions.check_against(image.name(), image.layout());
     RecordPrinter printer(options.format);
     std::optional<BatchComparison> batch;
     for (const FrameRange &frames : selected.split(frames_per_batch(image, device.description)))
     {
         if (!batch || !batch->suits(image.layout(), frames.count))
         {
-            batch.emplace(context, options, mask, image.layout(), frames.count);
+            batch.emplace(context, options, mask, regions, image.layout(), frames.count);
         }
         const std::vector<Record> records = batch->run(images, frames);
-        if (options.format == OutputFormat::Table && selected.count == 1)
+        if (options.format == OutputFormat::Table && selected.count == 1 && !regions.is_given())
         {
             print(table_of_columns(records));
             return ExitStatus::Success;
         }
-        for (size_t i = 0; i < frames.count; ++i)
+        for (size_t i = 0; i < records.size(); ++i)
         {
-            const Record frame{{"frame", Value::count(frames[i])}};
-            printer.add(options.format == OutputFormat::Json ? records[i] : frame + records[i]);
+            const Record frame{{"frame", Value::count(frames[i / (records.size() / frames.count)])}};
+            printer.add(options.format == OutputFormat::Json && !regions.is_given() ? records[i] : frame + records[i]);
         }
     }
     printer.finish();

@@ -1,15 +1,16 @@
 #include "arm_compute/runtime/CL/CLRuntimeContext.h"
-#include "arm_compute/runtime/CL/functions/CLQuantiles.h"
+
 #include "arm_compute/runtime/CL/functions/CLStatistics.h"
 #include "tools/clstat/commands/Commands.h"
+#include "tools/clstat/commands/Percentiles.h"
 #include "tools/clstat/input/DeviceFrames.h"
+#include "tools/clstat/input/Regions.h"
 #include "tools/clstat/input/Scope.h"
 #include "tools/clstat/output/Console.h"
 #include "tools/clstat/output/StatisticsPrinter.h"
 #include "tools/clstat/output/Text.h"
 #include "utils/OpenImage.h"
 
-#include <cmath>
 #include <new>
 #include <optional>
 #include <string>
@@ -20,53 +21,21 @@ namespace
 {
 using namespace arm_compute;
 
-/** "p50" or "p99.9". */
-std::string percentile_name(double percentile)
-{
-    const bool is_whole = percentile == std::floor(percentile);
-    return "p" + (is_whole ? Value::count(static_cast<uint64_t>(percentile)) : Value::real(percentile)).text();
-}
-
-/** For each channel, the percentiles by name. Without a @p result they are blank. */
-std::vector<Record> percentile_records(const std::vector<double> &percentiles, size_t channels,
-                                       const std::optional<QuantilesResult> &result)
-{
-    std::vector<Record> records(percentiles.empty() ? 0 : channels);
-    for (size_t channel = 0; channel < records.size(); ++channel)
-    {
-        const std::vector<double> values = result ? (*result)[channel].quantiles() : std::vector<double>();
-        for (size_t i = 0; i < percentiles.size(); ++i)
-        {
-            records[channel].emplace_back(percentile_name(percentiles[i]), result ? Value::real(values[i]) : Value());
-        }
-    }
-    return records;
-}
-
 /** CLStatistics and CLQuantiles with their tensors, for batches of one shape and type. */
 class BatchStatistics
 {
 public:
-    BatchStatistics(CLRuntimeContext &context, const StatsOptions &options, Mask &mask, const io::ImageLayout &layout,
-                    size_t count)
-        : _input(context, layout, count), _mask(context, mask, layout, count), _function(&context),
-          _frame_quantiles(&context), _batch_quantiles(&context), _quantiles_info(std::vector<double>())
+    BatchStatistics(CLRuntimeContext &context, const StatsOptions &options, Mask &mask, Regions &regions,
+                    const io::ImageLayout &layout, size_t count)
+        : _input(context, layout, count), _mask(context, mask, layout, count), _function(&context)
     {
         StatisticsInfo info;
         static_cast<ReductionScope &>(info) = scope_for(layout, options.input, RangeOf::Values);
         info.ddof = options.ddof;
-        _function.configure(_input.tensor(), _mask.tensor(), info);
-
-        static_cast<ReductionScope &>(_quantiles_info) = info;
-        for (const double percentile : options.percentiles)
-        {
-            _quantiles_info.quantiles.push_back(percentile / 100);
-        }
+        regions.configure(_function, {_input.tensor(), nullptr, _mask.tensor()}, info);
         if (!options.percentiles.empty())
         {
-            QuantilesInfo each_frame = _quantiles_info;
-            each_frame.per_image = true;
-            _frame_quantiles.configure(_input.tensor(), _mask.tensor(), each_frame);
+            _percentiles.emplace(context, options.percentiles, _input.tensor(), _mask.tensor(), info, regions);
         }
     }
 
@@ -83,24 +52,17 @@ public:
         return _function.result();
     }
 
-    /** Of the frames that run() loaded last: of each, or of all together. There must be percentiles to find. */
-    QuantilesResult percentiles_of_frames()
+    /** Of the frames that run() loaded last; nothing if none are asked for. */
+    std::optional<Percentiles> &percentiles()
     {
-        return _frame_quantiles.run_async().result();
-    }
-    QuantilesResult percentiles_of_batch()
-    {
-        _batch_quantiles.configure(_input.tensor(), _mask.tensor(), _quantiles_info);
-        return _batch_quantiles.run_async().result();
+        return _percentiles;
     }
 
 private:
     DeviceFrames _input;
     DeviceMask _mask;
     CLStatistics _function;
-    CLQuantiles _frame_quantiles;
-    CLQuantiles _batch_quantiles;
-    QuantilesInfo _quantiles_info;
+    std::optional<Percentiles> _percentiles;
 };
 
 /** The exact merge of every frame so far. */
@@ -118,12 +80,12 @@ public:
         }
     }
 
-    void add(const io::ImageReader &image, const StatisticsResult &batch)
+    void add(const io::ImageReader &image, const StatisticsResult &batch, const Record &region)
     {
         const FrameStatistics part = frame_statistics(image, 0, batch);
         if (!_merged)
         {
-            _merged = {Value(), Value::string("total"), part.width, part.height, part.dtype, {}};
+            _merged = {Value(), Value::string("total"), part.width, part.height, part.dtype, {}, {}, region};
             _merged->channels.resize(part.channels.size());
         }
         keep_if_same(_merged->width, part.width);
@@ -161,7 +123,7 @@ class StatsCommand
 public:
     explicit StatsCommand(const StatsOptions &options)
         : _options(options), _mask(options.input), _device(select_device(options.device)), _context(_device),
-          _printer(options.format)
+          _regions(_context, options.regions, options.input), _printer(options.format)
     {
     }
 
@@ -172,18 +134,21 @@ public:
         {
             failures += try_file(path) ? 0 : 1;
         }
-        if (_total.merged())
+        for (const Total &total : _totals)
         {
-            FrameStatistics total = *_total.merged();
-            total.percentiles = percentile_records(_options.percentiles, total.channels.size(), _total_percentiles);
-            _printer.add(total);
+            FrameStatistics merged = total.merged().value();
+            merged.percentiles =
+                _total_percentiles.value_or(blank_percentiles(_options.percentiles, merged.channels.size()));
+            _printer.add(merged);
         }
         _printer.finish();
-        if (_total.merged() && !_options.percentiles.empty() && !_total_percentiles)
+        if (!_totals.empty() && !_options.percentiles.empty() && !_total_percentiles)
         {
-            report("the total has no percentiles: they need all the frames on the device at once, from one file");
+            report(_regions.is_given()
+                       ? "the totals of regions have no percentiles"
+                       : "the total has no percentiles: they need all the frames on the device at once, from one file");
         }
-        if (_total.merged() && failures > 0)
+        if (!_totals.empty() && failures > 0)
         {
             report("the total is incomplete: " + counted(failures, "file") + " failed");
         }
@@ -221,41 +186,57 @@ private:
     {
         check_scope(image, _options.input);
         _mask.check_against(image);
-        _total.check_against(image);
+        _regions.check_against(image.name(), image.layout());
+        if (!_totals.empty())
+        {
+            _totals[0].check_against(image);
+        }
         const FrameRange selected = select_frames(image, _options.input.frames);
         for (const FrameRange &frames : selected.split(frames_per_batch(image, _device.description)))
         {
             if (!_batch || !_batch->suits(image.layout(), frames.count))
             {
-                _batch.emplace(_context, _options, _mask, image.layout(), frames.count);
+                _batch.emplace(_context, _options, _mask, _regions, image.layout(), frames.count);
             }
             const StatisticsResult result = _batch->run(image, frames);
             print_frames(image, frames, result);
             if (_options.total)
             {
-                _total.add(image, result);
+                add_to_totals(image, result);
             }
-            if (_options.total && !_options.percentiles.empty() && _options.files.size() == 1 &&
+            if (_options.total && _batch->percentiles() && !_regions.is_given() && _options.files.size() == 1 &&
                 frames.count == selected.count)
             {
-                _total_percentiles = _batch->percentiles_of_batch();
+                _total_percentiles = _batch->percentiles()->of_all_frames();
             }
+        }
+    }
+
+    void add_to_totals(const io::ImageReader &image, const StatisticsResult &result)
+    {
+        _totals.resize(result.num_regions());
+        for (size_t region = 0; region < _totals.size(); ++region)
+        {
+            _totals[region].add(image, result.region(region), _regions.field(region));
         }
     }
 
     void print_frames(const io::ImageReader &image, const FrameRange &frames, const StatisticsResult &result)
     {
-        const auto percentiles =
-            _options.percentiles.empty() ? std::nullopt : std::optional(_batch->percentiles_of_frames());
+        std::optional<Percentiles> &percentiles = _batch->percentiles();
+        if (percentiles)
+        {
+            percentiles->run();
+        }
         for (size_t i = 0; i < frames.count; ++i)
         {
-            FrameStatistics statistics = frame_statistics(image, frames[i], result.image(i));
-            if (percentiles)
+            for (size_t region = 0; region < result.num_regions(); ++region)
             {
-                statistics.percentiles =
-                    percentile_records(_options.percentiles, result.num_channels(), percentiles->image(i));
+                FrameStatistics statistics = frame_statistics(image, frames[i], result.image(i).region(region));
+                statistics.percentiles = percentiles ? percentiles->of(i, region) : std::vector<Record>();
+                statistics.region = _regions.field(region);
+                _printer.add(statistics);
             }
-            _printer.add(statistics);
         }
     }
 
@@ -263,9 +244,10 @@ private:
     Mask _mask;
     CLDeviceEntry _device;
     CLRuntimeContext _context;
+    Regions _regions;
     std::optional<BatchStatistics> _batch;
-    Total _total;
-    std::optional<QuantilesResult> _total_percentiles;
+    std::vector<Total> _totals; // one for each region
+    std::optional<std::vector<Record>> _total_percentiles;
     StatisticsPrinter _printer;
 };
 } // namespace

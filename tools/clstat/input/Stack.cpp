@@ -64,6 +64,16 @@ const io::ImageLayout &Stack::layout() const
     return _layout;
 }
 
+const io::ImageLayout &Stack::whole_layout() const
+{
+    return _sequence.layout();
+}
+
+const std::string &Stack::name() const
+{
+    return _sequence.name();
+}
+
 const ArrayAxes &Stack::axes() const
 {
     return _axes;

@@ -22,6 +22,10 @@ public:
 
     /** Of the selected frames, cut to the region. */
     const io::ImageLayout &layout() const;
+    /** Of the frames before they are cut. */
+    const io::ImageLayout &whole_layout() const;
+    /** What messages call the files. */
+    const std::string &name() const;
     const ArrayAxes &axes() const;
     /** The selected frames' numbers among those of all the files. */
     const FrameRange &frames() const;

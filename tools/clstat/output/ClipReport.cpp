@@ -13,12 +13,12 @@ namespace clstat::cli
 {
 namespace
 {
-Record record_of(const arm_compute::ClippedChannel &channel)
+Record record_of(const ClipNumbers &channel)
 {
-    return {{"count", Value::count(channel.count())},      {"rejected", Value::count(channel.rejected())},
-            {"mean", Value::real(channel.mean())},         {"median", Value::real(channel.median())},
-            {"stddev", Value::real(channel.stddev())},     {"lower", Value::real(channel.bounds().lower)},
-            {"upper", Value::real(channel.bounds().upper)}};
+    return {{"count", Value::count(channel.count)},      {"rejected", Value::count(channel.rejected)},
+            {"mean", Value::real(channel.mean)},         {"median", Value::real(channel.median)},
+            {"stddev", Value::real(channel.stddev)},     {"lower", Value::real(channel.bounds.lower)},
+            {"upper", Value::real(channel.bounds.upper)}};
 }
 
 std::string sentence(const LineTotals &totals)
@@ -51,34 +51,60 @@ void print_line_totals(const LineTotals &totals, OutputFormat format)
                                {"empty_lines", Value::count(totals.empty_lines)}});
 }
 
+ClipPrinter::ClipPrinter(OutputFormat format) : _format(format), _printer(format)
+{
+}
+
+void ClipPrinter::add(const Record &label, const std::vector<ClipNumbers> &channels)
+{
+    std::vector<Value> objects;
+    for (size_t channel = 0; channel < channels.size(); ++channel)
+    {
+        const Record record = record_of(channels[channel]);
+        const Record row = label + Record{{"channel", Value::count(channel)}} + record;
+        if (_format == OutputFormat::Json)
+        {
+            objects.push_back(Value::object(record));
+        }
+        else if (_format == OutputFormat::Table && label.empty())
+        {
+            _columns.push_back(row);
+        }
+        else
+        {
+            _printer.add(row);
+        }
+    }
+    if (_format == OutputFormat::Json)
+    {
+        _printer.add(label + Record{{"channels", Value::list(objects)}});
+    }
+}
+
+void ClipPrinter::finish()
+{
+    if (!_columns.empty())
+    {
+        print(table_of_columns(_columns));
+    }
+    _printer.finish();
+}
+
 void print_clipped(const arm_compute::SigmaClipResult &result, const std::optional<FrameRange> &frames,
                    OutputFormat format)
 {
-    RecordPrinter printer(format);
-    std::vector<Record> rows;
+    ClipPrinter printer(format);
     for (size_t image = 0; image < result.num_images(); ++image)
     {
-        const Record label = frames ? Record{{"frame", Value::count((*frames)[image])}} : Record();
-        std::vector<Value> channels;
+        std::vector<ClipNumbers> channels;
         for (size_t channel = 0; channel < result.num_channels(); ++channel)
         {
-            const Record record = record_of(result.image(image)[channel]);
-            channels.push_back(Value::object(record));
-            rows.push_back(label + Record{{"channel", Value::count(channel)}} + record);
+            const arm_compute::ClippedChannel left = result.image(image)[channel];
+            channels.push_back(
+                {left.count(), left.rejected(), left.mean(), left.median(), left.stddev(), left.bounds()});
         }
-        if (format == OutputFormat::Json)
-        {
-            printer.add(label + Record{{"channels", Value::list(channels)}});
-        }
+        printer.add(frames ? Record{{"frame", Value::count((*frames)[image])}} : Record(), channels);
     }
-
-    if (format == OutputFormat::Table)
-    {
-        print(frames ? table_of_rows(rows) : table_of_columns(rows));
-    }
-    else if (format == OutputFormat::Csv)
-    {
-        std::for_each(rows.begin(), rows.end(), [&printer](const Record &row) { printer.add(row); });
-    }
+    printer.finish();
 }
 } // namespace clstat::cli

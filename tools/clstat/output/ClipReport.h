@@ -3,6 +3,7 @@
 #include "arm_compute/core/SigmaClipResult.h"
 #include "tools/clstat/input/FrameRange.h"
 #include "tools/clstat/Options.h"
+#include "tools/clstat/output/RecordPrinter.h"
 
 #include <cstdint>
 #include <optional>
@@ -20,6 +21,33 @@ struct LineTotals
 };
 
 void print_line_totals(const LineTotals &totals, OutputFormat format);
+
+/** What is left of one channel. */
+struct ClipNumbers
+{
+    uint64_t count;
+    uint64_t rejected;
+    double mean;
+    double median;
+    double stddev;
+    arm_compute::ValueRange bounds;
+};
+
+/** Prints the results of clipping whole frames or regions. */
+class ClipPrinter
+{
+public:
+    explicit ClipPrinter(OutputFormat format);
+
+    /** @p label says which frame or region; a lone result has none. */
+    void add(const Record &label, const std::vector<ClipNumbers> &channels);
+    void finish();
+
+private:
+    OutputFormat _format;
+    RecordPrinter _printer;
+    std::vector<Record> _columns;
+};
 
 /** The result of clipping everything, or each of @p frames. */
 void print_clipped(const arm_compute::SigmaClipResult &result, const std::optional<FrameRange> &frames,

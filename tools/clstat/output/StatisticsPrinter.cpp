@@ -50,11 +50,8 @@ Record full_record(const ChannelStatistics &channel, const Record &locations)
 
 Record description(const FrameStatistics &statistics)
 {
-    return {{"file", statistics.file},
-            {"frame", statistics.frame},
-            {"width", statistics.width},
-            {"height", statistics.height},
-            {"dtype", statistics.dtype}};
+    return Record{{"file", statistics.file}, {"frame", statistics.frame}} + statistics.region +
+           Record{{"width", statistics.width}, {"height", statistics.height}, {"dtype", statistics.dtype}};
 }
 
 Record percentiles_of(const FrameStatistics &statistics, size_t index)
@@ -92,11 +89,8 @@ Record csv_row(const FrameStatistics &statistics, size_t index)
 Record table_row(const FrameStatistics &statistics, size_t index)
 {
     const ChannelStatistics &channel = statistics.channels[index];
-    return Record{{"file", statistics.file},
-                  {"frame", statistics.frame},
-                  {"channel", Value::count(index)},
-                  {"count", Value::count(channel.count())},
-                  {"sum", sum(channel)}} +
+    return Record{{"file", statistics.file}, {"frame", statistics.frame}} + statistics.region +
+           Record{{"channel", Value::count(index)}, {"count", Value::count(channel.count())}, {"sum", sum(channel)}} +
            moments_and_extrema(channel) + percentiles_of(statistics, index);
 }
 
@@ -161,7 +155,7 @@ void StatisticsPrinter::add(const FrameStatistics &statistics)
 
 void StatisticsPrinter::finish()
 {
-    if (_format == OutputFormat::Table && _count == 1)
+    if (_format == OutputFormat::Table && _count == 1 && _first->region.empty())
     {
         print(lone_frame(*_first));
     }

@@ -24,6 +24,8 @@ struct FrameStatistics
     std::vector<arm_compute::ChannelStatistics> channels;
     /** For each channel, a field such as "p50" for each percentile; empty if none is asked for. */
     std::vector<Record> percentiles{};
+    /** The field "region", if there are regions. */
+    Record region{};
 };
 
 /** Labels @p result as that of one of a file's frames. */
