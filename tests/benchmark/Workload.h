@@ -27,6 +27,8 @@ struct Contest
     std::map<std::string, Job> jobs;
     /** The bytes that one run has to move. */
     uint64_t bytes{0};
+    /** Optional: says more about our runs, once they have been timed. */
+    std::function<std::string()> remark{};
 };
 
 /** One row of the report. A new family of workloads is a function that returns some, called from main.cpp. */

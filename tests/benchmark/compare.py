@@ -45,7 +45,8 @@ def run_ours(command: list[str], plan: Plan) -> list[Row]:
             rows.append(Row(name, targets[name], Outcome(status, reason=reason)))
         else:
             times = {key[:-3]: Outcome("ok", value * 1e-6) for key, value in entry.items() if key.endswith("_us")}
-            rows.append(Row(name, targets[name], Outcome("ok", entry["real_time"] * 1e-6), entry["GB/s"], times))
+            ours = Outcome("ok", entry["real_time"] * 1e-6, reason=entry.get("label", ""))
+            rows.append(Row(name, targets[name], ours, entry["GB/s"], times))
     return rows
 
 

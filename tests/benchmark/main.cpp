@@ -2,6 +2,7 @@
 #include "arm_compute/runtime/CL/CLScheduler.h"
 #include "tests/benchmark/axis/AxisWorkloads.h"
 #include "tests/benchmark/order/OrderWorkloads.h"
+#include "tests/benchmark/regions/RegionWorkloads.h"
 #include "tests/benchmark/video/VideoWorkloads.h"
 #include "tests/benchmark/whole_image/ImageWorkloads.h"
 #include "tests/benchmark/Workload.h"
@@ -116,6 +117,10 @@ bool measure(benchmark::State &state, const Workload &workload, double seconds)
         }
         const double ours = times.extract("ours").mapped();
         state.counters["GB/s"] = static_cast<double>(contest.bytes) / ours * 1e-9;
+        if (contest.remark)
+        {
+            state.SetLabel(contest.remark());
+        }
         if (times.count("limit") != 0)
         {
             state.counters["%limit"] = 100 * times.at("limit") / ours;
@@ -148,6 +153,7 @@ int run(const Options &options)
              order_workloads,
              axis_workloads,
              video_workloads,
+             region_workloads,
          })
     {
         const std::vector<Workload> more = family(suite);

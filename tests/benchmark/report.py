@@ -106,7 +106,7 @@ def table(rows: list[Row], markdown: bool) -> list[str]:
 
 
 def reasons(rows: list[Row]) -> list[str]:
-    """Why cells hold no time, each reason once."""
+    """Why cells hold no time, and remarks on those that do; each once."""
     workloads = defaultdict(list)
     for row in rows:
         for name, outcome in {"Ours": row.ours, **row.references}.items():

@@ -16,6 +16,7 @@ class PeerEntry(NamedTuple):
 PEERS = {
     "npp": PeerEntry("NPP", on_gpu=True),
     "pytorch": PeerEntry("PyTorch", on_gpu=True),
+    "cupy_ndimage": PeerEntry("CuPy", on_gpu=True),
     "opencv_cl": PeerEntry("OpenCV CL", on_gpu=True),
     "opencv_cpu": PeerEntry("OpenCV CPU", on_gpu=False),
     "pyfai": PeerEntry("pyFAI", on_gpu=True),

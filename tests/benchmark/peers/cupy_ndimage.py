@@ -1,0 +1,35 @@
+"""CuPy's measurements of labelled regions, for the workloads that regions/RegionWorkloads.cpp defines."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import cupy
+from cupyx.scipy import ndimage
+
+from peers.peer import Call, Definition, Peer, UnavailableError
+
+
+def moments_of_labels(definition: Definition) -> list[Call]:
+    """The labels are a grid of tiles. The results stay on the device, as ours do."""
+    side, tiles = definition["side"], definition["tiles_each_way"]
+    values = cupy.random.normal(1000, 10, (side, side), dtype=cupy.float32)
+    values += cupy.float32(500) * (cupy.random.random((side, side)) < 0.01)
+    tile = cupy.arange(side, dtype=cupy.int32) * tiles // side
+    labels = tile[:, None] * tiles + tile
+    index = cupy.arange(tiles * tiles, dtype=cupy.int32)
+
+    def run() -> Any:
+        found = ndimage.mean(values, labels, index), ndimage.standard_deviation(values, labels, index)
+        cupy.cuda.Device().synchronize()
+        return found
+
+    return [Call("mean and standard_deviation", run, lambda found: {"mean": [float(found[0].mean())]})]
+
+
+def create(device_name: str) -> Peer:
+    for index in range(cupy.cuda.runtime.getDeviceCount()):
+        if cupy.cuda.runtime.getDeviceProperties(index)["name"].decode() == device_name:
+            cupy.cuda.Device(index).use()
+            return Peer(cupy.__version__, {"labels": moments_of_labels})
+    raise UnavailableError(f"CuPy finds no CUDA device called {device_name}")
