@@ -36,10 +36,7 @@ std::vector<double> standardize(Target target, const Problem &problem, const Sta
     function.configure(tensors.input(), tensors.mask(), output.get(), info);
     output.allocate(gap);
     function.run();
-    {
-        const Gate gate(context->scheduler());
-        function.run();
-    }
+    function.run();
     BOOST_TEST(tensors.is_intact());
     return output.read();
 }
@@ -146,6 +143,28 @@ BOOST_AUTO_TEST_CASE(FlatFramesAndGivenStatistics, *label("oclgrind"))
     info.layout = FeatureLayout::NCHW;
     BOOST_TEST(standardize(target, Problem(colour), info) ==
                std::vector<double>({12.5, 12.5, 12.5, 12.5, 12.5, 25, 25, 25, 25, 1, 0, 0, 0, 0, 0}));
+}
+
+BOOST_AUTO_TEST_CASE(NothingWaitsAndEachFrameGetsItsOwnStatistics)
+{
+    CLRuntimeContext *context = context_of(Target::DesktopGpu);
+    PlacedTensor frame(context, row_of(DataType::U16, {10, 30}));
+    PlacedTensor next(context, row_of(DataType::U16, {900, 100}));
+    LineOutput output(context);
+    CLStandardize function(context);
+    function.configure(frame.get(), output.get());
+    output.allocate();
+    {
+        const Gate gate(context->scheduler());
+        function.run();
+        frame.get()->allocator()->import_memory(next.get()->cl_buffer()).throw_if_error();
+        function.run();
+    }
+    const std::vector<double> values = output.read();
+    Verdict verdict;
+    expect_standard(verdict, 0, values.at(0), 1, DataType::F32);
+    expect_standard(verdict, 1, values.at(1), -1, DataType::F32);
+    verdict.deliver();
 }
 
 BOOST_AUTO_TEST_CASE(BadInput)
