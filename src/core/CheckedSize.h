@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <type_traits>
 
 namespace arm_compute
 {
@@ -34,6 +35,13 @@ inline size_t checked_product(size_t a, size_t b)
         throw_size_overflow();
     }
     return product;
+}
+
+/** The quotient rounded up, with no sum that could overflow. */
+template <typename Value, typename Divisor>
+constexpr std::common_type_t<Value, Divisor> divide_up(Value value, Divisor divisor)
+{
+    return value / divisor + (value % divisor != 0 ? 1 : 0);
 }
 
 /** @p value as a coordinate of a Window. */

@@ -38,6 +38,12 @@ struct RecordLayout
 
     static constexpr size_t words_per_extreme = 2;
 
+    /** The field that holds the plain sum, whichever of the two that is. */
+    const Field &plain_sum() const
+    {
+        return sum.words != 0 ? sum : abs_sum;
+    }
+
     size_t record_words() const
     {
         return sum_words + extrema_words;

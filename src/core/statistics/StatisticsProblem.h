@@ -1,6 +1,7 @@
 #pragma once
 
 #include "arm_compute/core/Utils.h"
+#include "src/core/CheckedSize.h"
 #include "src/core/statistics/StatisticsRequest.h"
 
 #include <cstddef>
@@ -65,7 +66,7 @@ struct StatisticsProblem
             return {0, 0, grouping->longest_piece, 1};
         }
         const auto [columns, rows] = info.grid;
-        return {0, 0, ceil_to_multiple(region.width, columns) / columns, ceil_to_multiple(region.height, rows) / rows};
+        return {0, 0, divide_up(region.width, columns), divide_up(region.height, rows)};
     }
 
     StatisticsInfo info;

@@ -1,6 +1,7 @@
 #include "src/core/statistics/StatisticsRequest.h"
 
 #include "arm_compute/core/Utils.h"
+#include "src/core/NamedStatus.h"
 #include "src/core/statistics/ElementOrder.h"
 
 #include <algorithm>
@@ -153,11 +154,6 @@ Status validate_plain(const ITensorInfo *input)
                                     "the input is " + to_string(input->tensor_shape()) +
                                         "; it must be one image, of 2 dimensions (CLStatistics takes batches)");
     return {};
-}
-
-Status named(const char *function_name, const Status &status)
-{
-    return status ? status : Status(status.error_code(), function_name + (": " + status.error_description()));
 }
 } // namespace
 

@@ -65,7 +65,7 @@ std::vector<uint64_t> StatisticsResult::region_counts(size_t channel) const
 std::vector<double> StatisticsResult::region_means(size_t channel) const
 {
     const RecordLayout &layout = _impl->format->layout;
-    const RecordLayout::Field &sum = layout.sum.words != 0 ? layout.sum : layout.abs_sum;
+    const RecordLayout::Field &sum = layout.plain_sum();
     // Where doubles hold both the sum and the count, dividing those rounds just as the exact arithmetic does.
     const bool may_divide = channel < num_channels() && has_any(_impl->format->problem.info.statistics, from_sum) &&
                             sum.words == 1 && std::fegetround() == FE_TONEAREST;

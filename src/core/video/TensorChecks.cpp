@@ -11,11 +11,6 @@ inline namespace clstat_v1
 {
 using std::to_string;
 
-Status named(const char *function_name, const Status &status)
-{
-    return status ? status : Status(status.error_code(), function_name + (": " + status.error_description()));
-}
-
 std::string describe_tensor(const ITensorInfo &info)
 {
     const size_t channels = info.num_channels();

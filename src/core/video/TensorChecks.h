@@ -2,6 +2,7 @@
 
 #include "arm_compute/core/Error.h"
 #include "arm_compute/core/ITensorInfo.h"
+#include "src/core/NamedStatus.h"
 
 #include <string>
 
@@ -11,9 +12,6 @@ inline namespace clstat_v1
 {
 // Kernels add displacements to coordinates in 32 bits.
 constexpr size_t max_frame_side = size_t{1} << 24;
-
-/** Puts "NAME: " before the description of an error. */
-Status named(const char *function_name, const Status &status);
 
 /** "640x480x3 of U8 with 1 channel" */
 std::string describe_tensor(const ITensorInfo &info);

@@ -23,8 +23,8 @@ constexpr float left_out_mark = -std::numeric_limits<float>::denorm_min();
 std::string describe_frames(const io::ImageLayout &layout)
 {
 
-    return std::to_string(layout.width) + "x" + std::to_string(layout.height) + " with " +
-           counted(layout.channels, "channel") + " of " + layout.sample_type.name();
+    return size_text(layout.width, layout.height) + " with " + counted(layout.channels, "channel") + " of " +
+           layout.sample_type.name();
 }
 
 void check_alike(const io::ImageReader &image, const io::ImageLayout &first, const std::string &first_name)

@@ -13,11 +13,6 @@ namespace clstat::cli
 {
 namespace
 {
-std::string size_text(const io::ImageLayout &layout)
-{
-    return std::to_string(layout.width) + "x" + std::to_string(layout.height);
-}
-
 /** Replaces each value, of the size of @p Bits, with one byte: whether it is non-zero. NaN is, and -0 is not. */
 template <typename Bits>
 void reduce_to_flags(std::vector<uint8_t> &bytes, bool is_float)
@@ -123,8 +118,8 @@ void Mask::check_against(const std::string &name, const io::ImageLayout &wanted)
         const std::string mask = "the mask " + source.image->name();
         if (found.width != wanted.width || found.height != wanted.height)
         {
-            throw io::FileError(name, mask + " is " + size_text(found) + " but the image is " + size_text(wanted) +
-                                          "; they must have the same size");
+            throw io::FileError(name, mask + " is " + size_text(found.width, found.height) + " but the image is " +
+                                          size_text(wanted.width, wanted.height) + "; they must have the same size");
         }
         if (found.frames != 1 && found.frames != wanted.frames)
         {

@@ -14,11 +14,6 @@ using namespace arm_compute;
 
 namespace
 {
-std::string size_text(size_t width, size_t height)
-{
-    return std::to_string(width) + "x" + std::to_string(height);
-}
-
 std::vector<int32_t> read_labels(io::ImageReader &image)
 {
     const io::ImageLayout &layout = image.layout();

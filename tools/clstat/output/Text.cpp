@@ -79,6 +79,11 @@ size_t count_characters(std::string_view text)
     return text.size() - static_cast<size_t>(std::count_if(text.begin(), text.end(), is_continuation));
 }
 
+std::string size_text(size_t width, size_t height)
+{
+    return std::to_string(width) + "x" + std::to_string(height);
+}
+
 std::string counted(size_t count, const std::string &noun)
 {
     return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");

@@ -5,7 +5,6 @@
 #include "src/core/statistics/ElementOrder.h"
 
 #include <cmath>
-#include <cstring>
 #include <limits>
 
 namespace arm_compute
@@ -31,21 +30,13 @@ struct Gather
 // Copying a value costs about as much as this many pixel differences.
 constexpr uint64_t work_per_value = 16;
 
-template <typename Bits, typename Float>
-Bits bits_of(Float value)
-{
-    Bits bits = 0;
-    std::memcpy(&bits, &value, sizeof(bits));
-    return bits;
-}
-
 cl_ulong fill_bits(DataType type, double value)
 {
     if (!is_data_type_float(type))
     {
         return static_cast<cl_ulong>(static_cast<int64_t>(value));
     }
-    return type == DataType::F64 ? bits_of<uint64_t>(value) : bits_of<uint32_t>(static_cast<float>(value));
+    return bits_of_real(value, type);
 }
 } // namespace
 
@@ -119,11 +110,8 @@ void CLPatchGatherKernel::run(const Window &window, cl::CommandQueue &queue)
     const ICLTensor *video = _tensors[0].get();
     const ICLTensor *positions = _tensors[1].get();
     const ICLTensor *features = _tensors[2].get();
-    for (const ICLTensor *input : {video, positions})
-    {
-        check_apart(features, input,
-                    "CLPatchGather: the features share their memory with an input; they need their own");
-    }
+    ARM_COMPUTE_ERROR_ON_MSG(overlap(features, video) || overlap(features, positions),
+                             "CLPatchGather: the features share their memory with an input; they need their own");
 
     const cl_uint patch = _info->patch_width;
     const double margin = std::floor((static_cast<double>(_info->search.patch_width) - patch) / 2);

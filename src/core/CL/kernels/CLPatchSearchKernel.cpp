@@ -242,16 +242,15 @@ void CLPatchSearchKernel::run(const Window &window, cl::CommandQueue &queue)
     {
         tensor.check_ready();
     }
-    const std::string overlap = _name + ": an output shares its memory with an input; each needs its own";
-    for (const ICLTensor *output : {_tensors.positions, _tensors.distances, _tensors.indices})
+    const auto &[video, flow, positions, distances, indices] = _tensors;
+    for (const ICLTensor *output : {positions, distances, indices})
     {
-        check_apart(output, _tensors.video, overlap);
-        check_apart(output, _tensors.flow, overlap);
+        ARM_COMPUTE_ERROR_ON_MSG(overlap(output, video) || overlap(output, flow),
+                                 _name + ": an output shares its memory with an input; each needs its own");
     }
-    const std::string shared = _name + ": two outputs share their memory; each needs its own";
-    check_apart(_tensors.positions, _tensors.distances, shared);
-    check_apart(_tensors.positions, _tensors.indices, shared);
-    check_apart(_tensors.distances, _tensors.indices, shared);
+    ARM_COMPUTE_ERROR_ON_MSG(overlap(positions, distances) || overlap(positions, indices) ||
+                                 overlap(distances, indices),
+                             _name + ": two outputs share their memory; each needs its own");
 
     const bool has_candidates = _problem->info.best.value_or(_searched.count()) > 1;
     if (has_candidates)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "src/core/CheckedSize.h"
 #include "src/core/CL/kernels/ConfiguredTensor.h"
 #include "src/core/CL/kernels/GroupedKernel.h"
 #include "src/core/CL/kernels/KernelFilter.h"
@@ -40,7 +41,7 @@ public:
         const ITensorInfo &info = *_images->info();
         if (_count != 0)
         {
-            _kernel.enqueue(queue, {ceil_to_multiple(_count, turns) / turns, info.dimension(2), info.dimension(3)},
+            _kernel.enqueue(queue, {divide_up(_count, turns), info.dimension(2), info.dimension(3)},
                             TensorArgument(_images), _images->cl_buffer(), TensorArgument(_grouped),
                             _grouped->cl_buffer(), _pixels, static_cast<cl_uint>(info.dimension(0)),
                             static_cast<cl_uint>(_count), static_cast<cl_uint>(_labelled));

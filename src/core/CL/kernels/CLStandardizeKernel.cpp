@@ -44,7 +44,7 @@ void CLStandardizeKernel::configure(const CLCompileContext &compile_context, con
     if (measured)
     {
         const RecordLayout record(*measured);
-        const RecordLayout::Field &sum = record.sum.words != 0 ? record.sum : record.abs_sum;
+        const RecordLayout::Field &sum = record.plain_sum();
         const auto narrow = [](size_t value)
         {
             return static_cast<cl_uint>(value);

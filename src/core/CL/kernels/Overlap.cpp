@@ -50,10 +50,5 @@ bool overlap(const ICLTensor *a, const ICLTensor *b)
     }
     return !is_apart;
 }
-
-void check_apart(const ICLTensor *output, const ICLTensor *other, const std::string &message)
-{
-    ARM_COMPUTE_ERROR_ON_MSG(overlap(output, other), message);
-}
 } // namespace clstat_v1
 } // namespace arm_compute

@@ -2,16 +2,11 @@
 
 #include "arm_compute/core/CL/ICLTensor.h"
 
-#include <string>
-
 namespace arm_compute
 {
 inline namespace clstat_v1
 {
 /** Whether two tensors, which may be null, may have bytes in common. Views side by side in one buffer have none. */
 bool overlap(const ICLTensor *a, const ICLTensor *b);
-
-/** Throws @p message if writing @p output could change @p other. */
-void check_apart(const ICLTensor *output, const ICLTensor *other, const std::string &message);
 } // namespace clstat_v1
 } // namespace arm_compute

@@ -2,6 +2,7 @@
 
 #include "arm_compute/runtime/CL/CLRuntimeContext.h"
 #include "src/core/CL/kernels/CLPatchGatherKernel.h"
+#include "src/core/CL/kernels/statistics/StatisticsInputs.h"
 #include "src/runtime/CL/SameContext.h"
 #include "src/runtime/CL/video/VideoFunction.h"
 
@@ -21,8 +22,8 @@ struct CLPatchGather::Impl : VideoFunction
     void configure(const CLCompileContext &compile_context, const CLVideo &source, const ICLTensor *positions,
                    ICLTensor *features, const PatchGatherInfo &info)
     {
-        const ITensorInfo *frames = info_or_null(source.tensor());
-        ARM_COMPUTE_ERROR_THROW_ON(validate(frames, info_or_null(positions), info_or_null(features), info));
+        const ITensorInfo *frames = info_of(source.tensor());
+        ARM_COMPUTE_ERROR_THROW_ON(validate(frames, info_of(positions), info_of(features), info));
         check_same_context(_name, compile_context, _context);
         check_capacity(source, PatchSearchProblem(*frames, info.search).reach);
         initialise(compile_context, {{features, CLPatchGatherKernel::features_info(*frames, info)}});

@@ -2,6 +2,7 @@
 
 #include "src/runtime/CL/axis/LineQuantiles.h"
 #include "src/runtime/CL/order/QuantilesEngine.h"
+#include "src/runtime/CL/order/WholeOrLines.h"
 
 namespace arm_compute
 {
@@ -12,23 +13,12 @@ namespace
 constexpr const char *name = "CLQuantiles";
 } // namespace
 
-struct CLQuantiles::Impl
+struct CLQuantiles::Impl : WholeOrLines<QuantilesEngine>
 {
-    EngineHolder<QuantilesEngine> whole;
-    LineFunction lines;
-
-    /** At most one of the two is configured. */
-    auto &for_host_result()
-    {
-        ARM_COMPUTE_ERROR_ON_MSG(
-            lines.is_configured(),
-            std::string(name) + ": along axes there is no result on the host; call run(), and read the output tensors");
-        return whole;
-    }
+    using WholeOrLines::WholeOrLines;
 };
 
-CLQuantiles::CLQuantiles(CLRuntimeContext *context)
-    : _impl(std::make_unique<Impl>(Impl{{name, context}, {name, context}}))
+CLQuantiles::CLQuantiles(CLRuntimeContext *context) : _impl(std::make_unique<Impl>(name, context))
 {
 }
 
@@ -89,14 +79,7 @@ Status CLQuantiles::validate(const ITensorInfo *input, const ITensorInfo *mask, 
 
 void CLQuantiles::run()
 {
-    if (_impl->lines.is_configured())
-    {
-        _impl->lines.run();
-    }
-    else
-    {
-        _impl->whole.run();
-    }
+    _impl->run();
 }
 
 CLAsyncResult<QuantilesResult> CLQuantiles::run_async()

@@ -3,6 +3,7 @@
 #include "arm_compute/core/Helpers.h"
 #include "src/runtime/CL/axis/LineClipping.h"
 #include "src/runtime/CL/order/SigmaClipEngine.h"
+#include "src/runtime/CL/order/WholeOrLines.h"
 
 namespace arm_compute
 {
@@ -13,23 +14,12 @@ namespace
 constexpr const char *name = "CLSigmaClip";
 } // namespace
 
-struct CLSigmaClip::Impl
+struct CLSigmaClip::Impl : WholeOrLines<SigmaClipEngine>
 {
-    EngineHolder<SigmaClipEngine> whole;
-    LineFunction lines;
-
-    /** At most one of the two is configured. */
-    auto &for_host_result()
-    {
-        ARM_COMPUTE_ERROR_ON_MSG(
-            lines.is_configured(),
-            std::string(name) + ": along axes there is no result on the host; call run(), and read the output tensors");
-        return whole;
-    }
+    using WholeOrLines::WholeOrLines;
 };
 
-CLSigmaClip::CLSigmaClip(CLRuntimeContext *context)
-    : _impl(std::make_unique<Impl>(Impl{{name, context}, {name, context}}))
+CLSigmaClip::CLSigmaClip(CLRuntimeContext *context) : _impl(std::make_unique<Impl>(name, context))
 {
 }
 
@@ -113,14 +103,7 @@ Status CLSigmaClip::validate(const ITensorInfo *input, const ITensorInfo *mask, 
 
 void CLSigmaClip::run()
 {
-    if (_impl->lines.is_configured())
-    {
-        _impl->lines.run();
-    }
-    else
-    {
-        _impl->whole.run();
-    }
+    _impl->run();
 }
 
 CLAsyncResult<SigmaClipResult> CLSigmaClip::run_async()

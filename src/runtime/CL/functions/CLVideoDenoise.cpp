@@ -7,6 +7,7 @@
 #include "src/core/CL/kernels/CLNoiseLevelKernel.h"
 #include "src/core/CL/kernels/CLPatchAverageKernel.h"
 #include "src/core/CL/kernels/ConfiguredTensor.h"
+#include "src/core/CL/kernels/statistics/StatisticsInputs.h"
 #include "src/runtime/CL/SameContext.h"
 #include "src/runtime/CL/video/PatchSearchEngine.h"
 
@@ -146,8 +147,8 @@ struct CLVideoDenoise::Impl : VideoFunction
 void CLVideoDenoise::Impl::configure(const CLCompileContext &compile_context, const CLVideo &video, ICLTensor *output,
                                      const VideoDenoiseInfo &info)
 {
-    const ITensorInfo *frames = info_or_null(video.tensor());
-    ARM_COMPUTE_ERROR_THROW_ON(validate(frames, info_or_null(output), info));
+    const ITensorInfo *frames = info_of(video.tensor());
+    ARM_COMPUTE_ERROR_THROW_ON(validate(frames, info_of(output), info));
     check_same_context(_name, compile_context, _context);
     check_capacity(video, reach_of(info));
     const TensorInfo whole_output = frames_like(*frames, video.ring() != nullptr ? 1 : frames->dimension(2));
@@ -209,8 +210,8 @@ void CLVideoDenoise::Impl::run()
         tensor.check_ready();
     }
     const ICLTensor *output = configuration->tensors[1].get();
-    check_apart(output, configuration->video.tensor(),
-                name + std::string(": the output shares its memory with the video; it needs its own"));
+    ARM_COMPUTE_ERROR_ON_MSG(overlap(output, configuration->video.tensor()),
+                             name + std::string(": the output shares its memory with the video; it needs its own"));
 
     const size_t count = output->info()->dimension(2);
     for (size_t i = 0; i < count; ++i)

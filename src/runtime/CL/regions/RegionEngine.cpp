@@ -85,7 +85,7 @@ struct Division
 };
 
 template <typename Tensor>
-std::vector<std::pair<const char *, Tensor *>> named(const BasicRegionOutputs<Tensor> &all)
+std::vector<std::pair<const char *, Tensor *>> with_roles(const BasicRegionOutputs<Tensor> &all)
 {
     return {{"counts", all.count},
             {"sums", all.sum},
@@ -114,7 +114,7 @@ QuantilesInfo ranks_info(const RegionRequest &request)
 
 Status validate_choice(const std::string &prefix, const RegionOutputInfos &outputs, bool clips)
 {
-    const auto all = named(outputs);
+    const auto all = with_roles(outputs);
     ARM_COMPUTE_RETURN_ERROR_ON_MSG(
         std::none_of(all.begin(), all.end(), [](const auto &output) { return output.second != nullptr; }),
         prefix + "there is no output; give at least one");
@@ -232,7 +232,7 @@ RegionEngine::RegionEngine(const LineSetting &setting, const ICLTensor *input, c
         _scatter.emplace().configure(compile_context, CLRegroupKernel::Direction::Scatter, rejected, &_grouped_rejected,
                                      regions.impl().pixels, grouping.labelled());
     }
-    for (const auto &[role, output] : named(outputs))
+    for (const auto &[role, output] : with_roles(outputs))
     {
         _outputs.emplace_back(output, setting.function_name + std::string(": the output for ") + role,
                               compile_context.context());

@@ -3,6 +3,7 @@
 #include "arm_compute/runtime/CL/CLMemory.h"
 #include "arm_compute/runtime/CL/CLRuntimeContext.h"
 #include "src/core/CL/kernels/CLPatchSearchKernel.h"
+#include "src/core/CL/kernels/statistics/StatisticsInputs.h"
 #include "src/runtime/CL/SameContext.h"
 
 namespace arm_compute
@@ -28,9 +29,8 @@ void PatchSearchEngine::configure(const CLCompileContext &compile_context, const
                                   const PatchSearchInfo &info, const std::optional<PatchSearchTuning> &tuning)
 {
     const ICLTensor *video = tensors.video.tensor();
-    const PatchSearchOperands<ITensorInfo> infos{info_or_null(video), info_or_null(tensors.flow),
-                                                 info_or_null(tensors.positions), info_or_null(tensors.distances),
-                                                 info_or_null(tensors.indices)};
+    const PatchSearchOperands<ITensorInfo> infos{info_of(video), info_of(tensors.flow), info_of(tensors.positions),
+                                                 info_of(tensors.distances), info_of(tensors.indices)};
     ARM_COMPUTE_ERROR_THROW_ON(named(_name, validate_patch_search(infos, info)));
     const PatchSearchProblem problem(*infos.video, info, infos.flow);
     check_same_context(_name, compile_context, _context);

@@ -12,11 +12,6 @@ inline namespace clstat_v1
 {
 using std::to_string;
 
-const ITensorInfo *info_or_null(const ICLTensor *tensor)
-{
-    return tensor != nullptr ? tensor->info() : nullptr;
-}
-
 FrameSpan frames_held(const CLVideo &video)
 {
     if (const CLFrameRing *ring = video.ring())

@@ -12,9 +12,6 @@ inline namespace clstat_v1
 {
 class CLCompileContext;
 
-/** The info of a tensor that may be null. */
-const ITensorInfo *info_or_null(const ICLTensor *tensor);
-
 /** The frames that @p video holds now. */
 FrameSpan frames_held(const CLVideo &video);
 

@@ -1,6 +1,6 @@
 #include "src/core/CL/kernels/axis/LinePlan.h"
 
-#include "src/core/CL/kernels/statistics/LaunchPlan.h"
+#include "src/core/CheckedSize.h"
 
 #include <algorithm>
 #include <array>

@@ -1,9 +1,9 @@
 #include "src/core/CL/kernels/axis/LineWalk.h"
 
 #include "arm_compute/core/Utils.h"
+#include "src/core/CheckedSize.h"
 #include "src/core/CL/kernels/KernelFilter.h"
 #include "src/core/CL/kernels/Overlap.h"
-#include "src/core/CL/kernels/statistics/LaunchPlan.h"
 
 #include <algorithm>
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "src/core/CheckedSize.h"
 #include "src/core/CL/kernels/statistics/StatisticsTuning.h"
 #include "src/core/statistics/RecordLayout.h"
 
@@ -87,11 +88,5 @@ private:
     size_t _slice_height{1};
     size_t _images_per_launch{1};
 };
-
-template <typename T>
-constexpr T divide_up(T value, T divisor)
-{
-    return value / divisor + (value % divisor != 0 ? 1 : 0);
-}
 } // namespace clstat_v1
 } // namespace arm_compute

@@ -1,5 +1,6 @@
 #include "src/core/CL/kernels/video/PatchSearchPlan.h"
 
+#include "src/core/CheckedSize.h"
 #include "src/core/CL/kernels/KernelFilter.h"
 
 #include <algorithm>
@@ -18,11 +19,6 @@ constexpr size_t short_step = 8;
 constexpr size_t min_shared_rows = 4;
 // Fewer steps than this are not worth a work-item's start and end.
 constexpr uint64_t min_steps = 32;
-
-constexpr uint64_t divide_up(uint64_t value, uint64_t divisor)
-{
-    return (value + divisor - 1) / divisor;
-}
 
 size_t power_of_two_within(size_t value)
 {
