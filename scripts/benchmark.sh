@@ -7,6 +7,12 @@ set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 source "$root/scripts/dependencies.sh"
 
+if asks_for_help "$@"; then
+    print_usage
+    ! command -v python3 >/dev/null || python3 -B "$root/tests/benchmark/compare.py" --help
+    exit
+fi
+
 install_packages "${BUILD_PACKAGES[@]}" libbenchmark-dev
 install_opencl_device
 

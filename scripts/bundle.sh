@@ -8,7 +8,7 @@ source "$root/scripts/dependencies.sh"
 case ${1:-} in
     arm64-v8a) debian=arm64 compiler=g++-aarch64-linux-gnu ;;
     armv7a) debian=armhf compiler=g++-arm-linux-gnueabihf ;;
-    *) sed -n '2,3s/^# //p' "$0" >&2 && exit 2 ;;
+    *) print_usage >&2 && exit 2 ;;
 esac
 arch=$1
 shift

@@ -1,8 +1,18 @@
 # shellcheck shell=bash
-# Installs what run.sh and test.sh are missing. Sourced by both; all output goes to standard error.
+# Installs what the scripts that source it are missing, and says so on standard error.
 
 BUILD_PACKAGES=(g++ scons ocl-icd-opencl-dev opencl-clhpp-headers libcli11-dev libpng-dev libjpeg-dev libtiff-dev
     libcfitsio-dev zlib1g-dev libavformat-dev libavcodec-dev libswscale-dev)
+
+# The comment at the top of the running script.
+print_usage() {
+    sed -n '1d; s/^# //p; t; q' "$0"
+}
+
+# asks_for_help ARGUMENT...
+asks_for_help() {
+    [[ " $* " == *" --help "* || " $* " == *" -h "* ]]
+}
 
 missing_packages() {
     local package

@@ -5,6 +5,11 @@ set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 source "$root/scripts/dependencies.sh"
 
+if asks_for_help "$@"; then
+    print_usage
+    exit
+fi
+
 install_packages "${BUILD_PACKAGES[@]}" dpkg-dev
 
 [[ -x $root/build/bin/clstat ]] || echo "Building CLStat; the first time takes a few minutes." >&2
