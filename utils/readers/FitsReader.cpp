@@ -55,10 +55,10 @@ struct Image
     int number;
     std::vector<uint64_t> shape;
     SampleType stored;
-    bool is_compressed;
     double scale;
     double zero;
     std::optional<long long> blank;
+    /** Only of a compressed image that was chosen. */
     std::optional<FitsTiles> tiles;
 
     bool is_scaled() const
@@ -201,6 +201,15 @@ private:
         return key<std::array<char, FLEN_VALUE>>(name, TSTRING).value_or(std::array<char, FLEN_VALUE>()).data();
     }
 
+    /** Of the current header. */
+    bool is_compressed() const
+    {
+        int status = 0;
+        const bool answer = fits_is_compressed_image(_fits.get(), &status) != 0;
+        check(status);
+        return answer;
+    }
+
     /** False after the last header. What follows that may be anything but the start of another. */
     bool move_to(int number, uint64_t start) const
     {
@@ -243,7 +252,7 @@ private:
             if (has_name && choice.number.value_or(number - 1) == number - 1 &&
                 choice.version.value_or(version) == version)
             {
-                if (image->is_compressed)
+                if (is_compressed())
                 {
                     image->tiles = describe_tiles(*image, static_cast<uint64_t>(data));
                 }
@@ -280,7 +289,6 @@ private:
         fits_get_img_paramll(_fits.get(), sizes.size(), &bits, &rank, sizes.data(), &status);
         Image image{};
         image.number = number;
-        image.is_compressed = fits_is_compressed_image(_fits.get(), &status) != 0;
         check(status);
         image.shape.assign(sizes.rend() - std::clamp<int>(rank, 0, sizes.size()), sizes.rend());
         if (image.shape.empty() || count_values(image.shape) == 0)
@@ -329,7 +337,7 @@ private:
         }
         ImageLayout layout = name_axes(shape, has_channels ? order : AxisOrder::FramesFirst);
         layout.sample_type = image.type();
-        layout.is_seekable = !image.is_compressed;
+        layout.is_seekable = !image.tiles;
         return layout;
     }
 
@@ -340,13 +348,14 @@ private:
         int status = 0;
         fits_movabs_hdu(_fits.get(), number, nullptr, &status);
         fits_get_hdrspace(_fits.get(), &count, nullptr, &status);
-        const bool is_compressed = fits_is_compressed_image(_fits.get(), &status) != 0;
+        check(status);
+        const bool is_in_table = is_compressed();
         std::vector<std::string> cards;
         for (int i = 1; i <= count && status == 0; ++i)
         {
             std::array<char, FLEN_CARD> card{};
             fits_read_record(_fits.get(), i, card.data(), &status);
-            const int kind = is_compressed ? fits_get_keyclass(card.data()) : TYP_USER_KEY;
+            const int kind = is_in_table ? fits_get_keyclass(card.data()) : TYP_USER_KEY;
             cards.insert(cards.end(), kind == TYP_CMPRS_KEY || kind == TYP_STRUC_KEY ? 0 : 1, card.data());
         }
         check(status);
@@ -371,7 +380,7 @@ private:
         {
             image.tiles->check(file(), _fits.get(), first, first + count - 1);
         }
-        const bool is_quantised = image.is_compressed && !image.stored.is_integer() && _fits->Fptr->cn_zscale != 0;
+        const bool is_quantised = image.tiles && !image.stored.is_integer() && _fits->Fptr->cn_zscale != 0;
         fits_set_bscale(_fits.get(), 1, 0, &status);
         fits_read_img(_fits.get(), type, static_cast<LONGLONG>(first) + 1, static_cast<LONGLONG>(count),
                       is_quantised ? undefined : nullptr, destination, &any_undefined, &status);
