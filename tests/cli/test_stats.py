@@ -70,7 +70,7 @@ def test_frames(clstat, text, numbers):
 @pytest.mark.parametrize("text", ["7", "-8", "3:3", "9:"])
 def test_no_frame_selected(clstat, text):
     message = clstat.error("stats", save("a.npy", noise((7, 4, 9), "uint8")), "--frames", text)
-    assert "a.npy: --frames selects nothing; the file has 7 frames" in message
+    assert "a.npy: --frames selects nothing; the input has 7 frames" in message
 
 
 @pytest.mark.parametrize("dtype", ["uint8", "float32"])

@@ -149,7 +149,7 @@ def test_real_footage(clstat, needs, real_data):
         ("match v.npy -o out.npy --plot out.jpg", 1, "must be .png or .svg"),
         ("match v.npy -o out.npy --distances missing/d.npy", 1, "missing/d.npy"),
         ("denoise v.npy --step 13 -o out.npy", 1, "would leave pixels in no patch"),
-        ("match v.npy", 2, "--plot"),
+        ("match v.npy", 2, "match needs an output: --output, --distances or --plot"),
         ("match v.npy --window 128 -o out.npy", 2, "--window is '128' but needs a whole number from 1 to 127"),
         ("match v.npy --norm l3 -o out.npy", 2, "needs l2 or l1"),
         ("denoise v.npy --sigma nan -o out.npy", 2, "needs a finite number"),

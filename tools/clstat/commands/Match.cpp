@@ -218,6 +218,10 @@ private:
 
 ExitStatus run_match(const MatchOptions &options)
 {
+    if (!options.output && !options.distances && !options.plot)
+    {
+        throw UsageError("match needs an output: --output, --distances or --plot");
+    }
     FrameSequence frames = open_video(options.video, options.frame.value_or(0));
     check_files(options, frames.files());
     MatchCommand(options, frames).run();

@@ -18,7 +18,7 @@ FrameRange select_frames(const std::string &name, size_t count, const FrameSlice
     const int64_t stop = place(slice.stop.value_or(frames));
     if (start >= stop)
     {
-        throw io::FileError(name, "--frames selects nothing; the file has " + io::counted(count, "frame") +
+        throw io::FileError(name, "--frames selects nothing; the input has " + io::counted(count, "frame") +
                                       ", numbered from 0");
     }
     const int64_t step = std::min(slice.step, frames);

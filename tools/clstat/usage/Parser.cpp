@@ -7,6 +7,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include <algorithm>
 #include <sstream>
 
 namespace clstat::cli
@@ -25,6 +26,35 @@ std::string settings_of(const CLI::App &subcommand)
         }
     }
     return text;
+}
+
+/** CLI11 would list all such arguments, last first, and take a mistyped subcommand for one of them. */
+std::string explain_extras(const CLI::App &app)
+{
+    const std::vector<std::string> extras = app.remaining(true);
+    const auto is_separator = [](const std::string &extra)
+    {
+        return extra == "--";
+    };
+    const auto first = std::find_if_not(extras.begin(), extras.end(), is_separator);
+    const std::string extra = first == extras.end() ? "--" : *first;
+    const bool is_before_subcommand = app.remaining_size() > 0;
+    if (extra.size() > 1 && extra[0] == '-')
+    {
+        return is_before_subcommand
+                   ? "clstat itself has no option " + extra + "; a subcommand's options follow its name"
+                   : app.get_subcommands().at(0)->get_name() + " has no option " + extra;
+    }
+    if (!is_before_subcommand)
+    {
+        return "'" + extra + "' is one argument too many";
+    }
+    std::string names;
+    for (const CLI::App *const subcommand : app.get_subcommands({}))
+    {
+        names += (names.empty() ? "" : ", ") + subcommand->get_name();
+    }
+    return "there is no subcommand '" + extra + "'; they are " + names;
 }
 
 ExitStatus refuse_usage(const CLI::App &app, const std::string &cause)
@@ -99,11 +129,6 @@ void Subcommand::at_most_one_of(const std::vector<std::string> &names)
     }
 }
 
-Subcommand Subcommand::at_least_one_of(const std::string &heading)
-{
-    return {*_app.add_option_group(heading)->require_option(), _chosen};
-}
-
 void Subcommand::examples(const std::string &text)
 {
     _app.footer(text);
@@ -143,6 +168,10 @@ ExitStatus Parser::run(int argc, const char *const *argv)
         _app->exit(request, text);
         print(text.str());
         return ExitStatus::Success;
+    }
+    catch (const CLI::ExtrasError &)
+    {
+        return refuse_usage(*_app, explain_extras(*_app));
     }
     catch (const CLI::ParseError &error)
     {

@@ -61,8 +61,6 @@ public:
     void require(const std::string &name);
     void reword(const OptionText &text);
     void at_most_one_of(const std::vector<std::string> &names);
-    /** A group for those options, under this heading. */
-    Subcommand at_least_one_of(const std::string &heading);
     void examples(const std::string &text);
 
 private:

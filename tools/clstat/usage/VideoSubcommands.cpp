@@ -58,11 +58,11 @@ void add_match(Parser &parser)
                [](const std::string &text)
                { return parse_either(text, "first", "nearest") ? PatchTies::SmallestDisplacement : PatchTies::First; });
     app.flag("--half", search.half_precision, "Approximate in half precision, on devices that have it");
-    Subcommand outputs = app.at_least_one_of("Outputs");
-    outputs.option({"-o,--output", "OUT.npy", "int32 [rows, columns, neighbours, 3]: frame, y, x; -1 if missing"},
-                   options.output, as_typed);
-    outputs.option({"--distances", "OUT.npy", "[rows, columns, neighbours]"}, options.distances, as_typed);
-    outputs.option({"--plot", "OUT.png", "A picture of the motion, as .png or .svg"}, options.plot, as_typed);
+    app.option({"-o,--output", "OUT.npy", "Write int32 [rows, columns, neighbours, 3]: frame, y, x; -1 if missing"},
+               options.output, as_typed);
+    app.option({"--distances", "OUT.npy", "Write the distances, [rows, columns, neighbours]"}, options.distances,
+               as_typed);
+    app.option({"--plot", "OUT.png", "Draw the motion, as .png or .svg"}, options.plot, as_typed);
     add_common_options(app, options);
     app.examples("Examples:\n"
                  "  clstat match frames/*.png --frame 7 --patch 15 --plot motion.png\n"
