@@ -18,6 +18,24 @@
 
 namespace arm_compute::python
 {
+template <typename T, typename Plain>
+constexpr bool is_maybe = std::is_same_v<T, Plain> || std::is_same_v<T, std::optional<Plain>>;
+
+/** What a Python value must be to become a T. */
+template <typename T>
+constexpr const char *description_of()
+{
+    if (is_maybe<T, unsigned int> || is_maybe<T, size_t>)
+    {
+        return "a whole number, neither negative nor huge";
+    }
+    if (is_maybe<T, bool>)
+    {
+        return "True or False";
+    }
+    return is_maybe<T, double> || is_maybe<T, float> ? "a number" : "a sequence of numbers";
+}
+
 /** A function's options, under the names that they have in Python. One that is absent keeps the library's default. */
 class Options
 {
@@ -31,22 +49,21 @@ public:
         return _given.contains(name) && !_given[name].is_none();
     }
 
+    /** @p needed says what the option must be, if it is not a T. */
     template <typename T>
-    void read(const char *name, T &value) const
+    void read(const char *name, T &value, const char *needed = description_of<T>()) const
     {
         if (_given.contains(name) && !nb::try_cast(_given[name], value))
         {
-            constexpr bool is_count = std::is_same_v<T, unsigned int> || std::is_same_v<T, size_t> ||
-                                      std::is_same_v<T, std::optional<unsigned int>>;
-            refuse(name, is_count ? "a whole number, neither negative nor huge" : "numeric, as its function describes");
+            refuse(name, needed);
         }
     }
 
     template <typename T>
-    T get(const char *name) const
+    T get(const char *name, const char *needed = description_of<T>()) const
     {
         T value{};
-        read(name, value);
+        read(name, value, needed);
         return value;
     }
 
@@ -74,7 +91,7 @@ public:
 
     std::optional<ValueRange> range(const char *name) const
     {
-        const auto ends = get<std::optional<std::pair<double, double>>>(name);
+        const auto ends = get<std::optional<std::pair<double, double>>>(name, "two numbers: (lowest, highest)");
         return ends ? std::optional(ValueRange{ends->first, ends->second}) : std::nullopt;
     }
 
@@ -122,7 +139,11 @@ public:
         {
             return {};
         }
-        return _given[name].equal(nb::str("median")) ? PerFrame::median() : PerFrame(get<std::vector<double>>(name));
+        if (_given[name].equal(nb::str("median")))
+        {
+            return PerFrame::median();
+        }
+        return PerFrame(get<std::vector<double>>(name, "'median', or a number for each frame"));
     }
 
     /** The options that searching and denoising share. */
@@ -143,10 +164,11 @@ public:
         PatchSearchInfo info = with_windows(PatchSearchInfo());
         if (has("region"))
         {
-            const auto sides = get<std::vector<size_t>>("region");
+            const char *const needed = "(top, left, height, width): whole numbers, none negative";
+            const auto sides = get<std::vector<size_t>>("region", needed);
             if (sides.size() != 4)
             {
-                refuse("region", "(top, left, height, width)");
+                refuse("region", needed);
             }
             info.region = ImageRegion{sides[1], sides[0], sides[3], sides[2]};
         }

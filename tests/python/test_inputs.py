@@ -1,6 +1,7 @@
 """The kinds of arrays that users have."""
 
 import pickle
+import re
 
 import clstat
 import numpy as np
@@ -103,6 +104,23 @@ def test_what_is_no_array_is_named():
     for thing, name in [(None, "NoneType"), ((value for value in [1]), "generator")]:
         with pytest.raises(TypeError, match=f"from a {name}"):
             clstat.mean(thing)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda a: clstat.mean(a, valid_range=5), "valid_range is 5; it must be two numbers: (lowest, highest)"),
+        (lambda a: clstat.mean(a, valid_range=(0, None)), "valid_range is (0, None); it must be two numbers"),
+        (lambda a: clstat.histogram(a, range=(0, 1, 2)), "range is (0, 1, 2); it must be two numbers"),
+        (lambda a: clstat.mean(a, ignore_value=(1, 2)), "ignore_value is (1, 2); it must be a number"),
+        (lambda a: clstat.std(a, ddof=-1), "ddof is -1; it must be a whole number"),
+        (lambda a: clstat.sigma_clip(a, 2, axis=0, offset="mean"), "it must be 'median', or a number for each frame"),
+        (lambda a: clstat.patch_search(a, 0, patch=1, half_precision="yes"), "it must be True or False"),
+    ],
+)
+def test_an_option_of_the_wrong_kind_is_told_the_right_one(array, call, message):
+    with pytest.raises(ValueError, match=re.escape(message)):
+        call(array)
 
 
 def test_a_tensor_on_a_gpu_is_refused(array):
