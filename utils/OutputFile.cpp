@@ -195,4 +195,11 @@ void OutputFile::fail(const std::string &cause) const
 {
     throw FileError(_name, cause);
 }
+
+void write_text_file(const std::string &path, const std::string &text)
+{
+    OutputFile file(path);
+    file.write(text.data(), text.size());
+    file.commit();
+}
 } // namespace clstat::io

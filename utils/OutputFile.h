@@ -59,4 +59,7 @@ private:
     Descriptor _file;
     uint64_t _appended{0};
 };
+
+/** Writes a whole OutputFile at once. */
+void write_text_file(const std::string &path, const std::string &text);
 } // namespace clstat::io

@@ -196,11 +196,7 @@ void write_chart(const std::string &path, const Chart &chart)
     }
     add_text(svg, (left + right) / 2, height - 12, "middle", chart.x_label);
     svg << "</svg>\n";
-
-    io::OutputFile file(path);
-    const std::string text = svg.str();
-    file.write(text.data(), text.size());
-    file.commit();
+    io::write_text_file(path, svg.str());
 }
 
 std::string draw_bar(double share, size_t width)

@@ -229,11 +229,7 @@ void write_svg(const std::string &path, const Picture &picture)
             << "\" y2=\"" << stroke.to.imag() << "\" stroke=\"" << css(stroke.colour) << "\"/>\n";
     }
     svg << "</g>\n</svg>\n";
-
-    io::OutputFile file(path);
-    const std::string text = svg.str();
-    file.write(text.data(), text.size());
-    file.commit();
+    io::write_text_file(path, svg.str());
 }
 } // namespace
 
