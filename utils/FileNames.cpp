@@ -5,7 +5,6 @@
 
 #include <filesystem>
 #include <set>
-#include <tuple>
 
 namespace clstat::io
 {

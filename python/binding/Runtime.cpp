@@ -13,7 +13,6 @@
 #include <atomic>
 #include <pthread.h>
 #include <string>
-#include <string_view>
 #include <thread>
 #include <unistd.h>
 

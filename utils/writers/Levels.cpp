@@ -1,6 +1,5 @@
 #include "utils/writers/Levels.h"
 
-#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <sstream>

@@ -1,6 +1,5 @@
 #include "src/core/order/Ranks.h"
 
-#include "arm_compute/core/Utils.h"
 #include "src/core/ExactNumber.h"
 #include "src/core/statistics/ElementOrder.h"
 

@@ -5,7 +5,6 @@
 #include "src/core/statistics/ElementOrder.h"
 
 #include <algorithm>
-#include <cmath>
 #include <sstream>
 #include <string>
 

@@ -3,7 +3,6 @@
 #include "src/core/statistics/ElementOrder.h"
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
 
 namespace arm_compute

@@ -4,7 +4,6 @@
 #include "src/core/statistics/ElementOrder.h"
 
 #include <algorithm>
-#include <string>
 
 namespace arm_compute
 {

@@ -5,7 +5,6 @@
 #include "src/core/statistics/ElementOrder.h"
 
 #include <cmath>
-#include <limits>
 
 namespace arm_compute
 {
