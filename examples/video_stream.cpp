@@ -53,7 +53,10 @@ try
 
         positions.map(); // Waits.
         const auto *match = reinterpret_cast<const int32_t *>(positions.ptr_to_element({0, 30, 20}));
-        std::cout << "the patch at (30, 20) of frame " << t << " was at (" << match[2] << ", " << match[1] << ")\n";
+        if (match[0] >= 0) // Frame, y and x. The first frame has no past, and so gets -1.
+        {
+            std::cout << "the patch at (30, 20) of frame " << t << " was at (" << match[2] << ", " << match[1] << ")\n";
+        }
         positions.unmap();
     }
     return 0;
