@@ -25,7 +25,7 @@ struct Rings
     std::optional<double> radius{};
 };
 
-/** Options of CLRegionStatistics without clipping. It takes no rectangle: label the pixels outside one -1 instead. */
+/** Options of CLRegionStatistics without clipping. A `region` is refused: label the pixels outside it -1. */
 struct RegionStatisticsInfo : ReductionScope
 {
     /** The deviation divides by `count - ddof`, and is NaN unless that is positive. */
