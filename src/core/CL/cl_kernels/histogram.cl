@@ -44,12 +44,18 @@ INLINE bool is_counted(number_t x, const Binning *binning)
     return (order_of(x) >= (order_t)binning->lowest) & (order_of(x) <= (order_t)binning->highest);
 }
 
+/* The lowest bin that a counted value may lie in, for a side of -1, or the highest. It may lie beyond the ends. */
+INLINE int bin_estimate(number_t x, const Binning *binning, const int side)
+{
+    const int position = (int)(offset_of(x, binning) * binning->scale + binning->start);
+    return (position + side * binning->margin) >> POSITION_BITS;
+}
+
 /* The bin of a counted value. */
 INLINE uint bin_of(number_t x, const Binning *binning, global const long *thresholds, uint bins)
 {
-    const int position = (int)(offset_of(x, binning) * binning->scale + binning->start);
-    int low = (position - binning->margin) >> POSITION_BITS;
-    int high = (position + binning->margin) >> POSITION_BITS;
+    int low = bin_estimate(x, binning, -1);
+    int high = bin_estimate(x, binning, 1);
     if (low != high)
     {
         low = max(low, 0);
@@ -66,6 +72,46 @@ INLINE uint bin_of(number_t x, const Binning *binning, global const long *thresh
     return min((uint)low, bins - 1);
 }
 
+/* The channel's first bin has this index in the slab, modulo 2^32. */
+INLINE void count_in_slab(const Block *block, uint channel, uint first, const Counters *counters, const Slab *slab,
+                          const Binning *binning, global const long *thresholds)
+{
+#ifdef GPU_SHAPE
+    FOR_EACH_PIXEL(i, block)
+    {
+        const Sample sample = sample_of(block, i, channel);
+        if (sample.selected & is_counted(sample.a, binning))
+        {
+            const uint index = first + bin_of(sample.a, binning, thresholds, slab->bins);
+            count_if(counters, index, index < slab->count);
+        }
+    }
+#else
+    // The few values near an edge wait, so that the others go in vectors.
+    const uint near_edge = NO_COUNTER - 1;
+    Notes notes;
+    FOR_EACH_PIXEL(i, block)
+    {
+        const Sample sample = sample_of(block, i, channel);
+        const bool counts = sample.selected & is_counted(sample.a, binning);
+        const number_t x = counts ? sample.a : number_of_order(binning->lowest);
+        const int low = bin_estimate(x, binning, -1);
+        const uint index = first + min((uint)low, slab->bins - 1);
+        const bool is_sure = low == bin_estimate(x, binning, 1);
+        note_if(&notes, i, counters, is_sure ? index : near_edge, counts & (!is_sure | (index < slab->count)));
+    }
+    for (size_t i = 0; i < block->pixels; ++i)
+    {
+        uint index = notes.indices[i];
+        if (index == near_edge)
+        {
+            index = first + bin_of(sample_of(block, i, channel).a, binning, thresholds, slab->bins);
+        }
+        count_if(counters, index, index < slab->count);
+    }
+#endif
+}
+
 INLINE void count_channel(const Block *block, uint channel, const Counters *counters, const Slab *slab,
                           const Binning *binning, global const long *thresholds)
 {
@@ -79,15 +125,7 @@ INLINE void count_channel(const Block *block, uint channel, const Counters *coun
     const uint first_bin = channel * slab->bins;
     if (CHANNELS == 1 || (first_bin < slab->first + slab->count && slab->first < first_bin + slab->bins))
     {
-        FOR_EACH_PIXEL(i, block)
-        {
-            const Sample sample = sample_of(block, i, channel);
-            if (sample.selected & is_counted(sample.a, binning))
-            {
-                const uint index = first_bin - slab->first + bin_of(sample.a, binning, thresholds, slab->bins);
-                count_if(counters, index, index < slab->count);
-            }
-        }
+        count_in_slab(block, channel, first_bin - slab->first, counters, slab, binning, thresholds);
     }
 #endif
 }

@@ -32,31 +32,12 @@ typedef struct
     key_t counted_bits;
 } Lane;
 
-#if defined(DISTANCES) && defined(IS_FLOAT)
-#if defined(INLINE_PTX) && defined(cl_khr_fp64)
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#define NATIVE_DOUBLES
-#endif
-
-/* The bits of the double nearest to |a - b|. NVIDIA's doubles give the same, subnormals included, and sooner. */
-INLINE ulong distance_bits(number_t a, number_t b)
-{
-#if defined(NATIVE_DOUBLES) && ELEMENT_BITS == 64
-    return as_ulong(as_double(a) - as_double(b)) & LONG_MAX;
-#elif defined(NATIVE_DOUBLES)
-    return as_ulong((double)as_float(a) - (double)as_float(b)) & LONG_MAX;
-#else
-    return absolute_difference(a, b).bits;
-#endif
-}
-#endif
-
 INLINE key_t key_of(number_t x, const Lane *lane, const Pass *pass)
 {
 #ifdef DISTANCES
     const order_t middle = order_of(x) <= lane->lower_middle ? lane->lower_middle : lane->upper_middle;
 #ifdef IS_FLOAT
-    return distance_bits(x, number_of_order(middle));
+    return rounded_difference(x, number_of_order(middle));
 #else
     return (uint)max(x, middle) - (uint)min(x, middle);
 #endif
@@ -65,26 +46,33 @@ INLINE key_t key_of(number_t x, const Lane *lane, const Pass *pass)
 #endif
 }
 
+/* Of so many slots from first on, the first of the half that find_slot() goes on with. */
+INLINE uint halve_slots(local const key_t *slot_keys, uint first, uint slots, key_t key)
+{
+    return first + (slot_keys[first + slots / 2] <= key ? slots / 2 : 0);
+}
+
 /* The last slot that starts at or below a key, or else the first. */
 INLINE uint find_slot(local const key_t *slot_keys, uint slots, key_t key)
 {
     uint slot = 0;
     NO_UNROLL for (; slots > 1; slots -= slots / 2)
     {
-        slot += slot_keys[slot + slots / 2] <= key ? slots / 2 : 0;
+        slot = halve_slots(slot_keys, slot, slots, key);
     }
     return slot;
 }
 
 /* In the first pass the one range holds every key. */
-INLINE void count_all(const Block *block, uint channel, Lane *lane, const Pass *pass, const Counters *counters)
+INLINE void count_all(Notes *notes, const Block *block, uint channel, Lane *lane, const Pass *pass,
+                      const Counters *counters)
 {
     const uint shift = ELEMENT_BITS == 8 ? 0 : pass->shift;
     FOR_EACH_PIXEL(i, block)
     {
         const Sample sample = sample_of(block, i, channel);
         const key_t key = key_of(sample.a, lane, pass);
-        count_if(counters, channel * counters_per_lane(pass) + (uint)(key >> shift), sample.selected);
+        note_if(notes, i, counters, channel * counters_per_lane(pass) + (uint)(key >> shift), sample.selected);
 #ifdef IS_FLOAT
         lane->counted_bits |= sample.selected ? key : 0;
         lane->largest = max(lane->largest, sample.selected ? magnitude_of(sample.a) : 0);
@@ -93,43 +81,65 @@ INLINE void count_all(const Block *block, uint channel, Lane *lane, const Pass *
 }
 
 /* Two slots, as a median has, are told apart in registers. */
-INLINE void count_in_ranges(const Block *block, uint channel, Lane *lane, local const key_t *slot_keys,
+INLINE void count_in_ranges(Notes *notes, const Block *block, uint channel, Lane *lane, local const key_t *slot_keys,
                             const Pass *pass, const Counters *counters, const bool many_slots)
 {
     const key_t range_keys = (key_t)1 << (pass->shift + pass->bits);
+#ifndef GPU_SHAPE
+    // A CPU's vectors take each step of find_slot() for all the pixels.
+    uint *const slots = notes->indices;
+    if (many_slots)
+    {
+        FOR_EACH_PIXEL(i, block)
+        {
+            slots[i] = 0;
+        }
+        NO_UNROLL for (uint left = pass->targets; left > 1; left -= left / 2)
+        {
+            FOR_EACH_PIXEL(i, block)
+            {
+                slots[i] = halve_slots(slot_keys, slots[i], left, key_of(sample_of(block, i, channel).a, lane, pass));
+            }
+        }
+    }
+#endif
     FOR_EACH_PIXEL(i, block)
     {
         const Sample sample = sample_of(block, i, channel);
         const key_t key = key_of(sample.a, lane, pass);
+#ifdef GPU_SHAPE
         const uint slot = many_slots ? find_slot(slot_keys, pass->targets, key) : key >= lane->last_key;
-        const key_t offset = key - (many_slots ? slot_keys[slot] : (slot != 0 ? lane->last_key : lane->first_key));
-        if (sample.selected && offset < range_keys)
-        {
-            const uint bin = (slot << pass->bits) + (uint)(offset >> pass->shift);
-            count_if(counters, channel * counters_per_lane(pass) + bin, true);
-#ifdef IS_FLOAT
-            lane->counted_bits |= key;
+#else
+        const uint slot = many_slots ? slots[i] : key >= lane->last_key;
 #endif
-        }
+        const key_t offset = key - (many_slots ? slot_keys[slot] : (slot != 0 ? lane->last_key : lane->first_key));
+        const uint bin = (slot << pass->bits) + (uint)(offset >> pass->shift);
+        const bool is_counted = sample.selected && offset < range_keys;
+        note_if(notes, i, counters, channel * counters_per_lane(pass) + bin, is_counted);
+#ifdef IS_FLOAT
+        lane->counted_bits |= is_counted ? key : 0;
+#endif
     }
 }
 
 INLINE void count_lane(const Block *block, uint channel, Lane *lane, local const key_t *slot_keys, const Pass *pass,
                        const Counters *counters)
 {
+    Notes notes;
     // 8 bits are found in one pass.
     if (ELEMENT_BITS == 8 || pass->is_first)
     {
-        count_all(block, channel, lane, pass, counters);
+        count_all(&notes, block, channel, lane, pass, counters);
     }
     else if (pass->targets == 2)
     {
-        count_in_ranges(block, channel, lane, slot_keys, pass, counters, false);
+        count_in_ranges(&notes, block, channel, lane, slot_keys, pass, counters, false);
     }
     else
     {
-        count_in_ranges(block, channel, lane, slot_keys, pass, counters, true);
+        count_in_ranges(&notes, block, channel, lane, slot_keys, pass, counters, true);
     }
+    count_notes(&notes, block->pixels, counters);
 }
 
 kernel void rank_count(global const uchar *restrict input, global const uchar *restrict second,

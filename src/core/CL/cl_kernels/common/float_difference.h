@@ -1,4 +1,7 @@
-/* |a - b| of two floats as an IEEE double, in integer arithmetic. */
+/* |a - b| of two floats as an IEEE double, in integer arithmetic.
+ *
+ * -DNATIVE_DIFFERENCES  the device's own doubles give the same sooner
+ */
 #ifndef CLSTAT_FLOAT_DIFFERENCE_H
 #define CLSTAT_FLOAT_DIFFERENCE_H
 
@@ -50,6 +53,33 @@ INLINE Difference absolute_difference(number_t a, number_t b)
         result.error = -1;
     }
     return result;
+}
+
+#ifdef NATIVE_DIFFERENCES
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+
+INLINE double as_wide_as_double(number_t x)
+{
+#if ELEMENT_BITS == 64
+    return as_double(x);
+#elif ELEMENT_BITS == 16 || defined(INLINE_PTX)
+    return as_float(x);
+#else
+    // Converting may flush a subnormal.
+    return magnitude_of(x) < 1u << FRACTION_BITS ? order_of(x) * 0x1p-149 : (double)as_float(x);
+#endif
+}
+#endif
+
+/* The bits of the nearest double alone. */
+INLINE long rounded_difference(number_t a, number_t b)
+{
+#if defined(NATIVE_DIFFERENCES) && (ELEMENT_BITS != 64 || defined(INLINE_PTX))
+    const long bits = as_long(as_wide_as_double(a) - as_wide_as_double(b)) & LONG_MAX;
+    return bits > DOUBLE_INFINITY_BITS ? LONG_MAX : bits;
+#else
+    return absolute_difference(a, b).bits;
+#endif
 }
 
 #endif

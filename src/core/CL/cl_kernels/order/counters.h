@@ -40,6 +40,54 @@ INLINE void count_if(const Counters *counters, uint index, bool condition)
     }
 }
 
+/* What a block's pixels add to the counters. A GPU counts each at once. A CPU notes them all first, which its compiler
+ * can do in vectors, and then counts without a branch to mispredict.
+ */
+typedef struct
+{
+#ifdef GPU_SHAPE
+    uint unused;
+#else
+    uint indices[BLOCK_PIXELS];
+#endif
+} Notes;
+
+#define NO_COUNTER UINT_MAX
+
+INLINE void note_if(Notes *notes, size_t pixel, const Counters *counters, uint index, bool condition)
+{
+#ifdef GPU_SHAPE
+    count_if(counters, index, condition);
+#else
+    notes->indices[pixel] = condition ? index : NO_COUNTER;
+#endif
+}
+
+/* Each of the pixels must have been noted. */
+INLINE void count_notes(Notes *notes, uint pixels, const Counters *counters)
+{
+#ifndef GPU_SHAPE
+    size_t count = 0;
+    for (size_t i = 0; i < pixels; ++i)
+    {
+        count += notes->indices[i] != NO_COUNTER ? 1 : 0;
+    }
+    if (count != pixels)
+    {
+        for (size_t i = 0, kept = 0; kept < count; ++i)
+        {
+            const uint index = notes->indices[i];
+            notes->indices[kept] = index;
+            kept += index != NO_COUNTER ? 1 : 0;
+        }
+    }
+    for (size_t i = 0; i < count; ++i)
+    {
+        ++counters->all[notes->indices[i]];
+    }
+#endif
+}
+
 /* After a barrier: what the whole group has counted. */
 INLINE uint total_of(const Counters *counters, uint index)
 {

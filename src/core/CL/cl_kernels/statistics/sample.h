@@ -34,7 +34,7 @@ typedef long rank_t;
 
 INLINE rank_t rank_of(Sample sample)
 {
-    return absolute_difference(sample.a, sample.b).bits;
+    return rounded_difference(sample.a, sample.b);
 }
 
 INLINE bool is_in_range(Sample sample, const Filter *filter)
