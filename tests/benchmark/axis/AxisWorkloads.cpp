@@ -141,6 +141,7 @@ void add_cpu_cases(Workloads &all)
     for (const size_t axis : {along_rows, along_columns})
     {
         all.push_back(workload(lines(LineTask::MeanStdDev, axis, TensorShape(4096, 4096))));
+        all.push_back(workload(lines(LineTask::Clip, axis, TensorShape(4096, 4096))));
     }
 }
 } // namespace

@@ -6,7 +6,7 @@
 #include "tests/datasets/TypeDatasets.h"
 #include "tests/datasets/VariantDatasets.h"
 #include "tests/validation/Elements.h"
-#include "tests/validation/fixtures/AxisFixture.h"
+#include "tests/validation/fixtures/ClippingFixture.h"
 #include "tests/validation/fixtures/Gate.h"
 #include "tests/validation/fixtures/OpenCLSpy.h"
 #include "tests/validation/fixtures/PlacedProblem.h"
@@ -16,7 +16,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <deque>
 #include <numeric>
 
 namespace arm_compute::test
@@ -78,169 +77,6 @@ bool validate_quantiles(Target target, const AxisProblem &axis, Random &random)
     }
     BOOST_TEST(tensors.is_intact());
     return verdict.deliver();
-}
-
-/** The number for each channel of each frame, or @p otherwise. */
-std::vector<double> per_frame(const PerFrame &numbers, const AxisProblem &axis, size_t frames, double otherwise)
-{
-    const size_t channels = axis.problem.input.num_channels();
-    std::vector<double> all(frames * channels, otherwise);
-    for (size_t i = 0; numbers.is_set() && i < all.size(); ++i)
-    {
-        all[i] = numbers.is_median ? reference::median(reference::selected_values(
-                                         axis.problem.operands(), axis.problem.info, i / channels, i % channels))
-                                   : numbers.values.at(i / channels);
-    }
-    return all;
-}
-
-/** Spreads below the normal numbers are rounded, or flushed, so nothing is promised of what they reject. */
-bool has_subnormal_gaps(std::vector<double> values, DataType type)
-{
-    std::sort(values.begin(), values.end());
-    const double least = least_normal_for(type) / epsilon_for(type);
-    return std::adjacent_find(values.begin(), values.end(),
-                              [least](double a, double b) { return a != b && b - a < least; }) != values.end();
-}
-
-struct ClipChoice
-{
-    ClipCenter center{ClipCenter::Mean};
-    ClipSpread spread{ClipSpread::StdDev};
-    FrameCorrection correction{};
-};
-
-/** Everything that clipping gives, in the order of SigmaClipOutputs. */
-std::vector<std::vector<double>> clip(Target target, const AxisProblem &axis, const SigmaClipInfo &info,
-                                      const FrameCorrection &correction)
-{
-    CLRuntimeContext *context = context_of(target);
-    PlacedProblem tensors(context, axis.problem);
-    std::deque<LineOutput> outputs;
-    while (outputs.size() < 7)
-    {
-        outputs.emplace_back(context);
-    }
-    const auto engine = make_clipping_engine({"CLSigmaClip", context, context->compile_context(), axis.tuning},
-                                             tensors.input(), tensors.mask(), axis.axes,
-                                             {outputs[0].get(), outputs[1].get(), outputs[2].get(), outputs[3].get(),
-                                              outputs[4].get(), outputs[5].get(), outputs[6].get()},
-                                             info, correction);
-    for (LineOutput &output : outputs)
-    {
-        output.allocate(axis.output_gap);
-    }
-    engine->run(context->scheduler().queue());
-    BOOST_TEST(tensors.is_intact());
-
-    std::vector<std::vector<double>> results;
-    results.reserve(outputs.size());
-    for (LineOutput &output : outputs)
-    {
-        results.push_back(output.read());
-    }
-    return results;
-}
-
-/** Checks the rejections wherever the contract leaves no choice, and that all results describe what the device kept. */
-bool validate_clipping(Target target, AxisProblem axis, SigmaClipInfo info, const FrameCorrection &correction = {})
-{
-    static_cast<ReductionScope &>(info) = axis.problem.info;
-    const std::vector<std::vector<double>> actual = clip(target, axis, info, correction);
-    const std::vector<double> &marks = actual[6];
-
-    axis.problem.info.selection.nan_policy = NanPolicy::Omit;
-    std::vector<reference::Line> lines = axis.lines();
-    BOOST_TEST_REQUIRE(actual[0].size() == lines.size());
-    const size_t channels = axis.problem.input.num_channels();
-    const size_t frames = marks.size() / std::max<size_t>(lines.size(), 1);
-    const std::vector<double> offsets = per_frame(correction.offset, axis, frames, 0);
-    const std::vector<double> scales = per_frame(correction.scale, axis, frames, 1);
-    const std::vector<double> weights = per_frame(correction.weight, axis, frames, 1);
-    const bool is_corrected = correction.offset.is_set() || correction.scale.is_set() || correction.weight.is_set();
-    const DataType input_type = axis.problem.input.data_type();
-    const DataType type = is_corrected && input_type != DataType::F64 ? DataType::F32 : input_type;
-
-    Verdict verdict;
-    double marked = 0;
-    for (size_t i = 0; i < lines.size(); ++i)
-    {
-        reference::Line &line = lines[i];
-        std::vector<double> left;
-        double weighted_sum = 0;
-        double weighted_magnitude = 0;
-        double weight = 0;
-        for (size_t k = 0; k < line.values.size(); ++k)
-        {
-            const size_t entry = line.positions[k] * channels + line.channel;
-            double &value = line.values[k];
-            value = is_corrected ? rounded_for(type, (value - offsets[entry]) / scales[entry]) : value;
-            marked += marks[line.places[k]];
-            if (marks[line.places[k]] == 0)
-            {
-                left.push_back(value);
-                weighted_sum += weights[entry] * value;
-                weighted_magnitude += weights[entry] * std::fabs(value);
-                weight += weights[entry];
-            }
-        }
-
-        const reference::Clipping expected = reference::sigma_clip(line.values, info);
-        if (expected.is_certain && !has_subnormal_gaps(line.values, type))
-        {
-            for (size_t k = 0; k < line.values.size(); ++k)
-            {
-                verdict.expect("a rejection", i, marks[line.places[k]], expected.rejected[k] ? 1 : 0);
-            }
-            verdict.expect_bounds(i, {actual[4][i], actual[5][i]}, expected, line.values, type);
-        }
-
-        const reference::SetStatistics statistics = reference::statistics_of(left, type, info.ddof);
-        if (correction.weight.is_set())
-        {
-            verdict.expect("the weighted mean", i, actual[0][i], weighted_sum / weight,
-                           0x1p-22 * weighted_magnitude / weight);
-        }
-        else
-        {
-            verdict.expect_mean(i, actual[0][i], statistics, type);
-        }
-        verdict.expect_quantile(i, actual[1][i], left, 0.5, type);
-        verdict.expect_stddev(i, actual[2][i], statistics, type);
-        verdict.expect("the count", i, actual[3][i], static_cast<double>(left.size()));
-    }
-    verdict.expect("the marks of values that were never selected", 0,
-                   std::accumulate(marks.begin(), marks.end(), -marked), 0);
-    return verdict.deliver();
-}
-
-SigmaClipInfo random_info(const ClipChoice &choice, Random &random)
-{
-    SigmaClipInfo info;
-    info.center = choice.center;
-    info.spread = choice.spread;
-    info.sigma_lower = random.pick({3.0, 1.5, 1.0, 0.25, inf});
-    info.sigma_upper = random.pick({3.0, 2.0, 1.5, 1.0, 0.0});
-    info.max_iterations = random.pick<std::optional<unsigned int>>({1, 2, 5, 5, std::nullopt});
-    info.final_mask = random.one_in(3) ? FinalMask::LastBounds : FinalMask::Cumulative;
-    info.ddof = random.pick({0U, 0U, 1U});
-    return info;
-}
-
-void validate_clipping_of(const Variant &variant, const ClipChoice &choice, const std::vector<LineShape> &shapes,
-                          const LineTuning &tuning, const std::vector<Values> &kinds = all_kinds_of_values())
-{
-    for_each_axis_problem(variant, shapes, tuning, kinds,
-                          [&](const AxisProblem &axis, Random &random)
-                          {
-                              const SigmaClipInfo info = random_info(choice, random);
-                              BOOST_TEST_INFO_SCOPE("sigmas " << info.sigma_lower << " and " << info.sigma_upper << ", "
-                                                              << info.max_iterations.value_or(0) << " iterations, rule "
-                                                              << static_cast<int>(info.final_mask) << ", centre "
-                                                              << static_cast<int>(info.center) << ", spread "
-                                                              << static_cast<int>(info.spread));
-                              return validate_clipping(variant.target, axis, info);
-                          });
 }
 
 /** Under cramped_tuning(), lines for a work-item, for a team, and to stream. 8-byte values leave room for half as many.
@@ -554,9 +390,15 @@ BOOST_AUTO_TEST_CASE(LongLinesOnlyEnqueueAndNeedLittleScratch)
     outputs.count = counts.get();
     const LineSetting setting{"CLSigmaClip", context, context->compile_context(),
                               default_line_tuning(description_of(Target::DesktopGpu))};
-    const size_t scratch =
-        make_clipping_engine(setting, &large, nullptr, {0}, outputs, SigmaClipInfo(), {})->scratch_bytes();
-    BOOST_TEST((scratch > 0 && scratch < 16U << 20));
+    const auto scratch_for = [&](const SigmaClipInfo &info)
+    {
+        return make_clipping_engine(setting, &large, nullptr, {0}, outputs, info, {})->scratch_bytes();
+    };
+    const size_t plain = scratch_for(by_median_and_mad());
+    BOOST_TEST((plain > 0 && plain < 16U << 20));
+    // The sieve's lists may take a tenth of the input.
+    const size_t sifted = scratch_for(SigmaClipInfo());
+    BOOST_TEST((sifted > 0 && sifted < large.info()->total_size() / 10));
 }
 
 BOOST_AUTO_TEST_CASE(OutputsMayLieBesideTheInputButNotOnIt)

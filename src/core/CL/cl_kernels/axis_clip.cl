@@ -13,6 +13,7 @@
 
 #if defined(REAL_VALUES) && !defined(MAD_SPREAD)
 #define CLIPS_QUICKLY
+#include "axis/held_offsets.h"
 #include "axis/quick_clip.h"
 #endif
 
@@ -64,7 +65,9 @@ kernel void resident_clip(LINE_ARGUMENTS)
 #endif
 #ifdef CLIPS_QUICKLY
     local Offsets offsets[TEAM_MEMORY];
-    is_described = clip_quickly(&clip, &left, values, shared, offsets, &flag, &job, &seat) &&
+    Source source = {values, shared};
+    const real_t pivot = first_pivot(values, offsets, &job, &seat);
+    is_described = clip_quickly(&clip, &left, &source, pivot, offsets, &flag, &job, &seat) &&
                    job.parameters[APPLIES_LAST_BOUNDS] == 0;
 #else
     clip_by_estimates(&clip, values, &line, shared, &flag, &job, &seat);

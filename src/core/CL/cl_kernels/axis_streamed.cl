@@ -2,6 +2,7 @@
  * host orders the work, and each line's state waits in the scratch memory.
  *
  * -DCLIPPING  with the options of axis_clip.cl; otherwise those of axis_quantiles.cl apply
+ * -DSIFTS     passes go through axis/sieve.h. Each work-item has this many bytes before the lists, for what it keeps.
  */
 #include "axis/passes.h"
 #include "axis/radix.h"
@@ -12,11 +13,18 @@
 #include "axis/quantile_outputs.h"
 #endif
 
+#ifdef SIFTS
+#include "axis/sieve.h"
+#endif
+
 typedef struct
 {
     Summary summary;
 #ifdef CLIPPING
     Clip clip;
+#endif
+#ifdef SIFTS
+    Guess guess;
 #endif
     Search search;
     KeyPair middle;
@@ -52,6 +60,88 @@ INLINE Bounds kept_of(global const State *state)
 #endif
 }
 
+#ifdef SIFTS
+
+typedef struct
+{
+    Summary core;
+    Sieve sieve;
+} Sifted;
+
+typedef char sifted_fits[sizeof(Sifted) <= SIFTS ? 1 : -1];
+
+kernel void streamed_guess(LINE_ARGUMENTS)
+{
+    local Picks shared[TEAM_MEMORY];
+    const Seat seat = take_seat(&job, segments);
+    const Line line = LINE_OF(&seat);
+    const Guess guess = guess_core(&line, shared, &job, &seat);
+    if (leads_team(&seat))
+    {
+        state_of(scratch, &seat)->guess = guess;
+    }
+}
+
+INLINE Sifted sift_share(Guess guess, const Clip *clip, Tails tails, const Line *line, const LineJob *job,
+                         const Seat *seat)
+{
+    Sifted sifted = {no_summary(), start_sieve(guess, clip)};
+    Chunk chunk;
+    uint first = seat->first;
+    NO_UNROLL for (; may_sift_whole(first, clip, &sifted.sieve, tails, job, seat); first += CHUNK * team_size(job))
+    {
+        load_chunk(&chunk, line, job, first, seat->end, CHUNK);
+        sift_whole(&chunk, &sifted.sieve, tails);
+        add_chunk(&sifted.core, &chunk, job, first);
+    }
+    NO_UNROLL for (; first < seat->end; first += CHUNK * team_size(job))
+    {
+        load_chunk(&chunk, line, job, first, seat->end, 0);
+        sift(&chunk, &sifted.sieve, tails);
+        add_chunk(&sifted.core, &chunk, job, first);
+    }
+    finish_sieve(&sifted.sieve, tails);
+    return sifted;
+}
+
+/* Of a work-item's own values. */
+INLINE Summary summarise_kept(global const State *state, global uchar *scratch, const Line *line, const LineJob *job,
+                              const Seat *seat)
+{
+    if (seat->first >= seat->end)
+    {
+        return no_summary();
+    }
+    const Clip clip = state->clip;
+    const Tails tails = tails_of(scratch, job);
+    // These lie before the lists, in reverse order.
+    global Sifted *const saved =
+        (global Sifted *)(scratch + job->parameters[TAILS_AT]) - 1 - first_item_of_group(job) - get_local_id(0);
+    Sifted sifted = *saved;
+    if (clip.iterations == 0 || !serves(&sifted.sieve, clip.kept))
+    {
+        sifted = sift_share(state->guess, &clip, tails, line, job, seat);
+        *saved = sifted;
+    }
+    NO_UNROLL for (uint first = 0; first < sifted.sieve.end; first += CHUNK * tails.step)
+    {
+        Chunk chunk;
+        load_tails(&chunk, CHUNK, first, clip.kept, &sifted.sieve, tails);
+        add_chunk(&sifted.core, &chunk, job, 0);
+    }
+    return sifted.core;
+}
+
+#else
+
+INLINE Summary summarise_kept(global const State *state, global uchar *scratch, const Line *line, const LineJob *job,
+                              const Seat *seat)
+{
+    return summarise_share(kept_of(state), line, job, seat);
+}
+
+#endif
+
 kernel void streamed_summarise(LINE_ARGUMENTS)
 {
     local Summary shared[TEAM_MEMORY];
@@ -59,7 +149,7 @@ kernel void streamed_summarise(LINE_ARGUMENTS)
     const Line line = LINE_OF(&seat);
     global State *state = state_of(scratch, &seat);
 
-    Summary summary = summarise_share(kept_of(state), &line, &job, &seat);
+    Summary summary = summarise_kept(state, scratch, &line, &job, &seat);
     if (finish_part(&summary, shared, scratch, &job, &seat))
     {
         state->summary = summary;

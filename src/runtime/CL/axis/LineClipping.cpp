@@ -17,6 +17,8 @@ namespace
 constexpr double deviations_per_mad = 1.482602218505602;
 constexpr size_t rejected_output = 6;
 constexpr size_t iterations_between_questions = most_unwatched_iterations + 1;
+// At worst each one reads the lines again, and a launch must not take much longer than a pass does.
+constexpr size_t most_iterations_in_a_launch = 10;
 
 class ClippingOfLines : public RankingEngine
 {
@@ -45,8 +47,12 @@ public:
             }
         }
         const size_t real_bytes = data_size_from_type(problem.real_type());
-        configure_kernels(setting, "resident_clip", features,
-                          {holds_reals ? real_bytes : sizeof(cl_long), 8 * real_bytes, _by_rank || _needs_median});
+        const bool may_sift = holds_reals && !_by_rank && !is_set(correction);
+        const bool is_brief = !_needs_median && _iterations <= most_iterations_in_a_launch;
+        const Sifts sifts = may_sift ? (is_brief ? Sifts::Everything : Sifts::Passes) : Sifts::Nothing;
+        configure_kernels(
+            setting, "resident_clip", features,
+            {holds_reals ? real_bytes : sizeof(cl_long), 8 * real_bytes, _by_rank || _needs_median, sifts});
 
         if (is_set(correction))
         {

@@ -1,6 +1,7 @@
 #include "src/runtime/CL/axis/LineEngine.h"
 
 #include "arm_compute/core/Helpers.h"
+#include "arm_compute/core/Utils.h"
 #include "arm_compute/runtime/CL/CLMemory.h"
 #include "src/core/CheckedSize.h"
 #include "src/core/CL/kernels/KernelFilter.h"
@@ -21,6 +22,9 @@ constexpr size_t spare_local_bytes = 256;
 
 // The kernels' parameter that says where the parts' summaries start.
 constexpr size_t parts_parameter = 5;
+// Those of cl_kernels/axis/sieve.h.
+constexpr size_t lists_parameter = 6;
+constexpr size_t slots_parameter = 7;
 } // namespace
 
 LineEngine::LineEngine(const LineSetting &setting, const LineProblem &problem, const LineTensors &tensors)
@@ -66,16 +70,17 @@ CLBuildOptions LineEngine::common_options(size_t chunk, bool solo) const
     return options;
 }
 
-void LineEngine::configure_pass(const CLCompileContext &compile_context, const char *pass_name, const char *fold_name,
-                                const CLBuildOptions &options)
+const Seating &LineEngine::configure_pass(const CLCompileContext &compile_context, const char *pass_name,
+                                          const char *fold_name, const CLBuildOptions &options, size_t items)
 {
     const size_t pass_group =
         std::min(_max_group, _pass.configure(compile_context, pass_name, options, &_walk, _problem.lines));
     const size_t fold_group =
         std::min(_max_group, _fold.configure(compile_context, fold_name, options, &_walk, _problem.lines));
-    _pass.set_seating(_planner.streaming(pass_group, pass_group));
+    _pass.set_seating(_planner.streaming(pass_group, pass_group, items));
     _fold.set_seating(_planner.folding(_pass.seating().parts, fold_group));
     _fold.set_step(0, _pass.seating().parts);
+    return _pass.seating();
 }
 
 void LineEngine::enqueue_pass(const Window &lines, cl::CommandQueue &queue)
@@ -87,17 +92,26 @@ void LineEngine::enqueue_pass(const Window &lines, cl::CommandQueue &queue)
     }
 }
 
-void LineEngine::allocate_scratch(CLRuntimeContext *context, size_t header_bytes, size_t line_bytes)
+void LineEngine::allocate_scratch(CLRuntimeContext *context, size_t header_bytes, size_t line_bytes,
+                                  const std::optional<SievePlanner::Lists> &lists)
 {
     const size_t parts = _pass.seating().parts;
     const size_t all_line_bytes = line_bytes + (parts > 1 ? checked_product(parts, summary_bytes()) : 0);
-    if (all_line_bytes == 0 || _problem.lines == 0)
+    if ((all_line_bytes == 0 && !lists) || _problem.lines == 0)
     {
         return;
     }
-    _wave_lines = static_cast<size_t>(std::clamp<uint64_t>(_tuning.scratch_bytes / all_line_bytes, 1, _problem.lines));
+    const uint64_t fitting = lists ? lists->wave_lines : _tuning.scratch_bytes / all_line_bytes;
+    _wave_lines = static_cast<size_t>(std::clamp<uint64_t>(fitting, 1, _problem.lines));
     _scratch_bytes = header_bytes + _wave_lines * all_line_bytes;
     _walk.set_parameter(parts_parameter, header_bytes + _wave_lines * line_bytes);
+    if (lists)
+    {
+        _scratch_bytes += lists->bytes;
+        const size_t list_bytes = lists->items * lists->slots * data_size_from_type(_problem.data_type);
+        _walk.set_parameter(lists_parameter, _scratch_bytes - list_bytes);
+        _walk.set_parameter(slots_parameter, lists->slots);
+    }
     _walk.scratch = CLMemory(context, _scratch_bytes, 1).cl_buffer();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "arm_compute/runtime/CL/CLRuntimeContext.h"
+#include "src/core/CL/kernels/axis/SievePlan.h"
 #include "src/core/CL/kernels/CLLineKernel.h"
 #include "src/core/CL/kernels/statistics/StatisticsInputs.h"
 #include "src/runtime/CL/ConstantBuffer.h"
@@ -61,13 +62,16 @@ protected:
     /** The options that all kernels take, for groups whose teams are one work-item if @p solo. */
     CLBuildOptions common_options(size_t chunk, bool solo) const;
 
-    /** Builds the two kernels of a pass that summarises lines, and seats them. */
-    void configure_pass(const CLCompileContext &compile_context, const char *pass_name, const char *fold_name,
-                        const CLBuildOptions &options);
+    /** Builds the two kernels of a pass that summarises lines, and seats them with about @p items at most. */
+    const Seating &configure_pass(const CLCompileContext &compile_context, const char *pass_name, const char *fold_name,
+                                  const CLBuildOptions &options, size_t items = SIZE_MAX);
     void enqueue_pass(const Window &lines, cl::CommandQueue &queue);
 
-    /** Makes waves of lines that have this much scratch memory each, after a header, and room for the pass's parts. */
-    void allocate_scratch(CLRuntimeContext *context, size_t header_bytes, size_t line_bytes);
+    /** Makes waves of lines that have this much scratch memory each, after a header, and room for the pass's parts.
+     *  With @p lists, those follow, and decide the size of a wave.
+     */
+    void allocate_scratch(CLRuntimeContext *context, size_t header_bytes, size_t line_bytes,
+                          const std::optional<SievePlanner::Lists> &lists = std::nullopt);
 
     /** An upper bound on a Summary of cl_kernels/axis/summary.h. */
     size_t summary_bytes() const;

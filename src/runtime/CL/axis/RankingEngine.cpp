@@ -38,14 +38,55 @@ bool RankingEngine::configure_resident(const CLCompileContext &compile_context, 
             common_options(std::gcd(residence->capacity, size_t{_tuning.chunk}), seating.team == 1), features);
         options.add_option(define("CAPACITY", residence->capacity));
         options.add_option(define("SURE", residence->sure));
-        group = _resident.configure(compile_context, name, options, &_walk, _problem.lines);
+        group = _whole.configure(compile_context, name, options, &_walk, _problem.lines);
         if (seating.team * seating.group_lines <= group)
         {
-            _resident.set_seating({seating.adjacent, seating.team, seating.group_lines, 1, _problem.length});
+            _whole.set_seating({seating.adjacent, seating.team, seating.group_lines, 1, _problem.length});
             return true;
         }
     }
     return false;
+}
+
+bool RankingEngine::configure_sifted(const LineSetting &setting, const std::vector<std::string> &features)
+{
+    const SievePlanner sieves(_problem, setting.compile_context.description(), _tuning.sifting, 0);
+    for (size_t group = _max_group;;)
+    {
+        const Seating seating = _planner.sifting(group);
+        const auto lists = sieves.lists_for(seating);
+        if (!lists || !_planner.suits_sifting(seating))
+        {
+            return false;
+        }
+        CLBuildOptions options = with_features(common_options(_tuning.chunk, !_tuning.gpu_shape), features);
+        group = _whole.configure(setting.compile_context, "sifted_clip", options, &_walk, _problem.lines);
+        if (seating.team * seating.group_lines <= group)
+        {
+            _whole.set_seating(seating);
+            allocate_scratch(setting.context, 0, 0, lists);
+            return true;
+        }
+    }
+}
+
+std::optional<SievePlanner::Lists> RankingEngine::configure_sifted_pass(const CLCompileContext &compile_context,
+                                                                        const CLBuildOptions &options)
+{
+    const SievePlanner sieves(_problem, compile_context.description(), _tuning.sifting, summary_bytes());
+    if (sieves.most_items() < _problem.lines)
+    {
+        return std::nullopt;
+    }
+    const auto lists = sieves.lists_for(
+        configure_pass(compile_context, "streamed_summarise", "streamed_fold", options, sieves.most_items()));
+    if (lists)
+    {
+        const size_t group =
+            _guess.emplace().configure(compile_context, "streamed_guess", options, &_walk, _problem.lines);
+        _guess->set_seating(_planner.sifting(std::min(group, _max_group)));
+    }
+    return lists;
 }
 
 void RankingEngine::configure_kernels(const LineSetting &setting, const char *resident_name,
@@ -53,27 +94,41 @@ void RankingEngine::configure_kernels(const LineSetting &setting, const char *re
 {
     const CLCompileContext &compile_context = setting.compile_context;
     _key_bits = values.key_bits;
-    _is_resident = configure_resident(compile_context, resident_name, features, values);
-    if (_is_resident)
+    const Sifts sifts = _problem.length >= _tuning.sifting.least_length ? values.sifts : Sifts::Nothing;
+    _is_one_launch = (sifts == Sifts::Everything && configure_sifted(setting, features)) ||
+                     configure_resident(compile_context, resident_name, features, values);
+    if (_is_one_launch)
     {
         return;
     }
 
     const size_t state_bytes = summary_bytes() + state_bytes_beside_summary;
-    CLBuildOptions options = with_features(common_options(_planner.streaming_chunk(), !_tuning.gpu_shape), features);
-    options.add_option(define("STATE_BYTES", state_bytes));
+    const auto options_for = [&](size_t chunk)
+    {
+        CLBuildOptions options = with_features(common_options(chunk, !_tuning.gpu_shape), features);
+        options.add_option(define("STATE_BYTES", state_bytes));
+        return options;
+    };
+    // The lists are too short for long chunks.
+    CLBuildOptions options = options_for(_tuning.chunk);
+    options.add_option(define("SIFTS", summary_bytes()));
+    const auto lists = sifts != Sifts::Nothing ? configure_sifted_pass(compile_context, options) : std::nullopt;
+    if (!lists)
+    {
+        options = options_for(_planner.streaming_chunk());
+        configure_pass(compile_context, "streamed_summarise", "streamed_fold", options);
+    }
     const auto build = [&](CLLineKernel &kernel, const char *name)
     {
         return std::min(_max_group, kernel.configure(compile_context, name, options, &_walk, _problem.lines));
     };
-    configure_pass(compile_context, "streamed_summarise", "streamed_fold", options);
     _count.set_seating(_planner.streaming(build(_count, "streamed_count"), LinePlanner::max_counting_teams));
     _step.set_seating(LinePlanner::line_by_line(build(_step, "streamed_step")));
     if (options.options().count("-DMARK_REJECTED") != 0)
     {
         _mark.set_seating(_planner.streaming(build(_mark, "streamed_mark"), _max_group));
     }
-    allocate_scratch(setting.context, header_bytes, state_bytes);
+    allocate_scratch(setting.context, header_bytes, state_bytes, lists);
 }
 
 void RankingEngine::enqueue_step(const Window &lines, cl::CommandQueue &queue, Step step, size_t argument)
@@ -94,13 +149,17 @@ void RankingEngine::enqueue_search(const Window &lines, cl::CommandQueue &queue,
 
 void RankingEngine::enqueue_wave(const Window &lines, cl::CommandQueue &queue)
 {
-    if (_is_resident)
+    if (_is_one_launch)
     {
-        _resident.run(lines, queue);
+        _whole.run(lines, queue);
     }
     else
     {
         enqueue_step(lines, queue, Start);
+        if (_guess)
+        {
+            _guess->run(lines, queue);
+        }
         enqueue_streamed(lines, queue);
     }
 }

@@ -12,7 +12,7 @@ inline namespace clstat_v1
 /** What quantiles and clipping share: both look at each line many times.
  *
  * Lines that fit a team's registers take one kernel. Longer ones are streamed by cl_kernels/axis_streamed.cl, with a
- * launch for each look.
+ * launch for each look. Clipping by mean and deviation streams them through a sieve, if it can in one launch.
  */
 class RankingEngine : public LineEngine
 {
@@ -33,11 +33,20 @@ protected:
         StoreResults
     };
 
+    /** What may go through cl_kernels/axis/sieve.h. */
+    enum class Sifts
+    {
+        Nothing,
+        Passes,
+        Everything
+    };
+
     struct Values
     {
         size_t held_bytes; /**< Of a value in registers. */
         size_t key_bits;
         bool are_ranked{true}; /**< Then their keys take registers too. */
+        Sifts sifts{Sifts::Nothing};
     };
 
     /** @p features are build options. */
@@ -58,11 +67,15 @@ protected:
 private:
     bool configure_resident(const CLCompileContext &compile_context, const char *name,
                             const std::vector<std::string> &features, Values values);
+    bool configure_sifted(const LineSetting &setting, const std::vector<std::string> &features);
+    std::optional<SievePlanner::Lists> configure_sifted_pass(const CLCompileContext &compile_context,
+                                                             const CLBuildOptions &options);
     void enqueue_wave(const Window &lines, cl::CommandQueue &queue) override;
 
-    bool _is_resident{false};
+    bool _is_one_launch{false};
     size_t _key_bits{0};
-    CLLineKernel _resident;
+    CLLineKernel _whole;
+    std::optional<CLLineKernel> _guess;
     CLLineKernel _count;
     CLLineKernel _step;
 };

@@ -1,6 +1,6 @@
 /* A chunk: the next few values of a work-item, in registers.
  *
- * -DCHUNK        positions in a chunk, at most 16
+ * -DCHUNK        positions in a chunk: at most 16, or on a CPU a power of two up to 128
  * -DUNALIGNED    the input's elements may lie at any byte
  * -DREAL_VALUES  values are real_t: floats always, and integers where that pays
  * -DLONG_VALUES  values are long, which leaves room beyond a 32-bit type's range; otherwise they are number_t
@@ -117,7 +117,12 @@ typedef struct
     bool selected[CHUNK];
 } Chunk;
 
+#if CHUNK <= 16
 #define FOR_CHUNK(i) UNROLL for (uint i = 0; i < CHUNK; ++i)
+#else
+// For the compiler's vectoriser.
+#define FOR_CHUNK(i) for (uint i = 0; i < CHUNK; ++i)
+#endif
 
 /* Position i of the chunk that starts at first. */
 INLINE uint position_in_chunk(const LineJob *job, uint first, uint i)
@@ -133,22 +138,23 @@ INLINE Correction correction_at(const Line *line, const LineJob *job, uint posit
     return line->corrections[(ulong)min(position, max(job->length, 1u) - 1) * job->channels];
 }
 
-/* The address of position i of the chunk that starts at first, given that of position i - 1. */
+/* The address of position first + i * step, given that for i - 1. */
 INLINE global const uchar *next_address(global const uchar *previous, global const uchar *line, const LineJob *job,
-                                        const FullView *view, uint first, const uint i)
+                                        const FullView *view, uint first, uint step, const uint i)
 {
-#ifndef SEVERAL_AXES
+#if !defined(SEVERAL_AXES) && CHUNK <= 16
     // An addition costs half of a 64-bit product.
     if (i != 0)
     {
-        return previous + position_offset(job, view, team_size(job));
+        return previous + position_offset(job, view, step);
     }
 #endif
-    return line + position_offset(job, view, position_in_chunk(job, first, i));
+    return line + position_offset(job, view, first + i * step);
 }
 
-/* Positions from end on are not read, and not selected. The caller knows that the first few, sure, lie before it. */
-INLINE void load_chunk(Chunk *chunk, const Line *line, const LineJob *job, uint first, uint end, const int sure)
+/* As load_chunk(), with positions that are any step apart, of which only the first few count. */
+INLINE void load_spaced(Chunk *chunk, const uint count, const Line *line, const LineJob *job, uint first, uint step,
+                        uint end, const int sure)
 {
     // All loads are under way before any is used.
     element_t elements[CHUNK];
@@ -157,20 +163,20 @@ INLINE void load_chunk(Chunk *chunk, const Line *line, const LineJob *job, uint 
     global const uchar *mask_byte = line->mask;
     FOR_CHUNK(i)
     {
-        const bool exists = (int)i < sure || position_in_chunk(job, first, i) < end;
-        element = next_address(element, line->input, job, &job->input, first, i);
+        const bool exists = i < count && ((int)i < sure || first + i * step < end);
+        element = next_address(element, line->input, job, &job->input, first, step, i);
         elements[i] = exists ? load_element(element) : 0;
 #ifdef HAVE_MASK
-        mask_byte = next_address(mask_byte, line->mask, job, &job->mask, first, i);
+        mask_byte = next_address(mask_byte, line->mask, job, &job->mask, first, step, i);
         mask[i] = exists ? *mask_byte : 0;
 #endif
     }
 
     FOR_CHUNK(i)
     {
-        const uint position = position_in_chunk(job, first, i);
+        const uint position = first + i * step;
         const number_t x = number_of(elements[i]);
-        bool selected = ((int)i < sure || position < end) && is_usable(x, &job->filter);
+        bool selected = i < count && ((int)i < sure || position < end) && is_usable(x, &job->filter);
 #ifdef HAVE_MASK
         selected = selected && mask_selects(mask[i], &job->filter);
 #endif
@@ -190,6 +196,12 @@ INLINE void load_chunk(Chunk *chunk, const Line *line, const LineJob *job, uint 
 #endif
         chunk->selected[i] = selected;
     }
+}
+
+/* Positions from end on are not read, and not selected. The caller knows that the first few, sure, lie before it. */
+INLINE void load_chunk(Chunk *chunk, const Line *line, const LineJob *job, uint first, uint end, const int sure)
+{
+    load_spaced(chunk, CHUNK, line, job, first, team_size(job), end, sure);
 }
 
 #endif

@@ -35,6 +35,10 @@ enum
 #define SIGMA_FACTOR 1
 #endif
 
+#if defined(REAL_VALUES) && !defined(HAVE_MASK) && !defined(HAVE_IGNORED) && !defined(HAVE_RANGE)
+#define SELECTS_ALL_FINITE
+#endif
+
 // No Bounds ever hold NO_VALUE.
 #ifdef REAL_VALUES
 #define HIGHEST_VALUE REAL_MAX

@@ -14,7 +14,7 @@ typedef struct
 } Shared;
 
 // How many of the first values can be missing only by not being finite.
-#if defined(REAL_VALUES) && !defined(HAVE_MASK) && !defined(HAVE_IGNORED) && !defined(HAVE_RANGE)
+#ifdef SELECTS_ALL_FINITE
 #define LIKELY_VALUES SURE
 #else
 #define LIKELY_VALUES 0

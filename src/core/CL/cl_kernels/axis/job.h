@@ -60,7 +60,7 @@ typedef struct
     FullView full_output;
     LineView outputs[MAX_OUTPUTS];
     Filter filter;
-    ulong parameters[6]; // each kernel names its own
+    ulong parameters[8]; // each kernel names its own
     Grid lines;
     Grid positions;
     uint length;

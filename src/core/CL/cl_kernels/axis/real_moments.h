@@ -52,7 +52,9 @@ INLINE Moments no_moments()
     return moments;
 }
 
-/* Adding 96 rounds a value below 4 to a grid so coarse that 16 of them add up exactly. The rests are tiny. */
+/* Adding this rounds a value below 4 to a grid so coarse that a chunk of them adds up exactly. The rests are tiny. */
+#define LIFT REAL(CHUNK <= 16 ? 96 : 6 * CHUNK)
+
 INLINE Pair scaled_sum(const real_t *values, real_t scale)
 {
 #ifdef GPU_SHAPE
@@ -60,15 +62,22 @@ INLINE Pair scaled_sum(const real_t *values, real_t scale)
     real_t rest_sum = 0;
     FOR_CHUNK(i)
     {
-        const real_t coarse = fma(values[i], scale, REAL(96)) - 96;
+        const real_t coarse = fma(values[i], scale, LIFT) - LIFT;
         coarse_sum += coarse;
         rest_sum += fma(values[i], scale, -coarse);
     }
     return exact_sum(coarse_sum, rest_sum);
 #else
-    const reals_t scaled = LOAD_LANES(values) * scale;
-    const reals_t coarse = (scaled + REAL(96)) - REAL(96);
-    return exact_sum(sum_of_lanes(coarse), sum_of_lanes(scaled - coarse));
+    reals_t coarse_sum = 0;
+    reals_t rest_sum = 0;
+    FOR_VECTORS(first)
+    {
+        const reals_t scaled = LOAD_LANES(values + first) * scale;
+        const reals_t coarse = (scaled + LIFT) - LIFT;
+        coarse_sum += coarse;
+        rest_sum += scaled - coarse;
+    }
+    return exact_sum(sum_of_lanes(coarse_sum), sum_of_lanes(rest_sum));
 #endif
 }
 
@@ -89,8 +98,13 @@ INLINE real_t add_squares(real_t start, const real_t *values, const Chunk *chunk
     {
         centres[i] = chunk->selected[i] ? centre : 0;
     }
-    const reals_t distances = LOAD_LANES(values) * scale - LOAD_LANES(centres);
-    return start + sum_of_lanes(distances * distances);
+    reals_t squares = 0;
+    FOR_VECTORS(first)
+    {
+        const reals_t distances = LOAD_LANES(values + first) * scale - LOAD_LANES(centres + first);
+        squares += distances * distances;
+    }
+    return start + sum_of_lanes(squares);
 #endif
 }
 

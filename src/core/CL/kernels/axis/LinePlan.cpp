@@ -25,6 +25,9 @@ constexpr size_t few_neighbours = 4;
 // A merge costs about as much as this many chunks, so a line is split no finer.
 constexpr size_t min_chunks_per_item = 4;
 
+// A float counts up to here.
+constexpr size_t most_float_count = size_t{1} << 24;
+
 size_t floor_to_power_of_two(size_t value)
 {
     size_t power = 1;
@@ -66,14 +69,23 @@ size_t count_neighbours(const LineProblem &problem, const ITensorInfo &input)
 LinePlanner::LinePlanner(const LineProblem &problem, const ITensorInfo &input, const CLDeviceDescription &device,
                          const LineTuning &tuning)
     : _lines(std::max<size_t>(problem.lines, 1)), _length(problem.length), _are_alike(!problem.segments),
-      _neighbours(count_neighbours(problem, input)),
-      _wanted_items(size_t{device.compute_units} * tuning.items_per_unit), _tuning(tuning)
+      _neighbours(count_neighbours(problem, input)), _compute_units(device.compute_units), _tuning(tuning)
 {
 }
 
 size_t LinePlanner::streaming_chunk() const
 {
+    if (_length >= min_chunks_per_item * _tuning.long_chunk)
+    {
+        return _tuning.long_chunk;
+    }
     return std::clamp<size_t>(ceil_to_power_of_two(_length), 4, _tuning.chunk);
+}
+
+size_t LinePlanner::max_item_values() const
+{
+    return _neighbours > few_neighbours ? std::min(_tuning.strided_values, _tuning.max_item_values)
+                                        : _tuning.max_item_values;
 }
 
 Seating LinePlanner::seated(size_t team, size_t adjacent, size_t max_teams) const
@@ -89,9 +101,14 @@ Seating LinePlanner::seated(size_t team, size_t adjacent, size_t max_teams) cons
 
 Seating LinePlanner::streaming(size_t group_size, size_t max_teams) const
 {
+    return streaming(group_size, max_teams, SIZE_MAX);
+}
+
+Seating LinePlanner::streaming(size_t group_size, size_t max_teams, size_t items) const
+{
     const size_t chunk = streaming_chunk();
     const size_t adjacent = std::min({_neighbours, size_t{_tuning.adjacent_lines}, group_size});
-    const size_t items_per_line = divide_up(_wanted_items, _lines);
+    const size_t items_per_line = divide_up(std::min(items, _compute_units * _tuning.items_per_unit), _lines);
 
     size_t team = 1;
     if (_tuning.gpu_shape)
@@ -107,10 +124,28 @@ Seating LinePlanner::streaming(size_t group_size, size_t max_teams) const
 
     const size_t step = team * chunk;
     const size_t parts = std::max({std::min(items_per_line / team, _length / (step * min_chunks_per_item)),
-                                   divide_up(_length, team * _tuning.max_item_values), size_t{1}});
+                                   divide_up(_length, team * max_item_values()), size_t{1}});
     seating.part_length = std::max<size_t>(divide_up(_length, parts * step), 1) * step;
     seating.parts = std::max<size_t>(divide_up(_length, seating.part_length), 1);
     return seating;
+}
+
+Seating LinePlanner::sifting(size_t group_size) const
+{
+    const size_t adjacent = std::min({_neighbours, size_t{_tuning.sifting.adjacent_lines}, group_size});
+    const size_t wished = _tuning.gpu_shape ? ceil_to_power_of_two(2 * _length / 3 / _tuning.sifting.item_values) : 1;
+    const size_t team = std::min(wished, floor_to_power_of_two(group_size / adjacent));
+    const size_t items = std::clamp(team * adjacent, std::min<size_t>(group_size, _tuning.resident_group), group_size);
+    return seated(team, adjacent, items / team);
+}
+
+bool LinePlanner::suits_sifting(const Seating &seating) const
+{
+    // A few more steps take less time than the launches that parts would need.
+    const size_t item_values = divide_up(_length, seating.team);
+    const bool is_brief = item_values <= 4 * size_t{_tuning.sifting.item_values};
+    const bool fills_device = _lines * seating.team >= _compute_units * _tuning.sifting.items_per_unit;
+    return (is_brief || fills_device) && item_values <= _tuning.max_item_values && _length <= most_float_count;
 }
 
 Seating LinePlanner::folding(size_t parts, size_t group_size) const

@@ -36,6 +36,15 @@ public:
     /** For a pass that streams the lines through groups of up to @p group_size work-items and @p max_teams teams. */
     Seating streaming(size_t group_size, size_t max_teams) const;
 
+    /** As streaming(), but with no more than about @p items work-items, unless whole lines need more. */
+    Seating streaming(size_t group_size, size_t max_teams, size_t items) const;
+
+    /** A team for each whole line, which it streams through the sieve. */
+    Seating sifting(size_t group_size) const;
+
+    /** Whether that seating has work-items enough, and not too much work for each. */
+    bool suits_sifting(const Seating &seating) const;
+
     /** For merging each line's @p parts. */
     Seating folding(size_t parts, size_t group_size) const;
 
@@ -53,13 +62,14 @@ public:
     std::optional<Residence> resident(size_t value_bytes, bool needs_ranks, size_t group_size) const;
 
 private:
+    size_t max_item_values() const;
     Seating seated(size_t team, size_t adjacent, size_t max_teams) const;
 
     size_t _lines;
     size_t _length;
     bool _are_alike;    // else some lines are shorter
     size_t _neighbours; // lines that lie closer together in memory than the positions of one
-    size_t _wanted_items;
+    size_t _compute_units;
     LineTuning _tuning;
 };
 } // namespace clstat_v1

@@ -12,13 +12,18 @@ LineTuning row_for(const CLDeviceDescription &device)
 {
     constexpr uint64_t one = 1;
     // clang-format off
+    //                                     least   values   adjacent  items     least  scratch
+    //                                     length  an item  lines     per unit  slots  bytes
+    constexpr LineTuning::Sifting desktop {2049,   128,     8,        256,      24,    15 << 20};
+    constexpr LineTuning::Sifting mobile  {2049,   128,     8,        256,      24,    8 << 20};
+    constexpr LineTuning::Sifting cpu     {1025,   4096,    32,       32,       24,    8 << 20};
     switch (device.device_class)
     {
-        //                                       GPU    group  chunk  adjacent  items     values  values held        resident  launch     scratch
-        //                                       shape  size          lines     per unit  an item solo  team  long   group     values     bytes
-        case CLDeviceClass::DesktopGPU: return {true,  256,   16,    64,       4096,     16384,  64,   64,   192,   64,       one << 32, 8 << 20};
-        case CLDeviceClass::MobileGPU:  return {true,  64,    8,     16,       1024,     2048,   32,   32,   32,    64,       one << 23, 8 << 20};
-        default:                        return {false, 32,    16,    32,       256,      4096,   1024, 0,    0,     32,       one << 32, 8 << 20};
+        //                                       GPU    group  chunk      adjacent  items     values an item   values held        resident  launch     scratch
+        //                                       shape  size   any  long  lines     per unit  any     strided  solo  team  long   group     values     bytes
+        case CLDeviceClass::DesktopGPU: return {true,  256,   16,  16,   64,       4096,     16384,  16384,   64,   64,   192,   64,       one << 32, 8 << 20, desktop};
+        case CLDeviceClass::MobileGPU:  return {true,  64,    8,   8,    16,       1024,     2048,   2048,    32,   32,   32,    64,       one << 23, 8 << 20, mobile};
+        default:                        return {false, 32,    16,  128,  32,       256,      4096,   256,     1024, 0,    0,     32,       one << 32, 8 << 20, cpu};
     }
     // clang-format on
 }

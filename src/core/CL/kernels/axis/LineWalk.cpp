@@ -129,7 +129,7 @@ struct LineWalk::KernelJob
     std::array<FullView, num_full_views> full_views;
     std::array<LineView, LineTensors::max_outputs> outputs;
     KernelFilter filter;
-    std::array<cl_ulong, 6> parameters{};
+    std::array<cl_ulong, 8> parameters{};
     Grid lines;
     Grid positions;
     cl_uint length{0};

@@ -1,0 +1,118 @@
+/* The Source of axis/quick_clip.h for a resident line, at six operations for each value and pass. */
+#ifndef CLSTAT_AXIS_HELD_OFFSETS_H
+#define CLSTAT_AXIS_HELD_OFFSETS_H
+
+#include "axis/held.h"
+#include "axis/offsets.h"
+
+typedef struct
+{
+    const value_t *values;
+    Shared shared;
+} Source;
+
+INLINE void add_offset_within(Offsets *total, real_t offset, value_t value, Bounds bounds)
+{
+#if defined(INLINE_PTX) && ELEMENT_BITS != 64
+    // The compiler would keep all the comparisons' results, and select instead of skipping.
+    __asm__("{ .reg .pred p; setp.ge.f32 p, %3, %4; setp.le.and.f32 p, %3, %5, p; @p add.rn.f32 %0, %0, 0f3F800000;"
+            "@p add.rn.f32 %1, %1, %6; @p fma.rn.f32 %2, %6, %6, %2; }"
+            : "+f"(total->count), "+f"(total->sum), "+f"(total->squares)
+            : "f"(value), "f"(bounds.lower), "f"(bounds.upper), "f"(offset));
+#else
+    if (is_within(value, bounds))
+    {
+        add_offset(total, offset);
+    }
+#endif
+}
+
+/* Of value * scale - pivot, for the values within the bounds. The first few are taken on trust. */
+INLINE Offsets offsets_of(const value_t *values, const int trusted, Bounds bounds, real_t scale, real_t pivot)
+{
+    // Adding to -0 changes nothing, so the compiler may leave it out.
+    Offsets total = {-REAL(0), -REAL(0), -REAL(0)};
+    Pair long_sum = pair(0, 0);
+    Pair long_squares = pair(0, 0);
+    FOR_HELD_CHUNKS(start)
+    {
+        // Rounding errors grow with the length of a chain of additions.
+        Offsets part = {0, 0, 0};
+#ifdef GPU_SHAPE
+        FOR_CHUNK(i)
+        {
+            const real_t offset = fma(values[start + i], scale, -pivot);
+            if ((int)(start + i) < trusted)
+            {
+                add_offset(&part, offset);
+            }
+            else
+            {
+                add_offset_within(&part, offset, values[start + i], bounds);
+            }
+        }
+#else
+        const reals_t x = LOAD_LANES(values + start);
+        const reals_t kept =
+            x >= bounds.lower && x <= bounds.upper ? fma(x, (reals_t)scale, (reals_t)-pivot) : (reals_t)0;
+        part.count = sum_of_lanes(x >= bounds.lower && x <= bounds.upper ? (reals_t)1 : (reals_t)0);
+        part.sum = sum_of_lanes(kept);
+        part.squares = sum_of_lanes(kept * kept);
+#endif
+#if CAPACITY <= 64
+        merge_offsets(&total, &part);
+#else
+        long_sum = add_pairs(long_sum, pair(part.sum, 0));
+        long_squares = add_pairs(long_squares, pair(part.squares, 0));
+        total.count += part.count;
+        total.sum = long_sum.high;
+        total.squares = long_squares.high;
+#endif
+    }
+    return total;
+}
+
+/* The first pass need compare nothing, unless its sums show a value that is not finite. */
+INLINE Offsets offsets_of_kept(Source *source, const Clip *clip, real_t scale, real_t pivot, const LineJob *job,
+                               const Seat *seat)
+{
+    const value_t *const values = source->values;
+    Offsets offsets = {0, 0, NAN};
+#if defined(GPU_SHAPE) && LIKELY_VALUES != 0 && !defined(MEDIAN_CENTRE)
+    if (clip->iterations == 0)
+    {
+        offsets = offsets_of(values, LIKELY_VALUES, clip->kept, scale, pivot);
+    }
+#endif
+    if (!isfinite(offsets.squares))
+    {
+        offsets = offsets_of(values, 0, clip->kept, scale, pivot);
+    }
+    return offsets;
+}
+
+/* A value near the middle, whatever the outliers, for a third of the cost of a mean. Every work-item calls this. */
+INLINE real_t first_pivot(const value_t *values, local Offsets *shared, const LineJob *job, const Seat *seat)
+{
+    real_t picks[9];
+    UNROLL for (uint i = 0; i < 9; ++i)
+    {
+        // Multiplying by 0 turns NO_VALUE into NaN.
+        const real_t pick = values[i * CAPACITY / 9];
+        picks[i] = fma(pick, 0, pick);
+    }
+    const real_t middle =
+        median_of_three(median_of_three(picks[0], picks[3], picks[6]), median_of_three(picks[1], picks[4], picks[7]),
+                        median_of_three(picks[2], picks[5], picks[8]));
+#ifdef MEDIAN_CENTRE
+    return NAN;
+#elif defined(SOLO)
+    return middle;
+#else
+    Offsets all = {isnan(middle) ? 0 : 1, isnan(middle) ? 0 : middle, 0};
+    merge_team_offsets(&all, shared, job, seat);
+    return all.sum * reciprocal(all.count);
+#endif
+}
+
+#endif

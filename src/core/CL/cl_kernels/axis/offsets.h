@@ -1,0 +1,52 @@
+/* Sums of the offsets of floats from a pivot, which axis/quick_clip.h clips by. */
+#ifndef CLSTAT_AXIS_OFFSETS_H
+#define CLSTAT_AXIS_OFFSETS_H
+
+#include "axis/chunk.h"
+
+typedef struct
+{
+    real_t count;
+    real_t sum;
+    real_t squares;
+} Offsets;
+
+INLINE void merge_offsets(Offsets *a, const Offsets *b)
+{
+    a->count += b->count;
+    a->sum += b->sum;
+    a->squares += b->squares;
+}
+
+DEFINE_TEAM_MERGE(merge_team_offsets, Offsets, merge_offsets)
+
+INLINE void add_offset(Offsets *total, real_t offset)
+{
+    total->count += 1;
+    total->sum += offset;
+    total->squares = fma(offset, offset, total->squares);
+}
+
+INLINE void add_offset_if(Offsets *total, real_t offset, bool counts)
+{
+#if defined(INLINE_PTX) && ELEMENT_BITS != 64
+    // The compiler would select instead of skipping.
+    __asm__("{ .reg .pred p; setp.ne.u32 p, %3, 0; @p add.rn.f32 %0, %0, 0f3F800000; @p add.rn.f32 %1, %1, %4;"
+            "@p fma.rn.f32 %2, %4, %4, %2; }"
+            : "+f"(total->count), "+f"(total->sum), "+f"(total->squares)
+            : "r"((uint)counts), "f"(offset));
+#else
+    if (counts)
+    {
+        add_offset(total, offset);
+    }
+#endif
+}
+
+/* NaN stands for a missing value. */
+INLINE real_t median_of_three(real_t a, real_t b, real_t c)
+{
+    return fmax(fmin(a, b), fmin(fmax(a, b), c));
+}
+
+#endif

@@ -1,0 +1,231 @@
+/* Lets clipping read a long line once, however many iterations follow.
+ *
+ * Most values lie in a core that the bounds will never reach. A work-item sums those once, and lists the others, its
+ * tails, for the iterations to look at. If the bounds do reach its core, or its list was too short, it reads its values
+ * again. So the choice of a core bears only on speed and on the order of additions.
+ */
+#ifndef CLSTAT_AXIS_SIEVE_H
+#define CLSTAT_AXIS_SIEVE_H
+
+#include "axis/clipping.h"
+#include "axis/offsets.h"
+
+/* The parameters: the byte of the scratch memory where the lists start, and their length. */
+enum
+{
+    TAILS_AT = 6,
+    TAIL_SLOTS
+};
+
+/* Where a line's values seem to lie. */
+typedef struct
+{
+    real_t centre;
+    Bounds core;
+} Guess;
+
+/* The sums of the picks' medians and of the logarithms of their ranges, and how many there are of each. */
+typedef struct
+{
+    real_t middles;
+    real_t num_middles;
+    real_t logarithms;
+    real_t num_logarithms;
+} Picks;
+
+INLINE void merge_picks(Picks *a, const Picks *b)
+{
+    a->middles += b->middles;
+    a->num_middles += b->num_middles;
+    a->logarithms += b->logarithms;
+    a->num_logarithms += b->num_logarithms;
+}
+
+DEFINE_TEAM_MERGE(merge_team_picks, Picks, merge_picks)
+
+/* Of nine values from the whole line. An outlier or two change nothing. */
+INLINE Picks pick_values(const Line *line, const LineJob *job, const Seat *seat, uint first)
+{
+    // Whole cache lines apart, where the line is long enough.
+    const uint ninth = seat->length / 9;
+    const uint step = ninth >= 256 ? ninth & -32 : ninth;
+    real_t middles[3];
+    real_t ranges[3];
+    UNROLL for (uint i = 0; i < 3; ++i)
+    {
+        Chunk chunk;
+        load_spaced(&chunk, 3, line, job, first + i * step, 3 * step, seat->length, 0);
+        const real_t a = chunk.selected[0] ? chunk.values[0] : NAN;
+        const real_t b = chunk.selected[1] ? chunk.values[1] : NAN;
+        const real_t c = chunk.selected[2] ? chunk.values[2] : NAN;
+        middles[i] = median_of_three(a, b, c);
+        ranges[i] = fabs(a - b) + fabs(b - c) + fabs(c - a);
+    }
+    const real_t middle = median_of_three(middles[0], middles[1], middles[2]);
+    const real_t range = median_of_three(ranges[0], ranges[1], ranges[2]);
+    const bool has_range = range > 0 && range < INFINITY;
+    // A float's bits are nearly its logarithm.
+    const Picks picks = {isnan(middle) ? 0 : middle, isnan(middle) ? 0 : 1, has_range ? REAL(as_real_bits(range)) : 0,
+                         has_range ? 1 : 0};
+    return picks;
+}
+
+#define LEAST_PICKS 32
+// Of normal noise, the geometric mean of the ranges above.
+#define DEVIATIONS_IN_RANGE REAL(3.05f)
+
+/* Every work-item calls this. */
+INLINE Guess guess_core(const Line *line, local Picks *shared, const LineJob *job, const Seat *seat)
+{
+    Picks all = {0, 0, 0, 0};
+    const uint count = max(team_size(job), (uint)LEAST_PICKS);
+    NO_UNROLL for (uint first = 0; first < count; first += team_size(job))
+    {
+        const Picks more = pick_values(line, job, seat, first + seat->member);
+        merge_picks(&all, &more);
+    }
+    merge_team_picks(&all, shared, job, seat);
+
+    const real_t centre = all.middles * reciprocal(fmax(all.num_middles, REAL(1)));
+    const real_t range = as_real((real_bits_t)(all.logarithms * reciprocal(fmax(all.num_logarithms, REAL(1)))));
+    // Of the way to the bounds. The rest is over four times what the picks of normal noise may err by.
+    const real_t share = REAL(0.86f) - REAL(0.9f) * rsqrt(fmax(all.num_logarithms, REAL(4)));
+    const real_t spread = range * (share / DEVIATIONS_IN_RANGE);
+    const Guess guess = {
+        centre,
+        {centre - real_parameter(job, LOWER_SIGMA) * spread, centre + real_parameter(job, UPPER_SIGMA) * spread}};
+    return guess;
+}
+
+/* What a work-item made of its values when it last read them. */
+typedef struct
+{
+    Bounds kept; // the others were dropped
+    Bounds core;
+    uint end; // of its list, in elements from its start
+} Sieve;
+
+/* The lists of a group's work-items interleave. */
+typedef struct
+{
+    global element_t *first;
+    uint step;
+    uint room;
+    uint bytes; // of an element, hidden from the compiler: it would shift and add where one product does
+} Tails;
+
+/* Among all the work-items of its wave. */
+INLINE ulong first_item_of_group(const LineJob *job)
+{
+    return (ulong)(job->first_group + get_group_id(0)) * get_local_size(0);
+}
+
+INLINE Tails tails_of(global uchar *scratch, const LineJob *job)
+{
+    const uint slots = job->parameters[TAIL_SLOTS];
+    global element_t *all = (global element_t *)(scratch + job->parameters[TAILS_AT]);
+    const uint group = get_local_size(0);
+    const Tails tails = {all + first_item_of_group(job) * slots + get_local_id(0), group, slots * group,
+                         job->parts != 0 ? ELEMENT_BYTES : 0};
+    return tails;
+}
+
+INLINE bool encloses(Bounds outer, Bounds inner)
+{
+    return outer.lower <= inner.lower && outer.upper >= inner.upper;
+}
+
+/* Whether the core and the tails still tell all about the values within these bounds. */
+INLINE bool serves(const Sieve *sieve, Bounds kept)
+{
+    return encloses(sieve->kept, kept) && encloses(kept, sieve->core);
+}
+
+/* Once there are bounds, the core leaves them some room to shrink. */
+INLINE Sieve start_sieve(Guess guess, const Clip *clip)
+{
+    const Bounds kept = clip->kept;
+    const real_t centre = fmin(fmax(guess.centre, kept.lower), kept.upper);
+    const real_t lower = clip->iterations == 0 ? guess.core.lower : REAL(0.25f) * centre + REAL(0.75f) * kept.lower;
+    const real_t upper = clip->iterations == 0 ? guess.core.upper : REAL(0.25f) * centre + REAL(0.75f) * kept.upper;
+    const Sieve sieve = {kept, {fmax(lower, kept.lower), fmin(upper, kept.upper)}, 0};
+    return sieve;
+}
+
+INLINE void list_if(bool is_listed, value_t value, Sieve *sieve, Tails tails)
+{
+#if defined(INLINE_PTX) && ELEMENT_BITS == 32 && defined(IS_FLOAT)
+    // The compiler would spend five instructions on the address and its step.
+    __asm__ volatile("{ .reg .pred p; .reg .u64 a; setp.ne.u32 p, %1, 0; mad.wide.u32 a, %0, %5, %2;"
+                     "@p st.global.f32 [a], %3; @p add.u32 %0, %0, %4; }"
+                     : "+r"(sieve->end)
+                     : "r"((uint)is_listed), "l"(tails.first), "f"(value), "r"(tails.step), "r"(tails.bytes)
+                     : "memory");
+#else
+    if (is_listed)
+    {
+        tails.first[sieve->end] = element_of(value);
+        sieve->end += tails.step;
+    }
+#endif
+}
+
+/* Lists a chunk's tails while there is room, and leaves selected only the other values that are kept. */
+INLINE void sift(Chunk *chunk, Sieve *sieve, Tails tails)
+{
+    FOR_CHUNK(i)
+    {
+        const value_t value = chunk->values[i];
+        const bool is_kept = chunk->selected[i] & (value >= sieve->kept.lower) & (value <= sieve->kept.upper);
+        const bool is_tail = (value < sieve->core.lower) | (value > sieve->core.upper);
+        const bool is_listed = is_kept & is_tail & (sieve->end < tails.room);
+        list_if(is_listed, value, sieve, tails);
+        chunk->selected[i] = is_kept & !is_listed;
+    }
+}
+
+/* Whether sift_whole() may take the chunk that starts at first. */
+INLINE bool may_sift_whole(uint first, const Clip *clip, const Sieve *sieve, Tails tails, const LineJob *job,
+                           const Seat *seat)
+{
+    return clip->iterations == 0 && position_in_chunk(job, first, CHUNK - 1) < seat->end &&
+           sieve->end + CHUNK * tails.step <= tails.room;
+}
+
+/* As sift(), at half the cost, before there are bounds. Values that are not finite may be listed. */
+INLINE void sift_whole(Chunk *chunk, Sieve *sieve, Tails tails)
+{
+    FOR_CHUNK(i)
+    {
+#ifdef SELECTS_ALL_FINITE
+        const bool is_selected = true;
+#else
+        const bool is_selected = chunk->selected[i];
+#endif
+        const bool is_core = (chunk->values[i] >= sieve->core.lower) & (chunk->values[i] <= sieve->core.upper);
+        list_if(is_selected & !is_core, chunk->values[i], sieve, tails);
+        chunk->selected[i] = is_selected & is_core;
+    }
+}
+
+/* A full list has left tails in the core. */
+INLINE void finish_sieve(Sieve *sieve, Tails tails)
+{
+    if (sieve->end == tails.room)
+    {
+        sieve->core = sieve->kept;
+    }
+}
+
+/* Fills the first few places of a chunk from the list, and selects those of them that lie within the bounds. */
+INLINE void load_tails(Chunk *chunk, const uint count, uint first, Bounds kept, const Sieve *sieve, Tails tails)
+{
+    FOR_CHUNK(i)
+    {
+        const uint at = first + i * tails.step;
+        chunk->values[i] = i < count && at < sieve->end ? value_of(number_of(tails.first[at])) : NO_VALUE;
+        chunk->selected[i] = is_within(chunk->values[i], kept);
+    }
+}
+
+#endif

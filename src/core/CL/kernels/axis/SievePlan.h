@@ -1,0 +1,43 @@
+#pragma once
+
+#include "src/core/CL/kernels/axis/LinePlan.h"
+
+#include <cstdint>
+#include <optional>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+/** Shares out the scratch memory that the lists of cl_kernels/axis/sieve.h may take. */
+class SievePlanner
+{
+public:
+    /** Each work-item keeps @p item_bytes besides its list. */
+    SievePlanner(const LineProblem &problem, const CLDeviceDescription &device, const LineTuning::Sifting &tuning,
+                 size_t item_bytes);
+
+    /** How many work-items may share all the lines at once; 0 if even their lists would not fit. */
+    size_t most_items() const;
+
+    struct Lists
+    {
+        size_t slots;      /**< In each list. */
+        size_t wave_lines; /**< That are served at once. */
+        size_t items;      /**< That those lines take. */
+        size_t bytes;      /**< For all that these keep. */
+    };
+
+    /** Nothing if there is no room for even one group's lines. */
+    std::optional<Lists> lists_for(const Seating &seating) const;
+
+private:
+    size_t _lines;
+    size_t _length;
+    size_t _element_bytes;
+    size_t _item_bytes;
+    size_t _least_slots;
+    uint64_t _budget;
+};
+} // namespace clstat_v1
+} // namespace arm_compute
