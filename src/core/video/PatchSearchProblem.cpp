@@ -70,7 +70,7 @@ PatchSearchProblem::PatchSearchProblem(const ITensorInfo &video, const PatchSear
       rows((region.height - search.patch_width) / search.step + 1),
       reach(uint64_t{search.past_frames} + 1 + search.future_frames),
       slots(static_cast<size_t>(std::min<uint64_t>(reach, video.dimension(2)))),
-      neighbours(search.best ? *search.best : static_cast<size_t>(reach)),
+      neighbours(search.best ? *search.best : static_cast<size_t>(reach)), has_flow(flow != nullptr),
       has_flow_per_query(flow != nullptr && !is_per_frame_flow(*flow, static_cast<size_t>(reach)))
 {
     // A longer step gives the same single query, and would overflow in the kernels.

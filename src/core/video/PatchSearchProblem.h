@@ -60,6 +60,7 @@ struct PatchSearchProblem
     /** The most frames that one run searches. */
     size_t slots;
     size_t neighbours;
+    bool has_flow;
     bool has_flow_per_query;
 };
 

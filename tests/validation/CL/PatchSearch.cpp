@@ -172,7 +172,8 @@ VideoSetting correlating(const Search &search, VideoSetting setting)
     return setting;
 }
 
-void check_correlation(const Build &build, const std::vector<unsigned int> &windows, size_t rounds, Random &random)
+void check_correlation(const Build &build, const std::vector<unsigned int> &windows, size_t rounds, Random &random,
+                       const std::vector<unsigned int> &bests = {})
 {
     for (size_t round = 0; round < rounds; ++round)
     {
@@ -182,12 +183,17 @@ void check_correlation(const Build &build, const std::vector<unsigned int> &wind
                                                  : random_tensor(shape, build.type, 1, random, Values::Edges),
                                   build, windows[round % windows.size()]);
         vary_options(search, false, random);
+        if (!bests.empty())
+        {
+            search.info.best = bests[round % bests.size()];
+            search.flow.reset();
+        }
         VideoSetting setting = correlating(search, random_setting(build.target, search.info, random));
         if (round % 5 < 2)
         {
             // Several tiles down, and a launch for each.
-            setting.tuning->correlation.rows = 5;
-            setting.tuning->correlation.patches = 0;
+            setting.tuning->correlation.each = {5, 0};
+            setting.tuning->correlation.best = {5, 0};
             setting.tuning->launch_work = 100000;
             setting.tuning->list_bytes = 1;
         }
@@ -201,6 +207,7 @@ void check_correlation(const Build &build, const std::vector<unsigned int> &wind
 // The builds that the special cases share.
 const Build shared_bytes{Target::DesktopGpu, DataType::U8, 1, 7};
 const Build shared_floats{Target::GpuWithGroupsOf64, DataType::F32, 1, 5, 2};
+const Build sliding_floats{Target::GpuWithGroupsOf64, DataType::F32, 1, 5};
 const Build mobile_floats{Target::MobileGpu, DataType::F32, 3, 4, 3, l1};
 const Build cpu_bytes{Target::Cpu, DataType::U8, 1, 7};
 } // namespace
@@ -211,6 +218,25 @@ BOOST_AUTO_TEST_CASE(SharedTiles)
 {
     check_builds({shared_bytes, shared_floats, {Target::GpuWithGroupsOf64, DataType::S16, 2, 4, 4}});
     check_build({Target::GpuWithGroupsOf64, DataType::S8, 3, 18, 9, l1}, 12, 300, 0);
+}
+
+BOOST_AUTO_TEST_CASE(CandidatesThatShareTheirLoads)
+{
+    check_build(sliding_floats, 36, 300, 0);
+    check_build({Target::DesktopGpu, DataType::U32, 1, 41, 1, l1}, 8, 150, 0);
+}
+
+BOOST_AUTO_TEST_CASE(WindowsOfNothingButNaNBreakTiesByRule)
+{
+    Random random(14);
+    for (size_t round = 0; round < 12; ++round)
+    {
+        const HostTensor video(TensorShape(14, 11, 3), DataType::F32, 1, not_a_number);
+        Search search = search_of(video, sliding_floats, random.between(1U, 12U));
+        vary_options(search, false, random);
+        search.info.max_distance.reset();
+        check(search, {sliding_floats.target}, exact);
+    }
 }
 
 BOOST_AUTO_TEST_CASE(TilesOfOneWorkItem)
@@ -229,11 +255,21 @@ BOOST_AUTO_TEST_CASE(GreyBytesByCorrelation)
     check_correlation({Target::DesktopGpu, DataType::U8, 1, 41}, {9, 33}, 8, random);
 }
 
+BOOST_AUTO_TEST_CASE(TheBestOfAllFramesByCorrelation)
+{
+    // Windows that runs of 3 do not divide repeat candidates, within a batch and across two.
+    Random random(13);
+    check_correlation({Target::DesktopGpu, DataType::U8, 1, 7}, {7, 14}, 20, random, {8, 2, 32, 1, 11});
+    check_correlation({Target::DesktopGpu, DataType::S8, 1, 41}, {9}, 6, random, {3, 32});
+}
+
 BOOST_AUTO_TEST_CASE(TinyCorrelation, *label("oclgrind"))
 {
     Random random(12);
     const Build build{Target::DesktopGpu, DataType::U8, 1, 2};
-    const Search search = search_of(small_integers(TensorShape(6, 4, 2), build, 9, random), build, 7);
+    Search search = search_of(small_integers(TensorShape(6, 4, 2), build, 9, random), build, 7);
+    check(search, correlating(search, {build.target}), exact);
+    search.info.best = 3;
     check(search, correlating(search, {build.target}), exact);
 }
 
@@ -280,6 +316,8 @@ BOOST_AUTO_TEST_CASE(TinyFrames, *label("oclgrind"))
     search.info.best = 3;
     check(search, setting, exact);
     search.info.best.reset();
+    check(search, setting, exact);
+    search.video = small_integers(search.video.shape(), sliding_floats, 9, random);
     check(search, setting, exact);
 }
 
@@ -383,7 +421,7 @@ BOOST_AUTO_TEST_CASE(FlatVideoBreaksTiesByRule)
 BOOST_AUTO_TEST_CASE(BadValuesSpoilOnlyTheirOwnPatches)
 {
     Random random(4);
-    for (const Build &build : {shared_floats, mobile_floats})
+    for (const Build &build : {shared_floats, sliding_floats, mobile_floats})
     {
         // Tiny differences beside huge values would vanish from any sum that subtracts.
         const auto draw = [&]
@@ -401,7 +439,7 @@ BOOST_AUTO_TEST_CASE(BadValuesSpoilOnlyTheirOwnPatches)
 BOOST_AUTO_TEST_CASE(ShortLaunchesAndBandsChangeNothing)
 {
     Random random(5);
-    for (const Build &build : {shared_bytes, shared_floats, cpu_bytes})
+    for (const Build &build : {shared_bytes, shared_floats, sliding_floats, cpu_bytes})
     {
         VideoSetting setting{build.target};
         setting.tuning = default_patch_search_tuning(description_of(build.target));

@@ -109,7 +109,8 @@ void CLPatchSearchKernel::build_correlation(const CLCompileContext &compile_cont
     const auto shape = CorrelationShape::of(*_problem, device, tuning, _plan->band_rows());
     _correlation_bytes = shape ? shape->staged_bytes(_problem->slots) : 0;
     _correlation.reset();
-    if (shape && _problem->info.window_width >= CorrelationSearch::least_window &&
+    if (shape && (!_problem->info.best || _plan->collects()) &&
+        _problem->info.window_width >= CorrelationSearch::least_window &&
         !_correlation.emplace(compile_context, *_problem, *shape, tuning).fits())
     {
         _correlation.reset();
@@ -123,7 +124,8 @@ void CLPatchSearchKernel::build_search(const CLCompileContext &compile_context, 
     do
     {
         _plan.emplace(*_problem, compile_context.description(), tuning, max_group);
-        const char *name = _plan->shares_tiles() ? "search_tiles" : "search_lanes";
+        const char *name =
+            _plan->slides() ? "search_sliding" : (_plan->shares_tiles() ? "search_tiles" : "search_lanes");
         _search = GroupedKernel(compile_context, name, _plan->search_options(), _plan->group_size());
         max_group = std::min(max_group, _search.limit());
         if (_plan->collects())
@@ -246,7 +248,13 @@ void CLPatchSearchKernel::run(const Window &window, cl::CommandQueue &queue)
     for (auto row = static_cast<size_t>(window.y().start()); row < end; row += _plan->band_rows())
     {
         const Job job = job_for(row, std::min(_plan->band_rows(), end - row));
-        if (has_candidates)
+        if (has_candidates && _correlation)
+        {
+            _correlation->enqueue(
+                queue, job, _tensors.video, _searched,
+                {buffer_of(_tensors.flow), _buffers[Staged], _buffers[Lists], _buffers[Finds], _buffers[Bounds]});
+        }
+        else if (has_candidates)
         {
             _plan->collects() ? collect(queue, job) : search(queue, job);
         }
@@ -286,14 +294,12 @@ void CLPatchSearchKernel::enqueue_parts(cl::CommandQueue &queue, GroupedKernel &
 
 void CLPatchSearchKernel::search(cl::CommandQueue &queue, const Job &job)
 {
-    if (_correlation)
+    const size_t parts = _problem->info.best ? 1 : _searched.count() - 1;
+    if (_plan->slides())
     {
-        fill(queue, _buffers[Lists], UINT32_MAX, scratch_bytes()[Lists]);
-        _correlation->enqueue(queue, job, _tensors.video, _searched,
-                              {buffer_of(_tensors.flow), _buffers[Staged], _buffers[Lists]});
+        enqueue_parts(queue, _search, job, parts, _buffers[Lists]);
         return;
     }
-    const size_t parts = _problem->info.best ? 1 : _searched.count() - 1;
     if (_plan->shares_tiles())
     {
         enqueue_parts(queue, _search, job, parts, _buffers[Lists], _buffers[Order], cl_uint{1});

@@ -34,6 +34,26 @@ INLINE void finish_copies()
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
+/* A bit for each work-item that agrees. Every work-item calls this, and it is a barrier. */
+INLINE uint vote_in_warp(bool agrees, local uint *shared)
+{
+    barrier(CLK_LOCAL_MEM_FENCE);
+#ifdef WARP_MINIMUM
+    uint votes = agrees;
+    __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; vote.sync.ballot.b32 %0, p, -1; }" : "+r"(votes));
+    return votes;
+#else
+    if (get_local_id(0) == 0)
+    {
+        *shared = 0;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    atomic_or(shared, (uint)agrees << get_local_id(0));
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return *shared;
+#endif
+}
+
 /* Gives work-item i the least of all work-items' keys[i]. Every work-item calls this, and loses its keys. */
 INLINE uint least_in_warp(uint keys[WARP], local uint shared[WARP_MEMORY])
 {

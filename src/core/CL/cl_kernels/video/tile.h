@@ -16,6 +16,13 @@
 #include "common/packed_bytes.h"
 #include "video/distance.h"
 
+// Rows that a column may slide down after it is loaded.
+#ifdef RUN
+#define SLIDE 127
+#else
+#define SLIDE 0
+#endif
+
 #define TILE_COLUMNS ((GROUP - PATCH) / STEP + 1)
 #define TILE_HEIGHT SPAN(ROWS)
 #define ROW_PITCH (PLANES * STRIP)
@@ -47,8 +54,8 @@ INLINE uint bits_below(int count)
 
 INLINE global const staged_t *column_at(const Job *job, global const staged_t *staged, int slot, int2 pixel)
 {
-    return staged +
-           staged_index(job, slot, clamp(pixel.x, 0, job->width - 1), clamp(pixel.y, -TILE_HEIGHT, job->height));
+    return staged + staged_index(job, slot, clamp(pixel.x, 0, job->width - 1),
+                                 clamp(pixel.y, -TILE_HEIGHT - SLIDE, job->height));
 }
 
 INLINE void load_own(Tile *tile, const Job *job, global const staged_t *staged)
@@ -106,10 +113,23 @@ INLINE void sum_down(const Tile *tile, global const staged_t *other, sum_t sums[
     }
 }
 #else
-INLINE void sum_down(const Tile *tile, global const staged_t *other, sum_t sums[ROWS]){
+INLINE void sum_down(const Tile *tile, global const staged_t *other, sum_t sums[ROWS])
+{
 #define ADD_ROW(sum, y) add_pixel(sum, tile->own[y], other + (y)*ROW_PITCH, STRIP)
-    SUM_WINDOWS(sums, ROWS, ADD_ROW)}
+    SUM_WINDOWS(sums, ROWS, ADD_ROW)
+}
 #endif
+
+/* All the group's work-items call this together. */
+INLINE void publish_columns(const sum_t sums[ROWS], local four_sums_t *exchange)
+{
+    barrier(CLK_LOCAL_MEM_FENCE);
+    UNROLL for (int row = 0; row < ROWS; ++row)
+    {
+        ((local sum_t *)exchange)[row * PITCH + get_local_id(0)] = sums[row];
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
 
 INLINE void sum_along(local const four_sums_t *exchange, sum_t sums[SEGMENT])
 {
@@ -144,12 +164,7 @@ INLINE uint exchange_columns(Tile *tile, const Job *job, global const staged_t *
 #endif
     sum_t sums[ROWS];
     sum_down(tile, column_at(job, staged, candidate.z, tile->pixel + candidate.xy), sums);
-    barrier(CLK_LOCAL_MEM_FENCE);
-    UNROLL for (int row = 0; row < ROWS; ++row)
-    {
-        ((local sum_t *)exchange)[row * PITCH + get_local_id(0)] = sums[row];
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
+    publish_columns(sums, exchange);
 
     const int2 at = (int2)(job->x + tile->column * STEP, job->y + tile->row * STEP) + candidate.xy;
     const uint inside = bits_below((job->width - PATCH - at.x + STEP) / STEP) & ~bits_below((STEP - 1 - at.x) / STEP);

@@ -17,13 +17,28 @@ constexpr size_t least_tags = 24;
 // Copies to local memory may read this far beyond the rows that count.
 constexpr size_t most_leg = 32;
 constexpr size_t most_depth = 12;
+// As many as an entry of cl_kernels/video/best_lists.h can tell apart.
+constexpr size_t most_slots_for_best = 512;
 constexpr uint64_t most_bytes_per_pixel = 20;
 constexpr uint64_t negligible_bytes = uint64_t{16} << 20U;
 // The greatest b^2 - 2ab + 2 * 128^2 of centred bytes, which is what a pixel adds to a key.
 constexpr uint64_t greatest_term = 81664;
 
+cl_uint as_uint(size_t value)
+{
+    return static_cast<cl_uint>(value);
+}
+
+/** Sets all bits of so many 64-bit matches. */
+void clear(cl::CommandQueue &queue, const cl::Buffer &buffer, uint64_t matches)
+{
+    check_cl(queue.enqueueFillBuffer(buffer, cl_uint{UINT32_MAX}, 0, static_cast<size_t>(matches * sizeof(cl_ulong))),
+             "clear a patch search's lists");
+}
+} // namespace
+
 /** As Planes in cl_kernels/video/correlation.h. */
-struct Planes
+struct CorrelationSearch::Planes
 {
     cl_uint pitch;
     cl_uint height;
@@ -33,26 +48,24 @@ struct Planes
     cl_uint batches;
 };
 
-cl_uint as_uint(size_t value)
-{
-    return static_cast<cl_uint>(value);
-}
-} // namespace
-
 std::optional<CorrelationShape> CorrelationShape::of(const PatchSearchProblem &problem,
                                                      const CLDeviceDescription &device, const PatchSearchTuning &tuning,
                                                      size_t band_rows)
 {
     const PatchSearchInfo &info = problem.info;
     const PatchSearchTuning::Correlation &wish = tuning.correlation;
+    const PatchSearchTuning::Height height = info.best ? wish.best : wish.each;
     CorrelationShape shape{};
     shape.patch = info.patch_width;
     // One key above all others stands for a candidate outside the frame.
     const auto most_tags = static_cast<size_t>(UINT32_MAX / (greatest_term * shape.patch * shape.patch + 1));
     const bool is_dense_grey = data_size_from_type(problem.data_type) == 1 && problem.channels == 1 && info.step == 1;
-    if (wish.local_bytes == 0 || device.max_work_group_size < warp || !device.int64_atomics || !is_dense_grey ||
-        most_tags < least_tags || info.best || problem.has_flow_per_query ||
-        info.distance != PatchDistance::L2Squared || (info.half_precision && device.fp16))
+    // The query's own slot is staged without a flow, which only the K best would need.
+    const bool suits_mode =
+        info.best ? !problem.has_flow && problem.slots <= most_slots_for_best : !problem.has_flow_per_query;
+    if (wish.local_bytes == 0 || height.rows == 0 || device.max_work_group_size < warp || !device.int64_atomics ||
+        !is_dense_grey || most_tags < least_tags || !suits_mode || info.distance != PatchDistance::L2Squared ||
+        (info.half_precision && device.fp16))
     {
         return std::nullopt;
     }
@@ -62,7 +75,7 @@ std::optional<CorrelationShape> CorrelationShape::of(const PatchSearchProblem &p
     shape.tags = std::min(most_tags, warp * shape.run);
     shape.tile_columns = ceil_to_multiple(divide_up<size_t>(wish.sums, shape.run), warp);
     shape.strips = divide_up(problem.columns, shape.tile_columns);
-    const size_t most_rows = wish.rows + wish.patches * shape.patch;
+    const size_t most_rows = height.rows + height.patches * shape.patch;
     shape.tile_rows = divide_up(band_rows, divide_up(band_rows, most_rows));
     shape.band_rows = band_rows;
 
@@ -115,7 +128,12 @@ CorrelationSearch::CorrelationSearch(const CLCompileContext &compile_context, co
     options.add_option_if(device.warp_minimum, "-DWARP_MINIMUM");
     // Left alone, the compiler takes 255, and too few warps fit to hide each other's waits.
     options.add_option_if(device.inline_ptx, "-cl-nv-maxrregcount=" + std::to_string(tuning.correlation.registers));
-    _search = GroupedKernel(compile_context, "search_by_correlation", options, warp);
+    _search = GroupedKernel(compile_context, problem.info.best ? "collect_by_correlation" : "search_by_correlation",
+                            options, warp);
+    if (problem.info.best)
+    {
+        _sort = GroupedKernel(compile_context, "sort_best_lists", options);
+    }
 }
 
 bool CorrelationSearch::fits() const
@@ -126,6 +144,22 @@ bool CorrelationSearch::fits() const
 const cl::Kernel &CorrelationSearch::kernel() const
 {
     return _search.get();
+}
+
+template <typename... Arguments>
+void CorrelationSearch::enqueue_tasks(cl::CommandQueue &queue, const PatchSearchJob &job, const Planes &planes,
+                                      size_t slots, const Arguments &...arguments)
+{
+    const uint64_t tasks = uint64_t{planes.batches} * planes.tiles * slots;
+    const uint64_t task_work = _shape.tags * (_shape.tile_columns + _shape.patch) * (_shape.tile_rows + _shape.patch);
+    const uint64_t at_once = std::clamp<uint64_t>(_launch_work / task_work, 1, INT32_MAX / warp);
+    for (cl_ulong first = 0; first < tasks; first += at_once)
+    {
+        const auto some = static_cast<size_t>(std::min(at_once, tasks - first));
+        _search.enqueue(queue, {some * warp, 1, 1}, job, planes, first, arguments...);
+        // A driver may else submit many launches as one long job.
+        check_cl(queue.flush(), "submit a patch search");
+    }
 }
 
 void CorrelationSearch::enqueue(cl::CommandQueue &queue, const PatchSearchJob &job, const ICLTensor *video,
@@ -148,16 +182,16 @@ void CorrelationSearch::enqueue(cl::CommandQueue &queue, const PatchSearchJob &j
                       {planes.pitch, divide_up<size_t>(planes.height - _shape.patch, energies_run), frames.count()},
                       job, planes, buffers.centres, buffers.staged, energies_run);
 
-    const uint64_t tasks = uint64_t{planes.batches} * planes.tiles * (frames.count() - 1);
-    const uint64_t task_work = _shape.tags * (_shape.tile_columns + _shape.patch) * (_shape.tile_rows + _shape.patch);
-    const uint64_t at_once = std::clamp<uint64_t>(_launch_work / task_work, 1, INT32_MAX / warp);
-    for (cl_ulong first = 0; first < tasks; first += at_once)
+    if (job.keep < 0)
     {
-        const auto some = static_cast<size_t>(std::min(at_once, tasks - first));
-        _search.enqueue(queue, {some * warp, 1, 1}, job, planes, first, buffers.staged, buffers.lists);
-        // A driver may else submit many launches as one long job.
-        check_cl(queue.flush(), "submit a patch search");
+        clear(queue, buffers.lists, job.list_stride * (frames.count() - 1));
+        enqueue_tasks(queue, job, planes, frames.count() - 1, buffers.staged, buffers.lists);
+        return;
     }
+    clear(queue, buffers.entries, job.list_stride * static_cast<uint64_t>(job.keep));
+    clear(queue, buffers.bounds, job.list_stride);
+    enqueue_tasks(queue, job, planes, frames.count(), buffers.staged, buffers.entries, buffers.bounds);
+    _sort.enqueue(queue, {static_cast<size_t>(job.list_stride), 1, 1}, job, buffers.entries, buffers.lists);
 }
 } // namespace clstat_v1
 } // namespace arm_compute

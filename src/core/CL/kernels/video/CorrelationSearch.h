@@ -33,7 +33,7 @@ struct CorrelationShape
     size_t band_rows;
 };
 
-/** Stages the frames, and leaves the best match of each in the lists. */
+/** Stages the frames, and leaves the best match of each, or the K best of all, in the lists. */
 class CorrelationSearch
 {
 public:
@@ -41,8 +41,10 @@ public:
     {
         const cl::Buffer &centres;
         const cl::Buffer &staged;
-        /** With all bits set. */
         const cl::Buffer &lists;
+        /** For the K best: as large as the lists, and a match for each query. */
+        const cl::Buffer &entries;
+        const cl::Buffer &bounds;
     };
 
     /** A smaller window would leave most of a warp without a candidate. */
@@ -59,11 +61,18 @@ public:
                  const Buffers &buffers);
 
 private:
+    struct Planes;
+
+    template <typename... Arguments>
+    void enqueue_tasks(cl::CommandQueue &queue, const PatchSearchJob &job, const Planes &planes, size_t slots,
+                       const Arguments &...arguments);
+
     CorrelationShape _shape;
     uint64_t _launch_work;
     GroupedKernel _pairs;
     GroupedKernel _energies;
     GroupedKernel _search;
+    GroupedKernel _sort;
 };
 } // namespace clstat_v1
 } // namespace arm_compute

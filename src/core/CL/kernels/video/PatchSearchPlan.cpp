@@ -117,6 +117,14 @@ bool PatchSearchPlan::collects() const
     return shares_tiles() && _problem.info.best.has_value();
 }
 
+bool PatchSearchPlan::slides() const
+{
+    const PatchSearchInfo &info = _problem.info;
+    const bool has_words = _arithmetic == Arithmetic::Floats || _arithmetic == Arithmetic::Words;
+    return shares_tiles() && _tuning.tiles.run != 0 && !info.best && has_words && info.step == 1 &&
+           _problem.channels == 1 && column_words() <= _tuning.tiles.held_words;
+}
+
 bool PatchSearchPlan::is_half() const
 {
     return _arithmetic == Arithmetic::Halves;
@@ -212,6 +220,7 @@ CLBuildOptions PatchSearchPlan::search_options() const
     options.add_option(define("SEGMENT", _shared->segment));
     options.add_option(define("PITCH", _shared->pitch));
     options.add_option(define("BATCH", _shared->batch));
+    options.add_option_if(slides(), define("RUN", _tuning.tiles.run));
     options.add_option(define("QUEUE", _tuning.tiles.queue));
     options.add_option_if(tag_bits() != 0, define("TAG_BITS", tag_bits()));
     options.add_option_if(column_words() <= _tuning.tiles.held_words, "-DHOLD_OWN");
@@ -233,8 +242,8 @@ size_t PatchSearchPlan::rows_above() const
 
 uint64_t PatchSearchPlan::staged_guard() const
 {
-    // A tile that has one candidate inside the frame reaches at most its own size beyond it.
-    const uint64_t reach = span(tile_rows()) + 4;
+    // A tile that has one candidate inside the frame reaches at most its own size beyond it, or a window more.
+    const uint64_t reach = span(tile_rows()) + 4 + (slides() ? max_window_width + 2 * _tuning.tiles.run : 0);
     return _shared ? reach * planes() * strip_columns : reach * (planes() * _problem.width + 1) + lanes();
 }
 
@@ -304,7 +313,13 @@ std::vector<PatchSearchPlan::Launch> PatchSearchPlan::launches(size_t rows, size
     uint64_t steps = 0;
     uint64_t step_work = 0;
     uint64_t step_loops = 0;
-    if (_shared)
+    if (slides())
+    {
+        steps = window;
+        step_work = _shared->group * height * window;
+        step_loops = 2 * window;
+    }
+    else if (_shared)
     {
         steps = divide_up(frames * window * window, collects() ? dealt_parts() : 1);
         step_work = _shared->group * height * _problem.channels;
@@ -318,25 +333,26 @@ std::vector<PatchSearchPlan::Launch> PatchSearchPlan::launches(size_t rows, size
         step_loops = height * height / 2 + _side * _side * (lanes() * insertion + 4);
     }
 
-    // Short runs of steps come first, since they keep all the tiles in flight.
+    // Short stretches of steps come first, since they keep all the tiles in flight.
     const uint64_t work = std::max<uint64_t>(_tuning.launch_work / step_work, 1);
     const uint64_t longest = std::clamp<uint64_t>(work / (tiles * parts), 1, steps);
-    const uint64_t allowed = std::clamp<uint64_t>(_tuning.item_loops / step_loops, 1, std::max(longest, min_steps));
-    const uint64_t run = divide_up(steps, divide_up(steps, allowed));
-    const uint64_t parts_at_once = std::clamp<uint64_t>(work / (run * tiles), 1, UINT16_MAX);
-    const uint64_t tiles_at_once = std::max<uint64_t>(work / run, 1);
+    const uint64_t allowed =
+        std::clamp<uint64_t>(_tuning.item_loops / step_loops, 1, std::max(longest, slides() ? 1 : min_steps));
+    const uint64_t stretch = divide_up(steps, divide_up(steps, allowed));
+    const uint64_t parts_at_once = std::clamp<uint64_t>(work / (stretch * tiles), 1, UINT16_MAX);
+    const uint64_t tiles_at_once = std::max<uint64_t>(work / stretch, 1);
 
     std::vector<Launch> launches;
     for (uint64_t part = 0; part < parts; part += parts_at_once)
     {
         for (uint64_t tile = 0; tile < tiles; tile += tiles_at_once)
         {
-            for (uint64_t begin = 0; begin < steps; begin += run)
+            for (uint64_t begin = 0; begin < steps; begin += stretch)
             {
                 const Piece piece{static_cast<uint32_t>(tile),
                                   static_cast<uint32_t>(std::min(tiles_at_once, tiles - tile)),
                                   static_cast<uint32_t>(part), static_cast<uint32_t>(begin),
-                                  static_cast<uint32_t>(std::min(begin + run, steps))};
+                                  static_cast<uint32_t>(std::min(begin + stretch, steps))};
                 launches.push_back({piece, static_cast<size_t>(std::min<uint64_t>(parts_at_once, parts - part))});
             }
         }

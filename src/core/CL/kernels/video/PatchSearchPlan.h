@@ -39,6 +39,8 @@ public:
     bool shares_tiles() const;
     /** Whether the K best are bounded, collected and sorted, as cl_kernels/patch_search_collect.cl does. */
     bool collects() const;
+    /** Whether columns slide down the window, as in cl_kernels/patch_search_sliding.cl. */
+    bool slides() const;
     bool is_half() const;
     size_t group_size() const;
 

@@ -21,6 +21,7 @@ struct PatchSearchTuning
         unsigned wide_group;   /**< Work-items for wider patches. */
         unsigned height;       /**< Pixels between the first and the last row of queries, at most 32. */
         unsigned held_words;   /**< Registers to spend on the query frame. */
+        unsigned run;          /**< Candidates in a round of cl_kernels/patch_search_sliding.cl; 0 does without it. */
         unsigned batch;        /**< Candidates between two rounds of bookkeeping. */
         unsigned queue;        /**< Finds of the K best that a group holds back. */
         unsigned thinning;     /**< One in this many candidates serves to bound the K best. */
@@ -36,15 +37,22 @@ struct PatchSearchTuning
         unsigned queries; /**< The most along a side. */
     } lanes;
 
-    /** Warps that correlate grey bytes: cl_kernels/patch_correlation.cl. */
+    /** Of a tile for correlation. */
+    struct Height
+    {
+        unsigned rows;    /**< Of queries, */
+        unsigned patches; /**< and this many patch widths more, since a tile starts with one patch of work. */
+    };
+
+    /** Warps that correlate grey bytes: cl_kernels/video/correlation_task.h. */
     struct Correlation
     {
         unsigned local_bytes; /**< Of a warp, roughly; 0 leaves such searches to the other kernels. */
         unsigned registers;   /**< Of a work-item, for NVIDIA's compiler. */
         unsigned run;         /**< Candidates of a work-item, at most 3. */
         unsigned sums;        /**< That a work-item keeps in registers, at least. */
-        unsigned rows;        /**< Of queries in a tile, */
-        unsigned patches;     /**< and this many patch widths more, since a tile starts with one patch of work. */
+        Height each;          /**< For the best match of each frame. */
+        Height best; /**< For the K best, whose bounds tighten sooner with more tiles; 0 rows for other kernels. */
     } correlation;
 
     uint64_t launch_work; /**< Pixel differences in one launch, so that no driver's watchdog stops it. */

@@ -1,0 +1,141 @@
+/* The K best candidates of each query, in one pass. The options are those of video/correlation_task.h.
+ *
+ * Each batch gives its winner, its runner-up and so on, for as long as they are within the bound of the query's list.
+ * Once a few batches are done, most give nothing.
+ */
+#include "video/best_lists.h"
+#include "video/correlation_task.h"
+
+/* Finds wait here until every work-item has one to offer, since offering takes long. */
+typedef struct
+{
+    entry_t entries[2 * WARP];
+    uint queries[2 * WARP];
+    uint4 floors[WARP / 4];
+    uint votes;
+} Queue;
+
+INLINE entry_t entry_of_tag(const Task *task, local const Shared *shared, uint distance, uint tag)
+{
+    const uint code = shared->codes[tag];
+    return entry_of(distance, slot_of(code), code_of(task->slot, 0, 0) | code % code_of(1, 0, 0));
+}
+
+/* Keys below this may beat the bound. On flat video all distances tie, so the batch's place in the order counts. */
+INLINE uint limit_of(const Task *task, local const Shared *shared, entry_t bound, uint rest)
+{
+    const uint distance = bound >> ENTRY_TIE_BITS;
+    const uint beyond = distance + (entry_of_tag(task, shared, distance, 0) < bound ? 1 : 0);
+    return min((ulong)(beyond - rest) * TAGS, (ulong)OUTSIDE);
+}
+
+/* False for the query itself, and for a candidate that the batch only repeats. */
+INLINE bool is_offered(const Task *task, const Job *job, entry_t entry)
+{
+    const int2 shift = displacement_of(job, (uint)entry);
+    const uint2 place = convert_uint2(shift + WINDOW / 2);
+    const uint run = place.y * RUNS_IN_ROW + place.x / RUN;
+    return run - task->first_run < RUNS_IN_BATCH && !is_itself(job, task->slot, shift);
+}
+
+/* Offers the last of so many finds, one for each work-item, and returns how many are left. */
+INLINE uint offer_queued(local const Queue *queue, uint count, const Task *task, const Job *job, BestLists lists)
+{
+    const uint left = count - min(count, (uint)WARP);
+    const uint at = left + get_local_id(0);
+    if (at < count && is_offered(task, job, queue->entries[at]))
+    {
+        offer_entry(lists, job, queue->queries[at], queue->entries[at]);
+    }
+    return left;
+}
+
+/* Queues the finds of 32 columns of a leg's row, and returns how many then wait. Every work-item calls this. */
+INLINE uint collect(local Queue *queue, uint count, const Task *task, local Shared *shared, const Job *job,
+                    BestLists lists, uint leg, uint row, const int first)
+{
+    const uint id = get_local_id(0);
+    const uint column = task->x + first + id;
+    const uint query = list_of(job, min(column, job->columns - 1u), leg + row);
+    const entry_t bound = peek(lists.bounds + query);
+    uint key = winner_of(task, shared, row, first, false, 0);
+    const uint rest = rest_of_distance(shared, row, first);
+    const uint limit = limit_of(task, shared, bound, rest);
+
+    bool is_found = column < job->columns && key < limit;
+    int wanted = job->keep + (task->slot == job->own_slot ? 1 : 0);
+    NO_UNROLL for (uint finders = vote_in_warp(is_found, &queue->votes); finders != 0;
+                   finders = vote_in_warp(is_found, &queue->votes))
+    {
+        if (is_found)
+        {
+            const uint at = count + popcount(finders & (1u << id) - 1);
+            queue->entries[at] = entry_of_tag(task, shared, key / TAGS + rest, key % TAGS);
+            queue->queries[at] = query;
+        }
+        count += popcount(finders);
+        const uint floor = key + 1;
+        ((local uint *)queue->floors)[id] = floor;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (count >= WARP)
+        {
+            count = offer_queued(queue, count, task, job, lists);
+        }
+
+        const uint above = winner_of(task, shared, row, first, true, (local const uint *)queue->floors);
+        --wanted;
+        is_found = is_found && wanted != 0 && above < limit - floor;
+        key = floor + above;
+    }
+    return count;
+}
+
+/* All tiles take the likeliest candidates first, so that the bounds are soon tight. */
+kernel void collect_by_correlation(Job job, Planes planes, ulong first_task, global const uint *restrict staged,
+                                   global entry_t *entries, global entry_t *bounds)
+{
+    local Shared shared;
+    local Queue queue;
+    const BestLists lists = {entries, bounds};
+    const ulong number = first_task + get_group_id(0);
+    const uint turn = number / planes.tiles;
+    Task task;
+    start_task(&task, &shared, &job, &planes, staged, (job.own_slot + turn / planes.batches) % job.slots,
+               (planes.batches / 2 + turn) % planes.batches, number % planes.tiles);
+
+    uint count = 0;
+    NO_UNROLL for (uint leg = task.y; leg < task.end; leg += LEG)
+    {
+        const uint rows = start_leg(&task, &shared, &job, &planes, leg);
+        NO_UNROLL for (uint row = 0; row < rows; ++row)
+        {
+            UNROLL for (int first = 0; first < COLUMNS; first += WARP)
+            {
+                count = collect(&queue, count, &task, &shared, &job, lists, leg, row, first);
+            }
+            slide(&task, &shared, row);
+        }
+    }
+    offer_queued(&queue, count, &task, &job, lists);
+}
+
+/* A work-item takes a query. */
+kernel void sort_best_lists(Job job, global const entry_t *restrict entries, global Match *restrict lists)
+{
+    const size_t query = get_global_id(0);
+    if (query >= job.list_stride)
+    {
+        return;
+    }
+    entries += query * job.keep;
+    for (int i = 0; i < job.keep; ++i)
+    {
+        const entry_t entry = entries[i];
+        int place = 0;
+        for (int other = 0; other < job.keep; ++other)
+        {
+            place += entries[other] < entry || (entries[other] == entry && other < i) ? 1 : 0;
+        }
+        lists[query + place * job.list_stride] = match_in(entry);
+    }
+}
