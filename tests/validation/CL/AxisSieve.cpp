@@ -25,7 +25,7 @@ LineTuning sifting_tuning(Target target)
     tuning.max_item_values = 4096;
     tuning.team_values = 0;
     tuning.launch_values = 4096;
-    tuning.sifting = {9, 32, 4, 0, 12, 8192};
+    tuning.sifting = {9, 0, 32, 4, 0, 12, 8192};
     return tuning;
 }
 
@@ -156,6 +156,31 @@ BOOST_DATA_TEST_CASE(TypesAndSelections, data::xrange(datasets::num_parts), part
     {
         validate_clipping_of(variant, {ClipCenter::Mean, ClipSpread::StdDev, Median::Unwanted},
                              {{{9, 5}, {0}}, {{700, 3}, {0}}, {{11, 2, 333}, {2}}}, sifting_tuning(variant.target));
+    }
+}
+
+BOOST_DATA_TEST_CASE(ScratchStaysWithinATenthOfTheInput, data::xrange(2), shape)
+{
+    const Target target = shape == 0 ? Target::Cpu : Target::DesktopGpu;
+    CLRuntimeContext *context = context_of(target);
+    const LineSetting setting{"CLSigmaClip", context, context->compile_context(),
+                              default_line_tuning(description_of(target))};
+    SigmaClipInfo until_done;
+    until_done.max_iterations.reset();
+    // Configuring needs no memory for the input.
+    for (const TensorShape &size : {TensorShape(2724, 94113), TensorShape(8677, 18490), TensorShape(3, 70'000'000)})
+    {
+        for (const int axis : {0, 1})
+        {
+            for (const SigmaClipInfo &info : {SigmaClipInfo(), until_done})
+            {
+                CLTensor input(context);
+                input.allocator()->init(TensorInfo(size, 1, DataType::U8));
+                LineOutput means(context);
+                const auto engine = make_clipping_engine(setting, &input, nullptr, {axis}, {means.get()}, info, {});
+                BOOST_TEST(engine->scratch_bytes() < std::max<size_t>(size.total_size() / 10, 16U << 20));
+            }
+        }
     }
 }
 

@@ -89,9 +89,10 @@ INLINE void search_column(Winners *winners, const Tile *tile, const Job *job, gl
 /* The candidate that wins if all tie, in a window with this corner; NO_CODE if none lies in the frame. */
 INLINE uint first_code(const Job *job, int2 corner)
 {
-    const int2 first = max(-corner, 0);
-    const int2 last = min((int2)(job->width, job->height) - PATCH - corner, job->window - 1);
-    const int2 place = min(max(first, job->prefer_nearest ? job->window / 2 : 0), last);
+    // Oclgrind miscomputes max() of a vector and a scalar.
+    const int2 first = max(-corner, (int2)0);
+    const int2 last = min((int2)(job->width, job->height) - PATCH - corner, (int2)(job->window - 1));
+    const int2 place = min(max(first, (int2)(job->prefer_nearest ? job->window / 2 : 0)), last);
     return first.x <= last.x && first.y <= last.y ? code_of(0, place.x, place.y) : NO_CODE;
 }
 

@@ -47,7 +47,9 @@ public:
             }
         }
         const size_t real_bytes = data_size_from_type(problem.real_type());
-        const bool may_sift = holds_reals && !_by_rank && !is_set(correction);
+        // Segments come in many classes of length, whose lists would together take too much memory.
+        const bool may_sift = holds_reals && !_by_rank && !is_set(correction) && !problem.segments &&
+                              std::min(info.sigma_lower, info.sigma_upper) >= _tuning.sifting.least_sigma;
         const bool is_brief = !_needs_median && _iterations <= most_iterations_in_a_launch;
         const Sifts sifts = may_sift ? (is_brief ? Sifts::Everything : Sifts::Passes) : Sifts::Nothing;
         configure_kernels(

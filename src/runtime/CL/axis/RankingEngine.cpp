@@ -50,7 +50,7 @@ bool RankingEngine::configure_resident(const CLCompileContext &compile_context, 
 
 bool RankingEngine::configure_sifted(const LineSetting &setting, const std::vector<std::string> &features)
 {
-    const SievePlanner sieves(_problem, setting.compile_context.description(), _tuning.sifting, 0);
+    const SievePlanner sieves(_problem, setting.compile_context.description(), _tuning.sifting);
     for (size_t group = _max_group;;)
     {
         const Seating seating = _planner.sifting(group);
@@ -73,7 +73,8 @@ bool RankingEngine::configure_sifted(const LineSetting &setting, const std::vect
 std::optional<SievePlanner::Lists> RankingEngine::configure_sifted_pass(const CLCompileContext &compile_context,
                                                                         const CLBuildOptions &options)
 {
-    const SievePlanner sieves(_problem, compile_context.description(), _tuning.sifting, summary_bytes());
+    const SievePlanner sieves(_problem, compile_context.description(), _tuning.sifting,
+                              {summary_bytes(), summary_bytes(), summary_bytes() + state_bytes_beside_summary});
     if (sieves.most_items() < _problem.lines)
     {
         return std::nullopt;

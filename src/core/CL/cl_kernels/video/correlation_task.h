@@ -216,16 +216,16 @@ INLINE uint rest_of_distance(local const Shared *shared, uint row, const int fir
 INLINE uint winner_of(const Task *task, local Shared *shared, uint row, const int first, const bool has_floors,
                       local const uint *floors)
 {
-    local const uint *const energies = task->energies + row * ENERGIES_PITCH;
+    local const uint *const energies = task->energies + row * ENERGIES_PITCH + first;
     uint keys[WARP];
-    UNROLL for (int x = first; x < first + WARP; ++x)
+    UNROLL for (int x = 0; x < WARP; ++x)
     {
-        keys[x - first] = OUTSIDE;
+        keys[x] = OUTSIDE;
         UNROLL for (int i = 0; i < RUN; ++i)
         {
             // Adding OUTSIDE wraps, and max() then restores it.
-            const uint key = max(task->sums[i][x] + energies[x + i], energies[x + i]);
-            keys[x - first] = min(keys[x - first], has_floors ? key - floors[x - first] : key);
+            const uint key = max(task->sums[i][first + x] + energies[x + i], energies[x + i]);
+            keys[x] = min(keys[x], has_floors ? key - floors[x] : key);
         }
     }
     return least_in_warp(keys, shared->contest);

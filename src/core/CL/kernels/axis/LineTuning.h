@@ -30,6 +30,7 @@ struct LineTuning
     struct Sifting
     {
         unsigned least_length;   /**< Shorter lines are held in registers. */
+        double least_sigma;      /**< Below it, lists overflow and bounds reach the core too often. */
         unsigned item_values;    /**< For each member of a team, where the group allows. */
         unsigned adjacent_lines; /**< Neighbouring columns that a group takes. */
         unsigned items_per_unit; /**< With fewer work-items than this, lines are cut into parts. */

@@ -21,12 +21,11 @@ constexpr uint64_t most_budgets = 16;
 } // namespace
 
 SievePlanner::SievePlanner(const LineProblem &problem, const CLDeviceDescription &device,
-                           const LineTuning::Sifting &tuning, size_t item_bytes)
+                           const LineTuning::Sifting &tuning, Extras extras)
     : _lines(std::max<size_t>(problem.lines, 1)), _length(problem.length),
-      _element_bytes(data_size_from_type(problem.data_type)), _item_bytes(item_bytes), _least_slots(tuning.least_slots)
+      _element_bytes(data_size_from_type(problem.data_type)), _extras(extras), _least_slots(tuning.least_slots)
 {
-    // Segments may be far shorter than the longest.
-    const uint64_t input_bytes = problem.segments ? 0 : uint64_t{_lines} * _length * _element_bytes;
+    const uint64_t input_bytes = uint64_t{_lines} * _length * _element_bytes;
     _budget = std::min(std::clamp(input_bytes / input_bytes_per_scratch_byte, tuning.scratch_bytes,
                                   most_budgets * tuning.scratch_bytes),
                        device.max_allocation_size / 2);
@@ -34,8 +33,8 @@ SievePlanner::SievePlanner(const LineProblem &problem, const CLDeviceDescription
 
 size_t SievePlanner::most_items() const
 {
-    const uint64_t for_values = uint64_t{_lines} * _length / most_values_per_slot * _element_bytes;
-    const uint64_t items = (_budget - std::min(for_values, _budget)) / (_item_bytes + _least_slots * _element_bytes);
+    const uint64_t for_lines = uint64_t{_lines} * (_length / most_values_per_slot * _element_bytes + _extras.line);
+    const uint64_t items = (_budget - std::min(for_lines, _budget)) / (_extras.item + _least_slots * _element_bytes);
     // Seatings round up.
     return static_cast<size_t>(items - items / 8);
 }
@@ -45,7 +44,9 @@ std::optional<SievePlanner::Lists> SievePlanner::lists_for(const Seating &seatin
     const size_t item_values = divide_up(seating.part_length, seating.team);
     const uint64_t group_items = uint64_t{seating.group_lines} * seating.team * seating.parts;
     const size_t least_slots = _least_slots + item_values / most_values_per_slot;
-    const uint64_t fitting = _budget / (group_items * (_item_bytes + least_slots * _element_bytes));
+    const uint64_t group_extras =
+        group_items * _extras.item + uint64_t{seating.group_lines} * (_extras.line + seating.parts * _extras.part);
+    const uint64_t fitting = _budget / (group_extras + group_items * least_slots * _element_bytes);
     if (fitting == 0)
     {
         return std::nullopt;
@@ -56,9 +57,9 @@ std::optional<SievePlanner::Lists> SievePlanner::lists_for(const Seating &seatin
     Lists lists{};
     lists.wave_lines = groups * seating.group_lines;
     lists.items = static_cast<size_t>(groups * group_items);
-    lists.slots = std::min(static_cast<size_t>(_budget / lists.items - _item_bytes) / _element_bytes,
+    lists.slots = std::min(static_cast<size_t>((_budget / groups - group_extras) / group_items) / _element_bytes,
                            _least_slots + item_values / least_values_per_slot);
-    lists.bytes = lists.items * (_item_bytes + lists.slots * _element_bytes);
+    lists.bytes = lists.items * (_extras.item + lists.slots * _element_bytes);
     return lists;
 }
 } // namespace clstat_v1

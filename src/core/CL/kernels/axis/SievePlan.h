@@ -13,9 +13,16 @@ inline namespace clstat_v1
 class SievePlanner
 {
 public:
-    /** Each work-item keeps @p item_bytes besides its list. */
+    /** Bytes of scratch memory besides the lists. */
+    struct Extras
+    {
+        size_t item; /**< For each work-item. */
+        size_t part; /**< For each part of a line. */
+        size_t line;
+    };
+
     SievePlanner(const LineProblem &problem, const CLDeviceDescription &device, const LineTuning::Sifting &tuning,
-                 size_t item_bytes);
+                 Extras extras = {});
 
     /** How many work-items may share all the lines at once; 0 if even their lists would not fit. */
     size_t most_items() const;
@@ -25,7 +32,7 @@ public:
         size_t slots;      /**< In each list. */
         size_t wave_lines; /**< That are served at once. */
         size_t items;      /**< That those lines take. */
-        size_t bytes;      /**< For all that these keep. */
+        size_t bytes;      /**< For their lists, and what each work-item keeps besides. */
     };
 
     /** Nothing if there is no room for even one group's lines. */
@@ -35,7 +42,7 @@ private:
     size_t _lines;
     size_t _length;
     size_t _element_bytes;
-    size_t _item_bytes;
+    Extras _extras;
     size_t _least_slots;
     uint64_t _budget;
 };
