@@ -120,6 +120,10 @@ INLINE bool fit_window(Moments *moments, const Block *block, uint lane, local di
 /* False if no window holds the block, which is then left to add_block_to_digits(). */
 INLINE bool add_moments(Moments *moments, const Block *block, uint lane, local digit_t *digits)
 {
+#if defined(FAST_FP64) && ELEMENT_BITS == 16
+    // Looking first would keep the whole block in registers as floats.
+    return add_block_to_window(moments, block, lane, false);
+#else
     if (!fit_window(moments, block, lane, digits))
     {
         return false;
@@ -133,6 +137,7 @@ INLINE bool add_moments(Moments *moments, const Block *block, uint lane, local d
         add_block_to_window(moments, block, lane, false);
     }
     return true;
+#endif
 }
 
 #endif

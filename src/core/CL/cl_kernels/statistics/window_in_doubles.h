@@ -15,6 +15,11 @@ INLINE long steps_between(double from, double to)
 {
     return as_long(to) - as_long(from);
 }
+
+INLINE bool are_finite(double x)
+{
+    return isfinite(x);
+}
 #else
 typedef double8 doubles_t;
 // The products are exact, and fma() is slow on a CPU that lacks it.
@@ -25,6 +30,11 @@ INLINE long steps_between(double8 from, double8 to)
     const long8 eight = as_long8(to) - as_long8(from);
     const long4 four = eight.lo + eight.hi;
     return four.x + four.y + four.z + four.w;
+}
+
+INLINE bool are_finite(double8 x)
+{
+    return all(isfinite(x));
 }
 #endif
 
@@ -84,8 +94,8 @@ INLINE void count_units(long *totals, const uint stride, const Levels *levels, c
 }
 
 /* Each value adds at most 2^44 units, and the 64 that a sum takes of a block stay within the 2^51 that an anchor
- * allows. */
-INLINE void add_block_to_window(Moments *moments, const Block *block, uint lane, const bool wide)
+ * allows. Halves need not be known to be finite: if one is not, this adds nothing and returns false. */
+INLINE bool add_block_to_window(Moments *moments, const Block *block, uint lane, const bool wide)
 {
     const int high_unit = (int)moments->top - EXPONENT_BIAS - LIMB_BITS;
     const uint limbs = wide ? 3 : 2;
@@ -113,6 +123,17 @@ INLINE void add_block_to_window(Moments *moments, const Block *block, uint lane,
         add_to_levels(&abs_sum, fabs(x), 1, limbs - 1);
         add_to_levels(&squares, x, x, limbs);
     }
+#if defined(SUM)
+    const doubles_t witness = sum.at[0];
+#elif defined(ABS_SUM)
+    const doubles_t witness = abs_sum.at[0];
+#else
+const doubles_t witness = squares.at[0];
+#endif
+    if (ELEMENT_BITS == 16 && !are_finite(witness))
+    {
+        return false;
+    }
 #ifdef SUM
     count_units(moments->sum, 1, &sum, &no_sum, limbs - 1);
 #endif
@@ -122,6 +143,7 @@ INLINE void add_block_to_window(Moments *moments, const Block *block, uint lane,
 #ifdef STDDEV
     count_units(moments->squares, 2, &squares, &no_squares, limbs);
 #endif
+    return true;
 }
 
 #endif

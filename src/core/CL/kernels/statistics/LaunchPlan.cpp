@@ -61,6 +61,14 @@ bool is_plain_f32(const StatisticsProblem &problem)
            !problem.grouping && RecordLayout(problem).extrema_words == 0;
 }
 
+/** See StatisticsTuning::Crowded. */
+bool is_crowded(const StatisticsProblem &problem)
+{
+    const bool has_extrema = RecordLayout(problem).extrema_words != 0;
+    return problem.data_type == DataType::F16 ? problem.channels > 1 && !has_extrema
+                                              : problem.channels == 4 && has_extrema && !problem.has_mask;
+}
+
 /** @p value, but at most @p limit and at least 1. */
 uint64_t limited(uint64_t value, uint64_t limit)
 {
@@ -76,7 +84,8 @@ size_t KernelShape::vector_pixels(size_t pixel_bytes)
 KernelShape::KernelShape(const StatisticsProblem &problem, const CLDeviceDescription &device,
                          const StatisticsTuning &tuning)
     : block_pixels(vector_pixels(problem.channels * problem.element_bytes())), digit_copies(1),
-      sums_in_doubles(device.fp64 && device.fast_fp64 && has_sums_that_fit_doubles(problem))
+      sums_in_doubles(device.fp64 && device.fast_fp64 && has_sums_that_fit_doubles(problem)),
+      group_size(tuning.group_size)
 {
     const size_t max_float_block_pixels = sums_in_doubles ? max_block_pixels_in_doubles : max_block_pixels_in_limbs;
     const size_t bytes_per_pixel =
@@ -88,6 +97,19 @@ KernelShape::KernelShape(const StatisticsProblem &problem, const CLDeviceDescrip
     if (tuning.gpu_shape && sums_in_doubles && is_plain_f32(problem))
     {
         block_bytes /= 2;
+    }
+    if (tuning.gpu_shape && sums_in_doubles && tuning.crowded.group_size != 0 && is_crowded(problem))
+    {
+        const bool is_half = problem.data_type == DataType::F16;
+        group_size = std::min<size_t>(group_size, tuning.crowded.group_size);
+        if (problem.has_mask || !is_half)
+        {
+            block_bytes = block_bytes * tuning.crowded.block_percent / 100;
+        }
+        if (problem.channels == 4)
+        {
+            registers = is_half ? tuning.crowded.half_registers : tuning.crowded.float_registers;
+        }
     }
     while (2 * block_pixels <= std::min(block_bytes / bytes_per_pixel, max_pixels))
     {
@@ -125,7 +147,7 @@ LaunchPlan::LaunchPlan(const StatisticsProblem &problem, const CLDeviceDescripti
     // What one work-item may take.
     uint64_t item_blocks =
         limited(tuning.max_blocks_per_item, (has_sums ? max_item_pixels : max_launch_items) / _block_pixels);
-    _group_size = tuning.gpu_shape ? limited(tuning.group_size, max_group_size) : 1;
+    _group_size = tuning.gpu_shape ? limited(shape.group_size, max_group_size) : 1;
     if (tuning.gpu_shape && has_sums)
     {
         const uint64_t additions = additions_per_block(problem, _block_pixels);

@@ -24,6 +24,9 @@ struct KernelShape
     size_t digit_copies;
     /** Whether floats take cl_kernels/statistics/window_in_doubles.h. */
     bool sums_in_doubles;
+    size_t group_size;
+    /** The most for a work-item; 0 leaves that to the compiler. */
+    unsigned registers{0};
 };
 
 /** One launch: the same rectangle of each of some images. */

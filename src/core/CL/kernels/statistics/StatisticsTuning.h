@@ -25,6 +25,15 @@ struct StatisticsTuning
     unsigned max_blocks_per_item; /**< Some drivers end a work-item's loops after 65535 iterations in all. */
     unsigned local_bytes;         /**< Local memory to spend on copies of a group's totals. */
     uint64_t launch_pixels;       /**< Pixels in one launch, so that no driver's watchdog stops it. */
+
+    /** For floats of several channels whose sums in doubles leave room for few work-items. 0 changes nothing. */
+    struct Crowded
+    {
+        unsigned group_size;      /**< At most. Smaller groups fill the registers more evenly. */
+        unsigned block_percent;   /**< Of the usual block, where a longer one pays. */
+        unsigned half_registers;  /**< For NVIDIA's compiler, with four channels of F16. */
+        unsigned float_registers; /**< The same for four of F32, with extrema. */
+    } crowded{};
 };
 
 /** The row of the tuning table for @p device, with any values that were tuned for it. */
