@@ -25,7 +25,7 @@ LineTuning sifting_tuning(Target target)
     tuning.max_item_values = 4096;
     tuning.team_values = 0;
     tuning.launch_values = 4096;
-    tuning.sifting = {9, 0, 32, 4, 0, 12, 8192};
+    tuning.sifting = {9, 9, 0, 32, 4, 0, 12, 8192};
     return tuning;
 }
 
@@ -116,7 +116,7 @@ BOOST_AUTO_TEST_CASE(TheTestsTuningTakesBothWays)
     const Cost whole = cost_of(target, tuning, 900, Median::Unwanted);
     BOOST_TEST((whole.launches == 1 && whole.scratch_bytes != 0));
     const Cost passes = cost_of(target, tuning, 900, Median::Wanted);
-    tuning.sifting.least_length = std::numeric_limits<unsigned int>::max();
+    tuning.sifting.least_row = std::numeric_limits<unsigned int>::max();
     BOOST_TEST(passes.scratch_bytes > cost_of(target, tuning, 900, Median::Wanted).scratch_bytes + 900 * 4 / 20);
 }
 
@@ -192,7 +192,7 @@ BOOST_AUTO_TEST_CASE(DefaultTuning, *label("optimised"))
     const bool is_gpu = description_of(target).is_gpu;
     for (const int axis : {0, 1})
     {
-        for (const auto &[length, lines] : {std::pair<size_t, size_t>(4096, is_gpu ? 1100 : 9), {1'000'003, 2}})
+        for (const auto &[length, lines] : {std::pair<size_t, size_t>(4500, is_gpu ? 1100 : 9), {1'000'003, 2}})
         {
             validate_clipping(target, scenes(tuning, axis, length, lines), SigmaClipInfo(), {}, Median::Unwanted);
         }

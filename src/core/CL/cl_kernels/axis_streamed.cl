@@ -88,11 +88,17 @@ INLINE Sifted sift_share(Guess guess, const Clip *clip, Tails tails, const Line 
     Sifted sifted = {no_summary(), start_sieve(guess, clip)};
     Chunk chunk;
     uint first = seat->first;
-    NO_UNROLL for (; may_sift_whole(first, clip, &sifted.sieve, tails, job, seat); first += CHUNK * team_size(job))
+    NO_UNROLL for (; clip->iterations == 0 && has_whole_chunk(first, job, seat); first += CHUNK * team_size(job))
     {
         load_chunk(&chunk, line, job, first, seat->end, CHUNK);
         sift_whole(&chunk, &sifted.sieve, tails);
         add_chunk(&sifted.core, &chunk, job, first);
+    }
+    if (sifted.sieve.end == tails.room)
+    {
+        sifted.core = no_summary();
+        sifted.sieve.end = 0;
+        first = seat->first;
     }
     NO_UNROLL for (; first < seat->end; first += CHUNK * team_size(job))
     {

@@ -95,7 +95,7 @@ void RankingEngine::configure_kernels(const LineSetting &setting, const char *re
 {
     const CLCompileContext &compile_context = setting.compile_context;
     _key_bits = values.key_bits;
-    const Sifts sifts = _problem.length >= _tuning.sifting.least_length ? values.sifts : Sifts::Nothing;
+    const Sifts sifts = _planner.is_long_enough_to_sift() ? values.sifts : Sifts::Nothing;
     _is_one_launch = (sifts == Sifts::Everything && configure_sifted(setting, features)) ||
                      configure_resident(compile_context, resident_name, features, values);
     if (_is_one_launch)

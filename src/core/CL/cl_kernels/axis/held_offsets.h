@@ -115,4 +115,31 @@ INLINE real_t first_pivot(const value_t *values, local Offsets *shared, const Li
 #endif
 }
 
+#if defined(SOLO) && defined(GPU_SHAPE) && !defined(MEDIAN_CENTRE) && CAPACITY <= 16
+#define COUNTS_AHEAD
+
+INLINE real_t count_if_within(real_t count, value_t value, Bounds bounds)
+{
+#if defined(INLINE_PTX) && ELEMENT_BITS != 64
+    __asm__("{ .reg .pred p; setp.ge.f32 p, %1, %2; setp.le.and.f32 p, %1, %3, p; @p add.rn.f32 %0, %0, 0f3F800000; }"
+            : "+f"(count)
+            : "f"(value), "f"(bounds.lower), "f"(bounds.upper));
+    return count;
+#else
+    return count + (is_within(value, bounds) ? 1 : 0);
+#endif
+}
+
+/* At half the cost of a pass. So short a line hardly ever loses values twice. */
+INLINE uint count_within(const Source *source, Bounds bounds)
+{
+    real_t count = 0;
+    FOR_HELD(i)
+    {
+        count = count_if_within(count, source->values[i], bounds);
+    }
+    return (uint)count;
+}
+#endif
+
 #endif

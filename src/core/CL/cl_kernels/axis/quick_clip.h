@@ -4,6 +4,7 @@
  * the squares are in range; where it finds otherwise, it moves the pivot or changes the scale, and is repeated.
  *
  * A header before this one defines the Source of the values, and offsets_of_kept(), which makes a pass over it.
+ * With COUNTS_AHEAD it defines count_within() too, which can spare the last pass.
  */
 #ifndef CLSTAT_AXIS_QUICK_CLIP_H
 #define CLSTAT_AXIS_QUICK_CLIP_H
@@ -83,6 +84,9 @@ INLINE bool clip_quickly(Clip *clip, Description *left, Source *source, real_t p
             reject_outliers(clip, estimate, count, job);
             // Outliers pull the mean away from the pivot, but widen the spread by more.
             pivot = cancelled > squares / 2 ? mean : pivot;
+#ifdef COUNTS_AHEAD
+            is_active = clip->iterations < 2 || cancelled > squares / 2 || count_within(source, clip->kept) != count;
+#endif
         }
     } while (any_in_group(is_active, flag));
 

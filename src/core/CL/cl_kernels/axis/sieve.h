@@ -70,7 +70,10 @@ INLINE Picks pick_values(const Line *line, const LineJob *job, const Seat *seat,
     return picks;
 }
 
-#define LEAST_PICKS 32
+// More picks make for a wider core, and so for the shorter lists that long lines need.
+#define LEAST_PICKS 32u
+#define MOST_PICKS 256u
+#define VALUES_PER_PICK 128
 // Of normal noise, the geometric mean of the ranges above.
 #define DEVIATIONS_IN_RANGE REAL(3.05f)
 
@@ -78,7 +81,7 @@ INLINE Picks pick_values(const Line *line, const LineJob *job, const Seat *seat,
 INLINE Guess guess_core(const Line *line, local Picks *shared, const LineJob *job, const Seat *seat)
 {
     Picks all = {0, 0, 0, 0};
-    const uint count = max(team_size(job), (uint)LEAST_PICKS);
+    const uint count = max(team_size(job), clamp(job->length / VALUES_PER_PICK, LEAST_PICKS, MOST_PICKS));
     NO_UNROLL for (uint first = 0; first < count; first += team_size(job))
     {
         const Picks more = pick_values(line, job, seat, first + seat->member);
@@ -111,7 +114,6 @@ typedef struct
     global element_t *first;
     uint step;
     uint room;
-    uint bytes; // of an element, hidden from the compiler: it would shift and add where one product does
 } Tails;
 
 /* Among all the work-items of its wave. */
@@ -125,8 +127,7 @@ INLINE Tails tails_of(global uchar *scratch, const LineJob *job)
     const uint slots = job->parameters[TAIL_SLOTS];
     global element_t *all = (global element_t *)(scratch + job->parameters[TAILS_AT]);
     const uint group = get_local_size(0);
-    const Tails tails = {all + first_item_of_group(job) * slots + get_local_id(0), group, slots * group,
-                         job->parts != 0 ? ELEMENT_BYTES : 0};
+    const Tails tails = {all + first_item_of_group(job) * slots + get_local_id(0), group, (slots - 1) * group};
     return tails;
 }
 
@@ -152,22 +153,14 @@ INLINE Sieve start_sieve(Guess guess, const Clip *clip)
     return sieve;
 }
 
+/* A full list takes the value in a spare slot, where it is lost. */
 INLINE void list_if(bool is_listed, value_t value, Sieve *sieve, Tails tails)
 {
-#if defined(INLINE_PTX) && ELEMENT_BITS == 32 && defined(IS_FLOAT)
-    // The compiler would spend five instructions on the address and its step.
-    __asm__ volatile("{ .reg .pred p; .reg .u64 a; setp.ne.u32 p, %1, 0; mad.wide.u32 a, %0, %5, %2;"
-                     "@p st.global.f32 [a], %3; @p add.u32 %0, %0, %4; }"
-                     : "+r"(sieve->end)
-                     : "r"((uint)is_listed), "l"(tails.first), "f"(value), "r"(tails.step), "r"(tails.bytes)
-                     : "memory");
-#else
     if (is_listed)
     {
         tails.first[sieve->end] = element_of(value);
-        sieve->end += tails.step;
+        sieve->end = min(sieve->end + tails.step, tails.room);
     }
-#endif
 }
 
 /* Lists a chunk's tails while there is room, and leaves selected only the other values that are kept. */
@@ -184,15 +177,9 @@ INLINE void sift(Chunk *chunk, Sieve *sieve, Tails tails)
     }
 }
 
-/* Whether sift_whole() may take the chunk that starts at first. */
-INLINE bool may_sift_whole(uint first, const Clip *clip, const Sieve *sieve, Tails tails, const LineJob *job,
-                           const Seat *seat)
-{
-    return clip->iterations == 0 && position_in_chunk(job, first, CHUNK - 1) < seat->end &&
-           sieve->end + CHUNK * tails.step <= tails.room;
-}
-
-/* As sift(), at half the cost, before there are bounds. Values that are not finite may be listed. */
+/* As sift(), at half the cost, before there are bounds. Values that are not finite may be listed, and if the list
+ * fills up, the work must be done again.
+ */
 INLINE void sift_whole(Chunk *chunk, Sieve *sieve, Tails tails)
 {
     FOR_CHUNK(i)
@@ -206,6 +193,11 @@ INLINE void sift_whole(Chunk *chunk, Sieve *sieve, Tails tails)
         list_if(is_selected & !is_core, chunk->values[i], sieve, tails);
         chunk->selected[i] = is_selected & is_core;
     }
+}
+
+INLINE bool has_whole_chunk(uint first, const LineJob *job, const Seat *seat)
+{
+    return position_in_chunk(job, first, CHUNK - 1) < seat->end;
 }
 
 /* A full list has left tails in the core. */

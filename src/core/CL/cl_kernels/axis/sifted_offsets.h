@@ -4,7 +4,7 @@
 
 #include "axis/sieve.h"
 
-#define TAILS_AT_ONCE 4
+#define TAILS_AT_ONCE 8
 
 /* Offsets, and what rounding has added to their sums. */
 typedef struct
@@ -56,13 +56,18 @@ INLINE void read_values(Source *source, const Clip *clip, const LineJob *job, co
     source->core = none;
     source->sieve = start_sieve(source->guess, clip);
     uint first = seat->first;
-    NO_UNROLL for (; may_sift_whole(first, clip, &source->sieve, source->tails, job, seat);
-                   first += CHUNK * team_size(job))
+    NO_UNROLL for (; clip->iterations == 0 && has_whole_chunk(first, job, seat); first += CHUNK * team_size(job))
     {
         Chunk chunk;
         load_chunk(&chunk, &source->line, job, first, seat->end, CHUNK);
         sift_whole(&chunk, &source->sieve, source->tails);
         add_selected(&source->core, &chunk, CHUNK, source->scale, source->pivot);
+    }
+    if (source->sieve.end == source->tails.room)
+    {
+        source->core = none;
+        source->sieve.end = 0;
+        first = seat->first;
     }
     NO_UNROLL for (; first < seat->end; first += CHUNK * team_size(job))
     {

@@ -107,7 +107,12 @@ Seating LinePlanner::streaming(size_t group_size, size_t max_teams) const
 Seating LinePlanner::streaming(size_t group_size, size_t max_teams, size_t items) const
 {
     const size_t chunk = streaming_chunk();
-    const size_t adjacent = std::min({_neighbours, size_t{_tuning.adjacent_lines}, group_size});
+    size_t adjacent = std::min({_neighbours, size_t{_tuning.adjacent_lines}, group_size});
+    if (_lines > adjacent && _lines < 2 * adjacent)
+    {
+        // The second group of columns would be nearly empty.
+        adjacent = divide_up(_lines, 2);
+    }
     const size_t items_per_line = divide_up(std::min(items, _compute_units * _tuning.items_per_unit), _lines);
 
     size_t team = 1;
@@ -128,6 +133,11 @@ Seating LinePlanner::streaming(size_t group_size, size_t max_teams, size_t items
     seating.part_length = std::max<size_t>(divide_up(_length, parts * step), 1) * step;
     seating.parts = std::max<size_t>(divide_up(_length, seating.part_length), 1);
     return seating;
+}
+
+bool LinePlanner::is_long_enough_to_sift() const
+{
+    return _length >= (_neighbours > few_neighbours ? _tuning.sifting.least_column : _tuning.sifting.least_row);
 }
 
 Seating LinePlanner::sifting(size_t group_size) const

@@ -39,6 +39,8 @@ public:
     /** As streaming(), but with no more than about @p items work-items, unless whole lines need more. */
     Seating streaming(size_t group_size, size_t max_teams, size_t items) const;
 
+    bool is_long_enough_to_sift() const;
+
     /** A team for each whole line, which it streams through the sieve. */
     Seating sifting(size_t group_size) const;
 

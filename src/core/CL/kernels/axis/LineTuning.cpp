@@ -12,11 +12,11 @@ LineTuning row_for(const CLDeviceDescription &device)
 {
     constexpr uint64_t one = 1;
     // clang-format off
-    //                                     least          values   adjacent  items     least  scratch
-    //                                     length  sigma  an item  lines     per unit  slots  bytes
-    constexpr LineTuning::Sifting desktop {2049,   2.5,   128,     8,        256,      24,    15 << 20};
-    constexpr LineTuning::Sifting mobile  {2049,   2.5,   128,     8,        256,      24,    8 << 20};
-    constexpr LineTuning::Sifting cpu     {1025,   2.5,   4096,    32,       32,       24,    8 << 20};
+    //                                     least length  least  values   adjacent  items     least  scratch
+    //                                     row   column  sigma  an item  lines     per unit  slots  bytes
+    constexpr LineTuning::Sifting desktop {4097, 2049,   2.5,   256,     8,        256,      24,    15 << 20};
+    constexpr LineTuning::Sifting mobile  {2049, 2049,   2.5,   128,     8,        256,      24,    8 << 20};
+    constexpr LineTuning::Sifting cpu     {1025, 1025,   2.5,   4096,    32,       32,       24,    8 << 20};
     switch (device.device_class)
     {
         //                                       GPU    group  chunk      adjacent  items     values an item   values held        resident  launch     scratch

@@ -29,7 +29,8 @@ struct LineTuning
     /** Clipping by mean and deviation that reads a line once: cl_kernels/axis/sieve.h. */
     struct Sifting
     {
-        unsigned least_length;   /**< Shorter lines are held in registers. */
+        unsigned least_row;      /**< Shorter rows are held in registers, */
+        unsigned least_column;   /**< and so are shorter columns. */
         double least_sigma;      /**< Below it, lists overflow and bounds reach the core too often. */
         unsigned item_values;    /**< For each member of a team, where the group allows. */
         unsigned adjacent_lines; /**< Neighbouring columns that a group takes. */
