@@ -50,14 +50,19 @@ INLINE uint offer_queued(local const Queue *queue, uint count, const Task *task,
     return left;
 }
 
+/* Of column first + get_local_id(0) of a row of the tile. Places beyond the queries give the nearest. */
+INLINE uint query_of(const Task *task, const Job *job, uint y, const int first)
+{
+    return list_of(job, min(task->x + first + (uint)get_local_id(0), job->columns - 1u), min(y, task->end - 1));
+}
+
 /* Queues the finds of 32 columns of a leg's row, and returns how many then wait. Every work-item calls this. */
 INLINE uint collect(local Queue *queue, uint count, const Task *task, local Shared *shared, const Job *job,
-                    BestLists lists, uint leg, uint row, const int first)
+                    BestLists lists, entry_t bound, uint leg, uint row, const int first)
 {
     const uint id = get_local_id(0);
     const uint column = task->x + first + id;
-    const uint query = list_of(job, min(column, job->columns - 1u), leg + row);
-    const entry_t bound = peek(lists.bounds + query);
+    const uint query = query_of(task, job, leg + row, first);
     uint key = winner_of(task, shared, row, first, false, 0);
     const uint rest = rest_of_distance(shared, row, first);
     const uint limit = limit_of(task, shared, bound, rest);
@@ -103,15 +108,22 @@ kernel void collect_by_correlation(Job job, Planes planes, ulong first_task, glo
     start_task(&task, &shared, &job, &planes, staged, (job.own_slot + turn / planes.batches) % job.slots,
                (planes.batches / 2 + turn) % planes.batches, number % planes.tiles);
 
+    // A bound is fetched while the row before it slides.
+    entry_t ahead[COLUMNS / WARP];
+    UNROLL for (int i = 0; i < COLUMNS / WARP; ++i)
+    {
+        ahead[i] = peek(bounds + query_of(&task, &job, task.y, i * WARP));
+    }
     uint count = 0;
     NO_UNROLL for (uint leg = task.y; leg < task.end; leg += LEG)
     {
         const uint rows = start_leg(&task, &shared, &job, &planes, leg);
         NO_UNROLL for (uint row = 0; row < rows; ++row)
         {
-            UNROLL for (int first = 0; first < COLUMNS; first += WARP)
+            UNROLL for (int i = 0; i < COLUMNS / WARP; ++i)
             {
-                count = collect(&queue, count, &task, &shared, &job, lists, leg, row, first);
+                count = collect(&queue, count, &task, &shared, &job, lists, ahead[i], leg, row, i * WARP);
+                ahead[i] = peek(bounds + query_of(&task, &job, leg + row + 1, i * WARP));
             }
             slide(&task, &shared, row);
         }

@@ -35,16 +35,29 @@ INLINE void exchange_held(const Tile *tile, const operand_t *other, sum_t start,
     publish_columns(sums, exchange);
 }
 
-INLINE void contest(Winners *winners, local const four_sums_t *exchange, uint code)
+/* The factor is 1, hidden from the compiler: selecting would compete with comparing for one unit. */
+INLINE void take_if_better(rank_t *best_rank, uint *best_code, rank_t rank, uint code, uint factor)
 {
+#ifdef INLINE_PTX
+    __asm__("{ .reg .pred p; .reg .u64 a, b; mov.b64 a, {%3, %2}; mov.b64 b, {%1, %0}; setp.lt.u64 p, a, b;"
+            "@p mul.lo.u32 %0, %2, %4; @p mul.lo.u32 %1, %3, %4; }"
+            : "+r"(*best_rank), "+r"(*best_code)
+            : "r"(rank), "r"(code), "r"(factor));
+#else
+    const bool wins = beats(rank, code, *best_rank, *best_code);
+    *best_rank = wins ? rank : *best_rank;
+    *best_code = wins ? code : *best_code;
+#endif
+}
+
+INLINE void contest(Winners *winners, const Job *job, local const four_sums_t *exchange, uint column, uint row)
+{
+    const uint code = code_of(remoteness_of(job, code_of(0, column, row)), column, row);
     sum_t sums[SEGMENT];
     sum_along(exchange, sums);
     UNROLL for (int q = 0; q < SEGMENT; ++q)
     {
-        const rank_t rank = rank_of(sums[q]);
-        const bool wins = beats(rank, code, winners->ranks[q], winners->codes[q]);
-        winners->ranks[q] = wins ? rank : winners->ranks[q];
-        winners->codes[q] = wins ? code : winners->codes[q];
+        take_if_better(winners->ranks + q, winners->codes + q, rank_of(sums[q]), code, job->step);
     }
 }
 
@@ -76,7 +89,7 @@ INLINE void search_column(Winners *winners, const Tile *tile, const Job *job, gl
             exchange_held(tile, other + i, start, exchange);
             if ((uint)(job->y + tile->row + shift.y + row) <= (uint)(job->height - PATCH))
             {
-                contest(winners, exchange, code_of(remoteness_of(job, code_of(0, column, row)), column, row));
+                contest(winners, job, exchange, column, row);
             }
         }
         UNROLL for (int y = 0; y < HELD_ROWS; ++y)

@@ -88,7 +88,9 @@ std::optional<PatchSearchPlan::SharedTile> PatchSearchPlan::fit_shared_tile(uint
     const size_t rank_bytes = match_bytes() / 2;
     const size_t queue_bytes = _problem.info.best ? wish.queue * (rank_bytes + 8) : 0;
     const size_t other_bytes = 16 * tile.batch + queue_bytes + 64;
-    tile.rows = std::max(power_of_two_within(wish.height / step), min_shared_rows);
+    // A sliding column takes registers too, and beside a narrow patch, half the rows waste little.
+    const size_t height = may_slide() && 2 * patch < wish.height ? wish.height / 2 : wish.height;
+    tile.rows = std::max(power_of_two_within(height / step), min_shared_rows);
     for (; tile.rows >= min_shared_rows; tile.rows /= 2)
     {
         const size_t segments = tile.group / tile.rows;
@@ -117,12 +119,16 @@ bool PatchSearchPlan::collects() const
     return shares_tiles() && _problem.info.best.has_value();
 }
 
-bool PatchSearchPlan::slides() const
+bool PatchSearchPlan::may_slide() const
 {
     const PatchSearchInfo &info = _problem.info;
     const bool has_words = _arithmetic == Arithmetic::Floats || _arithmetic == Arithmetic::Words;
-    return shares_tiles() && _tuning.tiles.run != 0 && !info.best && has_words && info.step == 1 &&
-           _problem.channels == 1 && column_words() <= _tuning.tiles.held_words;
+    return _tuning.tiles.run != 0 && !info.best && has_words && info.step == 1 && _problem.channels == 1;
+}
+
+bool PatchSearchPlan::slides() const
+{
+    return shares_tiles() && may_slide() && column_words() <= _tuning.tiles.held_words;
 }
 
 bool PatchSearchPlan::is_half() const

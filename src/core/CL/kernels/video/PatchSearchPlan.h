@@ -93,6 +93,7 @@ private:
 
     static Arithmetic arithmetic_for(const PatchSearchProblem &problem, const CLDeviceDescription &device);
     std::optional<SharedTile> fit_shared_tile(uint64_t local_memory, size_t max_group) const;
+    bool may_slide() const;
     CLBuildOptions staged_options() const;
     size_t span(size_t queries) const;
     size_t tile_rows() const;
