@@ -79,9 +79,10 @@ Targets of_limit(double share)
 
 void add_large_images(Rows &rows)
 {
-    for (const DataType type : main_types)
+    for (const DataType type : {DataType::U8, DataType::S8, DataType::U16, DataType::S16, DataType::U32, DataType::S32,
+                                DataType::F16, DataType::F32})
     {
-        for (const size_t channels : main_channels)
+        for (const size_t channels : {1, 2, 3, 4})
         {
             Targets unmasked = of_limit(0.95);
             if (type == DataType::U8 && channels == 1)
@@ -93,11 +94,6 @@ void add_large_images(Rows &rows)
         }
     }
     rows.emplace_back(large(DataType::F32).filled_with(Distribution::NoisyWithNan), of_limit(0.9));
-    for (const DataType type : {DataType::S8, DataType::S16, DataType::U32, DataType::S32, DataType::F16})
-    {
-        rows.emplace_back(large(type), of_limit(0.95));
-        rows.emplace_back(large(type, 2).with_mask(), of_limit(0.95));
-    }
 }
 
 void add_harder_work(Rows &rows)

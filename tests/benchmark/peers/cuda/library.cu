@@ -104,13 +104,11 @@ cudaError_t histogram(Request &request)
 #define MASKED(name, T, channels)                                                                                      \
     FUNCTION(mean_stddev_##name##x##channels##_masked, reduce<T, channels, Source::Masked, false, Moments, Count>)
 #define OF_CHANNELS(name, T, channels) MEAN_STDDEV(name, T, channels) MASKED(name, T, channels)
-#define OF_OTHER_TYPE(name, T) MEAN_STDDEV(name, T, 1) MASKED(name, T, 2)
+#define OF_TYPE(name, T) OF_CHANNELS(name, T, 1) OF_CHANNELS(name, T, 2) OF_CHANNELS(name, T, 3) OF_CHANNELS(name, T, 4)
 #define ALL(name, T, channels)                                                                                         \
     FUNCTION(all_##name##x##channels, reduce<T, channels, Source::Plain, false, Moments, Extrema>)
 #define OF_MAIN_TYPE(name, T)                                                                                          \
-    OF_CHANNELS(name, T, 1)                                                                                            \
-    OF_CHANNELS(name, T, 3)                                                                                            \
-    OF_CHANNELS(name, T, 4)                                                                                            \
+    OF_TYPE(name, T)                                                                                                   \
     ALL(name, T, 1)                                                                                                    \
     FUNCTION(mean_stddev_##name##x1_cropped, reduce<T, 1, Source::Plain, true, Moments>)                               \
     FUNCTION(min_max_##name##x1, reduce<T, 1, Source::Plain, false, Extrema>)                                          \
@@ -121,11 +119,11 @@ cudaError_t histogram(Request &request)
 OF_MAIN_TYPE(U8, uint8_t)
 OF_MAIN_TYPE(U16, uint16_t)
 OF_MAIN_TYPE(F32, float)
-OF_OTHER_TYPE(S8, int8_t)
-OF_OTHER_TYPE(S16, int16_t)
-OF_OTHER_TYPE(U32, uint32_t)
-OF_OTHER_TYPE(S32, int32_t)
-OF_OTHER_TYPE(F16, __half)
+OF_TYPE(S8, int8_t)
+OF_TYPE(S16, int16_t)
+OF_TYPE(U32, uint32_t)
+OF_TYPE(S32, int32_t)
+OF_TYPE(F16, __half)
 MEAN_STDDEV(F64, double, 1)
 ALL(U8, uint8_t, 3)
 ALL(F32, float, 4)
