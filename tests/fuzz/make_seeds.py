@@ -45,7 +45,7 @@ for index, contents in enumerate(
         gzip.compress(b"P5 2 1 255 ab"),
         b"--part SCI,*\n" + fits_file(fits.PrimaryHDU(), extension),
         *(
-            fits_file(fits.PrimaryHDU(), fits.CompImageHDU(values[0].astype("i2"), compression_type=method))
+            fits_file(fits.PrimaryHDU(), fits.CompImageHDU(values.reshape(8, 9).astype("i2"), compression_type=method))
             for method in ["GZIP_1", "RICE_1", "HCOMPRESS_1", "PLIO_1"]
         ),
         b"P1 3 2 010 1 1 0",
