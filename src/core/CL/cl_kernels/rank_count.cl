@@ -115,6 +115,13 @@ INLINE void count_in_ranges(Notes *notes, const Block *block, uint channel, Lane
         const key_t offset = key - (many_slots ? slot_keys[slot] : (slot != 0 ? lane->last_key : lane->first_key));
         const uint bin = (slot << pass->bits) + (uint)(offset >> pass->shift);
         const bool is_counted = sample.selected && offset < range_keys;
+#ifdef GPU_SHAPE
+        // Few keys are in range, so a warp can often skip the rest.
+        if (!is_counted)
+        {
+            continue;
+        }
+#endif
         note_if(notes, i, counters, channel * counters_per_lane(pass) + bin, is_counted);
 #ifdef IS_FLOAT
         lane->counted_bits |= is_counted ? key : 0;

@@ -71,12 +71,11 @@ INLINE double as_wide_as_double(number_t x)
 }
 #endif
 
-/* The bits of the nearest double alone. */
+/* The bits of the nearest double alone. A NaN may be any. */
 INLINE long rounded_difference(number_t a, number_t b)
 {
 #if defined(NATIVE_DIFFERENCES) && (ELEMENT_BITS != 64 || defined(INLINE_PTX))
-    const long bits = as_long(as_wide_as_double(a) - as_wide_as_double(b)) & LONG_MAX;
-    return bits > DOUBLE_INFINITY_BITS ? LONG_MAX : bits;
+    return as_long(as_wide_as_double(a) - as_wide_as_double(b)) & LONG_MAX;
 #else
     return absolute_difference(a, b).bits;
 #endif
