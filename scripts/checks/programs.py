@@ -6,6 +6,7 @@ import sys
 
 from checks.harness import (
     ROOT,
+    Command,
     Harness,
     Outcome,
     Step,
@@ -33,7 +34,8 @@ def fuzz(harness: Harness) -> Outcome:
     seeded = harness.run([sys.executable, "tests/fuzz/make_seeds.py", corpus])
     options = ["-max_total_time=180", "-max_len=12000", "-malloc_limit_mb=2100", "-rss_limit_mb=4096"]
     failures = f"-artifact_prefix={harness.fresh_file('fuzz-')}"
-    return seeded + harness.run([harness.bin_dir / "clstat_fuzz", *options, failures, corpus])
+    command: Command = [harness.bin_dir / "clstat_fuzz", *options, failures, corpus]
+    return seeded + harness.run(command, LSAN_OPTIONS=f"suppressions={ROOT / 'scripts/lsan.supp'}")
 
 
 STEPS = [

@@ -143,6 +143,11 @@ def test_bad_files(clstat):
     [
         ("RICE_1", "ZTILE2", 0, "its ZTILE is not"),
         ("RICE_1", "ZVAL1", 0, "its ZVAL1 is not"),
+        ("RICE_1", "NAXIS1", "8x", "has no valid NAXIS1"),
+        ("RICE_1", "NAXIS2", 10**19, "has no valid NAXIS2"),
+        ("RICE_1", "PCOUNT", "", "has no valid PCOUNT"),
+        ("GZIP_1", "GCOUNT", 2, "has no valid GCOUNT"),
+        ("GZIP_1", "TFIELDS", -1, "has no valid TFIELDS"),
         ("RICE_1", "PCOUNT", 1, "tile 0 does not fit"),
         ("HCOMPRESS_1", "ZNAXIS1", 3, "tile 0 does not fit"),
     ],
@@ -151,7 +156,9 @@ def test_damage_that_cfitsio_would_trust(clstat, compression, keyword, value, ca
     fits.CompImageHDU(noise((12, 16), "i2"), compression_type=compression).writeto("a.fits")
     contents = Path("a.fits").read_bytes()
     at = contents.index(f"{keyword:8}=".encode()) + 10
-    assert cause in clstat.error("stats", write("a.fits", contents[:at] + b"%20d" % value + contents[at + 20 :]))
+    assert cause in clstat.error(
+        "stats", write("a.fits", contents[:at] + f"{value:>20}".encode() + contents[at + 20 :])
+    )
 
 
 CODINGS = [("RICE_1", "u1"), ("RICE_1", "i2"), ("RICE_1", "i4"), ("HCOMPRESS_1", "i2"), ("HCOMPRESS_1", "i4")]
