@@ -202,3 +202,12 @@ def test_damaged_tiles(clstat, compression, dtype):
     cause = "the FITS file is damaged: compressed tile 3 does not fit its header"
     assert clstat.error("stats", *names, "--frames", "1:2").splitlines() == [f"clstat: {n}: {cause}" for n in names]
     clstat.assert_reads(names[0], values[::2], "--frames", "0:3:2")
+
+
+@pytest.mark.parametrize("compression", ["GZIP_1", "GZIP_2"])
+def test_a_gzip_tile_that_stops_short(clstat, compression):
+    fits.CompImageHDU(noise((12, 16), "i2"), compression_type=compression).writeto("a.fits")
+    contents = bytearray(Path("a.fits").read_bytes())
+    # The table starts after two headers, with the length of the first tile.
+    contents[5760:5764] = (20).to_bytes(4, "big")
+    assert "tile 0 does not fit" in clstat.error("stats", write("a.fits", bytes(contents)))

@@ -25,15 +25,23 @@ bool is_whole_tile(fitsfile *fits, uint64_t tile, uint64_t pixels)
 {
     const FITSfile &coding = *fits->Fptr;
     const int method = coding.compress_type;
-    if (method != RICE_1 && method != HCOMPRESS_1 && method != PLIO_1)
-    {
-        return true;
-    }
     const auto row = static_cast<LONGLONG>(tile) + 1;
     int status = 0;
     LONGLONG length = 0;
-    fits_read_descriptll(fits, coding.cn_compressed, row, &length, nullptr, &status);
+    int column = coding.cn_compressed;
+    fits_read_descriptll(fits, column, row, &length, nullptr, &status);
     // A tile that did not suit the method lies in another column.
+    const bool is_aside = status == 0 && length == 0 && coding.cn_gzip_data > 0;
+    if (is_aside)
+    {
+        column = coding.cn_gzip_data;
+        fits_read_descriptll(fits, column, row, &length, nullptr, &status);
+    }
+    const bool is_gzip = is_aside || method == GZIP_1 || method == GZIP_2;
+    if (!is_gzip && method != RICE_1 && method != HCOMPRESS_1 && method != PLIO_1)
+    {
+        return true;
+    }
     if (status != 0 || length == 0)
     {
         return status == 0;
@@ -41,9 +49,13 @@ bool is_whole_tile(fitsfile *fits, uint64_t tile, uint64_t pixels)
     const auto read = [&](int type, auto &stream)
     {
         stream.resize(static_cast<size_t>(length));
-        return fits_read_col(fits, type, coding.cn_compressed, row, 1, length, nullptr, stream.data(), nullptr,
-                             &status) == 0;
+        return fits_read_col(fits, type, column, row, 1, length, nullptr, stream.data(), nullptr, &status) == 0;
     };
+    if (is_gzip)
+    {
+        std::vector<uint8_t> bytes;
+        return read(TBYTE, bytes) && is_whole_gzip_stream(bytes, pixels);
+    }
     if (method == PLIO_1)
     {
         std::vector<int16_t> words;

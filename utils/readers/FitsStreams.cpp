@@ -1,5 +1,8 @@
 #include "utils/readers/FitsStreams.h"
 
+#define ZLIB_CONST
+#include <zlib.h>
+
 #include "utils/Bytes.h"
 
 #include <algorithm>
@@ -262,5 +265,29 @@ bool is_whole_plio_stream(const std::vector<int16_t> &words, uint64_t pixels)
         at += operation == 1 ? 1 : 0;
     }
     return at == end && end <= words.size() && given <= pixels;
+}
+
+bool is_whole_gzip_stream(const std::vector<uint8_t> &bytes, uint64_t pixels)
+{
+    constexpr int gzip_window_bits = MAX_WBITS + 16;
+    z_stream stream{};
+    if (bytes.size() > UINT32_MAX || inflateInit2(&stream, gzip_window_bits) != Z_OK)
+    {
+        return false;
+    }
+    stream.next_in = bytes.data();
+    stream.avail_in = static_cast<uInt>(bytes.size());
+    std::vector<uint8_t> room(size_t{1} << 14);
+    uint64_t size = 0;
+    int status = Z_OK;
+    while (status == Z_OK && size / sizeof(double) <= pixels)
+    {
+        stream.next_out = room.data();
+        stream.avail_out = static_cast<uInt>(room.size());
+        status = inflate(&stream, Z_NO_FLUSH);
+        size += room.size() - stream.avail_out;
+    }
+    inflateEnd(&stream);
+    return status == Z_STREAM_END;
 }
 } // namespace clstat::io

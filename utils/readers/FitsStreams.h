@@ -13,4 +13,7 @@ bool is_whole_hcompress_stream(const std::vector<uint8_t> &bytes, uint64_t pixel
 
 /** The format lets a list leave out the zeros at its end, so this one may give fewer pixels. */
 bool is_whole_plio_stream(const std::vector<int16_t> &words, uint64_t pixels);
+
+/** CFITSIO would ask for more room without end if the stream stopped short. */
+bool is_whole_gzip_stream(const std::vector<uint8_t> &bytes, uint64_t pixels);
 } // namespace clstat::io
