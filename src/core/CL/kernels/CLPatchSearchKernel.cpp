@@ -1,5 +1,7 @@
 #include "src/core/CL/kernels/CLPatchSearchKernel.h"
 
+#include "src/core/CL/kernels/video/FillScratch.h"
+
 #include <algorithm>
 
 namespace arm_compute
@@ -66,11 +68,6 @@ std::vector<Place> places_in_tie_order(const PatchSearchInfo &info)
 cl_int as_int(size_t value)
 {
     return static_cast<cl_int>(value);
-}
-
-void fill(cl::CommandQueue &queue, const cl::Buffer &buffer, cl_uint word, uint64_t bytes)
-{
-    check_cl(queue.enqueueFillBuffer(buffer, word, 0, static_cast<size_t>(bytes)), "clear a patch search's scratch");
 }
 } // namespace
 
@@ -169,7 +166,7 @@ void CLPatchSearchKernel::set_scratch(cl::CommandQueue &queue, const Buffers &bu
 {
     _buffers = buffers;
     // What lies between the frames reaches no result, but is computed with.
-    fill(queue, _buffers[Staged], 0, scratch_bytes()[Staged]);
+    fill_scratch(queue, _buffers[Staged], 0, scratch_bytes()[Staged]);
     if (_plan->shares_tiles())
     {
         const std::vector<Place> places = places_in_tie_order(_problem->info);
@@ -269,7 +266,7 @@ void CLPatchSearchKernel::stage(cl::CommandQueue &queue, const Job &job)
     if (_plan->is_half())
     {
         constexpr size_t run = 128;
-        fill(queue, _buffers[Range], 0, scratch_bytes()[Range]);
+        fill_scratch(queue, _buffers[Range], 0, scratch_bytes()[Range]);
         _measure.enqueue(queue, {(_problem->width + run - 1) / run, _problem->height, _searched.count()}, job, video,
                          frames, _buffers[Range], as_int(run));
     }
@@ -305,7 +302,7 @@ void CLPatchSearchKernel::search(cl::CommandQueue &queue, const Job &job)
         enqueue_parts(queue, _search, job, parts, _buffers[Lists], _buffers[Order], cl_uint{1});
         return;
     }
-    fill(queue, _buffers[Lists], UINT32_MAX, scratch_bytes()[Lists]);
+    fill_scratch(queue, _buffers[Lists], UINT32_MAX, scratch_bytes()[Lists]);
     enqueue_parts(queue, _search, job, parts, _buffers[Lists]);
 }
 

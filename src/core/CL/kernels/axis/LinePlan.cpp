@@ -99,11 +99,6 @@ Seating LinePlanner::seated(size_t team, size_t adjacent, size_t max_teams) cons
     return seating;
 }
 
-Seating LinePlanner::streaming(size_t group_size, size_t max_teams) const
-{
-    return streaming(group_size, max_teams, SIZE_MAX);
-}
-
 Seating LinePlanner::streaming(size_t group_size, size_t max_teams, size_t items) const
 {
     const size_t chunk = streaming_chunk();

@@ -4,6 +4,7 @@
 #include "src/core/CL/kernels/axis/LineTuning.h"
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 
 namespace arm_compute
@@ -33,11 +34,10 @@ public:
     /** The positions that a streaming work-item loads at once. */
     size_t streaming_chunk() const;
 
-    /** For a pass that streams the lines through groups of up to @p group_size work-items and @p max_teams teams. */
-    Seating streaming(size_t group_size, size_t max_teams) const;
-
-    /** As streaming(), but with no more than about @p items work-items, unless whole lines need more. */
-    Seating streaming(size_t group_size, size_t max_teams, size_t items) const;
+    /** For a pass that streams the lines through groups of up to @p group_size work-items and @p max_teams teams.
+     *  It has no more than about @p items work-items, unless whole lines need more.
+     */
+    Seating streaming(size_t group_size, size_t max_teams, size_t items = SIZE_MAX) const;
 
     bool is_long_enough_to_sift() const;
 

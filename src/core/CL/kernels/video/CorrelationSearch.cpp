@@ -2,6 +2,7 @@
 
 #include "src/core/CheckedSize.h"
 #include "src/core/CL/kernels/KernelFilter.h"
+#include "src/core/CL/kernels/video/FillScratch.h"
 
 #include <algorithm>
 
@@ -27,13 +28,6 @@ constexpr uint64_t greatest_term = 81664;
 cl_uint as_uint(size_t value)
 {
     return static_cast<cl_uint>(value);
-}
-
-/** Sets all bits of so many 64-bit matches. */
-void clear(cl::CommandQueue &queue, const cl::Buffer &buffer, uint64_t matches)
-{
-    check_cl(queue.enqueueFillBuffer(buffer, cl_uint{UINT32_MAX}, 0, static_cast<size_t>(matches * sizeof(cl_ulong))),
-             "clear a patch search's lists");
 }
 } // namespace
 
@@ -182,14 +176,15 @@ void CorrelationSearch::enqueue(cl::CommandQueue &queue, const PatchSearchJob &j
                       {planes.pitch, divide_up<size_t>(planes.height - _shape.patch, energies_run), frames.count()},
                       job, planes, buffers.centres, buffers.staged, energies_run);
 
+    const uint64_t entry_bytes = job.list_stride * sizeof(cl_ulong); // for one of each query
     if (job.keep < 0)
     {
-        clear(queue, buffers.lists, job.list_stride * (frames.count() - 1));
+        fill_scratch(queue, buffers.lists, UINT32_MAX, entry_bytes * (frames.count() - 1));
         enqueue_tasks(queue, job, planes, frames.count() - 1, buffers.staged, buffers.lists);
         return;
     }
-    clear(queue, buffers.entries, job.list_stride * static_cast<uint64_t>(job.keep));
-    clear(queue, buffers.bounds, job.list_stride);
+    fill_scratch(queue, buffers.entries, UINT32_MAX, entry_bytes * static_cast<uint64_t>(job.keep));
+    fill_scratch(queue, buffers.bounds, UINT32_MAX, entry_bytes);
     enqueue_tasks(queue, job, planes, frames.count(), buffers.staged, buffers.entries, buffers.bounds);
     _sort.enqueue(queue, {static_cast<size_t>(job.list_stride), 1, 1}, job, buffers.entries, buffers.lists);
 }
