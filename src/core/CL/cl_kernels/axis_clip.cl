@@ -66,7 +66,11 @@ kernel void resident_clip(LINE_ARGUMENTS)
 #ifdef CLIPS_QUICKLY
     local Offsets offsets[TEAM_MEMORY];
     Source source = {values, shared};
+#ifdef MEDIAN_CENTRE
+    const real_t pivot = NAN;
+#else
     const real_t pivot = first_pivot(values, offsets, &job, &seat);
+#endif
     is_described = clip_quickly(&clip, &left, &source, pivot, offsets, &flag, &job, &seat) &&
                    job.parameters[APPLIES_LAST_BOUNDS] == 0;
 #else

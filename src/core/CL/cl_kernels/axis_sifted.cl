@@ -20,7 +20,7 @@ kernel void sifted_clip(LINE_ARGUMENTS)
     source.line = line;
     source.guess = guess_core(&line, picks, &job, &seat);
     source.tails = tails_of(scratch, &job);
-    source.scale = 0;
+    source.core.scale = 0;
     Clip clip = start_clipping();
     Description left;
     const bool is_described = clip_quickly(&clip, &left, &source, source.guess.centre, offsets, &flag, &job, &seat) &&

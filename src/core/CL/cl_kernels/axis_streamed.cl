@@ -62,9 +62,19 @@ INLINE Bounds kept_of(global const State *state)
 
 #ifdef SIFTS
 
+typedef Summary Core;
+
+INLINE void clear_core(Core *core)
+{
+    *core = no_summary();
+}
+
+#define add_to_core add_chunk
+#include "axis/sifting.h"
+
 typedef struct
 {
-    Summary core;
+    Core core;
     Sieve sieve;
 } Sifted;
 
@@ -80,34 +90,6 @@ kernel void streamed_guess(LINE_ARGUMENTS)
     {
         state_of(scratch, &seat)->guess = guess;
     }
-}
-
-INLINE Sifted sift_share(Guess guess, const Clip *clip, Tails tails, const Line *line, const LineJob *job,
-                         const Seat *seat)
-{
-    Sifted sifted = {no_summary(), start_sieve(guess, clip)};
-    Chunk chunk;
-    uint first = seat->first;
-    NO_UNROLL for (; clip->iterations == 0 && has_whole_chunk(first, job, seat); first += CHUNK * team_size(job))
-    {
-        load_chunk(&chunk, line, job, first, seat->end, CHUNK);
-        sift_whole(&chunk, &sifted.sieve, tails);
-        add_chunk(&sifted.core, &chunk, job, first);
-    }
-    if (sifted.sieve.end == tails.room)
-    {
-        sifted.core = no_summary();
-        sifted.sieve.end = 0;
-        first = seat->first;
-    }
-    NO_UNROLL for (; first < seat->end; first += CHUNK * team_size(job))
-    {
-        load_chunk(&chunk, line, job, first, seat->end, 0);
-        sift(&chunk, &sifted.sieve, tails);
-        add_chunk(&sifted.core, &chunk, job, first);
-    }
-    finish_sieve(&sifted.sieve, tails);
-    return sifted;
 }
 
 /* Of a work-item's own values. */
@@ -126,7 +108,7 @@ INLINE Summary summarise_kept(global const State *state, global uchar *scratch, 
     Sifted sifted = *saved;
     if (clip.iterations == 0 || !serves(&sifted.sieve, clip.kept))
     {
-        sifted = sift_share(state->guess, &clip, tails, line, job, seat);
+        sifted.sieve = sift_share(&sifted.core, state->guess, &clip, tails, line, job, seat);
         *saved = sifted;
     }
     NO_UNROLL for (uint first = 0; first < sifted.sieve.end; first += CHUNK * tails.step)

@@ -130,6 +130,11 @@ INLINE uint position_in_chunk(const LineJob *job, uint first, uint i)
     return first + i * team_size(job);
 }
 
+INLINE bool has_whole_chunk(uint first, const LineJob *job, const Seat *seat)
+{
+    return position_in_chunk(job, first, CHUNK - 1) < seat->end;
+}
+
 #define FOR_EACH_CHUNK(first, job, seat)                                                                               \
     NO_UNROLL for (uint first = (seat)->first; first < (seat)->end; first += CHUNK * team_size(job))
 

@@ -104,9 +104,7 @@ INLINE real_t first_pivot(const value_t *values, local Offsets *shared, const Li
     const real_t middle =
         median_of_three(median_of_three(picks[0], picks[3], picks[6]), median_of_three(picks[1], picks[4], picks[7]),
                         median_of_three(picks[2], picks[5], picks[8]));
-#ifdef MEDIAN_CENTRE
-    return NAN;
-#elif defined(SOLO)
+#ifdef SOLO
     return middle;
 #else
     Offsets all = {isnan(middle) ? 0 : 1, isnan(middle) ? 0 : middle, 0};

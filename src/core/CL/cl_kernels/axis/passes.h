@@ -30,7 +30,7 @@ INLINE Summary summarise_share(Bounds kept, const Line *line, const LineJob *job
     add_chunk(&summary, &chunk, job, 0);
 #else
     uint first = seat->first;
-    NO_UNROLL for (; position_in_chunk(job, first, CHUNK - 1) < seat->end; first += CHUNK * team_size(job))
+    NO_UNROLL for (; has_whole_chunk(first, job, seat); first += CHUNK * team_size(job))
     {
         load_kept(&chunk, kept, line, job, first, seat->end, CHUNK);
         add_chunk(&summary, &chunk, job, first);

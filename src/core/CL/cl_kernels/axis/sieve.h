@@ -195,20 +195,6 @@ INLINE void sift_whole(Chunk *chunk, Sieve *sieve, Tails tails)
     }
 }
 
-INLINE bool has_whole_chunk(uint first, const LineJob *job, const Seat *seat)
-{
-    return position_in_chunk(job, first, CHUNK - 1) < seat->end;
-}
-
-/* A full list has left tails in the core. */
-INLINE void finish_sieve(Sieve *sieve, Tails tails)
-{
-    if (sieve->end == tails.room)
-    {
-        sieve->core = sieve->kept;
-    }
-}
-
 /* Fills the first few places of a chunk from the list, and selects those of them that lie within the bounds. */
 INLINE void load_tails(Chunk *chunk, const uint count, uint first, Bounds kept, const Sieve *sieve, Tails tails)
 {

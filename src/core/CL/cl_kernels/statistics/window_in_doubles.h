@@ -93,6 +93,13 @@ INLINE void count_units(long *totals, const uint stride, const Levels *levels, c
     }
 }
 
+INLINE void add_to_all(Levels *sum, Levels *abs_sum, Levels *squares, doubles_t x, const uint limbs)
+{
+    add_to_levels(sum, x, 1, limbs - 1);
+    add_to_levels(abs_sum, fabs(x), 1, limbs - 1);
+    add_to_levels(squares, x, x, limbs);
+}
+
 /* Each value adds at most 2^44 units, and the 64 that a sum takes of a block stay within the 2^51 that an anchor
  * allows. Halves need not be known to be finite: if one is not, this adds nothing and returns false. */
 INLINE bool add_block_to_window(Moments *moments, const Block *block, uint lane, const bool wide)
@@ -107,7 +114,8 @@ INLINE bool add_block_to_window(Moments *moments, const Block *block, uint lane,
 #ifdef GPU_SHAPE
     FOR_EACH_PIXEL(i, block)
     {
-        const double x = as_float(selected_sample(block, i, lane).a);
+        add_to_all(&sum, &abs_sum, &squares, as_float(selected_sample(block, i, lane).a), limbs);
+    }
 #else
     float values[BLOCK_PIXELS + 8];
     FOR_EACH_PIXEL(i, block)
@@ -117,18 +125,15 @@ INLINE bool add_block_to_window(Moments *moments, const Block *block, uint lane,
     vstore8((float8)0, 0, values + block->pixels);
     for (size_t i = 0; i < block->pixels; i += 8)
     {
-        const double8 x = convert_double8(vload8(0, values + i));
-#endif
-        add_to_levels(&sum, x, 1, limbs - 1);
-        add_to_levels(&abs_sum, fabs(x), 1, limbs - 1);
-        add_to_levels(&squares, x, x, limbs);
+        add_to_all(&sum, &abs_sum, &squares, convert_double8(vload8(0, values + i)), limbs);
     }
+#endif
 #if defined(SUM)
     const doubles_t witness = sum.at[0];
 #elif defined(ABS_SUM)
     const doubles_t witness = abs_sum.at[0];
 #else
-const doubles_t witness = squares.at[0];
+    const doubles_t witness = squares.at[0];
 #endif
     if (ELEMENT_BITS == 16 && !are_finite(witness))
     {
