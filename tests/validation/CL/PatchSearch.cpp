@@ -208,6 +208,7 @@ void check_correlation(const Build &build, const std::vector<unsigned int> &wind
 const Build shared_bytes{Target::DesktopGpu, DataType::U8, 1, 7};
 const Build shared_floats{Target::GpuWithGroupsOf64, DataType::F32, 1, 5, 2};
 const Build sliding_floats{Target::GpuWithGroupsOf64, DataType::F32, 1, 5};
+const Build wide_floats{Target::GpuWithGroupsOf64, DataType::F32, 1, 16};
 const Build mobile_floats{Target::MobileGpu, DataType::F32, 3, 4, 3, l1};
 const Build cpu_bytes{Target::Cpu, DataType::U8, 1, 7};
 } // namespace
@@ -226,6 +227,15 @@ BOOST_AUTO_TEST_CASE(CandidatesThatShareTheirLoads)
     check_build({Target::DesktopGpu, DataType::U32, 1, 41, 1, l1}, 8, 150, 0);
 }
 
+BOOST_AUTO_TEST_CASE(TheBestOfAllFramesFromSharedLoads)
+{
+    for (const unsigned int best : {2U, 8U, 32U})
+    {
+        check_build(wide_floats, 12, 150, best);
+    }
+    check_build({Target::DesktopGpu, DataType::S32, 1, 17, 1, l1}, 8, 150, 5);
+}
+
 BOOST_AUTO_TEST_CASE(WindowsOfNothingButNaNBreakTiesByRule)
 {
     Random random(14);
@@ -236,6 +246,13 @@ BOOST_AUTO_TEST_CASE(WindowsOfNothingButNaNBreakTiesByRule)
         vary_options(search, false, random);
         search.info.max_distance.reset();
         check(search, {sliding_floats.target}, exact);
+
+        search = search_of(HostTensor(TensorShape(25, 22, 3), DataType::F32, 1, not_a_number), wide_floats,
+                           random.between(1U, 12U));
+        search.info.best = 4;
+        vary_options(search, false, random);
+        search.info.max_distance.reset();
+        check(search, {wide_floats.target}, exact);
     }
 }
 
@@ -318,6 +335,8 @@ BOOST_AUTO_TEST_CASE(TinyFrames, *label("oclgrind"))
     search.info.best.reset();
     check(search, setting, exact);
     search.video = small_integers(search.video.shape(), sliding_floats, 9, random);
+    check(search, setting, exact);
+    search.info.best = 3;
     check(search, setting, exact);
 }
 
@@ -402,9 +421,9 @@ BOOST_AUTO_TEST_CASE(GreatestDistances)
 
 BOOST_AUTO_TEST_CASE(FlatVideoBreaksTiesByRule)
 {
-    for (const Build &build : {shared_bytes, cpu_bytes})
+    for (const Build &build : {shared_bytes, wide_floats, cpu_bytes})
     {
-        Search search = search_of(HostTensor(TensorShape(20, 20, 3), build.type, 1, 9), build, 6);
+        Search search = search_of(HostTensor(TensorShape(30, 30, 3), build.type, 1, 9), build, 6);
         const auto matches_at_5_5 = [&]
         {
             const HostTensor positions = run_search(search, {build.target}).positions;
@@ -421,7 +440,7 @@ BOOST_AUTO_TEST_CASE(FlatVideoBreaksTiesByRule)
 BOOST_AUTO_TEST_CASE(BadValuesSpoilOnlyTheirOwnPatches)
 {
     Random random(4);
-    for (const Build &build : {shared_floats, sliding_floats, mobile_floats})
+    for (const Build &build : {shared_floats, sliding_floats, wide_floats, mobile_floats})
     {
         // Tiny differences beside huge values would vanish from any sum that subtracts.
         const auto draw = [&]
@@ -439,7 +458,7 @@ BOOST_AUTO_TEST_CASE(BadValuesSpoilOnlyTheirOwnPatches)
 BOOST_AUTO_TEST_CASE(ShortLaunchesAndBandsChangeNothing)
 {
     Random random(5);
-    for (const Build &build : {shared_bytes, shared_floats, sliding_floats, cpu_bytes})
+    for (const Build &build : {shared_bytes, shared_floats, sliding_floats, wide_floats, cpu_bytes})
     {
         VideoSetting setting{build.target};
         setting.tuning = default_patch_search_tuning(description_of(build.target));
@@ -453,10 +472,29 @@ BOOST_AUTO_TEST_CASE(ShortLaunchesAndBandsChangeNothing)
     }
 }
 
+BOOST_AUTO_TEST_CASE(BoundsFromSomeCandidatesAndAFullQueueChangeNothing)
+{
+    Random random(15);
+    for (const Build &build : {sliding_floats, wide_floats})
+    {
+        VideoSetting setting{build.target};
+        setting.tuning = default_patch_search_tuning(description_of(build.target));
+        setting.tuning->tiles.thinning = 3;
+        setting.tuning->tiles.per_match = 1;
+        setting.tuning->tiles.queue = 16;
+        for (const size_t top : {1, 99})
+        {
+            Search search = search_of(small_integers(TensorShape(80, 40, 3), build, top, random), build, 9);
+            search.info.best = 6;
+            check(search, setting, exact);
+        }
+    }
+}
+
 BOOST_AUTO_TEST_CASE(QueriesWithTooManyFindsAreSearchedAgain)
 {
     Random random(6);
-    for (const Build &build : {shared_bytes, shared_floats})
+    for (const Build &build : {shared_bytes, shared_floats, wide_floats})
     {
         VideoSetting setting{build.target};
         setting.tuning = default_patch_search_tuning(description_of(build.target));

@@ -2,23 +2,43 @@
  *
  * Registers have no room for K matches of every query in a tile. But the K-th best of those winners is a bound on the
  * K-th best of all, and few candidates are within it. So the distances are worked out again, and those few collected
- * and sorted. The options are those of video/tile.h, and:
- *
- * -DQUEUE  finds that a work-group holds back, so that its loop need not wait for global memory
+ * and sorted. The options are those of video/tile.h and video/finds.h.
  */
 #pragma OPENCL FP_CONTRACT OFF
 
-#include "video/tile.h"
+#include "video/finds.h"
 
-/* How many entries of a list precede a match. */
-INLINE int place_in(const Job *job, global const Match *list, int length, Match match)
+// Entries that are placed together, so that each load and tie_order() serves that many comparisons.
+#define PLACED 16
+
+typedef struct
 {
-    int place = 0;
-    for (int i = 0; i < length; ++i)
+    Match matches[PLACED];
+    int places[PLACED]; // how many entries precede each; more than any list holds, beyond its end
+} Placed;
+
+/* The entries of a list from first on. */
+INLINE Placed place_entries(const Job *job, global const Match *list, int length, int first)
+{
+    Placed placed;
+    ulong orders[PLACED];
+    UNROLL for (int i = 0; i < PLACED; ++i)
     {
-        place += precedes(job, list[i * job->list_stride], match) ? 1 : 0;
+        placed.matches[i] = list[min(first + i, length - 1) * job->list_stride];
+        placed.places[i] = first + i < length ? 0 : INT_MAX / 2;
+        orders[i] = tie_order(job, placed.matches[i].code);
     }
-    return place;
+    _Pragma("unroll 2") for (int other = 0; other < length; ++other)
+    {
+        const Match rival = list[other * job->list_stride];
+        const ulong order = tie_order(job, rival.code);
+        UNROLL for (int i = 0; i < PLACED; ++i)
+        {
+            const rank_t rank = placed.matches[i].rank;
+            placed.places[i] += (rival.rank < rank) | ((rival.rank == rank) & (order < orders[i]));
+        }
+    }
+    return placed;
 }
 
 kernel void bound_matches(Job job, global const Match *restrict winners, int parts, global Match *restrict bounds,
@@ -30,57 +50,17 @@ kernel void bound_matches(Job job, global const Match *restrict winners, int par
         return;
     }
     Match bound = match_of(NO_RANK, NO_CODE);
-    for (int part = 0; part < parts; ++part)
+    NO_UNROLL for (int first = 0; first < parts && bound.code == NO_CODE; first += PLACED)
     {
-        const Match winner = winners[query + part * job.list_stride];
-        if (place_in(&job, winners + query, parts, winner) == job.keep - 1)
+        const Placed placed = place_entries(&job, winners + query, parts, first);
+        UNROLL for (int i = 0; i < PLACED; ++i)
         {
-            bound = winner;
-            break;
+            bound.code = placed.places[i] == job.keep - 1 ? placed.matches[i].code : bound.code;
+            bound.rank = placed.places[i] == job.keep - 1 ? placed.matches[i].rank : bound.rank;
         }
     }
     bounds[query] = bound;
     counts[query] = 0;
-}
-
-typedef struct
-{
-    global const Match *bounds;
-    global uint *counts;
-    global Match *matches;
-    uint capacity;
-} Finds;
-
-INLINE void record(const Job *job, const Finds *finds, uint query, Match match)
-{
-    if (!precedes(job, finds->bounds[query], match))
-    {
-        const uint at = atomic_inc(finds->counts + query);
-        if (at < finds->capacity)
-        {
-            finds->matches[query + at * job->list_stride] = match;
-        }
-    }
-}
-
-/* sums[q] for a q that is not constant, by halving: an index would move the array out of its registers. */
-INLINE sum_t pick(const sum_t sums[SEGMENT], uint q)
-{
-    sum_t left[32];
-    UNROLL for (int i = 0; i < 32; ++i)
-    {
-        left[i] = sums[i < SEGMENT ? i : SEGMENT - 1];
-    }
-    UNROLL for (int level = 0; level < 5; ++level)
-    {
-        UNROLL for (int i = 0; i < 16; ++i)
-        {
-            const sum_t even = left[2 * i];
-            const sum_t odd = left[2 * i + 1];
-            left[i] = (q & 1u << level) ? odd : even;
-        }
-    }
-    return left[0];
 }
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
@@ -90,14 +70,10 @@ collect_matches(Job job, Piece piece, global const staged_t *restrict staged, gl
 {
     local four_sums_t exchange[EXCHANGE_SIZE];
     local candidate_t batch[BATCH];
-    local rank_t queued_ranks[QUEUE];
-    local uint queued_codes[QUEUE];
-    local uint queued_queries[QUEUE];
-    local uint queued;
-    const Finds finds = {bounds, counts, matches, capacity};
+    local Queue queue;
+    const Finds finds = {bounds, counts, matches, capacity, &queue};
     Tile tile;
     start_tile(&tile, &job, staged, piece.first_tile + get_group_id(0), exchange);
-    const uint first_query = list_of(&job, tile.column, tile.row);
 
     rank_t limits[SEGMENT];
     bool are_limits_loose = true;
@@ -107,7 +83,7 @@ collect_matches(Job job, Piece piece, global const staged_t *restrict staged, gl
         const uint count = start_batch(batch, &job, &piece, order, centres, parts, first);
         if (get_local_id(0) == 0)
         {
-            queued = 0;
+            queue.count = 0;
         }
         // Once the candidates come after a bound's own, they must beat it. Flat video would else pass every one.
         if (are_limits_loose)
@@ -115,7 +91,7 @@ collect_matches(Job job, Piece piece, global const staged_t *restrict staged, gl
             const ulong earliest = tie_order(&job, batch[0].w);
             UNROLL for (int q = 0; q < SEGMENT; ++q)
             {
-                const Match bound = bounds[tile.exists & 1u << q ? first_query + q * (uint)job.column_stride : 0];
+                const Match bound = bound_of(&finds, &tile, &job, q);
                 limits[q] = bound.rank + (bound.code != NO_CODE && earliest <= tie_order(&job, bound.code) ? 1 : 0);
             }
         }
@@ -131,32 +107,12 @@ collect_matches(Job job, Piece piece, global const staged_t *restrict staged, gl
             {
                 found |= rank_of(sums[q]) < limits[q] ? 1u << q : 0;
             }
-            for (found &= inside; found != 0;)
-            {
-                const uint q = 31 - clz(found);
-                found ^= 1u << q;
-                const uint query = first_query + q * (uint)job.column_stride;
-                const Match match = match_of(rank_of(pick(sums, q)), candidate.w);
-                const uint at = atomic_inc(&queued);
-                if (at < QUEUE)
-                {
-                    queued_ranks[at] = match.rank;
-                    queued_codes[at] = match.code;
-                    queued_queries[at] = query;
-                }
-                else
-                {
-                    record(&job, &finds, query, match);
-                }
-            }
+            queue_finds(&finds, &tile, &job, found & inside, sums, candidate.w);
         }
 
         barrier(CLK_LOCAL_MEM_FENCE);
-        are_limits_loose = queued > QUEUE;
-        FOR_SHARE_OF_GROUP(i, min(queued, (uint)QUEUE))
-        {
-            record(&job, &finds, queued_queries[i], match_of(queued_ranks[i], queued_codes[i]));
-        }
+        are_limits_loose = queue.count > QUEUE;
+        record_queued(&finds, &job, queue.count);
     }
 }
 
@@ -227,13 +183,15 @@ kernel void sort_matches(Job job, global const Match *restrict matches, global c
         search_alone(&job, staged, centres, query_at(&job, (uint)query / job.rows, (uint)query % job.rows), list);
         return;
     }
-    for (uint i = 0; i < count; ++i)
+    NO_UNROLL for (uint first = 0; first < count; first += PLACED)
     {
-        const Match match = matches[query + i * job.list_stride];
-        const int place = place_in(&job, matches + query, count, match);
-        if (place < job.keep)
+        const Placed placed = place_entries(&job, matches + query, count, first);
+        UNROLL for (int i = 0; i < PLACED; ++i)
         {
-            list[place * job.list_stride] = match;
+            if (placed.places[i] < job.keep)
+            {
+                list[placed.places[i] * job.list_stride] = placed.matches[i];
+            }
         }
     }
 }

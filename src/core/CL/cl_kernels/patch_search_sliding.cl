@@ -1,39 +1,14 @@
-/* The best candidate of each query in each frame, for dense searches of one channel with float sums.
- *
- * Loads are what limits patch_search_tiles.cl. Here each work-item's column of pixels stays in registers and slides
- * down the window, at one load for each candidate. So candidates do not come in the order that wins ties, and their
- * codes are compared too. A code here holds its remoteness in its slot's place.
- *
- * The options are those of video/tile.h, and:
- *
- * -DRUN  candidates between two moves of the registers
- */
+/* The best candidate of each query in each frame, by video/sliding.h, which has the options. */
 #pragma OPENCL FP_CONTRACT OFF
 
-#include "video/tile.h"
+#include "video/sliding.h"
 
-#define HELD_ROWS (TILE_HEIGHT + RUN - 1)
-
-/* Of each query of a work-item's segment. NaN never gets here. */
-typedef struct
+/* The winner of each query of a work-item's segment, with its tie_code(). NaN never gets here. */
+struct Judge
 {
     rank_t ranks[SEGMENT];
     uint codes[SEGMENT];
-} Winners;
-
-INLINE bool beats(rank_t rank, uint code, rank_t other_rank, uint other_code)
-{
-    return upsample(rank, code) < upsample(other_rank, other_code);
-}
-
-/* Leaves the column sums for sum_along(), each added to start. All the group's work-items call this together. */
-INLINE void exchange_held(const Tile *tile, const operand_t *other, sum_t start, local four_sums_t *exchange)
-{
-    sum_t sums[ROWS];
-#define ADD_HELD_ROW(sum, y) add_distance((y) % PATCH == PATCH - 1 ? start : (sum), tile->own[y][0], other[y])
-    SUM_WINDOWS(sums, ROWS, ADD_HELD_ROW)
-    publish_columns(sums, exchange);
-}
+};
 
 /* The factor is 1, hidden from the compiler: selecting would compete with comparing for one unit. */
 INLINE void take_if_better(rank_t *best_rank, uint *best_code, rank_t rank, uint code, uint factor)
@@ -50,52 +25,13 @@ INLINE void take_if_better(rank_t *best_rank, uint *best_code, rank_t rank, uint
 #endif
 }
 
-INLINE void contest(Winners *winners, const Job *job, local const four_sums_t *exchange, uint column, uint row)
+INLINE void judge_candidate(Judge *winners, const Tile *tile, const Job *job, const sum_t sums[SEGMENT], uint column,
+                            uint row)
 {
-    const uint code = code_of(remoteness_of(job, code_of(0, column, row)), column, row);
-    sum_t sums[SEGMENT];
-    sum_along(exchange, sums);
+    const uint code = tie_code(job, column, row);
     UNROLL for (int q = 0; q < SEGMENT; ++q)
     {
         take_if_better(winners->ranks + q, winners->codes + q, rank_of(sums[q]), code, job->step);
-    }
-}
-
-/* One column of the window, whose first candidate has this shift. All the group's work-items call this together. */
-INLINE void search_column(Winners *winners, const Tile *tile, const Job *job, global const staged_t *top, uint column,
-                          int2 shift, local four_sums_t *exchange)
-{
-    operand_t other[HELD_ROWS + RUN];
-    UNROLL for (int y = 0; y < HELD_ROWS; ++y)
-    {
-        other[y] = top[y * ROW_PITCH];
-    }
-    // Pixels beside the frame spoil the sums of every patch that holds them.
-    const sum_t start = (uint)(tile->pixel.x + shift.x) < (uint)job->width ? EMPTY_SUM : NAN;
-
-    NO_UNROLL for (int first = 0; first < job->window; first += RUN, top += RUN * ROW_PITCH)
-    {
-        UNROLL for (int y = HELD_ROWS; y < HELD_ROWS + RUN; ++y)
-        {
-            other[y] = top[y * ROW_PITCH];
-        }
-        UNROLL for (int i = 0; i < RUN; ++i)
-        {
-            const int row = first + i;
-            if (row >= job->window)
-            {
-                break;
-            }
-            exchange_held(tile, other + i, start, exchange);
-            if ((uint)(job->y + tile->row + shift.y + row) <= (uint)(job->height - PATCH))
-            {
-                contest(winners, job, exchange, column, row);
-            }
-        }
-        UNROLL for (int y = 0; y < HELD_ROWS; ++y)
-        {
-            other[y] = other[y + RUN];
-        }
     }
 }
 
@@ -120,9 +56,9 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void search_sliding(Jo
     start_tile(&tile, &job, staged, piece.first_tile + get_group_id(0), exchange);
     const uint part = piece.first_part + get_group_id(1);
     const int slot = slot_of_part(&job, part);
-    const int2 corner = centre_of(&job, centres, slot, 0, 0) - job.window / 2;
+    const int2 corner = corner_of(&job, centres, slot);
 
-    Winners winners;
+    Judge winners;
     UNROLL for (int q = 0; q < SEGMENT; ++q)
     {
         winners.ranks[q] = NAN_RANK;
@@ -130,9 +66,7 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void search_sliding(Jo
     }
     NO_UNROLL for (uint column = piece.begin; column < piece.end; ++column)
     {
-        const int2 shift = corner + (int2)((int)column, 0);
-        search_column(&winners, &tile, &job, column_at(&job, staged, slot, tile.pixel + shift), column, shift,
-                      exchange);
+        slide_down(&winners, &tile, &job, staged, slot, corner, column, exchange);
     }
 
     lists += list_of(&job, tile.column, tile.row) + part * job.list_stride;

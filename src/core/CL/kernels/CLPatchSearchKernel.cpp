@@ -121,13 +121,15 @@ void CLPatchSearchKernel::build_search(const CLCompileContext &compile_context, 
     do
     {
         _plan.emplace(*_problem, compile_context.description(), tuning, max_group);
-        const char *name =
-            _plan->slides() ? "search_sliding" : (_plan->shares_tiles() ? "search_tiles" : "search_lanes");
+        const char *name = _plan->slides() && !_plan->collects()
+                               ? "search_sliding"
+                               : (_plan->shares_tiles() ? "search_tiles" : "search_lanes");
         _search = GroupedKernel(compile_context, name, _plan->search_options(), _plan->group_size());
         max_group = std::min(max_group, _search.limit());
         if (_plan->collects())
         {
-            _collect = GroupedKernel(compile_context, "collect_matches", _plan->search_options(), _plan->group_size());
+            _collect = GroupedKernel(compile_context, _plan->slides() ? "collect_sliding" : "collect_matches",
+                                     _plan->search_options(), _plan->group_size());
             max_group = std::min(max_group, _collect.limit());
         }
     } while (max_group < _plan->group_size());
@@ -276,11 +278,11 @@ void CLPatchSearchKernel::stage(cl::CommandQueue &queue, const Job &job)
 }
 
 template <typename... Arguments>
-void CLPatchSearchKernel::enqueue_parts(cl::CommandQueue &queue, GroupedKernel &kernel, const Job &job, size_t parts,
-                                        const Arguments &...arguments)
+void CLPatchSearchKernel::enqueue_parts(cl::CommandQueue &queue, GroupedKernel &kernel, Sweep sweep, const Job &job,
+                                        size_t parts, const Arguments &...arguments)
 {
     const size_t items_per_tile = _plan->shares_tiles() ? _plan->group_size() : 1;
-    for (const PatchSearchPlan::Launch &launch : _plan->launches(job.rows, job.slots, parts))
+    for (const PatchSearchPlan::Launch &launch : _plan->launches(sweep, job.rows, job.slots, parts))
     {
         kernel.enqueue(queue, {launch.piece.tiles * items_per_tile, launch.parts, 1}, job, launch.piece,
                        _buffers[Staged], buffer_of(_tensors.flow), arguments...);
@@ -294,16 +296,16 @@ void CLPatchSearchKernel::search(cl::CommandQueue &queue, const Job &job)
     const size_t parts = _problem->info.best ? 1 : _searched.count() - 1;
     if (_plan->slides())
     {
-        enqueue_parts(queue, _search, job, parts, _buffers[Lists]);
+        enqueue_parts(queue, _search, Sweep::Sliding, job, parts, _buffers[Lists]);
         return;
     }
     if (_plan->shares_tiles())
     {
-        enqueue_parts(queue, _search, job, parts, _buffers[Lists], _buffers[Order], cl_uint{1});
+        enqueue_parts(queue, _search, Sweep::InTieOrder, job, parts, _buffers[Lists], _buffers[Order], cl_uint{1});
         return;
     }
     fill_scratch(queue, _buffers[Lists], UINT32_MAX, scratch_bytes()[Lists]);
-    enqueue_parts(queue, _search, job, parts, _buffers[Lists]);
+    enqueue_parts(queue, _search, Sweep::InTieOrder, job, parts, _buffers[Lists]);
 }
 
 void CLPatchSearchKernel::collect(cl::CommandQueue &queue, const Job &job)
@@ -311,11 +313,20 @@ void CLPatchSearchKernel::collect(cl::CommandQueue &queue, const Job &job)
     const auto dealt = static_cast<cl_uint>(_plan->dealt_parts());
     const auto room = static_cast<cl_uint>(_plan->room_for_finds());
     const std::array<size_t, 3> queries{static_cast<size_t>(job.list_stride), 1, 1};
-    enqueue_parts(queue, _search, job, _plan->bounding_parts(), _buffers[Finds], _buffers[Order], dealt);
+    enqueue_parts(queue, _search, Sweep::InTieOrder, job, _plan->bounding_parts(), _buffers[Finds], _buffers[Order],
+                  dealt);
     _bound.enqueue(queue, queries, job, _buffers[Finds], as_int(_plan->bounding_parts()), _buffers[Bounds],
                    _buffers[Counts]);
-    enqueue_parts(queue, _collect, job, dealt, _buffers[Finds], _buffers[Order], dealt, _buffers[Bounds],
-                  _buffers[Counts], room);
+    if (_plan->slides())
+    {
+        enqueue_parts(queue, _collect, Sweep::Sliding, job, _searched.count(), _buffers[Finds], _buffers[Bounds],
+                      _buffers[Counts], room);
+    }
+    else
+    {
+        enqueue_parts(queue, _collect, Sweep::InTieOrder, job, dealt, _buffers[Finds], _buffers[Order], dealt,
+                      _buffers[Bounds], _buffers[Counts], room);
+    }
     _sort.enqueue(queue, queries, job, _buffers[Finds], _buffers[Counts], room, _buffers[Lists], _buffers[Staged],
                   buffer_of(_tensors.flow));
 }

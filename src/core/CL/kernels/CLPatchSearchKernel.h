@@ -47,6 +47,7 @@ public:
 
 private:
     using Job = PatchSearchJob;
+    using Sweep = PatchSearchPlan::Sweep;
 
     void build_correlation(const CLCompileContext &compile_context, const PatchSearchTuning &tuning);
     void build_search(const CLCompileContext &compile_context, const PatchSearchTuning &tuning);
@@ -58,7 +59,7 @@ private:
     void report(cl::CommandQueue &queue, const Job &job);
 
     template <typename... Arguments>
-    void enqueue_parts(cl::CommandQueue &queue, GroupedKernel &kernel, const Job &job, size_t parts,
+    void enqueue_parts(cl::CommandQueue &queue, GroupedKernel &kernel, Sweep sweep, const Job &job, size_t parts,
                        const Arguments &...arguments);
 
     std::string _name;

@@ -149,13 +149,18 @@ INLINE void sum_along(local const four_sums_t *exchange, sum_t sums[SEGMENT])
     SUM_ARRAY_WINDOWS(sums, SEGMENT, terms)
 }
 
+/* A bit for each query of this work-item's segment whose candidate at this shift lies inside the frame. */
+INLINE uint queries_inside(const Tile *tile, const Job *job, int2 shift)
+{
+    const int2 at = (int2)(job->x + tile->column * STEP, job->y + tile->row * STEP) + shift;
+    const uint inside = bits_below((job->width - PATCH - at.x + STEP) / STEP) & ~bits_below((STEP - 1 - at.x) / STEP);
+    return (uint)at.y <= (uint)(job->height - PATCH) ? inside & tile->exists : 0;
+}
+
 /* A candidate is its shift in x and y, its slot and its code. */
 typedef int4 candidate_t;
 
-/* Leaves a candidate's column sums for sum_along(). All the group's work-items call this together.
- *
- * Returns a bit for each query of this work-item's segment whose candidate lies inside the frame.
- */
+/* Leaves a candidate's column sums for sum_along(), and returns queries_inside(). The whole group calls this. */
 INLINE uint exchange_columns(Tile *tile, const Job *job, global const staged_t *staged, candidate_t candidate,
                              local four_sums_t *exchange)
 {
@@ -165,10 +170,7 @@ INLINE uint exchange_columns(Tile *tile, const Job *job, global const staged_t *
     sum_t sums[ROWS];
     sum_down(tile, column_at(job, staged, candidate.z, tile->pixel + candidate.xy), sums);
     publish_columns(sums, exchange);
-
-    const int2 at = (int2)(job->x + tile->column * STEP, job->y + tile->row * STEP) + candidate.xy;
-    const uint inside = bits_below((job->width - PATCH - at.x + STEP) / STEP) & ~bits_below((STEP - 1 - at.x) / STEP);
-    return (uint)at.y <= (uint)(job->height - PATCH) ? inside & tile->exists : 0;
+    return queries_inside(tile, job, candidate.xy);
 }
 
 /* The candidate at an index of one part of the work. Ties are won by the lower index.

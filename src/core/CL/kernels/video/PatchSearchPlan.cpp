@@ -89,7 +89,7 @@ std::optional<PatchSearchPlan::SharedTile> PatchSearchPlan::fit_shared_tile(uint
     const size_t queue_bytes = _problem.info.best ? wish.queue * (rank_bytes + 8) : 0;
     const size_t other_bytes = 16 * tile.batch + queue_bytes + 64;
     // A sliding column takes registers too, and beside a narrow patch, half the rows waste little.
-    const size_t height = may_slide() && 2 * patch < wish.height ? wish.height / 2 : wish.height;
+    const size_t height = may_slide() && has_narrow_patch() ? wish.height / 2 : wish.height;
     tile.rows = std::max(power_of_two_within(height / step), min_shared_rows);
     for (; tile.rows >= min_shared_rows; tile.rows /= 2)
     {
@@ -119,11 +119,18 @@ bool PatchSearchPlan::collects() const
     return shares_tiles() && _problem.info.best.has_value();
 }
 
+bool PatchSearchPlan::has_narrow_patch() const
+{
+    return 2 * _problem.info.patch_width < _tuning.tiles.height;
+}
+
 bool PatchSearchPlan::may_slide() const
 {
     const PatchSearchInfo &info = _problem.info;
     const bool has_words = _arithmetic == Arithmetic::Floats || _arithmetic == Arithmetic::Words;
-    return _tuning.tiles.run != 0 && !info.best && has_words && info.step == 1 && _problem.channels == 1;
+    // Both passes for the K best must have one tile, and the first loses more in a low one than the second gains.
+    const bool pays = !info.best || !has_narrow_patch();
+    return _tuning.tiles.run != 0 && pays && has_words && info.step == 1 && _problem.channels == 1;
 }
 
 bool PatchSearchPlan::slides() const
@@ -283,9 +290,17 @@ size_t PatchSearchPlan::list_length() const
     return _problem.info.best.value_or(_problem.slots) - 1;
 }
 
+size_t PatchSearchPlan::most_thinning() const
+{
+    // Bytes and sparse queries have cheap distances, beside what more finds would cost.
+    return _problem.info.step == 1 && _arithmetic != Arithmetic::Bytes ? _tuning.tiles.thinning : 1;
+}
+
 size_t PatchSearchPlan::dealt_parts() const
 {
-    return bounding_parts() * _tuning.tiles.thinning;
+    const size_t candidates = _problem.slots * _problem.info.window_width * _problem.info.window_width;
+    const size_t needed = std::max<size_t>(list_length(), 1) * _tuning.tiles.per_match;
+    return bounding_parts() * std::clamp<size_t>(candidates / needed, 1, most_thinning());
 }
 
 size_t PatchSearchPlan::bounding_parts() const
@@ -296,7 +311,7 @@ size_t PatchSearchPlan::bounding_parts() const
 size_t PatchSearchPlan::room_for_finds() const
 {
     // Taken from the best down, that many candidates fall into enough different parts but once in 10^8 times.
-    const size_t needed = _tuning.tiles.thinning * (5 * list_length() / 2 + 24);
+    const size_t needed = most_thinning() * (5 * list_length() / 2 + 24);
     return collects() ? divide_up(needed * _tuning.tiles.room_percent, 100) : 0;
 }
 
@@ -308,7 +323,8 @@ size_t PatchSearchPlan::band_rows() const
     return std::min<size_t>(ceil_to_multiple(divide_up(_problem.rows, bands), tile_rows()), _problem.rows);
 }
 
-std::vector<PatchSearchPlan::Launch> PatchSearchPlan::launches(size_t rows, size_t slots, size_t parts) const
+std::vector<PatchSearchPlan::Launch> PatchSearchPlan::launches(Sweep sweep, size_t rows, size_t slots,
+                                                               size_t parts) const
 {
     const uint64_t window = _problem.info.window_width;
     const uint64_t frames = _problem.info.best ? slots : 1;
@@ -319,11 +335,11 @@ std::vector<PatchSearchPlan::Launch> PatchSearchPlan::launches(size_t rows, size
     uint64_t steps = 0;
     uint64_t step_work = 0;
     uint64_t step_loops = 0;
-    if (slides())
+    if (sweep == Sweep::Sliding)
     {
         steps = window;
         step_work = _shared->group * height * window;
-        step_loops = 2 * window;
+        step_loops = 2 * window * (collects() ? _shared->segment : 1);
     }
     else if (_shared)
     {
@@ -342,8 +358,8 @@ std::vector<PatchSearchPlan::Launch> PatchSearchPlan::launches(size_t rows, size
     // Short stretches of steps come first, since they keep all the tiles in flight.
     const uint64_t work = std::max<uint64_t>(_tuning.launch_work / step_work, 1);
     const uint64_t longest = std::clamp<uint64_t>(work / (tiles * parts), 1, steps);
-    const uint64_t allowed =
-        std::clamp<uint64_t>(_tuning.item_loops / step_loops, 1, std::max(longest, slides() ? 1 : min_steps));
+    const uint64_t allowed = std::clamp<uint64_t>(_tuning.item_loops / step_loops, 1,
+                                                  std::max(longest, sweep == Sweep::Sliding ? 1 : min_steps));
     const uint64_t stretch = divide_up(steps, divide_up(steps, allowed));
     const uint64_t parts_at_once = std::clamp<uint64_t>(work / (stretch * tiles), 1, UINT16_MAX);
     const uint64_t tiles_at_once = std::max<uint64_t>(work / stretch, 1);

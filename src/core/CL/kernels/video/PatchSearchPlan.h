@@ -31,6 +31,13 @@ public:
         size_t parts;
     };
 
+    /** How a kernel goes through the candidates. */
+    enum class Sweep
+    {
+        InTieOrder,
+        Sliding
+    };
+
     /** The kernels' own limit on a work-group is @p max_group. */
     PatchSearchPlan(const PatchSearchProblem &problem, const CLDeviceDescription &device,
                     const PatchSearchTuning &tuning, size_t max_group);
@@ -39,7 +46,7 @@ public:
     bool shares_tiles() const;
     /** Whether the K best are bounded, collected and sorted, as cl_kernels/patch_search_collect.cl does. */
     bool collects() const;
-    /** Whether columns slide down the window, as in cl_kernels/patch_search_sliding.cl. */
+    /** Whether columns slide down the window, as in cl_kernels/video/sliding.h. The pass for the bounds never does. */
     bool slides() const;
     bool is_half() const;
     size_t group_size() const;
@@ -68,7 +75,7 @@ public:
     size_t band_rows() const;
 
     /** The launches that cover @p parts of a band of @p rows, when @p slots frames are in reach. */
-    std::vector<Launch> launches(size_t rows, size_t slots, size_t parts) const;
+    std::vector<Launch> launches(Sweep sweep, size_t rows, size_t slots, size_t parts) const;
 
 private:
     enum class Arithmetic
@@ -93,7 +100,9 @@ private:
 
     static Arithmetic arithmetic_for(const PatchSearchProblem &problem, const CLDeviceDescription &device);
     std::optional<SharedTile> fit_shared_tile(uint64_t local_memory, size_t max_group) const;
+    bool has_narrow_patch() const;
     bool may_slide() const;
+    size_t most_thinning() const;
     CLBuildOptions staged_options() const;
     size_t span(size_t queries) const;
     size_t tile_rows() const;

@@ -15,11 +15,11 @@ PatchSearchTuning row_for(const CLDeviceDescription &device)
     // clang-format off
     switch (device.device_class)
     {
-        //                                       tiles                                      lanes            correlation                          launch     item       list
-        //                                       groups    high held run batch queue thin room  group n px side  bytes regs run sums  rows    for K   work       loops      bytes
-        case CLDeviceClass::DesktopGPU: return {{128, 128, 32,  80,  3,  64,   1024, 1,   100}, {64, 8, 1,  1},  {local, 168, 3, 64, {48, 5}, {8, 2}}, one << 36, one << 24, one << 30};
-        case CLDeviceClass::MobileGPU:  return {{},                                             {64, 4, 16, 8},  {},                                   one << 29, 60000,     one << 26};
-        default:                        return {{},                                             {1,  8, 64, 32}, {},                                   one << 34, one << 32, one << 26};
+        //                                       tiles                                           lanes            correlation                          launch     item       list
+        //                                       groups    high held run batch queue thin each room  group n px side  bytes regs run sums  rows    for K   work       loops      bytes
+        case CLDeviceClass::DesktopGPU: return {{128, 128, 32,  80,  3,  64,   1024, 2,   250, 100}, {64, 8, 1,  1},  {local, 168, 3, 64, {48, 5}, {8, 2}}, one << 36, one << 24, one << 30};
+        case CLDeviceClass::MobileGPU:  return {{},                                                  {64, 4, 16, 8},  {},                                   one << 29, 60000,     one << 26};
+        default:                        return {{},                                                  {1,  8, 64, 32}, {},                                   one << 34, one << 32, one << 26};
     }
     // clang-format on
 }

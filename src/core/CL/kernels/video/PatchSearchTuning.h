@@ -21,10 +21,11 @@ struct PatchSearchTuning
         unsigned wide_group;   /**< Work-items for wider patches. */
         unsigned height;       /**< Pixels between the first and the last row of queries, at most 32. */
         unsigned held_words;   /**< Registers to spend on the query frame. */
-        unsigned run;          /**< Candidates in a round of cl_kernels/patch_search_sliding.cl; 0 does without it. */
+        unsigned run;          /**< Candidates in a round of cl_kernels/video/sliding.h; 0 does without it. */
         unsigned batch;        /**< Candidates between two rounds of bookkeeping. */
         unsigned queue;        /**< Finds of the K best that a group holds back. */
-        unsigned thinning;     /**< One in this many candidates serves to bound the K best. */
+        unsigned thinning;     /**< As few as one in this many candidates may serve to bound the K best, */
+        unsigned per_match;    /**< if this many remain for each match. */
         unsigned room_percent; /**< Room for the finds, as a share of what bad luck may need. */
     } tiles;
 

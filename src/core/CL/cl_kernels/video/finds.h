@@ -1,0 +1,103 @@
+/* The candidates that are within their queries' bounds, on their way to global memory.
+ *
+ * -DQUEUE  finds that a work-group holds back, so that its loop need not wait for global memory
+ */
+#ifndef CLSTAT_VIDEO_FINDS_H
+#define CLSTAT_VIDEO_FINDS_H
+
+#include "video/tile.h"
+
+typedef struct
+{
+    rank_t ranks[QUEUE];
+    uint codes[QUEUE];
+    uint queries[QUEUE];
+    uint count; // with those that found no room
+} Queue;
+
+typedef struct
+{
+    global const Match *bounds;
+    global uint *counts;
+    global Match *matches;
+    uint capacity;
+    local Queue *queue;
+} Finds;
+
+INLINE void record(const Job *job, const Finds *finds, uint query, Match match)
+{
+    if (!precedes(job, finds->bounds[query], match))
+    {
+        const uint at = atomic_inc(finds->counts + query);
+        if (at < finds->capacity)
+        {
+            finds->matches[query + at * job->list_stride] = match;
+        }
+    }
+}
+
+/* Of a work-item's segment. */
+INLINE uint query_in(const Tile *tile, const Job *job, uint q)
+{
+    return (uint)list_of(job, tile->column, tile->row) + q * (uint)job->column_stride;
+}
+
+/* A query that is not asked for gets another's. */
+INLINE Match bound_of(const Finds *finds, const Tile *tile, const Job *job, uint q)
+{
+    return finds->bounds[tile->exists & 1u << q ? query_in(tile, job, q) : 0];
+}
+
+/* sums[q] for a q that is not constant, by halving: an index would move the array out of its registers. */
+INLINE sum_t pick(const sum_t sums[SEGMENT], uint q)
+{
+    sum_t left[32];
+    UNROLL for (int i = 0; i < 32; ++i)
+    {
+        left[i] = sums[i < SEGMENT ? i : SEGMENT - 1];
+    }
+    UNROLL for (int level = 0; level < 5; ++level)
+    {
+        UNROLL for (int i = 0; i < 16; ++i)
+        {
+            const sum_t even = left[2 * i];
+            const sum_t odd = left[2 * i + 1];
+            left[i] = (q & 1u << level) ? odd : even;
+        }
+    }
+    return left[0];
+}
+
+/* One candidate, for the queries of a work-item's segment that have a bit in found. */
+INLINE void queue_finds(const Finds *finds, const Tile *tile, const Job *job, uint found, const sum_t sums[SEGMENT],
+                        uint code)
+{
+    while (found != 0)
+    {
+        const uint q = 31 - clz(found);
+        found ^= 1u << q;
+        const Match match = match_of(rank_of(pick(sums, q)), code);
+        const uint at = atomic_inc(&finds->queue->count);
+        if (at < QUEUE)
+        {
+            finds->queue->ranks[at] = match.rank;
+            finds->queue->codes[at] = match.code;
+            finds->queue->queries[at] = query_in(tile, job, q);
+        }
+        else
+        {
+            record(job, finds, query_in(tile, job, q), match);
+        }
+    }
+}
+
+/* The group's work-items share the work. The count is the queue's. */
+INLINE void record_queued(const Finds *finds, const Job *job, uint count)
+{
+    FOR_SHARE_OF_GROUP(i, min(count, (uint)QUEUE))
+    {
+        record(job, finds, finds->queue->queries[i], match_of(finds->queue->ranks[i], finds->queue->codes[i]));
+    }
+}
+
+#endif
