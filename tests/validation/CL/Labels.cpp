@@ -299,9 +299,29 @@ BOOST_DATA_TEST_CASE(EveryTypeWithAndWithoutClipping, boost::unit_test::data::xr
 BOOST_DATA_TEST_CASE(AreasAroundEveryClass, boost::unit_test::data::xrange(2), shape)
 {
     const Target target = shape == 0 ? Target::Cpu : Target::DesktopGpu;
+    LineTuning tuning = default_line_tuning(description_of(target));
+    tuning.spare_values = 0;
     validate_regions_of({target, DataType::F32}, {251, 179},
-                        {16, 17, 64, 65, 256, 257, 1024, 1025, 4096, 4097, 16384, 16385},
-                        default_line_tuning(description_of(target)), clipping_for(4), Values::Typical);
+                        {16, 17, 64, 65, 256, 257, 1024, 1025, 4096, 4097, 16384, 16385}, tuning, clipping_for(4),
+                        Values::Typical);
+}
+
+BOOST_AUTO_TEST_CASE(AFewSmallRegionsShareALaunchWithLargerOnes)
+{
+    const Variant variant{Target::DesktopGpu, DataType::F32};
+    LineTuning tuning = default_line_tuning(description_of(variant.target));
+    const auto launches = [&](const Areas &areas, Values kind)
+    {
+        const size_t before = num_launches();
+        validate_regions_of(variant, {151, 79}, areas, tuning, clipping_for(4), kind);
+        return num_launches() - before;
+    };
+    const Areas mixed{0, 1, 2, 17, 65, 257, 1025, 5000};
+    const size_t for_one_class = launches({4500, 5000}, Values::Typical);
+    BOOST_TEST(launches(mixed, Values::Typical) == for_one_class);
+    BOOST_TEST(launches(mixed, Values::NonFinite) == for_one_class);
+    tuning.spare_values = 0;
+    BOOST_TEST(launches({1025, 5000}, Values::Typical) > for_one_class);
 }
 
 BOOST_AUTO_TEST_CASE(TinyRegions, *label("portable") * label("oclgrind"))

@@ -22,14 +22,31 @@ struct Segment
     cl_uint length;
 };
 
+using Classes = std::map<uint64_t, std::vector<Segment>>;
+
+/** A class of few lines joins the next one, if a team holds that in registers, since a launch would cost more. */
+void join_small_classes(Classes &classes, size_t lanes, const LineTuning &tuning)
+{
+    const uint64_t longest = uint64_t{tuning.group_size} * tuning.team_values;
+    for (auto next = classes.begin(); next != classes.end() && next->first <= longest; ++next)
+    {
+        const auto small = next != classes.begin() ? std::prev(next) : classes.end();
+        if (small != classes.end() && small->second.size() * lanes * next->first <= tuning.spare_values)
+        {
+            next->second.insert(next->second.end(), small->second.begin(), small->second.end());
+            classes.erase(small);
+        }
+    }
+}
+
 /** The regions, by the power of 4 that their lengths reach. Each class costs launches, and a wider one idle work-items.
  *
  * A class also ends at the longest line that registers can hold, so that one longer region does not slow the others.
  */
-std::map<uint64_t, std::vector<Segment>> classes_of(const Grouping &grouping, const LineTuning &tuning)
+Classes classes_of(const Grouping &grouping, size_t lanes, const LineTuning &tuning)
 {
     const uint64_t longest_held = uint64_t{tuning.group_size} * tuning.long_values;
-    std::map<uint64_t, std::vector<Segment>> classes;
+    Classes classes;
     for (cl_uint region = 0; region < grouping.regions(); ++region)
     {
         const Segment segment{region, grouping.starts[region], grouping.starts[region + 1] - grouping.starts[region]};
@@ -41,6 +58,7 @@ std::map<uint64_t, std::vector<Segment>> classes_of(const Grouping &grouping, co
         const bool is_held = longest_held != 0 && segment.length <= longest_held;
         classes[is_held ? std::min(limit, longest_held) : limit].push_back(segment);
     }
+    join_small_classes(classes, lanes, tuning);
     return classes;
 }
 
@@ -199,14 +217,14 @@ RegionEngine::RegionEngine(const LineSetting &setting, const ICLTensor *input, c
     division.clipped.rejected = rejected != nullptr ? &_grouped_rejected : nullptr;
     const ITensorInfo &info = *input->info();
     const Grouping &grouping = *PreparedRegions::of(regions).grouping;
-    for (const auto &[limit, segments] : classes_of(grouping, setting.tuning))
+    const size_t lanes = info.num_channels() * info.tensor_shape().total_size_upper(2);
+    for (const auto &[limit, segments] : classes_of(grouping, lanes, setting.tuning))
     {
         LineSetting lines = setting;
         lines.segments = {grouping.regions(), segments.size(), length_for(limit, segments)};
         lines.segment_buffers.segments = constant_buffer(compile_context, segments);
         if (request.clipping && division.needs_summary())
         {
-            const size_t lanes = info.num_channels() * info.tensor_shape().total_size_upper(2);
             lines.segment_buffers.kept =
                 CLMemory(setting.context, segments.size() * lanes, 2 * sizeof(cl_long)).cl_buffer();
         }

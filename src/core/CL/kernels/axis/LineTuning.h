@@ -23,6 +23,7 @@ struct LineTuning
     unsigned team_values;     /**< The most that each member of a team holds of a longer line; 0 if teams hold none. */
     unsigned long_values;     /**< The same for a line that no team can hold otherwise, if no ranks are needed. */
     unsigned resident_group;  /**< Work-items in a group that holds lines. Small groups wait less at barriers. */
+    unsigned spare_values;    /**< Padding that costs less than a launch, by which classes of regions are joined. */
     uint64_t launch_values;   /**< Values in one launch, so that no driver's watchdog stops it. */
     uint64_t scratch_bytes;   /**< Lines are taken in waves that need no more. */
 
