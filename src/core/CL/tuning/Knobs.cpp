@@ -34,7 +34,7 @@ std::vector<Field> fields_of(StatisticsTuning &row)
                 {"min_blocks_per_item", &row.min_blocks_per_item, {4, 16, 64}},
                 {"block_bytes", &row.block_bytes, {1024, 2048, 4096, 8192}}};
     }
-    return {{"groups_per_unit", &row.groups_per_unit, {2, 4, 8, 16, 32, 64}},
+    return {{"groups_per_unit", &row.groups_per_unit, {2, 4, 8, 12, 16, 32, 64}},
             {"group_size", &row.group_size, {32, 64, 128, 256, 512}},
             {"min_blocks_per_item", &row.min_blocks_per_item, {1, 2, 4, 8, 16, 32}},
             {"block_bytes", &row.block_bytes, {16, 24, 32, 48, 64, 80}}};

@@ -3,6 +3,7 @@
  * -DBLOCK_PIXELS    pixels in a block; a row's last block may have fewer
  * -DGPU_SHAPE       a block is held in registers, and loops over it are unrolled. Otherwise it is copied with its
  *                   channels apart, and loops over it are left to the compiler's vectoriser.
+ * -DNO_PREFETCH     for blocks so long that prefetch_block() does harm
  *
  * A statistic is written once for both: FOR_EACH_PIXEL(i, block) { ... sample_of(block, i, lane) ... }
  */
@@ -204,7 +205,7 @@ INLINE void load_block(Block *block, const Share *share, const Cursor *cursor)
  */
 INLINE void prefetch_block(const Share *share, const Cursor *next, const Block *current)
 {
-#ifdef GPU_SHAPE
+#if defined(GPU_SHAPE) && !defined(NO_PREFETCH)
     if (next->block < share->end_block)
     {
         const uint x = next->column * BLOCK_PIXELS;

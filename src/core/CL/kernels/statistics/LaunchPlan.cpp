@@ -85,7 +85,7 @@ KernelShape::KernelShape(const StatisticsProblem &problem, const CLDeviceDescrip
                          const StatisticsTuning &tuning)
     : block_pixels(vector_pixels(problem.channels * problem.element_bytes())), digit_copies(1),
       sums_in_doubles(device.fp64 && device.fast_fp64 && has_sums_that_fit_doubles(problem)),
-      group_size(tuning.group_size)
+      group_size(tuning.group_size), groups_per_unit(tuning.groups_per_unit)
 {
     const size_t max_float_block_pixels = sums_in_doubles ? max_block_pixels_in_doubles : max_block_pixels_in_limbs;
     const size_t bytes_per_pixel =
@@ -102,6 +102,8 @@ KernelShape::KernelShape(const StatisticsProblem &problem, const CLDeviceDescrip
     {
         const bool is_half = problem.data_type == DataType::F16;
         group_size = std::min<size_t>(group_size, tuning.crowded.group_size);
+        groups_per_unit *= std::max(tuning.group_size / tuning.crowded.group_size, 1U);
+        prefetches = is_half;
         if (problem.has_mask || !is_half)
         {
             block_bytes = block_bytes * tuning.crowded.block_percent / 100;
@@ -179,7 +181,7 @@ LaunchPlan::LaunchPlan(const StatisticsProblem &problem, const CLDeviceDescripti
         blocks * _images_per_launch / (_group_size * uint64_t{std::max(tuning.min_blocks_per_item, 1U)});
     // A lone video frame ends soonest with two groups on each unit: fewer take more steps, and more take more merging.
     const uint64_t at_once = tuning.gpu_shape && _images_per_launch == 1 ? std::min(tuning.groups_per_unit, 2U) : 1;
-    const uint64_t wanted = std::max(limited(worthwhile, units * tuning.groups_per_unit), units * at_once);
+    const uint64_t wanted = std::max(limited(worthwhile, units * shape.groups_per_unit), units * at_once);
     // Rounded to the nearest, as an image that one group takes alone needs no merging.
     const uint64_t groups = std::max(limited((wanted + _images_per_launch / 2) / _images_per_launch, max_groups),
                                      divide_up(blocks, group_blocks));

@@ -25,6 +25,8 @@ struct KernelShape
     /** Whether floats take cl_kernels/statistics/window_in_doubles.h. */
     bool sums_in_doubles;
     size_t group_size;
+    unsigned groups_per_unit;
+    bool prefetches{true};
     /** The most for a work-item; 0 leaves that to the compiler. */
     unsigned registers{0};
 };

@@ -48,6 +48,7 @@ CLBuildOptions statistics_build_options(const StatisticsProblem &problem, const 
     options.add_option(define("DIGIT_COPIES", shape.digit_copies));
     options.add_option_if(tuning.gpu_shape, "-DGPU_SHAPE");
     options.add_option_if(device.inline_ptx, "-DINLINE_PTX");
+    options.add_option_if(!shape.prefetches, "-DNO_PREFETCH");
     options.add_option_if(device.inline_ptx && shape.registers != 0,
                           "-cl-nv-maxrregcount=" + std::to_string(shape.registers));
     options.add_option_if(problem.is_float() && device.fp64 && device.fast_fp64, "-DNATIVE_DIFFERENCES");

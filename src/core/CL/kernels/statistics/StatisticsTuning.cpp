@@ -21,7 +21,7 @@ StatisticsTuning row_for(const CLDeviceDescription &device)
     {
         //                                        GPU    group  block  groups    blocks per item  local  launch     crowded
         //                                        shape  size   bytes  per unit  least  most      bytes  pixels
-        case CLDeviceClass::DesktopGPU: return {true,  256,   80,    16,       2,     4096,     16384, one << 32, {128, 121, 128, 168}};
+        case CLDeviceClass::DesktopGPU: return {true,  256,   80,    12,       2,     4096,     16384, one << 32, {128, 121, 128, 168}};
         case CLDeviceClass::MobileGPU:  return {true,  64,    48,    32,       4,     64,       4096,  one << 26};
         default:                        return {false, 1,     4096,  8,        16,    65536,    0,     one << 32};
     }

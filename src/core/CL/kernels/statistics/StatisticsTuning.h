@@ -20,7 +20,7 @@ struct StatisticsTuning
     bool gpu_shape;
     unsigned group_size;          /**< Work-items in a group. */
     unsigned block_bytes;         /**< Bytes that a work-item takes in one step, all inputs together. */
-    unsigned groups_per_unit;     /**< Groups per compute unit, for an image large enough. */
+    unsigned groups_per_unit;     /**< For an image large enough. Best a multiple of those that a unit holds at once. */
     unsigned min_blocks_per_item; /**< Steps worth a work-item's start and end, once every unit is busy. */
     unsigned max_blocks_per_item; /**< Some drivers end a work-item's loops after 65535 iterations in all. */
     unsigned local_bytes;         /**< Local memory to spend on copies of a group's totals. */
@@ -29,7 +29,7 @@ struct StatisticsTuning
     /** For floats of several channels whose sums in doubles leave room for few work-items. 0 changes nothing. */
     struct Crowded
     {
-        unsigned group_size;      /**< At most. Smaller groups fill the registers more evenly. */
+        unsigned group_size;      /**< At most. More, smaller groups fill the registers more evenly. */
         unsigned block_percent;   /**< Of the usual block, where a longer one pays. */
         unsigned half_registers;  /**< For NVIDIA's compiler, with four channels of F16. */
         unsigned float_registers; /**< The same for four of F32, with extrema. */
