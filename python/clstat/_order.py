@@ -80,12 +80,12 @@ def line_quantiles(
     stored = stored_type(inputs.data)
     if method != "linear":
         return converted(("min",), *ranked(inputs, q or (), method, "quantiles"), inputs.dtype)[0]
-    if stored.kind == "f" or (q is None and stored.itemsize < 4):
+    if inputs.dtype.kind == "f" or (q is None and stored.itemsize < 4):
         return converted(
             ("median",), *ranked(inputs, q or (0.5,), method, "quantiles" if q else "median"), inputs.dtype
         )[0]
 
-    # The device interpolates in float32, which would spoil what NumPy gives for integers.
+    # NumPy interpolates integers in float64. The device would in float32, or round wide ones differently.
     wanted = q or (0.5,)
     held = Inputs(inputs.context, resident(inputs.context, inputs.data), inputs.dtype, inputs.mask, inputs.is_inverted)
     lower, count = ranked(held, wanted, "lower", "quantiles", "count")[0]

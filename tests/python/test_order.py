@@ -51,7 +51,7 @@ def test_quantiles_have_the_shapes_of_numpy(rng):
     assert np.isnan(clstat.median(array[:0]))
 
 
-@pytest.mark.parametrize("dtype", some(["i4"], ["u1", "i2", "i8"]))
+@pytest.mark.parametrize("dtype", some(["i4", "i8"], ["u1", "i2"]))
 def test_quantiles_of_integers_lose_nothing_along_axes(rng, dtype):
     array = min(np.iinfo(dtype).max, 2**40) - rng.integers(0, 100, (12, 5)).astype(dtype)
     assert_array_equal(clstat.median(array, 0), np.median(array, 0), strict=True)
