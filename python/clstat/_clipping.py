@@ -13,7 +13,7 @@ from ._layout import Reduction, reduction_of
 from ._reductions import converted, reduce, selection, shaped
 from ._regions import Regions, by_region
 from ._summaries import Names
-from ._types import Axis, Data, Options, Range, Result
+from ._types import Axis, Data, Options, Range, Result, named
 
 PerFrame = Union[ArrayLike, Literal["median"], None]
 
@@ -51,9 +51,7 @@ def clip_whole(
     (values,), arrays, _ = reduce("clip", inputs, reduction, ("rejected",) if with_rejected else (), options)
     if reduction.shape:
         values = [shaped(value, reduction) for value in values]
-    if with_rejected:
-        values = *values, arrays[0].view(bool)
-    return Clipped(*values)
+    return named(Clipped, (*values, arrays[0].view(bool) if with_rejected else None))
 
 
 def _warn_of_short_lines(length: float, sigma: float) -> None:
@@ -148,4 +146,4 @@ def sigma_clip(
             results = clip_lines(inputs_of(a, where), names, reduction, options)
     if not with_median:
         results.insert(1, None)
-    return Clipped(*results)
+    return named(Clipped, results if with_rejected else (*results, None))

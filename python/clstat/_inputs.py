@@ -54,7 +54,7 @@ class Inputs:
 
 
 def is_lazy(a: object) -> bool:
-    return isinstance(a, getattr(sys.modules.get("dask.array"), "Array", ()))
+    return "dask.array" in sys.modules and isinstance(a, getattr(sys.modules["dask.array"], "Array", ()))
 
 
 def contiguous(array: Array) -> Array:
@@ -142,6 +142,8 @@ def unpack(a: Any) -> tuple[Operand, Operand | None]:
 
 
 def shape_of(a: Any) -> Shape:
+    if type(a) is DeviceArray:
+        return a._shape
     shape = getattr(a, "shape", None)
     return unpack(a)[0].shape if shape is None else tuple(shape)
 

@@ -18,7 +18,7 @@ from ._layout import MAX_DIMENSIONS, NeedsCopy, fold
 from ._plans import Plan, execute, forget, options_for, strides_of, tensor_of
 from ._reductions import selection
 from ._summaries import Names, outputs_for, results_from
-from ._types import Array, Data, NanPolicy, Options, Range
+from ._types import Array, Data, NanPolicy, Options, Range, named
 from ._waiting import interruptibly
 
 _INT32 = np.dtype(np.int32)
@@ -183,4 +183,4 @@ def region_statistics(
     results = by_region(a, where, labels, names, options)
     if not with_median:
         results.insert(len(_ALWAYS), None)
-    return RegionStatistics(*results)
+    return named(RegionStatistics, (*results, None) if quantiles is None else results)

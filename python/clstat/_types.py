@@ -36,3 +36,6 @@ NanPolicy = Literal["propagate", "omit"]
 
 Options = tuple[tuple[str, Any], ...]
 """Names and values for the binding. They are pairs, and no dict, so as to be part of a cache's key."""
+
+named = tuple.__new__
+"""Makes a named tuple of all its fields, in a third of the time that its class takes."""
