@@ -142,7 +142,9 @@ def test_bad_files(clstat):
     ("compression", "keyword", "value", "cause"),
     [
         ("RICE_1", "ZTILE2", 0, "its ZTILE is not"),
+        ("GZIP_1", "ZTILE1", "1D-5", "its ZTILE is not"),
         ("RICE_1", "ZVAL1", 0, "its ZVAL1 is not"),
+        ("RICE_1", "ZVAL1", "32D-9", "its ZVAL1 is not"),
         ("RICE_1", "NAXIS1", "8x", "has no valid NAXIS1"),
         ("RICE_1", "NAXIS2", 10**19, "has no valid NAXIS2"),
         ("RICE_1", "PCOUNT", "", "has no valid PCOUNT"),
@@ -159,6 +161,59 @@ def test_damage_that_cfitsio_would_trust(clstat, compression, keyword, value, ca
     assert cause in clstat.error(
         "stats", write("a.fits", contents[:at] + f"{value:>20}".encode() + contents[at + 20 :])
     )
+
+
+def replace_cards(name, **cards):
+    contents = Path(name).read_bytes()
+    for keyword, card in cards.items():
+        at = contents.index(f"{keyword:8}=".encode())
+        contents = contents[:at] + f"{card:80}".encode() + contents[at + 80 :]
+    return write(name, contents)
+
+
+def with_cards(**cards):
+    """A compressed image of ones, with each keyword's card replaced."""
+    fits.CompImageHDU(np.ones((12, 16), "i2"), compression_type="RICE_1").writeto("a.fits", overwrite=True)
+    return replace_cards("a.fits", **cards)
+
+
+@pytest.mark.parametrize(
+    ("cards", "cause"),
+    [
+        ({"ZNAXIS1": "ZNAXIS1 = 0", "ZTILE1": ""}, "its ZNAXIS1 is not"),
+        ({"ZNAXIS1": "ZNAXIS1 = 0.5", "ZTILE1": ""}, "its ZNAXIS1 is not"),
+        ({"ZTILE1": "HIERARCH ZTILE1 = 0"}, "its ZTILE is not"),
+        ({"ZVAL1": "HIERARCH ZVAL1 = 0"}, "its ZVAL1 is not"),
+        ({"ZTENSION": "end", "ZTILE2": "ZTILE2  = 0"}, "its ZTILE is not"),
+    ],
+)
+def test_sizes_that_cfitsio_would_divide_by(clstat, cards, cause):
+    assert cause in clstat.error("stats", with_cards(**cards))
+
+
+LONG_VALUES = ["w" * 40, f"'{'a/b' * 15}'", "9" * 40, f"1.{'0' * 40}E30", f"({'1/2,' * 10})"]
+
+
+@pytest.mark.parametrize("keyword", ["BLANK", "EXTVER", "ZBITPIX", "ZBLANK", "ZDITHER0", "ZNAXIS", "ZNAXIS2", "ZVAL2"])
+def test_long_values_in_place_of_integers(clstat, keyword):
+    for value in LONG_VALUES:
+        name = with_cards(ZTENSION=f"{keyword:8}= {value}")
+        assert f"its {keyword} is not an integer" in clstat.error("stats", name)
+
+
+@pytest.mark.parametrize("value", LONG_VALUES[:2])
+def test_a_blank_that_is_no_integer_matters_only_to_integers(clstat, value):
+    def with_blank(dtype):
+        fits.writeto("a.fits", np.ones((1, 3, 4), dtype), fits.Header({"SPARE": 0}), overwrite=True)
+        return replace_cards("a.fits", SPARE=f"BLANK   = {value}")
+
+    assert "its BLANK is not an integer" in clstat.error("stats", with_blank("i2"))
+    clstat.assert_reads(with_blank("f4"), np.ones((1, 3, 4), "f4"))
+
+
+@pytest.mark.parametrize("card", ["", "ZTILE1  = 16.0 / a row", "ZTILE1  = 1.6D1"])
+def test_a_tile_is_a_row_however_that_is_said(clstat, card):
+    clstat.assert_reads(with_cards(ZTILE1=card), np.ones((1, 12, 16), "i2"))
 
 
 CODINGS = [("RICE_1", "u1"), ("RICE_1", "i2"), ("RICE_1", "i4"), ("HCOMPRESS_1", "i2"), ("HCOMPRESS_1", "i4")]

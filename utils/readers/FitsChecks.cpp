@@ -1,21 +1,14 @@
 #include "utils/readers/FitsChecks.h"
 
 #include "utils/readers/FitsStreams.h"
-#include "utils/Words.h"
 
 #include <algorithm>
-#include <cstdlib>
-#include <optional>
-#include <tuple>
 #include <utility>
 
 namespace clstat::io
 {
 namespace
 {
-constexpr size_t card_size = 80;
-constexpr size_t block_size = 2880;
-
 [[noreturn]] void fail_at_tile(const InputFile &file, uint64_t tile)
 {
     file.fail("the FITS file is damaged: compressed tile " + std::to_string(tile) + " does not fit its header");
@@ -66,82 +59,7 @@ bool is_whole_tile(fitsfile *fits, uint64_t tile, uint64_t pixels)
            (method == RICE_1 ? is_whole_rice_stream(bytes, pixels, coding.rice_blocksize, coding.rice_bytepix)
                              : is_whole_hcompress_stream(bytes, pixels));
 }
-
-/** Nothing unless the card gives @p keyword a number that is whole and not negative. */
-std::optional<uint64_t> count_in(const std::string &card, std::string keyword)
-{
-    keyword.resize(8, ' ');
-    if (card.rfind(keyword + "=", 0) != 0)
-    {
-        return std::nullopt;
-    }
-    size_t first = std::min(card.find_first_not_of(' ', keyword.size() + 1), card.size() - 1);
-    first += card[first] == '+' ? 1 : 0;
-    const std::string digits = card.substr(first, card.find_first_of(" /", first) - first);
-    const bool is_count =
-        !digits.empty() && digits.size() <= 18 && digits.find_first_not_of("0123456789") == std::string::npos;
-    return is_count ? std::optional<uint64_t>(std::stoull(digits)) : std::nullopt;
-}
-
-/** If one of a table's first cards is amiss, CFITSIO goes on with a number of columns that it never read. */
-void check_table_start(const InputFile &file, uint64_t start)
-{
-    const std::string block = file.read_up_to(start, block_size);
-    const std::string kind = block.substr(0, std::min(block.find('/'), card_size));
-    const size_t table = kind.find("TABLE");
-    if (block.size() < block_size || kind.rfind("XTENSION", 0) != 0 || table == std::string::npos)
-    {
-        return;
-    }
-    if (kind.find("' ") < table)
-    {
-        file.fail("the FITS file is damaged: a table has no valid XTENSION");
-    }
-    constexpr uint64_t any = UINT64_MAX;
-    const std::vector<std::tuple<const char *, uint64_t, uint64_t>> ranges{
-        {"BITPIX", 8, 8},   {"NAXIS", 2, 2},  {"NAXIS1", 0, any}, {"NAXIS2", 0, any},
-        {"PCOUNT", 0, any}, {"GCOUNT", 1, 1}, {"TFIELDS", 0, 999}};
-    size_t at = 0;
-    for (const auto &[keyword, least, most] : ranges)
-    {
-        at += card_size;
-        const std::optional<uint64_t> count = count_in(block.substr(at, card_size), keyword);
-        if (!count || *count < least || *count > most)
-        {
-            file.fail(std::string("the FITS file is damaged: a table has no valid ") + keyword);
-        }
-    }
-}
 } // namespace
-
-void check_fits_header(const InputFile &file, uint64_t start)
-{
-    check_table_start(file, start);
-    bool is_rice = false;
-    bool has_block_size = true;
-    for (bool has_ended = false; !has_ended && start < file.size(); start += block_size)
-    {
-        const std::string block = file.read_up_to(start, block_size);
-        for (size_t at = 0; !has_ended && at + card_size <= block.size(); at += card_size)
-        {
-            const std::string card = lower_case(block.substr(at, card_size));
-            const std::string keyword = trimmed(card.substr(0, std::min<size_t>(card.find('='), 8)));
-            const double value = std::strtod(card.c_str() + std::min(card.find('='), card_size - 1) + 1, nullptr);
-            const bool is_size = value >= 1 && value <= INT32_MAX;
-            if (keyword.rfind("ztile", 0) == 0 && !is_size)
-            {
-                file.fail("the FITS file is damaged: its ZTILE is not a tile's size");
-            }
-            is_rice = is_rice || (keyword == "zcmptype" && card.find("rice") != std::string::npos);
-            has_block_size = has_block_size && (keyword != "zval1" || is_size);
-            has_ended = keyword == "end";
-        }
-    }
-    if (is_rice && !has_block_size)
-    {
-        file.fail("the FITS file is damaged: its ZVAL1 is not the size of Rice's blocks");
-    }
-}
 
 void check_fits_heap(const InputFile &file, fitsfile *fits, uint64_t heap_size)
 {

@@ -10,9 +10,6 @@
 // CFITSIO trusts these parts of a compressed image, and crashes where they are damaged. Each check throws a FileError.
 namespace clstat::io
 {
-/** Of the header at @p start, before CFITSIO parses it. */
-void check_fits_header(const InputFile &file, uint64_t start);
-
 /** That every array of the current header's table lies inside its heap. */
 void check_fits_heap(const InputFile &file, fitsfile *fits, uint64_t heap_size);
 

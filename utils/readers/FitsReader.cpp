@@ -1,5 +1,6 @@
 #include "utils/Bytes.h"
 #include "utils/readers/FitsChecks.h"
+#include "utils/readers/FitsHeaders.h"
 #include "utils/readers/Readers.h"
 #include "utils/Shape.h"
 #include "utils/Words.h"
@@ -196,6 +197,21 @@ private:
         return is_absent ? std::nullopt : std::optional(value);
     }
 
+    std::optional<long long> integer_key(const std::string &name) const
+    {
+        std::array<char, FLEN_CARD> card{};
+        int status = 0;
+        fits_read_record(_fits.get(), 0, card.data(), &status);
+        if (fits_read_card(_fits.get(), name.c_str(), card.data(), &status) == 0)
+        {
+            check_fits_integer(file(), card.data());
+        }
+        // A search starts after the last card that was read, and a keyword may be there twice.
+        status = 0;
+        fits_read_record(_fits.get(), 0, card.data(), &status);
+        return key<long long>(name, TLONGLONG);
+    }
+
     std::string text_key(const std::string &name) const
     {
         return key<std::array<char, FLEN_VALUE>>(name, TSTRING).value_or(std::array<char, FLEN_VALUE>()).data();
@@ -244,7 +260,7 @@ private:
                 continue;
             }
             const std::string name = text_key("EXTNAME");
-            const long long version = key<long long>("EXTVER", TLONGLONG).value_or(1);
+            const long long version = integer_key("EXTVER").value_or(1);
             present += (present.empty() ? "[" : ", [") +
                        (name.empty() ? std::to_string(number - 1) : name + "," + std::to_string(version)) + "]";
             const bool has_name =
@@ -300,7 +316,7 @@ private:
         check(std::set{8, 16, 32, 64, -32, -64}.count(bits) == 0 ? BAD_BITPIX : 0);
         image.scale = key<double>("BSCALE", TDOUBLE).value_or(1);
         image.zero = key<double>("BZERO", TDOUBLE).value_or(0);
-        image.blank = bits > 0 ? key<long long>("BLANK", TLONGLONG) : std::nullopt;
+        image.blank = bits > 0 ? integer_key("BLANK") : std::nullopt;
         return image;
     }
 
@@ -308,7 +324,7 @@ private:
     {
         const auto size = [this](const std::string &name, long long otherwise)
         {
-            return static_cast<uint64_t>(key<long long>(name, TLONGLONG).value_or(otherwise));
+            return static_cast<uint64_t>(integer_key(name).value_or(otherwise));
         };
         const uint64_t table = saturating_product({size("NAXIS1", 0), size("NAXIS2", 0)});
         file().require(data, table);

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "utils/InputFile.h"
+
+#include <cstdint>
+#include <string>
+
+// CFITSIO trusts these parts of a header, and crashes where they are damaged. Each check throws a FileError.
+namespace clstat::io
+{
+/** Of the header at @p start, before CFITSIO parses it. */
+void check_fits_header(const InputFile &file, uint64_t start);
+
+/** Of a card, before CFITSIO reads it as an integer. */
+void check_fits_integer(const InputFile &file, const std::string &card);
+} // namespace clstat::io
