@@ -184,10 +184,11 @@ def with_cards(**cards):
         ({"ZNAXIS1": "ZNAXIS1 = 0.5", "ZTILE1": ""}, "its ZNAXIS1 is not"),
         ({"ZTILE1": "HIERARCH ZTILE1 = 0"}, "its ZTILE is not"),
         ({"ZVAL1": "HIERARCH ZVAL1 = 0"}, "its ZVAL1 is not"),
+        ({"TTYPE1": "TTYPE1  = " + "w" * 70}, "its TTYPE1 is not"),
         ({"ZTENSION": "end", "ZTILE2": "ZTILE2  = 0"}, "its ZTILE is not"),
     ],
 )
-def test_sizes_that_cfitsio_would_divide_by(clstat, cards, cause):
+def test_cards_that_cfitsio_would_crash_on(clstat, cards, cause):
     assert cause in clstat.error("stats", with_cards(**cards))
 
 

@@ -127,6 +127,16 @@ void check_integer(const InputFile &file, const Card &card)
     }
 }
 
+/** Without quotes, a card has room for a longer name than CFITSIO has. */
+void check_column_name(const InputFile &file, const Card &card)
+{
+    constexpr size_t longest = 69;
+    if (card.name.rfind("ttype", 0) == 0 && card.value.size() > longest && card.value[0] != '\'')
+    {
+        file.fail("the FITS file is damaged: its " + card.keyword + " is not a column's name");
+    }
+}
+
 /** What CFITSIO reads of a compressed image as soon as it gets to its header. */
 void check_compression(const InputFile &file, const std::vector<Card> &cards)
 {
@@ -177,6 +187,7 @@ void check_fits_header(const InputFile &file, uint64_t start)
         for (size_t at = 0; !has_ended && at + card_size <= block.size(); at += card_size)
         {
             Card card(block.substr(at, card_size));
+            check_column_name(file, card);
             has_ended = block.compare(at, 4, "END ") == 0 || block.compare(at, 4, "END=") == 0;
             if (card.name.rfind('z', 0) == 0 || card.name == "blank")
             {
