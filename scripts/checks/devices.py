@@ -22,8 +22,10 @@ COMPILER_TALLY = re.compile(r"^\d+ (warning|error).* generated\.$", re.MULTILINE
 
 
 def validation(harness: Harness) -> Outcome:
-    command: Command = [harness.bin_dir / "clstat_validation", "--run_test=!@optimised", "--run_test=!@profiles"]
-    return harness.boost_test("validation", command, **harness.pocl_flags())
+    """Even a full run does without PoCL's optimiser here, which would take hours over so many kernels."""
+    program = harness.bin_dir / "clstat_validation"
+    filters = ["!@optimised", "!@profiles"]
+    return harness.boost_test_in_parts("validation", program, *filters, POCL_EXTRA_BUILD_FLAGS=UNOPTIMISED)
 
 
 def optimised(harness: Harness) -> Outcome:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -11,6 +12,7 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -20,6 +22,8 @@ POCL = "Portable Computing Language"
 CORES = len(os.sched_getaffinity(0))
 # PoCL spends seconds optimising each kernel, which is longer than most cases then take to run it.
 UNOPTIMISED = "-cl-opt-disable -Dalways_inline=unused"
+# They share the cores, and a crash ends only its own.
+PROCESSES = 8
 OPENCV_HEADERS = "-isystem/usr/include/opencv4"
 
 Command = Sequence[str | Path]
@@ -123,6 +127,17 @@ class Harness:
         suite = read_report(report)
         passed = count(suite, "test_cases_passed", "test_cases_passed_with_warnings")
         return outcome.with_counts(passed, count(suite, "test_cases_failed"))
+
+    def boost_test_in_parts(self, name: str, program: Path, *filters: str, **environment: str) -> Outcome:
+        """The suites are dealt out to several processes."""
+        content = subprocess.run([program, "--list_content"], capture_output=True, text=True).stderr
+        suites = sorted(re.findall(r"^(\w+)\*", content, re.MULTILINE))
+
+        def run(part: int) -> Outcome:
+            selections = [f"--run_test={one}" for one in (",".join(suites[part::PROCESSES]), *filters)]
+            return self.boost_test(f"{name}-{part}", [program, *selections], **environment)
+
+        return total_of([partial(run, part) for part in range(PROCESSES)])
 
     def pytest(self, folder: str, **environment: str) -> Outcome:
         report = self.fresh_file(f"{Path(folder).name}.xml")

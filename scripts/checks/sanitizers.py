@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import re
-import subprocess
 from collections.abc import Iterable
-from functools import partial
 from pathlib import Path
 
 from checks.harness import (
@@ -15,15 +12,12 @@ from checks.harness import (
     Harness,
     Outcome,
     Step,
-    total_of,
 )
 
 # Sanitizers watch the host's code alone, so kernels need no optimiser. Only PoCL is loaded: Mesa leaks from modules
 # that it unloads, which no suppression can name.
 ON_POCL = {"CLSTAT_DEVICE": POCL, "OCL_ICD_VENDORS": "pocl.icd", "POCL_EXTRA_BUILD_FLAGS": UNOPTIMISED}
 TESTS = ROOT / "tests/validation"
-# They share the cores, and a finding ends only its own.
-PROCESSES = 8
 
 
 def build(harness: Harness, program: Path, sanitizer: str, cases: Iterable[Path]) -> Outcome:
@@ -51,19 +45,7 @@ def sanitizers(harness: Harness) -> Outcome:
     if built.failed:
         return built
     environment = {**ON_POCL, "CLSTAT_TEST_FULL": "0", "LSAN_OPTIONS": f"suppressions={ROOT / 'scripts/lsan.supp'}"}
-    content = subprocess.run([program, "--list_content"], capture_output=True, text=True).stderr
-    suites = sorted(re.findall(r"^(\w+)\*", content, re.MULTILINE))
-
-    def run(part: int) -> Outcome:
-        selection = f"--run_test={','.join(suites[part::PROCESSES])}"
-        return harness.boost_test(f"sanitizers-{part}", [program, selection, "--run_test=!@optimised"], **environment)
-
-    def run_optimised() -> Outcome:
-        """Without the optimiser, some of their work-groups overflow the stack of PoCL's threads."""
-        with_optimiser = environment | {"POCL_EXTRA_BUILD_FLAGS": ""}
-        return harness.boost_test("sanitizers-optimised", [program, "--run_test=@optimised"], **with_optimiser)
-
-    return built + total_of([run_optimised, *(partial(run, part) for part in range(PROCESSES))])
+    return harness.boost_test_in_parts("sanitizers", program, "!@optimised", **environment)
 
 
 def thread_sanitizer(harness: Harness) -> Outcome:
