@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 from checks.harness import (
@@ -12,6 +13,7 @@ from checks.harness import (
     Harness,
     Outcome,
     Step,
+    total_of,
 )
 
 # Sanitizers watch the host's code alone, so kernels need no optimiser. Only PoCL is loaded: Mesa leaks from modules
@@ -45,7 +47,14 @@ def sanitizers(harness: Harness) -> Outcome:
     if built.failed:
         return built
     environment = {**ON_POCL, "CLSTAT_TEST_FULL": "0", "LSAN_OPTIONS": f"suppressions={ROOT / 'scripts/lsan.supp'}"}
-    return harness.boost_test_in_parts("sanitizers", program, "!@optimised", **environment)
+
+    def run_optimised() -> Outcome:
+        """Without the optimiser, some of their work-groups overflow the stack of PoCL's threads."""
+        with_optimiser = environment | {"POCL_EXTRA_BUILD_FLAGS": ""}
+        return harness.boost_test("sanitizers-optimised", [program, "--run_test=@optimised"], **with_optimiser)
+
+    run_others = partial(harness.boost_test_in_parts, "sanitizers", program, "!@optimised", **environment)
+    return built + total_of([run_optimised, run_others])
 
 
 def thread_sanitizer(harness: Harness) -> Outcome:
