@@ -132,12 +132,14 @@ class Harness:
         """The suites are dealt out to several processes."""
         content = subprocess.run([program, "--list_content"], capture_output=True, text=True).stderr
         suites = sorted(re.findall(r"^(\w+)\*", content, re.MULTILINE))
+        if not suites:
+            return Outcome(0, 1, f"{content}{program} lists no test suite.\n")
 
         def run(part: int) -> Outcome:
             selections = [f"--run_test={one}" for one in (",".join(suites[part::PROCESSES]), *filters)]
             return self.boost_test(f"{name}-{part}", [program, *selections], **environment)
 
-        return total_of([partial(run, part) for part in range(PROCESSES)])
+        return total_of([partial(run, part) for part in range(min(PROCESSES, len(suites)))])
 
     def pytest(self, folder: str, **environment: str) -> Outcome:
         report = self.fresh_file(f"{Path(folder).name}.xml")
