@@ -206,6 +206,18 @@ BOOST_AUTO_TEST_CASE(EveryCallOfEveryFunctionFailsInTurn)
     }
 }
 
+BOOST_AUTO_TEST_CASE(ARunThatFailsItsFirstChecksLeavesNoNoiseLevel)
+{
+    const Recipe &recipe = recipe_named("denoise");
+    Workload workload(recipe, context_of(Target::MobileGpu));
+    const Job &job = workload.job();
+    job.configure();
+    workload.compute(0);
+    Fault fault(Call::Query, 0, CL_OUT_OF_HOST_MEMORY);
+    BOOST_TEST(is_stopped(fault, job.run));
+    BOOST_TEST(fails_saying("call run()", job.result));
+}
+
 BOOST_AUTO_TEST_CASE(EveryCallFailsInTurnOnTheWayToPinnedMemory)
 {
     std::vector<Call> calls{Call::Allocation, Call::Launch, Call::Fill, Call::Flush, Call::Read, Call::Wait};

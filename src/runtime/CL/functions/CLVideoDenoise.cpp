@@ -213,13 +213,13 @@ std::unique_ptr<Configuration> CLVideoDenoise::Impl::make(const CLCompileContext
 void CLVideoDenoise::Impl::run()
 {
     check_configured(configuration.is_configured());
+    configuration->has_run = false;
     check_ready_and_apart(configuration->tensors);
     const ICLTensor *output = configuration->tensors[1].get();
     const size_t count = output->info()->dimension(2);
     configuration.run(
         [&](Configuration &c)
         {
-            c.has_run = false;
             for (size_t i = 0; i < count; ++i)
             {
                 denoise(c, count == 1 ? frame : i);
