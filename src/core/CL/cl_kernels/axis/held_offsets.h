@@ -98,8 +98,8 @@ INLINE real_t first_pivot(const value_t *values, local Offsets *shared, const Li
     UNROLL for (uint i = 0; i < 9; ++i)
     {
         // Multiplying by 0 turns NO_VALUE into NaN.
-        const real_t pick = values[i * CAPACITY / 9];
-        picks[i] = fma(pick, 0, pick);
+        const int at = i * CAPACITY / 9;
+        picks[i] = at < LIKELY_VALUES ? values[at] : fma(values[at], 0, values[at]);
     }
     const real_t middle =
         median_of_three(median_of_three(picks[0], picks[3], picks[6]), median_of_three(picks[1], picks[4], picks[7]),

@@ -14,6 +14,9 @@
 
 #define SCALE_STEP (REAL_BIAS / 3)
 #define HIGHEST_SCALE (3 * SCALE_STEP - 3)
+// How much of a pass's sum of squares may cancel, in multiples of what is left.
+#define CANCELLED_IN_BOUNDS REAL(3)
+#define CANCELLED_IN_RESULT REAL(1.1f)
 
 /* Every work-item calls this. Returns whether the description is accurate enough to be the result.
  *
@@ -64,7 +67,7 @@ INLINE bool clip_quickly(Clip *clip, Description *left, Source *source, real_t p
         {
             exponent = is_too_large ? exponent - SCALE_STEP : min(exponent + SCALE_STEP, HIGHEST_SCALE);
         }
-        else if (cancelled > (has_finished ? REAL(1.1f) : 3) * squares && mean != pivot)
+        else if (cancelled > (has_finished ? CANCELLED_IN_RESULT : CANCELLED_IN_BOUNDS) * squares && mean != pivot)
         {
             pivot = mean;
         }
@@ -82,11 +85,12 @@ INLINE bool clip_quickly(Clip *clip, Description *left, Source *source, real_t p
             const Estimate estimate = {mean, (fma(-mean, scale, scaled_pivot) + shift) * unit, spread};
 #endif
             reject_outliers(clip, estimate, count, job);
-            // Outliers pull the mean away from the pivot, but widen the spread by more.
-            pivot = cancelled > squares / 2 ? mean : pivot;
 #ifdef COUNTS_AHEAD
-            is_active = clip->iterations < 2 || cancelled > squares / 2 || count_within(source, clip->kept) != count;
+            is_active = clip->iterations < 2 || cancelled > CANCELLED_IN_RESULT * squares ||
+                        count_within(source, clip->kept) != count;
 #endif
+            // Outliers pull the mean away from the pivot, but widen the spread by more.
+            pivot = is_active && cancelled > squares / 2 ? mean : pivot;
         }
     } while (any_in_group(is_active, flag));
 
