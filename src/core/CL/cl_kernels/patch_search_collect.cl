@@ -34,6 +34,7 @@ INLINE Placed place_entries(const Job *job, global const Match *list, int length
         const ulong order = tie_order(job, rival.code);
         UNROLL for (int i = 0; i < PLACED; ++i)
         {
+            // precedes(), without a branch.
             const rank_t rank = placed.matches[i].rank;
             placed.places[i] += (rival.rank < rank) | ((rival.rank == rank) & (order < orders[i]));
         }

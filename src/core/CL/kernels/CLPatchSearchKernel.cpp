@@ -121,15 +121,12 @@ void CLPatchSearchKernel::build_search(const CLCompileContext &compile_context, 
     do
     {
         _plan.emplace(*_problem, compile_context.description(), tuning, max_group);
-        const char *name = _plan->slides() && !_plan->collects()
-                               ? "search_sliding"
-                               : (_plan->shares_tiles() ? "search_tiles" : "search_lanes");
-        _search = GroupedKernel(compile_context, name, _plan->search_options(), _plan->group_size());
+        _search = GroupedKernel(compile_context, _plan->search_kernel(), _plan->search_options(), _plan->group_size());
         max_group = std::min(max_group, _search.limit());
         if (_plan->collects())
         {
-            _collect = GroupedKernel(compile_context, _plan->slides() ? "collect_sliding" : "collect_matches",
-                                     _plan->search_options(), _plan->group_size());
+            _collect =
+                GroupedKernel(compile_context, _plan->collect_kernel(), _plan->search_options(), _plan->group_size());
             max_group = std::min(max_group, _collect.limit());
         }
     } while (max_group < _plan->group_size());

@@ -148,6 +148,20 @@ size_t PatchSearchPlan::group_size() const
     return _shared ? _shared->group : _tuning.lanes.group;
 }
 
+const char *PatchSearchPlan::search_kernel() const
+{
+    if (!shares_tiles())
+    {
+        return "search_lanes";
+    }
+    return slides() && !collects() ? "search_sliding" : "search_tiles";
+}
+
+const char *PatchSearchPlan::collect_kernel() const
+{
+    return slides() ? "collect_sliding" : "collect_matches";
+}
+
 size_t PatchSearchPlan::span(size_t queries) const
 {
     return (queries - 1) * _problem.info.step + _problem.info.patch_width;

@@ -51,6 +51,10 @@ public:
     bool is_half() const;
     size_t group_size() const;
 
+    /** The kernel that fills the lists, or when collecting, finds the winners that give the bounds. */
+    const char *search_kernel() const;
+    const char *collect_kernel() const;
+
     CLBuildOptions stage_options() const;
     CLBuildOptions search_options() const;
     CLBuildOptions report_options() const;
