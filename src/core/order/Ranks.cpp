@@ -1,5 +1,6 @@
 #include "src/core/order/Ranks.h"
 
+#include "arm_compute/core/Utils.h"
 #include "src/core/ExactNumber.h"
 #include "src/core/statistics/ElementOrder.h"
 
@@ -33,8 +34,20 @@ Pair read_pair(const int64_t *record, size_t index, DataType type)
     return {value_of_order(type, record[2 + 2 * index]), value_of_order(type, record[3 + 2 * index])};
 }
 
-/** Half the sum of some values, rounded once. */
-double half_sum(std::initializer_list<double> values)
+/** Two values whose mean is the distance that @p word stands for. See key_of() in cl_kernels/rank_count.cl. */
+Pair read_distance(int64_t word, DataType type)
+{
+    if (!is_data_type_float(type))
+    {
+        return {static_cast<double>(word), static_cast<double>(word)};
+    }
+    const auto key = static_cast<uint64_t>(word);
+    return {value_of_order(DataType::F64, static_cast<int64_t>(key / 2)),
+            value_of_order(DataType::F64, static_cast<int64_t>(key - key / 2))};
+}
+
+/** The sum of some values times 2^@p scale, rounded once. */
+double scaled_sum(std::initializer_list<double> values, int scale)
 {
     constexpr int digits = std::numeric_limits<double>::digits;
     ExactNumber sum;
@@ -44,7 +57,7 @@ double half_sum(std::initializer_list<double> values)
         int exponent = 0;
         const double finite = std::isfinite(value) ? value : 0;
         const std::array<int64_t, 1> word{static_cast<int64_t>(std::ldexp(std::frexp(finite, &exponent), digits))};
-        sum = sum + ExactNumber::from_words(word.data(), word.size(), exponent - digits - 1);
+        sum = sum + ExactNumber::from_words(word.data(), word.size(), exponent - digits + scale);
         non_finite += value - finite;
     }
     return non_finite == 0 ? sum.to_double() : non_finite;
@@ -105,7 +118,17 @@ RankLayout::RankLayout(const std::vector<double> &wanted, bool mad) : quantiles(
 double RankLayout::median(const int64_t *record, DataType type) const
 {
     const Pair middles = read_pair(record, 0, type);
-    return half_sum({middles.lower, middles.upper});
+    return scaled_sum({middles.lower, middles.upper}, -1);
+}
+
+double RankLayout::mad(const int64_t *record, DataType type) const
+{
+    const int64_t *const keys = record + record_words() - 2;
+    const Pair nearer = read_distance(keys[0], type);
+    const Pair further = read_distance(keys[1], type);
+    // The distances were measured from the middle values, which lie half their gap from the median.
+    const auto [lower, upper] = read_pair(record, 0, type);
+    return scaled_sum({nearer.lower, nearer.upper, further.lower, further.upper, upper, upper, -lower, -lower}, -2);
 }
 
 ChannelQuantiles RankLayout::read(const int64_t *record, DataType type, const QuantilesInfo &info) const
@@ -127,12 +150,7 @@ ChannelQuantiles RankLayout::read(const int64_t *record, DataType type, const Qu
     }
     if (with_mad)
     {
-        // The distances were measured from the middle values, which lie half their gap from the median.
-        const Pair middles = read_pair(record, 0, type);
-        const Pair distances = read_pair(record, quantiles.size(), difference_type(type));
-        values.mad = std::isfinite(*values.median)
-                         ? half_sum({distances.lower, distances.upper, middles.upper, -middles.lower})
-                         : not_a_number;
+        values.mad = std::isfinite(*values.median) ? mad(record, type) : not_a_number;
     }
     return ChannelQuantiles(std::move(values));
 }

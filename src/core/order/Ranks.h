@@ -28,6 +28,9 @@ struct RankLayout
     /** The median of a lane of @p type, which must have been asked for. */
     double median(const int64_t *record, DataType type) const;
 
+    /** Likewise its MAD, if that median is finite. */
+    double mad(const int64_t *record, DataType type) const;
+
     /** All that @p info, from which this layout was made, asks of a lane. */
     ChannelQuantiles read(const int64_t *record, DataType type, const QuantilesInfo &info) const;
 

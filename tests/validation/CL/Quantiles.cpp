@@ -137,6 +137,45 @@ BOOST_AUTO_TEST_CASE(MedianOfFew)
     BOOST_TEST(std::isnan(of_row({1, not_a_number, 2}).median()));
 }
 
+// With distances rounded to doubles, these would be 1 and 1.25 ulp too low.
+BOOST_AUTO_TEST_CASE(MadOfDistancesThatFitNoDouble, *label("portable"))
+{
+    BOOST_TEST(of_row({-9, -5, -0x1.38p-45, 0x1.9p-46, 24, 56}).mad() == 7 - 0x1.cp-48);
+    const Problem doubles(row_of(DataType::F64, {-0x1.acb1385162426p+2, -0x1.3924474276814p-2, 0x1.d77dc0afc82acp+0,
+                                                 0x1.149e53cd577b7p+1, 0x1.a0fc64d18c90ap+2, 0x1.8bf492e588979p+5}));
+    BOOST_TEST(compute(Target::Cpu, doubles, with_mad())[0].mad() == 3.410603674921679);
+}
+
+BOOST_AUTO_TEST_CASE(MadIsAsCloseWithAndWithoutTheDevicesDoubles)
+{
+    Random random(3);
+    const auto sets_of_six = [&](DataType type, int bits, int middle_exponent)
+    {
+        size_t index = 0;
+        const auto value = [&]
+        {
+            const size_t place = index++ % 6;
+            const bool is_middle = place == 2 || place == 3;
+            const double sign = (is_middle ? random.one_in(2) : place < 2) ? -1 : 1;
+            const int exponent = static_cast<int>(random.below(4)) + (is_middle ? middle_exponent : 0);
+            return std::ldexp(sign * static_cast<double>(random.bits() >> (64 - bits)), exponent);
+        };
+        return Problem(generate({6, 1, 600}, type, 1, value));
+    };
+    const Problem doubles = sets_of_six(DataType::F64, 53, -3);
+    const Problem floats = sets_of_six(DataType::F32, 8, -52);
+    const QuantilesInfo info = with_scope(with_mad(), floats, true);
+    validate_quantiles(Target::Cpu, doubles, info);
+    validate_quantiles(Target::DesktopGpu, floats, info);
+
+    const QuantilesResult native = compute(Target::DesktopGpu, floats, info);
+    const QuantilesResult portable = compute(Target::CpuWithoutAtomics, floats, info);
+    for (size_t set = 0; set < native.num_images(); ++set)
+    {
+        BOOST_TEST_REQUIRE(portable.image(set)[0].mad() == native.image(set)[0].mad());
+    }
+}
+
 // 0.1 is a little more than a tenth, but NumPy rounds 10 * 0.1 to the rank 1.
 BOOST_AUTO_TEST_CASE(RanksAreRoundedAsNumPyDoes)
 {

@@ -32,7 +32,7 @@ typedef struct
     ulong records_at;
     ulong flag_at;
     Format format;
-    Format distance_format;
+    Format distance_format; // in which the two halves of a key add up to its distance
     uint lane_words;
     SumFields fields;
     uint ranked_words;
@@ -63,8 +63,11 @@ static void measure(Real *center, Real *spread, const Clip *clip, global const l
         // The distances were measured from the middle values, which lie half their gap from the median.
         set_to_order(spread, upper_order(ranked, 0), halved(clip->format));
         add_order(spread, -lower_order(ranked, 0), halved(clip->format));
-        add_order(spread, lower_order(ranked, 1), halved(clip->distance_format));
-        add_order(spread, upper_order(ranked, 1), halved(clip->distance_format));
+        NO_UNROLL for (uint i = 0; i < 4; ++i)
+        {
+            const ulong key = i < 2 ? lower_order(ranked, 1) : upper_order(ranked, 1);
+            add_order(spread, (key + i % 2) / 2, halved(clip->distance_format));
+        }
         scale_real(spread, MAD_TO_DEVIATION, -52);
     }
 }

@@ -2,7 +2,7 @@
  *
  * -DDISTANCES  rank the distances from the median, whose middle values are the first pair of the record. Each value is
  *              measured from the nearer of the two, so the distances of integers are whole numbers; those of floats are
- *              rounded to doubles.
+ *              fine_difference()s. As doubles, their two roundings and the MAD's own could add up to 1.25 ulp.
  *
  * It also takes the options of statistics/block.h. With -DCHANNEL_RANGES, windows narrow the selection.
  */
@@ -37,7 +37,7 @@ INLINE key_t key_of(number_t x, const Lane *lane, const Pass *pass)
 #ifdef DISTANCES
     const order_t middle = order_of(x) <= lane->lower_middle ? lane->lower_middle : lane->upper_middle;
 #ifdef IS_FLOAT
-    return rounded_difference(x, number_of_order(middle));
+    return fine_difference(x, number_of_order(middle));
 #else
     return (uint)max(x, middle) - (uint)min(x, middle);
 #endif

@@ -35,7 +35,7 @@ KeyFormat key_format(const SetProblem &problem, CLRankKernel::Keys keys)
     const auto bits = static_cast<unsigned>(is_half ? 32 : 8 * problem.element_bytes());
     if (keys == CLRankKernel::Keys::Distances)
     {
-        return {problem.is_float() ? 63 : bits, 0, 0};
+        return {problem.is_float() ? 64 : bits, 0, 0};
     }
     const bool has_sign = problem.is_float() || is_signed_integer(problem.data_type);
     // F16 travels as F32, whose fraction is 13 bits longer.

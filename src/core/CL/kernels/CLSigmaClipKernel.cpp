@@ -15,6 +15,14 @@ double lenient(double sigma)
 {
     return sigma + std::max(sigma, 1.0) * 0x1p-48;
 }
+
+KernelFormat distance_format(DataType type)
+{
+    KernelFormat format = kernel_format(difference_type(type));
+    // The key of a float's distance is the sum of two orders, and stands for the mean of their values.
+    format.unit_exponent -= is_data_type_float(type) ? 1 : 0;
+    return format;
+}
 } // namespace
 
 CLSigmaClipKernel::KernelClip CLSigmaClipKernel::clip_of(const ClipProblem &problem)
@@ -30,7 +38,7 @@ CLSigmaClipKernel::KernelClip CLSigmaClipKernel::clip_of(const ClipProblem &prob
             problem.records_at(),
             problem.flag_at(),
             kernel_format(type),
-            kernel_format(difference_type(type)),
+            distance_format(type),
             static_cast<cl_uint>(layout.lane_words),
             static_cast<cl_uint>(sum.at),
             static_cast<cl_uint>(sum.words),

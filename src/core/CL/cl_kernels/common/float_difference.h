@@ -20,7 +20,14 @@ INLINE bool difference_is_nan(number_t a, number_t b)
     return is_nan(a) | is_nan(b) | (!is_finite(a) & (a == b));
 }
 
-INLINE Difference absolute_difference(number_t a, number_t b)
+typedef struct
+{
+    ulong bits; // of the double at or below, which may be beyond the greatest
+    uint rest;  // the next 11 bits, the last of which stands for all that follow
+} Truncated;
+
+/* Of finite numbers. */
+INLINE Truncated truncated_difference(number_t a, number_t b)
 {
     const number_t large = max(magnitude_of(a), magnitude_of(b));
     const number_t small = min(magnitude_of(a), magnitude_of(b));
@@ -37,12 +44,17 @@ INLINE Difference absolute_difference(number_t a, number_t b)
     const uint shift = min((uint)clz(total), exponent);
     const ulong normalised = total << shift;
     // The leading bit adds 1 to the exponent field, and a subnormal has none.
-    const ulong truncated = ((ulong)(exponent - shift) << 52) + (normalised >> 11);
-    const uint rest = (uint)normalised & 0x7ff;
-    const bool round_up = rest + ((uint)truncated & 1) > 0x400;
+    const ulong bits = ((ulong)(exponent - shift) << 52) + (normalised >> 11);
+    const Truncated truncated = {total == 0 ? 0 : bits, (uint)normalised & 0x7ff};
+    return truncated;
+}
 
-    Difference result = {total == 0 ? 0 : (long)(truncated + round_up), round_up ? -1 : rest != 0};
-    if (!is_finite(large))
+INLINE Difference absolute_difference(number_t a, number_t b)
+{
+    const Truncated truncated = truncated_difference(a, b);
+    const bool round_up = truncated.rest + ((uint)truncated.bits & 1) > 0x400;
+    Difference result = {(long)(truncated.bits + round_up), round_up ? -1 : truncated.rest != 0};
+    if (!is_finite(max(magnitude_of(a), magnitude_of(b))))
     {
         result.bits = difference_is_nan(a, b) ? LONG_MAX : DOUBLE_INFINITY_BITS;
         result.error = 0;
@@ -78,6 +90,29 @@ INLINE long rounded_difference(number_t a, number_t b)
     return as_long(as_wide_as_double(a) - as_wide_as_double(b)) & LONG_MAX;
 #else
     return absolute_difference(a, b).bits;
+#endif
+}
+
+/* To one bit more than a double has: the sum of the bits of two doubles, equal or neighbours, whose mean is nearest.
+ *
+ * Infinity stands for a NaN too.
+ */
+INLINE ulong fine_difference(number_t a, number_t b)
+{
+    const ulong infinity = 2 * (ulong)DOUBLE_INFINITY_BITS;
+#if defined(NATIVE_DIFFERENCES) && ELEMENT_BITS != 64
+    // Twice what the subtraction lost leads to the neighbour, if that was more than a quarter of the way.
+    const double x = as_wide_as_double(a);
+    const double y = as_wide_as_double(b);
+    const double nearest = x - y;
+    const double taken = x - nearest;
+    const double lost = (x - (nearest + taken)) + (taken - y);
+    return min(as_ulong(fabs(nearest)) + as_ulong(fabs(nearest + 2 * lost)), infinity);
+#else
+    const Truncated truncated = truncated_difference(a, b);
+    const uint halves = (truncated.rest + 0x1ff + ((uint)truncated.bits & 1)) >> 10;
+    const bool fits = is_finite(max(magnitude_of(a), magnitude_of(b))) && truncated.bits < DOUBLE_INFINITY_BITS;
+    return fits ? 2 * truncated.bits + halves : infinity;
 #endif
 }
 

@@ -3,6 +3,8 @@
  *
  * After the count come two orders for each quantile: those of the values that it lies between, which are the same if it
  * falls on a value. number_of_order() in element.h gives the values. They mean nothing unless has_ranks().
+ *
+ * For a MAD, the two middle distances follow as the keys of rank_count.cl, which have no sign.
  */
 #ifndef CLSTAT_ORDER_RANKED_H
 #define CLSTAT_ORDER_RANKED_H
