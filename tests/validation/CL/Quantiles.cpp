@@ -134,6 +134,7 @@ BOOST_AUTO_TEST_CASE(MedianOfFew)
     BOOST_TEST(of_row({5, 5, 5, 6, 4}).mad() == 0);
     BOOST_TEST(of_row({-inf, 1, 2, 4, inf}).median() == 2);
     BOOST_TEST(of_row({-inf, 1, 2, 4, inf}).mad() == 2);
+    BOOST_TEST(of_row({-inf, -inf, 2, 4, inf}).mad() == inf);
     BOOST_TEST(std::isnan(of_row({1, not_a_number, 2}).median()));
 }
 

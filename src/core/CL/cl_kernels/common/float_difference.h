@@ -107,7 +107,8 @@ INLINE ulong fine_difference(number_t a, number_t b)
     const double nearest = x - y;
     const double taken = x - nearest;
     const double lost = (x - (nearest + taken)) + (taken - y);
-    return min(as_ulong(fabs(nearest)) + as_ulong(fabs(nearest + 2 * lost)), infinity);
+    // After an infinity, lost is a NaN, whose sign NVIDIA's fabs() may keep. The sum would wrap to a small distance.
+    return isfinite(nearest) ? as_ulong(fabs(nearest)) + as_ulong(fabs(nearest + 2 * lost)) : infinity;
 #else
     const Truncated truncated = truncated_difference(a, b);
     const uint halves = (truncated.rest + 0x1ff + ((uint)truncated.bits & 1)) >> 10;
