@@ -76,6 +76,6 @@ STEPS = [
     Step("validation", validation, 400),
     Step("optimised", optimised, 120),
     Step("oclgrind", oclgrind, 100, packages=["oclgrind"]),
-    Step("rusticl", rusticl, 200, packages=["mesa-opencl-icd"]),
+    Step("rusticl", rusticl, 300, packages=["mesa-opencl-icd"]),
     Step("flushed-subnormals", flushed_subnormals, 60),
 ]

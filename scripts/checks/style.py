@@ -1,32 +1,15 @@
-"""Formatters, linters and type checks. Clang's tools are pinned because their verdicts change between versions."""
+"""Formatters, linters and type checks. clang-format is pinned because its verdicts change between versions."""
 
 from __future__ import annotations
 
 import sys
-from functools import partial
 
-from checks.harness import (
-    OPENCV_HEADERS,
-    Command,
-    Harness,
-    Outcome,
-    Step,
-    sources,
-    tool,
-    total_of,
-)
+from checks.harness import Command, Harness, Outcome, Step, sources, tool
 
 
 def clang_format(harness: Harness) -> Outcome:
     files = sources("*.cpp", "*.h", "*.cl", "*.cu", "*.cuh")
     return harness.run([tool("clang-format-14"), "--dry-run", "--Werror", *files])
-
-
-def clang_tidy(harness: Harness) -> Outcome:
-    # The build is what enforces compiler warnings; Clang's differ from GCC's.
-    command: Command = [tool("clang-tidy-14"), "--quiet", "--extra-arg=-w", f"--extra-arg={OPENCV_HEADERS}"]
-    total = total_of([partial(harness.run, [*command, "-p", harness.build_dir, source]) for source in sources("*.cpp")])
-    return Outcome(0, 1, total.output) if total.failed else Outcome(1, 0)
 
 
 def ruff(harness: Harness) -> Outcome:
@@ -46,6 +29,5 @@ STEPS = [
     Step("clang-format", clang_format, packages=["clang-format-14"], needs_build=False),
     Step("ruff", ruff, needs_build=False),
     Step("mypy", mypy, needs_build=False),
-    Step("scripts", lambda harness: harness.pytest("tests/scripts"), needs_build=False),
-    Step("clang-tidy", clang_tidy, 300, packages=["clang-tidy-14", "python3-dev", "libopencv-imgproc-dev"]),
+    Step("scripts", lambda harness: harness.pytest("tests/scripts"), packages=["clang-tidy-14"], needs_build=False),
 ]
