@@ -56,7 +56,8 @@ def main() -> int:
     elif not arguments.full:
         steps = [step for step in steps if not step.is_full_only]
     if arguments.list_packages:
-        arguments.list_packages.write_text("".join(f"{package}\n" for step in steps for package in step.packages))
+        packages = {package for step in steps for package in step.packages}
+        arguments.list_packages.write_text("".join(f"{package}\n" for package in sorted(packages)))
         return 0
 
     harness = Harness(arguments.build_dir.resolve(), arguments.full)

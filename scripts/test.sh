@@ -23,7 +23,7 @@ checks=("$root/build/venv/bin/python" -B "$root/scripts/run_checks.py" "$@")
 # Wrong arguments are left to the second call.
 : >"$root/build/packages.txt"
 "${checks[@]}" --list-packages "$root/build/packages.txt" &>/dev/null || true
-mapfile -t packages < <(sort --unique "$root/build/packages.txt")
+mapfile -t packages <"$root/build/packages.txt"
 install_packages --if-available "${packages[@]}"
 
 exec "${checks[@]}"

@@ -34,7 +34,7 @@ def check(harness: Harness, files: Sequence[Path]) -> Outcome:
         if not together.failed:
             return together
     # A batch also fails when two of its files use one private name, so only a file on its own is blamed.
-    return sum((harness.run([*command, path]) for path in files), Outcome())
+    return total_of([partial(harness.run, [*command, path]) for path in files])
 
 
 def clang_tidy(harness: Harness) -> Outcome:
