@@ -1,8 +1,8 @@
 #include "arm_compute/runtime/CL/CLFrameRing.h"
 
 #include "arm_compute/runtime/CL/CLRuntimeContext.h"
-#include "arm_compute/runtime/CL/CLTensor.h"
 #include "src/core/CL/kernels/ConfiguredTensor.h"
+#include "src/runtime/CL/RingTensor.h"
 #include "src/runtime/CL/video/FrameCopier.h"
 
 #include <cstring>
@@ -44,22 +44,20 @@ struct CLFrameRing::Impl
     void check_next(const ITensorInfo &info) const
     {
         ARM_COMPUTE_ERROR_ON_MSG(info.num_dimensions() == 0, name + std::string(": the frame has no shape yet"));
-        ARM_COMPUTE_ERROR_THROW_ON(named(name, validate_output(&info, frame, "frame " + std::to_string(end))));
-        ARM_COMPUTE_ERROR_ON_MSG(end == INT32_MAX, name + std::string(": frame numbers end below 2^31; call clear()"));
+        ARM_COMPUTE_ERROR_THROW_ON(named(name, validate_output(&info, frame, "frame " + std::to_string(frames.end))));
+        ARM_COMPUTE_ERROR_ON_MSG(frames.end == INT32_MAX,
+                                 name + std::string(": frame numbers end below 2^31; call clear()"));
     }
 
     /** The oldest frame is given up first, since a push that fails may have overwritten some of it. */
     void make_room()
     {
-        first = end + 1 - std::min(end + 1, capacity);
+        frames.first = frames.end + 1 - std::min(frames.end + 1, frames.capacity());
     }
 
     TensorInfo frame;
-    CLTensor frames;
+    RingTensor frames;
     std::optional<FrameCopier> copier;
-    size_t capacity{0};
-    size_t first{0};
-    size_t end{0};
 };
 
 CLFrameRing::CLFrameRing(const ITensorInfo &frame, size_t capacity, CLRuntimeContext *context)
@@ -72,7 +70,6 @@ CLFrameRing::CLFrameRing(const ITensorInfo &frame, size_t capacity, CLRuntimeCon
                              name + (": the capacity is " + std::to_string(capacity)) + "; it must be 1 to 2^31 - 1");
     const TensorShape shape(frame.dimension(0), frame.dimension(1), capacity);
     _impl->frame.init(frame.tensor_shape(), frame.num_channels(), frame.data_type());
-    _impl->capacity = capacity;
     _impl->frames.allocator()->init(TensorInfo(shape, frame.num_channels(), frame.data_type()));
     _impl->frames.allocator()->allocate();
     _impl->copier.emplace(scheduler_of(context), &_impl->frames);
@@ -87,8 +84,8 @@ size_t CLFrameRing::push(const ICLTensor *frame)
     CLScheduler &scheduler = scheduler_of(_impl->frames.context());
     ConfiguredTensor(frame, name + std::string(": the frame"), scheduler.context()).check_ready();
     _impl->make_room();
-    _impl->copier->copy(frame, _impl->end);
-    return _impl->end++;
+    _impl->copier->copy(frame, _impl->frames.end);
+    return _impl->frames.end++;
 }
 
 size_t CLFrameRing::push(const void *buffer, const ITensorInfo &layout)
@@ -106,26 +103,27 @@ size_t CLFrameRing::push(const void *buffer, const ITensorInfo &layout)
     _impl->make_room();
     check_cl(scheduler_of(_impl->frames.context())
                  .queue()
-                 .enqueueWriteBuffer(_impl->frames.cl_buffer(), CL_TRUE, _impl->end % _impl->capacity * bytes, bytes,
+                 .enqueueWriteBuffer(_impl->frames.cl_buffer(), CL_TRUE,
+                                     _impl->frames.end % _impl->frames.capacity() * bytes, bytes,
                                      copy.empty() ? first : copy.data()),
              "upload a frame");
-    return _impl->end++;
+    return _impl->frames.end++;
 }
 
 void CLFrameRing::clear()
 {
-    _impl->first = 0;
-    _impl->end = 0;
+    _impl->frames.first = 0;
+    _impl->frames.end = 0;
 }
 
 size_t CLFrameRing::first_frame() const
 {
-    return _impl->first;
+    return _impl->frames.first;
 }
 
 size_t CLFrameRing::end_frame() const
 {
-    return _impl->end;
+    return _impl->frames.end;
 }
 
 const ICLTensor *CLFrameRing::tensor() const

@@ -3,6 +3,7 @@
 #include "src/core/CL/KernelLaunch.h"
 #include "src/core/CL/kernels/Overlap.h"
 #include "src/core/CL/ProcessExit.h"
+#include "src/runtime/CL/HeldFrames.h"
 
 #include <functional>
 #include <memory>
@@ -21,14 +22,15 @@ struct MaybeInPlace
 /** How every function holds its kernels and scratch memory, the @p Engine: together with the means to make it again.
  *
  * When a driver refuses a launch, the engine is made anew for a device with smaller work-groups, and the run starts
- * over. So no kernel needs a retry of its own, and a run that is accepted pays nothing.
+ * over. So no kernel needs a retry of its own, and a run that is accepted pays nothing. It is also made anew when a
+ * ring among its inputs has frames in other slots.
  */
 template <typename Engine>
 class Planned
 {
 public:
-    /** It must own copies of its arguments. */
-    using Make = std::function<std::unique_ptr<Engine>(const CLCompileContext &)>;
+    /** It must own copies of its arguments, and pass them through the HeldFrames. */
+    using Make = std::function<std::unique_ptr<Engine>(const CLCompileContext &, HeldFrames &)>;
 
     Planned() = default;
     Planned(Planned &&) noexcept = default;
@@ -45,10 +47,19 @@ public:
         shrink_groups_until_accepted(compile_context.description().max_work_group_size,
                                      [&](size_t limit)
                                      {
-                                         plan->engine = plan->make_for(limit);
+                                         plan->engine =
+                                             plan->make(with_group_limit(compile_context, limit), plan->frames);
                                          plan->limit = limit;
                                      });
         _plan = std::move(plan);
+    }
+
+    /** For the video engines, which are told at each run which frames to read. */
+    void configure(const CLCompileContext &compile_context,
+                   std::function<std::unique_ptr<Engine>(const CLCompileContext &)> make)
+    {
+        configure(compile_context, [make_engine = std::move(make)](const CLCompileContext &target, HeldFrames &)
+                  { return make_engine(target); });
     }
 
     void reset()
@@ -67,20 +78,27 @@ public:
         return _plan->engine.get();
     }
 
-    /** Calls `enqueue(engine)`. An engine with smaller groups is kept only once a run of it has been accepted. */
+    /** Calls `enqueue(engine)`. A new engine is kept only once a run of it has been accepted. */
     template <typename Enqueue>
     void run(const Enqueue &enqueue)
     {
         Plan &plan = *_plan;
         const auto attempt = [&](size_t limit)
         {
-            std::unique_ptr<Engine> smaller = limit < plan.limit ? plan.make_for(limit) : nullptr;
-            enqueue(smaller != nullptr ? *smaller : *plan.engine);
-            if (smaller != nullptr)
+            if (limit == plan.limit && plan.frames.is_current())
             {
-                plan.engine = std::move(smaller);
-                plan.limit = limit;
+                plan.frames.gather();
+                enqueue(*plan.engine);
+                return;
             }
+            const CLCompileContext target = with_group_limit(plan.compile_context, limit);
+            HeldFrames frames = plan.frames.now(target);
+            std::unique_ptr<Engine> engine = plan.make(target, frames);
+            frames.gather();
+            enqueue(*engine);
+            plan.engine = std::move(engine);
+            plan.frames = std::move(frames);
+            plan.limit = limit;
         };
         // A second attempt would take what the first has overwritten for input.
         const auto is_input_intact = [&](const LaunchRefused &refusal)
@@ -93,14 +111,10 @@ public:
 private:
     struct Plan
     {
-        std::unique_ptr<Engine> make_for(size_t group_limit) const
-        {
-            return make(with_group_limit(compile_context, group_limit));
-        }
-
         CLCompileContext compile_context;
         Make make;
         MaybeInPlace tensors;
+        HeldFrames frames{};
         std::unique_ptr<Engine> engine{};
         size_t limit{0};
     };

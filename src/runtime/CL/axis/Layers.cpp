@@ -132,8 +132,12 @@ void configure_reduction(LineFunction &function, const CLCompileContext &compile
                          ICLTensor *output, const ReductionAxes &axes, ReductionOperation operation)
 {
     ARM_COMPUTE_ERROR_THROW_ON(validate_reduction(function.name(), info_of(input), info_of(output), axes, operation));
-    function.configure(compile_context, [=](const LineSetting &setting)
-                       { return make_reduction(setting, input, output, axes, operation); });
+    function.configure(compile_context,
+                       [=](const LineSetting &setting, HeldFrames &frames)
+                       {
+                           return make_reduction(setting, frames.nonempty_input(input, setting.function_name),
+                                                 frames.output(output, axes), frames.axes(axes), operation);
+                       });
 }
 
 Status validate_normalisation(const char *function_name, const ITensorInfo *input, const ITensorInfo *output, int axis,
@@ -157,10 +161,11 @@ void configure_normalisation(LineFunction &function, const CLCompileContext &com
                              ICLTensor *output, int axis, Normalisation kind, float epsilon)
 {
     ARM_COMPUTE_ERROR_THROW_ON(validate_normalisation(function.name(), info_of(input), info_of(output), axis, epsilon));
-    function.configure(compile_context,
-                       [=](const LineSetting &setting)
-                       { return make_normalisation(setting, input, output, axis, kind, epsilon); },
-                       {input, output});
+    function.configure(
+        compile_context,
+        [=](const LineSetting &setting, HeldFrames &frames)
+        { return make_normalisation(setting, frames.input(input), frames.output(output), axis, kind, epsilon); },
+        {input, output});
 }
 } // namespace clstat_v1
 } // namespace arm_compute

@@ -133,13 +133,14 @@ LineSetting line_setting(const char *function_name, CLRuntimeContext *context, c
 }
 
 void LineFunction::configure(const CLCompileContext &compile_context,
-                             std::function<std::unique_ptr<LineEngine>(const LineSetting &)> make,
+                             std::function<std::unique_ptr<LineEngine>(const LineSetting &, HeldFrames &)> make,
                              const MaybeInPlace &tensors)
 {
     _engine.configure(
         compile_context,
-        [name = _name, context = _context, make_engine = std::move(make)](const CLCompileContext &target)
-        { return make_engine(line_setting(name, context, target)); },
+        [name = _name, context = _context, make_engine = std::move(make)](const CLCompileContext &target,
+                                                                          HeldFrames &frames)
+        { return make_engine(line_setting(name, context, target), frames); },
         tensors);
 }
 

@@ -110,7 +110,7 @@ public:
 
     /** @p make must own copies of its arguments: see Planned. */
     void configure(const CLCompileContext &compile_context,
-                   std::function<std::unique_ptr<LineEngine>(const LineSetting &)> make,
+                   std::function<std::unique_ptr<LineEngine>(const LineSetting &, HeldFrames &)> make,
                    const MaybeInPlace &tensors = {});
 
     void reset()

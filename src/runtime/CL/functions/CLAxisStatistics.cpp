@@ -34,8 +34,12 @@ void CLAxisStatistics::configure(const CLCompileContext &compile_context, const 
                                  const ReductionAxes &axes, const AxisStatisticsOutputs &outputs,
                                  const AxisStatisticsInfo &info)
 {
-    _impl->lines.configure(compile_context, [=](const LineSetting &setting)
-                           { return make_statistics_engine(setting, input, mask, axes, outputs, info); });
+    _impl->lines.configure(compile_context,
+                           [=](const LineSetting &setting, HeldFrames &frames)
+                           {
+                               return make_statistics_engine(setting, frames.input(input), frames.input(mask),
+                                                             frames.axes(axes), frames.outputs(outputs, axes), info);
+                           });
 }
 
 Status CLAxisStatistics::validate(const ITensorInfo *input, const ITensorInfo *mask, const ReductionAxes &axes,

@@ -69,10 +69,11 @@ void CLEqualizeHistogram::configure(const CLCompileContext &compile_context, con
     ARM_COMPUTE_ERROR_THROW_ON(validate(info_of(input), info_of(output)));
     check_same_context(name, compile_context, _impl->context);
     auto_init_if_empty(*output->info(), input->info()->tensor_shape(), 1, DataType::U8);
-    _impl->equalizer.configure(compile_context,
-                               [context = _impl->context, input, output](const CLCompileContext &target)
-                               { return std::make_unique<Equalizer>(context, target, input, output); },
-                               {input, output});
+    _impl->equalizer.configure(
+        compile_context,
+        [context = _impl->context, input, output](const CLCompileContext &target, HeldFrames &frames)
+        { return std::make_unique<Equalizer>(context, target, frames.nonempty_input(input, name), output); },
+        {input, output});
 }
 
 Status CLEqualizeHistogram::validate(const ITensorInfo *input, const ITensorInfo *output)

@@ -92,9 +92,10 @@ void CLHistogram::configure(const CLCompileContext &compile_context, const ICLIm
 {
     ARM_COMPUTE_ERROR_THROW_ON(validate(info_of(input), output));
     check_same_context(name, compile_context, _impl->whole.context());
-    _impl->filler.configure(compile_context,
-                            [context = _impl->whole.context(), input, output](const CLCompileContext &target)
-                            { return std::make_unique<DistributionFiller>(context, target, input, output); });
+    _impl->filler.configure(
+        compile_context,
+        [context = _impl->whole.context(), input, output](const CLCompileContext &target, HeldFrames &frames)
+        { return std::make_unique<DistributionFiller>(context, target, frames.nonempty_input(input, name), output); });
     _impl->whole.reset();
 }
 

@@ -146,9 +146,10 @@ void CLMinMaxLocation::configure(const CLCompileContext &compile_context, const 
     {
         const std::array<ICLCoordinates2DArray *, 2> places{min_loc, max_loc};
         const std::array<uint32_t *, 2> counts{min_count, max_count};
-        ties.configure(compile_context,
-                       [context = _impl->context, input, places, counts](const CLCompileContext &target)
-                       { return std::make_unique<Ties>(context, target, input, places, counts); });
+        ties.configure(
+            compile_context,
+            [context = _impl->context, input, places, counts](const CLCompileContext &target, HeldFrames &frames)
+            { return std::make_unique<Ties>(context, target, frames.nonempty_input(input, name), places, counts); });
     }
     _impl->engine.configure(compile_context, {input}, make_request(Statistic::Min | Statistic::Max));
     _impl->ties = std::move(ties);

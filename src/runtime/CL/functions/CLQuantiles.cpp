@@ -66,8 +66,13 @@ void CLQuantiles::configure(const ICLTensor *input, const ICLTensor *mask, const
 void CLQuantiles::configure(const CLCompileContext &compile_context, const ICLTensor *input, const ICLTensor *mask,
                             const ReductionAxes &axes, const QuantilesOutputs &outputs, const QuantilesInfo &info)
 {
-    _impl->lines.configure(compile_context, [=](const LineSetting &setting)
-                           { return make_quantiles_engine(setting, input, mask, axes, outputs, info); });
+    _impl->lines.configure(compile_context,
+                           [=](const LineSetting &setting, HeldFrames &frames)
+                           {
+                               return make_quantiles_engine(setting, frames.input(input), frames.input(mask),
+                                                            frames.axes(axes),
+                                                            frames.outputs(outputs, axes, info.quantiles.size()), info);
+                           });
     _impl->whole.reset();
 }
 

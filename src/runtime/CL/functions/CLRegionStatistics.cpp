@@ -9,6 +9,17 @@ inline namespace clstat_v1
 namespace
 {
 constexpr const char *name = "CLRegionStatistics";
+
+RegionOutputs held(HeldFrames &frames, RegionOutputs all, const RegionRequest &request)
+{
+    all.quantiles = frames.output(all.quantiles, request.info.quantiles.size());
+    for (ICLTensor **tensor : {&all.count, &all.sum, &all.mean, &all.stddev, &all.min, &all.max, &all.median,
+                               &all.lower, &all.upper, &all.rejected})
+    {
+        *tensor = frames.output(*tensor);
+    }
+    return all;
+}
 } // namespace
 
 struct CLRegionStatistics::Impl
@@ -17,10 +28,11 @@ struct CLRegionStatistics::Impl
                    const CLRegions &regions, const RegionOutputs &outputs, const RegionRequest &request)
     {
         engine.configure(compile_context,
-                         [=, runtime = context](const CLCompileContext &target)
+                         [=, runtime = context](const CLCompileContext &target, HeldFrames &frames)
                          {
-                             return std::make_unique<RegionEngine>(line_setting(name, runtime, target), input, mask,
-                                                                   regions, outputs, request);
+                             return std::make_unique<RegionEngine>(line_setting(name, runtime, target),
+                                                                   frames.input(input), frames.input(mask), regions,
+                                                                   held(frames, outputs, request), request);
                          });
     }
 

@@ -89,8 +89,13 @@ void CLSigmaClip::configure(const CLCompileContext &compile_context, const ICLTe
                             const ReductionAxes &axes, const SigmaClipOutputs &outputs, const SigmaClipInfo &info,
                             const FrameCorrection &correction)
 {
-    _impl->lines.configure(compile_context, [=](const LineSetting &setting)
-                           { return make_clipping_engine(setting, input, mask, axes, outputs, info, correction); });
+    _impl->lines.configure(compile_context,
+                           [=](const LineSetting &setting, HeldFrames &frames)
+                           {
+                               return make_clipping_engine(setting, frames.input(input), frames.input(mask),
+                                                           frames.axes(axes), frames.outputs(outputs, axes), info,
+                                                           frames.correction(correction, axes));
+                           });
     _impl->whole.reset();
 }
 

@@ -195,8 +195,12 @@ void CLStandardize::configure(const CLCompileContext &compile_context, const ICL
                        whole.quantization_info());
 
     _impl->configuration.configure(
-        compile_context, [context = _impl->context, input, mask, output, info](const CLCompileContext &target)
-        { return std::make_unique<Configuration>(context, target, input, mask, output, info); });
+        compile_context,
+        [context = _impl->context, input, mask, output, info](const CLCompileContext &target, HeldFrames &frames)
+        {
+            return std::make_unique<Configuration>(context, target, frames.input(input), frames.input(mask),
+                                                   frames.output(output), info);
+        });
 }
 
 Status CLStandardize::validate(const ITensorInfo *input, const ITensorInfo *output, const StandardizeInfo &info)

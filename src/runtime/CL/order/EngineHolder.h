@@ -45,9 +45,9 @@ public:
     void configure(const CLCompileContext &compile_context, const Arguments &...arguments)
     {
         check_same_context(_name, compile_context, _context);
-        _engine.configure(compile_context,
-                          [name = _name, context = _context, arguments...](const CLCompileContext &target)
-                          { return std::make_unique<Engine>(name, context, target, arguments...); });
+        _engine.configure(compile_context, [name = _name, context = _context,
+                                            arguments...](const CLCompileContext &target, HeldFrames &frames)
+                          { return std::make_unique<Engine>(name, context, target, held(frames, arguments)...); });
         _latest.reset();
     }
 
@@ -82,6 +82,21 @@ public:
     }
 
 private:
+    static StatisticsInputs held(HeldFrames &frames, const StatisticsInputs &inputs)
+    {
+        return frames.inputs(inputs);
+    }
+    /** An output of the input's shape. */
+    static ICLTensor *held(HeldFrames &frames, ICLTensor *output)
+    {
+        return frames.output(output);
+    }
+    template <typename Option>
+    static const Option &held(HeldFrames & /*frames*/, const Option &option)
+    {
+        return option;
+    }
+
     const char *_name;
     CLRuntimeContext *_context;
     Planned<Engine> _engine;

@@ -212,8 +212,9 @@ void StatisticsEngine::configure(const CLCompileContext &compile_context, const 
 {
     check_same_context(_name, compile_context, _context);
     _configuration.configure(
-        compile_context, [name = _name, context = _context, inputs, request, tuning](const CLCompileContext &target)
-        { return std::make_unique<Configuration>(name, context, target, inputs, request, tuning); });
+        compile_context,
+        [name = _name, context = _context, inputs, request, tuning](const CLCompileContext &target, HeldFrames &frames)
+        { return std::make_unique<Configuration>(name, context, target, frames.inputs(inputs), request, tuning); });
 }
 
 void StatisticsEngine::configure(const CLCompileContext &compile_context, const StatisticsInputs &inputs,
@@ -224,9 +225,9 @@ void StatisticsEngine::configure(const CLCompileContext &compile_context, const 
     request.grouping = PreparedRegions::of(regions).grouping;
     _configuration.configure(
         compile_context,
-        [name = _name, context = _context, inputs, regions, request](const CLCompileContext &target)
+        [name = _name, context = _context, inputs, regions, request](const CLCompileContext &target, HeldFrames &frames)
         {
-            auto grouped = std::make_unique<GroupedInputs>(name, context, target, inputs, regions);
+            auto grouped = std::make_unique<GroupedInputs>(name, context, target, frames.inputs(inputs), regions);
             auto configuration = std::make_unique<Configuration>(name, context, target, grouped->tensors(), request);
             configuration->grouped = std::move(grouped);
             return configuration;
@@ -237,7 +238,16 @@ const CLAsyncResult<StatisticsResult> &StatisticsEngine::run()
 {
     ARM_COMPUTE_ERROR_ON_MSG(!_configuration.is_configured(),
                              std::string(_name) + ": not configured; call configure() before run()");
-    _configuration.run([this](Configuration &configuration) { configuration.run(scheduler_of(_context).queue()); });
+    try
+    {
+        _configuration.run([this](Configuration &configuration) { configuration.run(scheduler_of(_context).queue()); });
+    }
+    catch (...)
+    {
+        // What failed may have been a new configuration, which leaves the old one its result.
+        _configuration->latest.reset();
+        throw;
+    }
     return *_configuration->latest;
 }
 

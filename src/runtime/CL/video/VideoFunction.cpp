@@ -3,6 +3,7 @@
 #include "arm_compute/core/CL/ICLTensor.h"
 #include "arm_compute/core/Helpers.h"
 #include "arm_compute/runtime/CL/CLRuntimeContext.h"
+#include "src/runtime/CL/RingTensor.h"
 
 #include <algorithm>
 
@@ -17,6 +18,14 @@ FrameSpan frames_held(const CLVideo &video)
     if (const CLFrameRing *ring = video.ring())
     {
         return {ring->first_frame(), ring->end_frame()};
+    }
+    if (const auto *slots = dynamic_cast<const RingTensor *>(video.tensor()))
+    {
+        const size_t used = std::min(slots->end, slots->capacity());
+        ARM_COMPUTE_ERROR_ON_MSG(slots->end - slots->first < used,
+                                 "CLFrameRing: a failed push has emptied a slot of its tensor, which is then no video; "
+                                 "push a frame, or configure with the ring itself");
+        return {0, used};
     }
     return {0, video.tensor()->info()->dimension(2)};
 }
