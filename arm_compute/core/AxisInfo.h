@@ -3,7 +3,10 @@
 #include "arm_compute/core/Coordinates.h"
 #include "arm_compute/core/StatisticsInfo.h"
 
+#include <cstddef>
 #include <initializer_list>
+#include <optional>
+#include <stdexcept>
 #include <utility>
 #include <vector>
 
@@ -68,16 +71,64 @@ struct PerFrame
     bool is_median{false};
 };
 
-/** Makes exposures comparable before they are clipped. Each value becomes `(value - offset) / scale`, rounded to F32
- *  unless it is F64, and all results describe those. Masks, ignored values and ranges judge the values as they were.
+/** Makes exposures comparable before they are clipped. Each value becomes `(value - offset) / scale`, worked out as
+ *  doubles are, and all results describe those. Masks, ignored values and ranges judge the values as they were.
+ *
+ * A scale or a weight that is a median is taken after a listed offset, but not after an offset that is the median.
  */
 struct FrameCorrection
 {
+    /** This correction with lists in place of its medians, for callers who find those themselves.
+     *
+     * Throws a FrameMedianError if a frame's median cannot be its scale or its weight.
+     *
+     * @param medians Of each frame's selected, finite values before any correction; NaN where there are none.
+     * @param channel Optional: the channel that they belong to, which the error then names.
+     */
+    FrameCorrection with_medians(const std::vector<double> &medians,
+                                 std::optional<size_t> channel = std::nullopt) const;
+
     PerFrame offset{};
     /** None may be 0. */
     PerFrame scale{};
-    /** For the mean among the results, and nothing else. None may be negative; a negative median counts as 0. */
+    /** For the mean among the results, and nothing else. None may be negative, nor all 0; a median must be above 0. */
     PerFrame weight{};
+};
+
+/** Says that a frame's median cannot be its scale or its weight. */
+class FrameMedianError : public std::runtime_error
+{
+public:
+    enum class Use
+    {
+        Scale,
+        Weight
+    };
+
+    /** @p median is what is left after the frame's offset, if it @p has_offset. */
+    FrameMedianError(Use use, size_t frame, std::optional<size_t> channel, double median, bool has_offset);
+
+    /** The frame's position in the line, from 0. */
+    size_t frame() const
+    {
+        return _frame;
+    }
+
+    /** Empty if there is only one. */
+    std::optional<size_t> channel() const
+    {
+        return _channel;
+    }
+
+    /** The same error, for a caller whose users know the frame and the channel by other numbers. */
+    FrameMedianError renumbered(size_t frame, std::optional<size_t> channel) const;
+
+private:
+    Use _use;
+    size_t _frame;
+    std::optional<size_t> _channel;
+    double _median;
+    bool _has_offset;
 };
 } // namespace clstat_v1
 } // namespace arm_compute

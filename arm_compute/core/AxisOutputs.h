@@ -9,7 +9,10 @@ class ITensorInfo;
 
 // Outputs of the functions that work along axes. Each is optional, and has an element for each line: the input's shape
 // without the axes, and its channels. configure() fills in the info of one that has none, and it may be allocated
-// afterwards. "Real" means F32, or F64 for an F64 input.
+// afterwards.
+//
+// "Real" means F32, or F64 for an F64 input. For an input of integers, give one such output the type F64, with a shape
+// or without: all Real outputs of the call are then F64, and pass through no F32. The device needs no fp64 for that.
 
 /** Outputs of CLAxisStatistics. */
 template <typename Tensor>
@@ -23,6 +26,8 @@ struct BasicAxisStatisticsOutputs
     Tensor *max{nullptr};       /**< Likewise. */
     Tensor *min_index{nullptr}; /**< S32: the first position, the lowest axis running fastest. -1 for an empty line. */
     Tensor *max_index{nullptr}; /**< Likewise. */
+    /** Real: what rounding took from the mean, for merging parts of lines. 0 where the mean is not finite. */
+    Tensor *mean_remainder{nullptr};
 };
 
 /** Outputs of CLQuantiles along axes. */

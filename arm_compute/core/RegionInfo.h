@@ -39,7 +39,7 @@ struct RegionStatisticsInfo : ReductionScope
 /** Outputs of CLRegionStatistics, of the types and accuracy that they have along axes. Each is optional.
  *
  * An output has the input's channels, and the regions along dimension 0, followed by the dimensions of a batch.
- * configure() fills in the info of one that has none.
+ * configure() fills in the info of one that has none. As along axes, integers may have their Real outputs as F64.
  */
 template <typename Tensor>
 struct BasicRegionOutputs

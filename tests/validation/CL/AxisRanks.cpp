@@ -330,6 +330,31 @@ BOOST_AUTO_TEST_CASE(AnOffsetIsSubtractedInOneRounding)
                std::vector({0x1p24 + 2}));
 }
 
+BOOST_AUTO_TEST_CASE(KnownMediansBecomeLists)
+{
+    const PerFrame median = PerFrame::median();
+    const FrameCorrection after = FrameCorrection{{10, 20, 30}, median, median}.with_medians({14, not_a_number, 37});
+    BOOST_TEST(after.offset.values == std::vector({10.0, 20.0, 30.0}));
+    BOOST_TEST(after.scale.values == std::vector({4.0, 7.0, 7.0}));
+    BOOST_TEST(after.weight.values == after.scale.values);
+    BOOST_TEST(!after.scale.is_median);
+
+    const FrameCorrection both = FrameCorrection{median, median}.with_medians({-14, not_a_number});
+    BOOST_TEST(both.offset.values == std::vector({-14.0, 0.0}));
+    BOOST_TEST(both.scale.values[0] == -14);
+    BOOST_TEST(!both.weight.is_set());
+
+    validate_throws([&] { FrameCorrection{{1, 2}, median}.with_medians({5}); }, {"2 offsets", "1 frames"});
+    validate_throws([&] { FrameCorrection{{}, {}, median}.with_medians({5, -3}); }, {"weigh", "frame 1, which is -3"});
+    BOOST_CHECK_EXCEPTION((FrameCorrection{{1, 2}, median}.with_medians({5, 2}, 3)), FrameMedianError,
+                          [](const FrameMedianError &error)
+                          {
+                              const std::string message = error.renumbered(8, error.channel()).what();
+                              return error.frame() == 1 &&
+                                     message.find("frame 8 in channel 3, which is 0 after") != std::string::npos;
+                          });
+}
+
 BOOST_AUTO_TEST_CASE(MaskedValuesHaveNoWeight)
 {
     AxisProblem axis =

@@ -14,6 +14,7 @@
 #include <algorithm>
 #include <cmath>
 #include <deque>
+#include <tuple>
 
 namespace arm_compute::test
 {
@@ -246,6 +247,51 @@ BOOST_AUTO_TEST_CASE(OffsetsAndExtremesCostNoAccuracy, *label("portable"))
     }
 }
 
+BOOST_AUTO_TEST_CASE(TheRemainderCompletesAMeanFarFromZero, *label("portable"))
+{
+    Random random(17);
+    for (const auto &[target, type, level] : {std::tuple{Target::DesktopGpu, DataType::F32, 1.6e7},
+                                              {Target::Cpu, DataType::F64, 1.7e15},
+                                              {Target::Cpu, DataType::S32, -3e7}})
+    {
+        if (!can_run_lines({target, type}))
+        {
+            continue;
+        }
+        // The last line is constant.
+        HostTensor values(TensorShape(3001, 9), type, 1, level);
+        std::vector<double> excess(values.height());
+        for (size_t i = 0; i < values.size() - values.width(); ++i)
+        {
+            const int noise = random.between(-5, 5);
+            values[i] += noise;
+            excess[i / values.width()] += noise;
+        }
+        CLRuntimeContext *context = context_of(target);
+        PlacedTensor input(context, values);
+        LineOutput mean(context);
+        LineOutput remainder(context);
+        AxisStatisticsOutputs outputs;
+        outputs.mean = mean.get();
+        outputs.mean_remainder = remainder.get();
+        CLAxisStatistics function(context);
+        function.configure(input.get(), nullptr, {0}, outputs);
+        mean.allocate();
+        remainder.allocate();
+        function.run();
+
+        const std::vector<double> means = mean.read();
+        const std::vector<double> remainders = remainder.read();
+        Verdict verdict;
+        for (size_t i = 0; i < means.size(); ++i)
+        {
+            verdict.expect("the mean's excess", i, (means[i] - level) + remainders[i], excess[i] / 3001,
+                           i + 1 < means.size() ? 3e-7 : 0);
+        }
+        verdict.deliver();
+    }
+}
+
 BOOST_AUTO_TEST_CASE(LinesOfMillions, *label("optimised"))
 {
     for (const Target target : {Target::Cpu, Target::DesktopGpu})
@@ -432,6 +478,21 @@ BOOST_AUTO_TEST_CASE(Normalisations, *label("portable"))
     }
 }
 
+BOOST_AUTO_TEST_CASE(L2NormalizeTakesItsAxisModuloThree)
+{
+    const HostTensor values = tiled(TensorShape(2, 2, 2, 2), DataType::F32, {3, 4, 12, 5, 7, 1, 2});
+    const auto along = [&values](int axis)
+    {
+        return run_layer<CLL2NormalizeLayer>(values, [axis](auto &layer, auto *input, auto *output)
+                                             { layer.configure(input, output, axis); });
+    };
+    BOOST_TEST(std::fabs(along(3)[0] - 0.6) < 1e-6);
+    for (const auto &[axis, meant] : {std::pair{3, 0}, {6, 0}, {4, 1}, {-1, 2}, {-4, 2}})
+    {
+        BOOST_TEST(along(axis) == along(meant));
+    }
+}
+
 BOOST_AUTO_TEST_CASE(NormalisingInPlace, *label("oclgrind"))
 {
     CLRuntimeContext *context = context_of(native_target());
@@ -461,7 +522,6 @@ BOOST_AUTO_TEST_CASE(BadInput)
     refused(CLMeanStdDevNormalizationLayer::validate(&bytes), {"QASYMM8", "F32"});
     refused(CLMeanStdDevNormalizationLayer::validate(&floats, nullptr, -1), {"epsilon"});
     refused(CLL2NormalizeLayer::validate(&floats, &nothing, 0), {"CLL2NormalizeLayer", "0x6", "8x6"});
-    refused(CLL2NormalizeLayer::validate(&floats, &empty, -4), {"no axis -4"});
 }
 
 BOOST_AUTO_TEST_SUITE_END()

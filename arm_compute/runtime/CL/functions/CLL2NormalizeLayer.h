@@ -26,7 +26,7 @@ public:
     CLL2NormalizeLayer &operator=(CLL2NormalizeLayer &&) noexcept;
     ~CLL2NormalizeLayer() override;
 
-    /** A negative axis counts back from 3, as in that library. An empty output's info is filled in. */
+    /** The axis is taken modulo 3, as in that library. An empty output's info is filled in. */
     void configure(ICLTensor *input, ICLTensor *output, int axis, float epsilon = 1e-12F);
 
     /** As above, building kernels in @p compile_context. */

@@ -75,6 +75,9 @@ public:
                            const SigmaClipInfo &info = SigmaClipInfo());
 
     /** Enqueues a run. With a limit of up to 256 iterations it returns at once; else it waits to learn when they end.
+     *
+     * Where scales or weights are medians, it enqueues all the work and then waits for those medians alone. If one is
+     * unusable, it throws a FrameMedianError, and the outputs mean nothing.
      */
     void run() override;
 

@@ -147,8 +147,6 @@ Status validate_normalisation(const char *function_name, const ITensorInfo *inpu
     ARM_COMPUTE_RETURN_ERROR_ON_MSG(
         input != nullptr && input->data_type() != DataType::UNKNOWN && !is_data_type_float(input->data_type()),
         prefix + "the input is " + string_from_data_type(input->data_type()) + "; it must be F16, F32 or F64");
-    ARM_COMPUTE_RETURN_ERROR_ON_MSG(axis < 0,
-                                    prefix + "there is no axis " + std::to_string(axis) + "; it must be from -3 to 3");
     ARM_COMPUTE_RETURN_ON_ERROR(validate_lines(function_name, input, nullptr, {axis}, {}));
     ARM_COMPUTE_RETURN_ERROR_ON_MSG(!(epsilon >= 0 && std::isfinite(epsilon)), prefix + "epsilon is " +
                                                                                    std::to_string(epsilon) +

@@ -21,7 +21,8 @@ std::vector<OutputDemand> demands_of(const LineProblem &problem, const AxisStati
             {"the output for minima", outputs.min, problem.data_type, shape},
             {"the output for maxima", outputs.max, problem.data_type, shape},
             {"the output for the minima's indices", outputs.min_index, DataType::S32, shape},
-            {"the output for the maxima's indices", outputs.max_index, DataType::S32, shape}};
+            {"the output for the maxima's indices", outputs.max_index, DataType::S32, shape},
+            {"the output for the means' remainders", outputs.mean_remainder, real, shape}};
 }
 } // namespace
 
@@ -38,17 +39,22 @@ std::unique_ptr<LineEngine> make_statistics_engine(const LineSetting &setting, c
                                                    const ICLTensor *mask, const ReductionAxes &axes,
                                                    const AxisStatisticsOutputs &outputs, const AxisStatisticsInfo &info)
 {
-    const auto &[count, sum, mean, stddev, min, max, min_index, max_index] = outputs;
-    const AxisStatisticsOutputInfos infos{info_of(count), info_of(sum), info_of(mean),      info_of(stddev),
-                                          info_of(min),   info_of(max), info_of(min_index), info_of(max_index)};
+    const auto &[count, sum, mean, stddev, min, max, min_index, max_index, remainder] = outputs;
+    const AxisStatisticsOutputInfos infos{info_of(count),     info_of(sum),       info_of(mean),
+                                          info_of(stddev),    info_of(min),       info_of(max),
+                                          info_of(min_index), info_of(max_index), info_of(remainder)};
     ARM_COMPUTE_ERROR_THROW_ON(validate_axis_statistics(setting.function_name, info_of(input), info_of(mask), axes,
                                                         infos, info, setting.segments));
     const LineProblem problem(*input->info(), axes, info, setting.segments);
-    const LineTensors tensors = adopt_outputs(input, mask, {count, sum, mean, stddev, min, max, min_index, max_index},
-                                              demands_of(problem, infos));
+    const LineTensors tensors = adopt_outputs(
+        input, mask, {count, sum, mean, stddev, min, max, min_index, max_index, remainder}, demands_of(problem, infos));
 
     std::vector<std::string> features;
-    if (stddev != nullptr)
+    if (remainder != nullptr)
+    {
+        features.emplace_back("-DMEAN_REMAINDER");
+    }
+    if (stddev != nullptr || (remainder != nullptr && problem.is_float()))
     {
         features.emplace_back("-DSQUARES");
     }

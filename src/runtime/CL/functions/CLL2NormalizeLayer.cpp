@@ -12,7 +12,7 @@ constexpr const char *name = "CLL2NormalizeLayer";
 
 int wrapped(int axis)
 {
-    return axis >= -3 && axis < 0 ? axis + 3 : axis;
+    return (axis % 3 + 3) % 3;
 }
 } // namespace
 

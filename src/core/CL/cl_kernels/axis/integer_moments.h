@@ -87,4 +87,12 @@ INLINE value_t split_mean(const Moments *moments, real_t *rest)
     return whole;
 }
 
+/* What mean_of() has lost. */
+INLINE real_t mean_remainder_of(const Moments *moments)
+{
+    real_t rest;
+    const Pair whole = pair_of_long((long)split_mean(moments, &rest));
+    return moments->count != 0 ? add_pairs(add_pairs(whole, pair(-mean_of(moments), 0)), pair(rest, 0)).high : 0;
+}
+
 #endif

@@ -51,7 +51,7 @@ typedef struct
     Strides positions;
 } FullView;
 
-#define MAX_OUTPUTS 8
+#define MAX_OUTPUTS 9
 
 typedef struct
 {
@@ -97,7 +97,7 @@ typedef struct
     global const uchar *input, global const uchar *mask, global const uchar *table, global uchar *scratch,             \
         global const Segment *segments, global long *kept_ranges, global uchar *full_output, global uchar *output0,    \
         global uchar *output1, global uchar *output2, global uchar *output3, global uchar *output4,                    \
-        global uchar *output5, global uchar *output6, global uchar *output7, const LineJob job
+        global uchar *output5, global uchar *output6, global uchar *output7, global uchar *output8, const LineJob job
 
 INLINE real_t real_parameter(const LineJob *job, const uint index)
 {

@@ -12,7 +12,7 @@ typedef struct
 } Outputs;
 
 #define GET_OUTPUTS(outputs)                                                                                           \
-    const Outputs outputs = {{output0, output1, output2, output3, output4, output5, output6, output7}}
+    const Outputs outputs = {{output0, output1, output2, output3, output4, output5, output6, output7, output8}}
 
 INLINE bool is_wanted(const LineJob *job, const uint output)
 {

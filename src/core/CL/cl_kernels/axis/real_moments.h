@@ -228,6 +228,13 @@ INLINE real_t stddev_of(const Moments *moments, uint ddof)
     return unscaled(moments, square_root(divide_pairs(moments->squares, pair_of_count(moments->count - ddof)).high));
 }
 
+/* What mean_of() has lost. The sum of a long constant line may be rounded, though its mean is not. */
+INLINE real_t mean_remainder_of(const Moments *moments)
+{
+    const bool has_spread = moments->squares.high != 0 && moments->non_finite == 0;
+    return has_spread ? unscaled(moments, divide_pairs(moments->sum, pair_of_count(moments->count)).low) : 0;
+}
+
 /* The sum of the values' own squares, over 4^exponent. */
 INLINE real_t scaled_sum_of_squares(const Moments *moments)
 {

@@ -1,4 +1,7 @@
-/* The outputs of CLAxisStatistics, in the order of AxisStatisticsOutputs. Parameter 0 is ddof. */
+/* The outputs of CLAxisStatistics, in the order of AxisStatisticsOutputs. Parameter 0 is ddof.
+ *
+ * -DMEAN_REMAINDER  the mean's remainder is wanted; floats need -DSQUARES for it
+ */
 #ifndef CLSTAT_AXIS_STATISTICS_OUTPUTS_H
 #define CLSTAT_AXIS_STATISTICS_OUTPUTS_H
 
@@ -31,6 +34,9 @@ INLINE void store_results(const Summary *summary, const Line *line, const Output
 #ifdef EXTREMA
     store_extreme(summary->minimum, line, outputs, 4, job, seat);
     store_extreme(summary->maximum, line, outputs, 5, job, seat);
+#endif
+#ifdef MEAN_REMAINDER
+    store_real(outputs, 8, job, seat, mean_remainder_of(moments));
 #endif
 }
 

@@ -16,7 +16,7 @@ inline namespace clstat_v1
 /** The tensors of a per-line function. All but the input are optional. */
 struct LineTensors
 {
-    static constexpr size_t max_outputs = 8;
+    static constexpr size_t max_outputs = 9;
 
     struct Output
     {
