@@ -1,9 +1,11 @@
 #pragma once
 
+#include "arm_compute/core/StatisticsInfo.h"
 #include "arm_compute/core/WideInteger.h"
 
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <vector>
 
 namespace arm_compute
@@ -64,6 +66,10 @@ public:
     WideInteger integer_sum() const;
     WideInteger integer_abs_sum() const;
     WideInteger integer_sqr_sum() const;
+
+    /** A sum of the finite values with all its digits, of floats too: hexadecimal times a power of two, as "-0x1fp-3".
+     */
+    std::string exact_sum(SumType type) const;
 
     /** Adds the values of @p other to the set. Neither order nor grouping changes a bit of the outcome.
      *

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <iomanip>
 #include <limits>
+#include <sstream>
 #include <utility>
 
 namespace arm_compute
@@ -167,6 +169,31 @@ ExactNumber ExactNumber::from_words(const int64_t *words, size_t count, int expo
     return {carry < 0, std::move(limbs), exponent};
 }
 
+ExactNumber ExactNumber::from_double(double value, int exponent)
+{
+    constexpr int digits = std::numeric_limits<double>::digits;
+    int own_exponent = 0;
+    const auto word = static_cast<int64_t>(std::ldexp(std::frexp(value, &own_exponent), digits));
+    return from_words(&word, 1, own_exponent - digits + exponent);
+}
+
+int ExactNumber::exponent_above() const
+{
+    return _exponent + bit_length(_limbs);
+}
+
+ExactNumber ExactNumber::truncated(int exponent) const
+{
+    Limbs kept = _limbs;
+    int dropped = exponent - _exponent;
+    for (uint32_t &limb : kept)
+    {
+        limb &= static_cast<uint32_t>(~uint64_t{0} << std::clamp(dropped, 0, limb_bits));
+        dropped -= limb_bits;
+    }
+    return {_negative, std::move(kept), _exponent};
+}
+
 ExactNumber ExactNumber::operator-() const
 {
     return {!_negative, _limbs, _exponent};
@@ -233,6 +260,19 @@ ExactNumber::Quotient ExactNumber::quotient(const ExactNumber &divisor) const
 double ExactNumber::to_double() const
 {
     return divided_by(ExactNumber(uint64_t{1}));
+}
+
+std::string ExactNumber::to_hexadecimal() const
+{
+    std::ostringstream text;
+    text.imbue(std::locale::classic());
+    text << (_negative ? "-0x" : "0x") << std::hex << std::setfill('0') << (is_zero() ? 0 : _limbs.back());
+    for (size_t i = _limbs.size(); i > 1; --i)
+    {
+        text << std::setw(limb_bits / 4) << _limbs[i - 2];
+    }
+    text << 'p' << std::dec << _exponent;
+    return text.str();
 }
 
 WideInteger ExactNumber::to_integer() const

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 
 namespace arm_compute
 {
@@ -20,6 +21,9 @@ public:
 
     /** The sum of `words[i] * 2^(32 i + exponent)`. */
     static ExactNumber from_words(const int64_t *words, size_t count, int exponent);
+
+    /** A finite @p value times 2^@p exponent. */
+    static ExactNumber from_double(double value, int exponent = 0);
 
     bool is_zero() const
     {
@@ -40,12 +44,21 @@ public:
         return _exponent;
     }
 
+    /** The least exponent whose power of two exceeds the magnitude, which must not be 0. */
+    int exponent_above() const;
+
+    /** Without the bits that weigh less than 2^@p exponent. */
+    ExactNumber truncated(int exponent) const;
+
     ExactNumber operator-() const;
     ExactNumber operator+(const ExactNumber &other) const;
     ExactNumber operator*(const ExactNumber &other) const;
 
     /** The nearest double; ties go to even. */
     double to_double() const;
+
+    /** As ChannelStatistics::exact_sum() describes it. */
+    std::string to_hexadecimal() const;
 
     /** The value, which must be a whole number. Throws if it needs more than 128 bits. */
     WideInteger to_integer() const;

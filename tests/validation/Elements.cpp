@@ -120,6 +120,30 @@ TypeLimits limits_of(DataType type)
     }
 }
 
+Selection as_stored(Selection selection, DataType type, bool is_of_difference)
+{
+    const TypeLimits limits = limits_of(type);
+    const auto nearest = [&limits](double number)
+    {
+        if (limits.fraction_bits == 0 || number == 0 || !std::isfinite(number))
+        {
+            return number;
+        }
+        const double step = std::ldexp(1.0, std::max(std::ilogb(number), limits.min_exponent) - limits.fraction_bits);
+        const double stored = number - std::remainder(number, step);
+        return stored == 0 || std::fabs(stored) > limits.highest ? number : stored;
+    };
+    if (selection.ignored_value)
+    {
+        selection.ignored_value = nearest(*selection.ignored_value);
+    }
+    if (selection.valid_range && !is_of_difference)
+    {
+        selection.valid_range = {nearest(selection.valid_range->lower), nearest(selection.valid_range->upper)};
+    }
+    return selection;
+}
+
 double decode(DataType type, uint64_t bits)
 {
     const TypeLimits limits = limits_of(type);

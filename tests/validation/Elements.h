@@ -1,6 +1,7 @@
 #pragma once
 
 #include "arm_compute/core/ITensorInfo.h"
+#include "arm_compute/core/Selection.h"
 #include "tests/validation/SimpleTensor.h"
 
 #include <cstdint>
@@ -28,6 +29,9 @@ struct TypeLimits
 };
 
 TypeLimits limits_of(DataType type);
+
+/** @p selection with the numbers that data of @p type is compared with. The range of a difference stays as it is. */
+Selection as_stored(Selection selection, DataType type, bool is_of_difference = false);
 
 /** The value that the low bits of @p bits stand for. A NaN keeps its sign and payload. */
 double decode(DataType type, uint64_t bits);

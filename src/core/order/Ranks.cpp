@@ -5,7 +5,6 @@
 #include "src/core/statistics/ElementOrder.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <limits>
 #include <sstream>
@@ -49,15 +48,12 @@ Pair read_distance(int64_t word, DataType type)
 /** The sum of some values times 2^@p scale, rounded once. */
 double scaled_sum(std::initializer_list<double> values, int scale)
 {
-    constexpr int digits = std::numeric_limits<double>::digits;
     ExactNumber sum;
     double non_finite = 0;
     for (const double value : values)
     {
-        int exponent = 0;
         const double finite = std::isfinite(value) ? value : 0;
-        const std::array<int64_t, 1> word{static_cast<int64_t>(std::ldexp(std::frexp(finite, &exponent), digits))};
-        sum = sum + ExactNumber::from_words(word.data(), word.size(), exponent - digits + scale);
+        sum = sum + ExactNumber::from_double(finite, scale);
         non_finite += value - finite;
     }
     return non_finite == 0 ? sum.to_double() : non_finite;

@@ -150,6 +150,16 @@ WideInteger ChannelStatistics::integer_sqr_sum() const
     return require(require_integers(*_impl), Statistic::SqrSum, "SqrSum").squares.to_integer();
 }
 
+std::string ChannelStatistics::exact_sum(SumType type) const
+{
+    if (type == SumType::Plain)
+    {
+        return require(*_impl, Statistic::Sum, "Sum").sum.to_hexadecimal();
+    }
+    return type == SumType::Absolute ? require(*_impl, Statistic::AbsSum, "AbsSum").abs_sum.to_hexadecimal()
+                                     : require(*_impl, Statistic::SqrSum, "SqrSum").squares.to_hexadecimal();
+}
+
 ChannelStatistics &ChannelStatistics::merge(const ChannelStatistics &other)
 {
     auto merged = std::make_shared<Impl>(*_impl);

@@ -2,6 +2,7 @@
 
 #include "arm_compute/core/Utils.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <limits>
@@ -14,17 +15,6 @@ namespace
 {
 constexpr int64_t f32_infinity = 0x7f800000;
 constexpr int64_t f64_infinity = 0x7ff0000000000000;
-
-OrderRange all_orders(DataType type)
-{
-    if (is_data_type_float(type))
-    {
-        const int64_t infinity = type == DataType::F64 ? f64_infinity : f32_infinity;
-        return {-infinity, infinity};
-    }
-    const int64_t values = int64_t{1} << (8 * data_size_from_type(type));
-    return is_signed_integer(type) ? OrderRange{-values / 2, values / 2 - 1} : OrderRange{0, values - 1};
-}
 
 /** Built from the fields, since a host that flushes subnormals would lose them in a conversion. */
 double widen(int64_t float_bits)
@@ -39,26 +29,35 @@ double widen(int64_t float_bits)
     return exponent == 0 ? std::ldexp(fraction, -149) : std::ldexp(fraction + leading_bit, exponent - 150);
 }
 
-/** The first order whose value satisfies @p reached, by bisection; one past the last if there is none. */
-template <typename Predicate>
-int64_t first_order(DataType type, Predicate reached)
+/** The order of the F32 at or above a magnitude, or at or below it. */
+int64_t narrow(double magnitude, bool upwards)
 {
-    int64_t low = all_orders(type).lower;
-    int64_t high = all_orders(type).upper + 1;
-    while (low < high)
+    if (magnitude > std::numeric_limits<float>::max())
     {
-        const int64_t middle =
-            low + static_cast<int64_t>((static_cast<uint64_t>(high) - static_cast<uint64_t>(low)) / 2);
-        if (reached(value_of_order(type, middle)))
-        {
-            high = middle;
-        }
-        else
-        {
-            low = middle + 1;
-        }
+        return upwards || std::isinf(magnitude) ? f32_infinity : f32_infinity - 1;
     }
-    return low;
+    constexpr int least_exponent = -126;
+    const int exponent = std::max(std::ilogb(magnitude), least_exponent);
+    const double units = std::ldexp(magnitude, 23 - exponent);
+    return (int64_t{exponent - least_exponent} << 23) +
+           static_cast<int64_t>(upwards ? std::ceil(units) : std::floor(units));
+}
+
+/** The order of the value of @p type at or above @p value, or at or below it; for an integer, at most one too far. */
+int64_t order_near(DataType type, double value, bool upwards)
+{
+    if (!is_data_type_float(type))
+    {
+        const auto [lowest, highest] = all_orders(type);
+        const double whole = upwards ? std::ceil(value) : std::floor(value);
+        const auto order = static_cast<int64_t>(std::clamp(whole, -0x1p40, 0x1p40));
+        return upwards ? std::clamp(order, lowest, highest + 1) : std::clamp(order, lowest - 1, highest);
+    }
+    const double magnitude = std::fabs(value);
+    int64_t bits = 0;
+    std::memcpy(&bits, &magnitude, sizeof(bits));
+    bits = type == DataType::F64 || bits == 0 ? bits : narrow(magnitude, upwards != std::signbit(value));
+    return std::signbit(value) ? -bits : bits;
 }
 } // namespace
 
@@ -73,16 +72,41 @@ bool is_element_type(DataType type)
            is_data_type_float(type);
 }
 
+OrderRange all_orders(DataType type)
+{
+    if (is_data_type_float(type))
+    {
+        const int64_t infinity = type == DataType::F64 ? f64_infinity : f32_infinity;
+        return {-infinity, infinity};
+    }
+    const int64_t values = int64_t{1} << (8 * data_size_from_type(type));
+    return is_signed_integer(type) ? OrderRange{-values / 2, values / 2 - 1} : OrderRange{0, values - 1};
+}
+
+int64_t order_from(DataType type, double value)
+{
+    return order_near(type, value, true);
+}
+
 OrderRange orders_within(DataType type, const ValueRange &range)
 {
-    const int64_t lower = first_order(type, [&](double value) { return value >= range.lower; });
-    const int64_t upper = first_order(type, [&](double value) { return value > range.upper; }) - 1;
+    const int64_t lower = order_near(type, range.lower, true);
+    const int64_t upper = order_near(type, range.upper, false);
     // Kernels narrow the bounds to the type, which one past either end would not survive.
     return lower <= upper ? OrderRange{lower, upper} : OrderRange{1, 0};
 }
 
+OrderRange orders_selected(DataType type, const ValueRange &range)
+{
+    return orders_within(type, {round_to_type(range.lower, type), round_to_type(range.upper, type)});
+}
+
 std::optional<int64_t> order_of_value(DataType type, double value)
 {
+    if (std::isnan(value))
+    {
+        return std::nullopt;
+    }
     const OrderRange range = orders_within(type, {value, value});
     return range.lower == range.upper ? std::optional(range.lower) : std::nullopt;
 }

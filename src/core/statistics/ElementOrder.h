@@ -30,8 +30,18 @@ struct OrderRange
     int64_t upper;
 };
 
+/** From the least value of @p type to the greatest, which are a float's infinities. */
+OrderRange all_orders(DataType type);
+
+/** The least order of @p type whose value is not below @p value, which is not NaN; one past the last if there is none.
+ */
+int64_t order_from(DataType type, double value);
+
 /** The orders of the values of @p type that lie in @p range. */
 OrderRange orders_within(DataType type, const ValueRange &range);
+
+/** Likewise for the valid range of a Selection, whose ends are rounded first. */
+OrderRange orders_selected(DataType type, const ValueRange &range);
 
 /** The order of @p value, unless it is NaN or no value of @p type equals it. */
 std::optional<int64_t> order_of_value(DataType type, double value);

@@ -157,6 +157,7 @@ std::vector<size_t> selected_indices(const Operands &operands, const ReductionSc
     const HostTensor &input = *operands.input;
     const HostTensor *mask = operands.mask;
     const ImageRegion region = scope.region.value_or(ImageRegion{0, 0, input.width(), input.height()});
+    const Selection selection = as_stored(scope.selection, input.data_type());
     std::vector<size_t> indices;
     for (size_t z = image.value_or(0); z < (image ? *image + 1 : input.num_images()); ++z)
     {
@@ -166,7 +167,7 @@ std::vector<size_t> selected_indices(const Operands &operands, const ReductionSc
             {
                 const bool is_masked =
                     mask != nullptr && (mask->at(x, y, z % mask->num_images()) != 0) == scope.selection.invert_mask;
-                if (const double &value = input.at(x, y, z, channel); !is_masked && is_selected(value, scope.selection))
+                if (const double &value = input.at(x, y, z, channel); !is_masked && is_selected(value, selection))
                 {
                     indices.push_back(static_cast<size_t>(&value - &input[0]));
                 }

@@ -182,7 +182,7 @@ Totals channel_totals(const Operands &operands, const ReductionScope &scope, boo
 {
     const HostTensor &input = *operands.input;
     const HostTensor *mask = operands.mask;
-    const Selection &selection = scope.selection;
+    const Selection selection = as_stored(scope.selection, input.data_type(), operands.second != nullptr);
     const int unit = limits_of(input.data_type()).unit_exponent();
     const ImageRegion region = scope.region.value_or(ImageRegion{0, 0, input.width(), input.height()});
 

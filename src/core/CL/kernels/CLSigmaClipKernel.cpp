@@ -31,7 +31,7 @@ CLSigmaClipKernel::KernelClip CLSigmaClipKernel::clip_of(const ClipProblem &prob
     const DataType type = problem.sets.data_type;
     const RecordLayout &layout = problem.sums->layout;
     const RecordLayout::Field &sum = layout.plain_sum();
-    return {orders_within(type, problem.sets.info.selection.valid_range.value()),
+    return {orders_selected(type, problem.sets.info.selection.valid_range.value()),
             {order_of_double(info.sigma_lower), order_of_double(info.sigma_upper)},
             {order_of_double(lenient(info.sigma_lower)), order_of_double(lenient(info.sigma_upper))},
             problem.sets.set_lanes(),

@@ -46,11 +46,11 @@ KernelFilter::KernelFilter(DataType type, DataType ranged_type, const Selection 
 {
     if (selection.ignored_value)
     {
-        set_ignored(*this, type, *selection.ignored_value);
+        set_ignored(*this, type, round_to_type(*selection.ignored_value, type));
     }
     if (selection.valid_range)
     {
-        const OrderRange orders = orders_within(ranged_type, *selection.valid_range);
+        const OrderRange orders = orders_selected(ranged_type, *selection.valid_range);
         lower = orders.lower;
         upper = orders.upper;
     }
