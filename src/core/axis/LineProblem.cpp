@@ -76,6 +76,15 @@ DataType LineProblem::real_type() const
     return data_type == DataType::F64 ? DataType::F64 : DataType::F32;
 }
 
+DataType LineProblem::result_type(std::initializer_list<const ITensorInfo *> outputs) const
+{
+    const auto is_wide = [](const ITensorInfo *output)
+    {
+        return output != nullptr && output->data_type() == DataType::F64;
+    };
+    return !is_float() && std::any_of(outputs.begin(), outputs.end(), is_wide) ? DataType::F64 : real_type();
+}
+
 TensorShape LineProblem::output_shape(size_t copies) const
 {
     if (segments)

@@ -438,6 +438,12 @@ BOOST_AUTO_TEST_CASE(MeanOverSeveralAxesAndIndices)
     validate_all(run_layer<CLArgMinMaxLayer>(stack, index), {1, 1, 1, 0});
     validate_all(run_layer<CLArgMinMaxLayer>(stack, index, {}, TensorInfo(TensorShape(2, 2), 1, DataType::U32)),
                  {1, 1, 1, 0});
+    const auto long_index = [](auto &layer, auto *input, auto *output)
+    {
+        layer.configure(input, 2, output, Op::ARG_IDX_MAX);
+    };
+    validate_all(run_layer<CLArgMinMaxLayer>(stack, long_index, {}, TensorInfo(TensorShape(2, 2), 1, DataType::S64)),
+                 {1, 1, 1, 0});
 }
 
 BOOST_AUTO_TEST_CASE(Normalisations, *label("portable"))

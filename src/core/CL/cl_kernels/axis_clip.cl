@@ -58,7 +58,7 @@ kernel void resident_clip(LINE_ARGUMENTS)
     value_t values[CAPACITY];
     load_values(values, &line, &job, &seat);
     Clip clip = start_clipping();
-    Description left = {0, NAN, NAN};
+    Description left = {0, NO_RESULT, NO_RESULT};
     bool is_described = false;
 #ifdef CLIPS_BY_RANK
     arrange_values(values);

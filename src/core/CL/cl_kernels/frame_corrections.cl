@@ -1,18 +1,10 @@
-/* Puts each frame's median into the chosen members of its correction. A work-item takes one channel of one frame.
+/* Puts each frame's median into the chosen members of its correction, as FrameCorrection::with_medians() does. A
+ * work-item takes one channel of one frame.
  *
- * It takes the options of axis/chunk.h, for the input's type.
+ * It takes the options of common/element.h, for the input's type, and of axis/binary64.h.
  */
-#include "axis/chunk.h"
+#include "axis/correction.h"
 #include "order/ranked.h"
-
-INLINE Pair pair_of_order(long order)
-{
-#ifdef IS_FLOAT
-    return pair(as_real(number_of_order(order)), 0);
-#else
-    return pair_of_long(order);
-#endif
-}
 
 /* members  bits 0 to 2: the offset, the scale and the weight
  * top      starts at 0, and takes the greatest exponent field of the weights
@@ -20,30 +12,35 @@ INLINE Pair pair_of_order(long order)
 kernel void correct_by_medians(global const long *records, uint record_words, uint members,
                                global Correction *corrections, global uint *top)
 {
-    const uint index = get_global_id(0);
+    global const long *record = records + get_global_id(0) * (ulong)record_words;
+    global Correction *correction = corrections + get_global_id(0);
 
     // A frame without a median has no value to correct.
-    global const long *record = records + (ulong)index * record_words;
-    Pair median = pair(1, 0);
+    binary64_t median = 0;
+    binary64_t level = 0;
     if (has_ranks(record))
     {
-        median = add_pairs(scale_pair(pair_of_order(lower_order(record, 0)), REAL(0.5f)),
-                           scale_pair(pair_of_order(upper_order(record, 0)), REAL(0.5f)));
+        median = midpoint64(binary64_of_number(number_of_order(lower_order(record, 0))),
+                            binary64_of_number(number_of_order(upper_order(record, 0))));
+        level = (members & 1) != 0 ? median : subtract64(median, correction->offset);
     }
 
+    // The host refuses the run where a stand-in is taken for a frame that has values.
+    const long order = order64(level);
+    const bool is_divisor = order != 0 && magnitude_of_long(order) < BINARY64_INFINITY;
     if ((members & 1) != 0)
     {
-        corrections[index].offset = median;
+        correction->offset = median;
     }
     if ((members & 2) != 0)
     {
-        corrections[index].scale = median.high;
+        correction->scale = is_divisor ? level : BINARY64_ONE;
     }
     if ((members & 4) != 0)
     {
-        const real_t weight = has_ranks(record) && median.high > 0 ? median.high : 0;
-        corrections[index].weight = weight;
-        atomic_max(top, (uint)(as_real_bits(weight) >> REAL_FRACTION_BITS));
+        const binary64_t weight = is_divisor && order > 0 ? level : 0;
+        correction->weight = weight;
+        atomic_max(top, (uint)(weight >> 52));
     }
 }
 
@@ -51,5 +48,6 @@ kernel void correct_by_medians(global const long *records, uint record_words, ui
 kernel void normalise_weights(global Correction *corrections, global const uint *top)
 {
     global Correction *correction = corrections + get_global_id(0);
-    correction->weight = ldexp(correction->weight, REAL_BIAS - 1 - (int)*top);
+    const binary64_t weight = correction->weight;
+    correction->weight = rounded64(significand64(weight), exponent64(weight) + 1022 - (int)*top);
 }

@@ -4,7 +4,6 @@
 #include "src/core/CL/kernels/order/Launch.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <limits>
 #include <sstream>
@@ -15,12 +14,19 @@ inline namespace clstat_v1
 {
 namespace
 {
+/** As Correction in cl_kernels/axis/correction.h. */
+struct KernelCorrection
+{
+    double offset;
+    double scale;
+    double weight;
+};
+
 double given_or(const PerFrame &numbers, size_t frame, double otherwise)
 {
     return numbers.is_median || numbers.values.empty() ? otherwise : numbers.values[frame];
 }
 
-template <typename Real>
 cl::Buffer make_table(const CLCompileContext &compile_context, const LineProblem &problem,
                       const FrameCorrection &correction)
 {
@@ -29,15 +35,11 @@ cl::Buffer make_table(const CLCompileContext &compile_context, const LineProblem
     int weight_exponent = 0;
     std::frexp(weights.empty() ? 0 : *std::max_element(weights.begin(), weights.end()), &weight_exponent);
 
-    std::vector<std::array<Real, 4>> table;
+    std::vector<KernelCorrection> table;
     for (size_t frame = 0; frame < problem.length; ++frame)
     {
-        // Volatile, as GCC 12 drops the rounding from a vectorised round trip.
-        const double offset = given_or(correction.offset, frame, 0);
-        const volatile auto rounded = static_cast<Real>(offset);
-        const std::array<Real, 4> entry{
-            rounded, static_cast<Real>(offset - rounded), static_cast<Real>(given_or(correction.scale, frame, 1)),
-            static_cast<Real>(std::ldexp(given_or(correction.weight, frame, 1), -weight_exponent))};
+        const KernelCorrection entry{given_or(correction.offset, frame, 0), given_or(correction.scale, frame, 1),
+                                     std::ldexp(given_or(correction.weight, frame, 1), -weight_exponent)};
         table.insert(table.end(), problem.channels, entry);
     }
     table.resize(std::max(table.size(), problem.channels));
@@ -62,13 +64,15 @@ Status validate_numbers(const std::string &prefix, const LineProblem &problem, c
                                         "s for " + std::to_string(problem.length) + " frames; each needs one");
     const double highest =
         problem.data_type == DataType::F64 ? std::numeric_limits<double>::max() : std::numeric_limits<float>::max();
-    for (const double number : numbers.values)
+    for (size_t frame = 0; frame < numbers.values.size(); ++frame)
     {
+        const double number = numbers.values[frame];
         if (!(std::fabs(number) <= highest) || !is_allowed(number))
         {
             std::ostringstream message;
-            message << prefix << "a frame's " << name << " is " << number << "; it must be within the range of "
-                    << (problem.data_type == DataType::F64 ? "F64" : "F32") << rule;
+            message << prefix << "the " << name << " is " << number << " for frame " << frame
+                    << "; it must be within the range of " << (problem.data_type == DataType::F64 ? "F64" : "F32")
+                    << rule;
             return Status(ErrorCode::RUNTIME_ERROR, message.str());
         }
     }
@@ -91,6 +95,10 @@ Status validate_correction(const char *function_name, const LineProblem &problem
     ARM_COMPUTE_RETURN_ON_ERROR(validate_numbers(
         prefix, problem, correction.scale, "scale", [least](double scale) { return std::fabs(scale) >= least; },
         ", and not 0"));
+    const std::vector<double> &weights = correction.weight.values;
+    ARM_COMPUTE_RETURN_ERROR_ON_MSG(!correction.weight.is_median && !weights.empty() &&
+                                        std::all_of(weights.begin(), weights.end(), [](double w) { return w == 0; }),
+                                    prefix + "every weight is 0; at least one must be above 0");
     return validate_numbers(
         prefix, problem, correction.weight, "weight", [](double weight) { return weight >= 0; }, ", and not negative");
 }
@@ -98,9 +106,8 @@ Status validate_correction(const char *function_name, const LineProblem &problem
 FrameCorrections::FrameCorrections(const LineSetting &setting, const LineProblem &problem,
                                    const StatisticsInputs &inputs, const ReductionScope &scope,
                                    const FrameCorrection &correction)
-    : _table(problem.data_type == DataType::F64 ? make_table<double>(setting.compile_context, problem, correction)
-                                                : make_table<float>(setting.compile_context, problem, correction)),
-      _entries(problem.length * problem.channels)
+    : _function_name(setting.function_name), _problem(problem), _correction(correction),
+      _table(make_table(setting.compile_context, problem, correction)), _entries(problem.length * problem.channels)
 {
     const cl_uint members = (correction.offset.is_median ? 1 : 0) | (correction.scale.is_median ? 2 : 0) |
                             (correction.weight.is_median ? 4 : 0);
@@ -115,13 +122,26 @@ FrameCorrections::FrameCorrections(const LineSetting &setting, const LineProblem
 
     CLBuildOptions options;
     add_element_options(options, problem.data_type);
-    options.add_option("-DCHUNK=1");
+    options.add_option_if(has_native_binary64(compile_context.description(), problem.data_type), "-DNATIVE_BINARY64");
     _members = members;
     _top_exponent = constant_buffer(compile_context, std::vector<cl_ulong>(1));
     _correct = GroupedKernel(compile_context, "correct_by_medians", options, 1);
     if (correction.weight.is_median)
     {
         _normalise.emplace(compile_context, "normalise_weights", options, 1);
+    }
+    if (correction.scale.is_median || correction.weight.is_median)
+    {
+        _records.resize(_medians->record_words());
+    }
+}
+
+FrameCorrections::~FrameCorrections()
+{
+    // A run that failed half way has left its read in the queue.
+    if (_records_read() != nullptr)
+    {
+        _records_read.wait();
     }
 }
 
@@ -131,6 +151,12 @@ void FrameCorrections::enqueue(cl::CommandQueue &queue)
     {
         _medians->check_ready();
         _medians->enqueue(queue);
+        if (!_records.empty())
+        {
+            check_cl(queue.enqueueReadBuffer(_medians->buffer(), CL_FALSE, 0, _records.size() * sizeof(int64_t),
+                                             _records.data(), nullptr, &_records_read),
+                     "read the frames' medians");
+        }
         clear_words(queue, _top_exponent, 0, _normalise ? 1 : 0);
         _correct.enqueue(queue, {_entries, 1, 1}, _medians->buffer(),
                          static_cast<cl_uint>(_medians->layout().record_words()), _members, _table, _top_exponent);
@@ -138,6 +164,27 @@ void FrameCorrections::enqueue(cl::CommandQueue &queue)
         {
             _normalise->enqueue(queue, {_entries, 1, 1}, _table, _top_exponent);
         }
+    }
+}
+
+void FrameCorrections::check_medians()
+{
+    if (_records.empty())
+    {
+        return;
+    }
+    check_cl(_records_read.wait(), "find the frames' medians");
+    const RankLayout &layout = _medians->layout();
+    for (size_t channel = 0; channel < _problem.channels; ++channel)
+    {
+        std::vector<double> medians;
+        for (size_t entry = channel; entry < _entries; entry += _problem.channels)
+        {
+            medians.push_back(layout.median(&_records[entry * layout.record_words()], _problem.data_type));
+        }
+        const FrameCorrection listed =
+            _correction.with_medians(medians, _problem.channels > 1 ? std::optional(channel) : std::nullopt);
+        ARM_COMPUTE_ERROR_THROW_ON(validate_correction(_function_name, _problem, listed));
     }
 }
 } // namespace clstat_v1

@@ -26,7 +26,8 @@ bool gives_index(ReductionOperation operation)
 OutputDemand demand_of(const LineProblem &problem, const ITensorInfo &input, const ITensorInfo *output,
                        ReductionOperation operation)
 {
-    const DataType index = output != nullptr && output->data_type() == DataType::U32 ? DataType::U32 : DataType::S32;
+    const DataType given = output != nullptr ? output->data_type() : DataType::UNKNOWN;
+    const DataType index = given == DataType::U32 || given == DataType::S64 ? given : DataType::S32;
     return {"the output", output, gives_index(operation) ? index : input.data_type(), problem.output_shape()};
 }
 
@@ -74,6 +75,10 @@ std::unique_ptr<LineEngine> make_reduction(const LineSetting &setting, const ICL
         adopt_outputs(input, nullptr, {output}, {demand_of(problem, source, output->info(), operation)});
 
     std::vector<std::string> features = features_of(operation);
+    if (output->info()->data_type() == DataType::S64)
+    {
+        features.emplace_back("-DLONG_INDEX");
+    }
     if (is_quantized(source))
     {
         features.emplace_back("-DQUANTIZED");

@@ -31,10 +31,13 @@ public:
           // Each iteration but the last rejects a value.
           _iterations(std::min<size_t>(info.max_iterations.value_or(UINT32_MAX), problem.length + 1))
     {
-        // F32 holds every integer of up to 16 bits.
-        const bool holds_reals = problem.is_float() || data_size_from_type(problem.data_type) < 4 || is_set(correction);
-        std::vector<std::string> features{"-DCLIPPING", "-DSQUARES", holds_reals ? "-DREAL_VALUES" : "-DLONG_VALUES"};
-        for (const auto &[is_wanted, feature] : {std::pair{info.center == ClipCenter::Median, "-DMEDIAN_CENTRE"},
+        // Corrected values are doubles. F32 holds every integer of up to 16 bits.
+        _holds_binary64 = is_set(correction) && problem.data_type != DataType::F64;
+        const bool holds_reals = !_holds_binary64 && (problem.is_float() || data_size_from_type(problem.data_type) < 4);
+        std::vector<std::string> features{"-DCLIPPING", "-DSQUARES"};
+        for (const auto &[is_wanted, feature] : {std::pair{holds_reals, "-DREAL_VALUES"},
+                                                 {!holds_reals && !_holds_binary64, "-DLONG_VALUES"},
+                                                 {info.center == ClipCenter::Median, "-DMEDIAN_CENTRE"},
                                                  {_by_mad, "-DMAD_SPREAD"},
                                                  {_needs_median, "-DNEED_MEDIAN"},
                                                  {outputs.rejected != nullptr, "-DMARK_REJECTED"},
@@ -52,9 +55,9 @@ public:
                               std::min(info.sigma_lower, info.sigma_upper) >= _tuning.sifting.least_sigma;
         const bool is_brief = !_needs_median && _iterations <= most_iterations_in_a_launch;
         const Sifts sifts = may_sift ? (is_brief ? Sifts::Everything : Sifts::Passes) : Sifts::Nothing;
-        configure_kernels(
-            setting, "resident_clip", features,
-            {holds_reals ? real_bytes : sizeof(cl_long), 8 * real_bytes, _by_rank || _needs_median, sifts});
+        const size_t key_bits = _holds_binary64 ? 64 : 8 * real_bytes;
+        configure_kernels(setting, "resident_clip", features,
+                          {holds_reals ? real_bytes : sizeof(cl_long), key_bits, _by_rank || _needs_median, sifts});
 
         if (is_set(correction))
         {
@@ -77,6 +80,14 @@ private:
         if (_corrections)
         {
             _corrections->enqueue(queue);
+        }
+    }
+
+    void end_run() override
+    {
+        if (_corrections)
+        {
+            _corrections->check_medians();
         }
     }
 
@@ -143,7 +154,8 @@ private:
 std::vector<OutputDemand> demands_of(const LineProblem &problem, const SigmaClipOutputInfos &outputs)
 {
     const TensorShape shape = problem.output_shape();
-    const DataType real = problem.real_type();
+    const DataType real =
+        problem.result_type({outputs.mean, outputs.median, outputs.stddev, outputs.lower, outputs.upper});
     return {{"the output for means", outputs.mean, real, shape},
             {"the output for medians", outputs.median, real, shape},
             {"the output for deviations", outputs.stddev, real, shape},

@@ -25,12 +25,26 @@ constexpr size_t parts_parameter = 5;
 // Those of cl_kernels/axis/sieve.h.
 constexpr size_t lists_parameter = 6;
 constexpr size_t slots_parameter = 7;
+
+bool has_wide_results(const LineProblem &problem, const LineTensors &tensors)
+{
+    return std::any_of(tensors.outputs.begin(), tensors.outputs.end(),
+                       [&problem](const LineTensors::Output &output)
+                       { return problem.result_type({info_of(output.tensor)}) != problem.real_type(); });
+}
 } // namespace
+
+bool has_native_binary64(const CLDeviceDescription &device, DataType type)
+{
+    return device.fp64 && (device.fast_fp64 || type == DataType::F64);
+}
 
 LineEngine::LineEngine(const LineSetting &setting, const LineProblem &problem, const LineTensors &tensors)
     : _problem(problem), _tuning(setting.tuning),
       _planner(problem, *tensors.input->info(), setting.compile_context.description(), setting.tuning),
       _walk(setting.function_name, setting.compile_context.context(), problem, tensors, setting.tuning.launch_values),
+      _has_wide_results(has_wide_results(problem, tensors)),
+      _native_binary64(has_native_binary64(setting.compile_context.description(), problem.data_type)),
       _inline_ptx(setting.compile_context.description().inline_ptx), _wave_lines(problem.lines)
 {
     _walk.segment_buffers = setting.segment_buffers;
@@ -66,7 +80,11 @@ CLBuildOptions LineEngine::common_options(size_t chunk, bool solo) const
     options.add_option_if(solo, "-DSOLO");
     options.add_option_if(_tuning.gpu_shape, "-DGPU_SHAPE");
     options.add_option_if(_inline_ptx, "-DINLINE_PTX");
-    options.add_option_if(_problem.is_float(), "-DREAL_VALUES");
+    options.add_option_if(_problem.is_float() && !_holds_binary64, "-DREAL_VALUES");
+    options.add_option_if(_holds_binary64, "-DBINARY64_VALUES");
+    options.add_option_if(_has_wide_results, "-DWIDE_RESULTS");
+    const bool uses_binary64 = _holds_binary64 || _has_wide_results || _problem.data_type == DataType::F64;
+    options.add_option_if(uses_binary64 && _native_binary64, "-DNATIVE_BINARY64");
     return options;
 }
 
@@ -124,6 +142,7 @@ void LineEngine::run(cl::CommandQueue &queue)
         enqueue_wave(CLLineKernel::window_of_lines(first, std::min(first + _wave_lines, _problem.lines)), queue);
     }
     check_cl(queue.flush(), "submit a run");
+    end_run();
 }
 
 LineSetting line_setting(const char *function_name, CLRuntimeContext *context, const CLCompileContext &compile_context)

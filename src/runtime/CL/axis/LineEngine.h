@@ -30,6 +30,9 @@ struct LineSetting
 /** Throws unless kernels built in @p compile_context can run on the queue of @p context. */
 LineSetting line_setting(const char *function_name, CLRuntimeContext *context, const CLCompileContext &compile_context);
 
+/** Whether cl_kernels/axis/binary64.h is to use the device's own doubles, for an input of @p type. */
+bool has_native_binary64(const CLDeviceDescription &device, DataType type);
+
 /** What every function along axes is made of: its tensors, its kernels and their scratch memory. */
 class LineEngine
 {
@@ -59,6 +62,11 @@ protected:
 
     virtual void enqueue_wave(const Window &lines, cl::CommandQueue &queue) = 0;
 
+    /** Whatever comes after a run has been submitted. */
+    virtual void end_run()
+    {
+    }
+
     /** The options that all kernels take, for groups whose teams are one work-item if @p solo. */
     CLBuildOptions common_options(size_t chunk, bool solo) const;
 
@@ -81,8 +89,12 @@ protected:
     LinePlanner _planner;
     LineWalk _walk;
     size_t _max_group{1};
+    /** Whether the kernels hold values as doubles that any device can work on: -DBINARY64_VALUES. */
+    bool _holds_binary64{false};
 
 private:
+    bool _has_wide_results;
+    bool _native_binary64;
     bool _inline_ptx;
     CLLineKernel _pass;
     CLLineKernel _fold;

@@ -93,9 +93,9 @@ std::vector<OutputDemand> demands_of(const LineProblem &problem, const Quantiles
                                      const QuantilesInfo &info)
 {
     const TensorShape shape = problem.output_shape();
-    const DataType real = problem.real_type();
-    return {{"the output for quantiles", outputs.quantiles,
-             info.method == QuantileMethod::Linear ? real : problem.data_type,
+    const bool is_linear = info.method == QuantileMethod::Linear;
+    const DataType real = problem.result_type({is_linear ? outputs.quantiles : nullptr, outputs.median, outputs.mad});
+    return {{"the output for quantiles", outputs.quantiles, is_linear ? real : problem.data_type,
              problem.output_shape(info.quantiles.size())},
             {"the output for medians", outputs.median, real, shape},
             {"the output for MADs", outputs.mad, real, shape},

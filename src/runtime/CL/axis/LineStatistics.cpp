@@ -12,7 +12,7 @@ namespace
 std::vector<OutputDemand> demands_of(const LineProblem &problem, const AxisStatisticsOutputInfos &outputs)
 {
     const TensorShape shape = problem.output_shape();
-    const DataType real = problem.real_type();
+    const DataType real = problem.result_type({outputs.mean, outputs.stddev, outputs.mean_remainder});
     const DataType integer_sum = is_signed_integer(problem.data_type) ? DataType::S64 : DataType::U64;
     return {{"the output for counts", outputs.count, DataType::U32, shape},
             {"the output for sums", outputs.sum, problem.is_float() ? real : integer_sum, shape},

@@ -121,6 +121,30 @@ std::vector<std::pair<const char *, Tensor *>> with_roles(const BasicRegionOutpu
             {"rejected values", all.rejected}};
 }
 
+/** The outputs that are F32 or F64, of which some may be null. */
+std::vector<ICLTensor *> real_outputs(const RegionOutputs &all, const RegionRequest &request)
+{
+    const bool is_linear = request.info.method == QuantileMethod::Linear;
+    return {all.mean, all.stddev, all.median, is_linear ? all.quantiles : nullptr, all.lower, all.upper};
+}
+
+/** Each engine sees only its own outputs, so those that are still empty must learn what the others ask for. */
+void share_result_type(const LineProblem &problem, const std::vector<ICLTensor *> &outputs)
+{
+    const auto asks = [&problem](const ICLTensor *output)
+    {
+        return problem.result_type({info_of(output)}) == DataType::F64;
+    };
+    const bool is_wide = std::any_of(outputs.begin(), outputs.end(), asks);
+    for (ICLTensor *output : outputs)
+    {
+        if (is_wide && output != nullptr && output->info()->num_dimensions() == 0)
+        {
+            output->info()->set_data_type(DataType::F64);
+        }
+    }
+}
+
 AxisStatisticsInfo summary_info(const RegionRequest &request)
 {
     return {static_cast<const ReductionScope &>(request.info), request.info.ddof};
@@ -212,6 +236,7 @@ RegionEngine::RegionEngine(const LineSetting &setting, const ICLTensor *input, c
                                                    StatisticsInputs{input, nullptr, mask}, regions)
                                           .tensors();
 
+    share_result_type(LineProblem(*input->info(), {0}, {}), real_outputs(outputs, request));
     Division<ICLTensor> division(outputs, request.clipping.has_value());
     division.clipped.count = count != nullptr ? count : &_unwanted_count;
     division.clipped.rejected = rejected != nullptr ? &_grouped_rejected : nullptr;

@@ -1,16 +1,19 @@
 /* A chunk: the next few values of a work-item, in registers.
  *
- * -DCHUNK        positions in a chunk: at most 16, or on a CPU a power of two up to 128
- * -DUNALIGNED    the input's elements may lie at any byte
- * -DREAL_VALUES  values are real_t: floats always, and integers where that pays
- * -DLONG_VALUES  values are long, which leaves room beyond a 32-bit type's range; otherwise they are number_t
- * -DCORRECTED    the table holds a Correction for each position and channel
- * -DWEIGHTED     its weights count
- * -DHAVE_KEPT    each line has a range of orders in kept_ranges, which clipping writes and other kernels keep to
+ * -DCHUNK            positions in a chunk: at most 16, or on a CPU a power of two up to 128
+ * -DUNALIGNED        the input's elements may lie at any byte
+ * -DREAL_VALUES      values are real_t: floats as a rule, and integers where that pays
+ * -DLONG_VALUES      values are long, which leaves room beyond a 32-bit type's range
+ * -DBINARY64_VALUES  values are the order64() of doubles; without any of these three they are number_t
+ * -DWIDE_RESULTS     the real results of integers are stored as doubles
+ * -DCORRECTED        the table holds a Correction for each position and channel; values must then be doubles
+ * -DWEIGHTED         its weights count
+ * -DHAVE_KEPT        each line has a range of orders in kept_ranges, which clipping writes and other kernels keep to
  */
 #ifndef CLSTAT_AXIS_CHUNK_H
 #define CLSTAT_AXIS_CHUNK_H
 
+#include "axis/correction.h"
 #include "axis/team.h"
 
 #if defined(HAVE_KEPT) && !defined(CLIPPING)
@@ -19,10 +22,32 @@
 
 #ifdef REAL_VALUES
 typedef real_t value_t;
-#elif defined(LONG_VALUES)
+#elif defined(LONG_VALUES) || defined(BINARY64_VALUES)
 typedef long value_t;
 #else
 typedef number_t value_t;
+#endif
+
+// Distances between values, and weights.
+#ifdef BINARY64_VALUES
+typedef binary64_t measure_t;
+#else
+typedef real_t measure_t;
+#endif
+
+// Means, deviations, quantiles and bounds, until they are stored.
+#if defined(WIDE_RESULTS) || defined(BINARY64_VALUES)
+#define BINARY64_RESULTS
+typedef binary64_t result_t;
+#define NO_RESULT BINARY64_NAN
+#else
+typedef real_t result_t;
+#define NO_RESULT NAN
+#endif
+
+// The sums of such values are exact, and a double can show that.
+#if defined(WIDE_RESULTS) && !defined(BINARY64_VALUES)
+#define WIDE_INTEGERS
 #endif
 
 /* Values from lower to upper. */
@@ -36,14 +61,6 @@ INLINE bool is_within(value_t value, Bounds bounds)
 {
     return value >= bounds.lower && value <= bounds.upper;
 }
-
-/* Mirrored in FrameCorrections.cpp. */
-typedef struct
-{
-    Pair offset;
-    real_t scale;
-    real_t weight;
-} Correction;
 
 /* Where one line's data is. */
 typedef struct
@@ -97,23 +114,23 @@ INLINE value_t value_of(number_t x)
 #endif
 }
 
-#ifdef CORRECTED
-INLINE real_t corrected(number_t x, Correction correction)
+#ifdef BINARY64_RESULTS
+INLINE binary64_t binary64_of_value(value_t value)
 {
-#ifdef IS_FLOAT
-    const Pair rough = exact_sum(as_real(x), -correction.offset.high);
-    const real_t difference = rough.high + (rough.low - correction.offset.low);
+#ifdef BINARY64_VALUES
+    return binary64_of_order(value);
+#elif defined(REAL_VALUES)
+    return binary64_of_float(value);
 #else
-    const real_t difference = add_pairs(pair_of_long(x), scale_pair(correction.offset, -1)).high;
+    return binary64_of_long(value);
 #endif
-    return correction.scale == 1 ? difference : difference / correction.scale;
 }
 #endif
 
 typedef struct
 {
     value_t values[CHUNK];
-    real_t weights[CHUNK];
+    measure_t weights[CHUNK];
     bool selected[CHUNK];
 } Chunk;
 
@@ -141,6 +158,29 @@ INLINE bool has_whole_chunk(uint first, const LineJob *job, const Seat *seat)
 INLINE Correction correction_at(const Line *line, const LineJob *job, uint position)
 {
     return line->corrections[(ulong)min(position, max(job->length, 1u) - 1) * job->channels];
+}
+
+#ifdef WEIGHTED
+INLINE measure_t weight_at(const Line *line, const LineJob *job, uint position)
+{
+#ifdef BINARY64_VALUES
+    return correction_at(line, job, position).weight;
+#else
+    return as_real(correction_at(line, job, position).weight);
+#endif
+}
+#endif
+
+/* An F64 that overflows in being corrected lies within no bounds, so it counts as rejected. */
+INLINE value_t value_at(number_t x, const Line *line, const LineJob *job, uint position)
+{
+#ifdef BINARY64_VALUES
+    return order64(corrected(x, correction_at(line, job, position)));
+#elif defined(CORRECTED)
+    return as_real(corrected(x, correction_at(line, job, position)));
+#else
+    return value_of(x);
+#endif
 }
 
 /* The address of position first + i * step, given that for i - 1. */
@@ -191,14 +231,10 @@ INLINE void load_spaced(Chunk *chunk, const uint count, const Line *line, const 
 #ifdef READS_KEPT
         selected = selected && order_of(x) >= line->lowest_kept && order_of(x) <= line->highest_kept;
 #endif
-#ifdef CORRECTED
-        const Correction correction = correction_at(line, job, position);
-        chunk->values[i] = corrected(x, correction);
-        chunk->weights[i] = correction.weight;
-        selected = selected && isfinite(chunk->values[i]);
-#else
-        chunk->values[i] = value_of(x);
+#ifdef WEIGHTED
+        chunk->weights[i] = weight_at(line, job, position);
 #endif
+        chunk->values[i] = value_at(x, line, job, position);
         chunk->selected[i] = selected;
     }
 }

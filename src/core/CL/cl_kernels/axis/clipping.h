@@ -43,6 +43,9 @@ enum
 #ifdef REAL_VALUES
 #define HIGHEST_VALUE REAL_MAX
 #define NO_VALUE INFINITY
+#elif defined(BINARY64_VALUES)
+#define HIGHEST_VALUE ((long)BINARY64_INFINITY - 1)
+#define NO_VALUE LONG_MAX
 #else
 #define HIGHEST_VALUE (1L << 40)
 #define NO_VALUE LONG_MAX
@@ -52,15 +55,15 @@ typedef struct
 {
     Bounds kept;
     Bounds last;
-    real_t lower; // the last bounds as they are reported
-    real_t upper;
+    result_t lower; // the last bounds as they are reported
+    result_t upper;
     uint count; // of the values that they were taken from
     uint iterations;
 } Clip;
 
 INLINE Clip start_clipping()
 {
-    const Clip clip = {{-HIGHEST_VALUE, HIGHEST_VALUE}, {-HIGHEST_VALUE, HIGHEST_VALUE}, NAN, NAN, 0, 0};
+    const Clip clip = {{-HIGHEST_VALUE, HIGHEST_VALUE}, {-HIGHEST_VALUE, HIGHEST_VALUE}, NO_RESULT, NO_RESULT, 0, 0};
     return clip;
 }
 
@@ -82,8 +85,8 @@ INLINE void apply_final_rule(Clip *clip, const LineJob *job)
 typedef struct
 {
     value_t base;
-    real_t offset;
-    real_t spread;
+    measure_t offset;
+    measure_t spread;
 } Estimate;
 
 #ifdef REAL_VALUES
@@ -106,32 +109,68 @@ INLINE real_t sum_rounded_down(real_t a, real_t b)
 }
 #endif
 
-/* The highest value up to the centre plus sigma spreads, and in shown that bound itself. A sign of -1 mirrors it all.
- *
- * The spread has errors of up to 1e-6, so a margin keeps the values that lie on the true bound. Floats are added in
- * multiples of the unit, a power of two.
- */
-INLINE value_t bound_of(Estimate estimate, real_t sigma, const int sign, const int unit, real_t *shown)
+#ifdef BINARY64_VALUES
+/* From the base to the bound at this many spreads. */
+INLINE binary64_t distance_to_bound(Estimate estimate, real_t sigma, const int sign)
 {
-    const real_t reach = sigma + fmax(REAL(5e-6f) * SIGMA_FACTOR, sigma * REAL(6e-7f));
-#ifdef REAL_VALUES
+    return add64(multiply64(binary64_of_float(sigma), estimate.spread), signed64(estimate.offset, sign));
+}
+#endif
+
+/* The centre plus sigma spreads. A sign of -1 mirrors it all. Floats are added in multiples of the unit, a power of
+ * two.
+ */
+INLINE result_t reported_bound(Estimate estimate, real_t sigma, const int sign, const int unit)
+{
+#ifdef BINARY64_VALUES
+    const binary64_t distance = signed64(distance_to_bound(estimate, sigma, sign), sign);
+    return isinf(sigma) ? signed64(BINARY64_INFINITY, sign) : add64(binary64_of_value(estimate.base), distance);
+#elif defined(REAL_VALUES) && !defined(WIDE_INTEGERS)
     const real_t base = times(estimate.base, sign, unit);
     const real_t offset = times(estimate.offset, sign, unit);
     const real_t spread = times(fmin(estimate.spread, REAL_MAX), 1, unit);
-    *shown = times(isinf(sigma) ? INFINITY : base + fma(sigma, spread, offset), sign * unit, 1) + 0; // not -0
+    return times(isinf(sigma) ? INFINITY : base + fma(sigma, spread, offset), sign * unit, 1) + 0; // not -0
+#else
+    const real_t distance = isinf(sigma) ? INFINITY : fma(sigma, estimate.spread, sign * estimate.offset);
+#ifdef WIDE_INTEGERS
+    return isinf(distance) ? signed64(BINARY64_INFINITY, sign)
+                           : add64(binary64_of_value(estimate.base), binary64_of_float(sign * distance));
+#else
+    return isinf(distance) ? sign * distance : add_pairs(pair_of_long(estimate.base), pair(sign * distance, 0)).high;
+#endif
+#endif
+}
+
+/* The outermost value within that bound.
+ *
+ * The spread has errors of up to 1e-6, so a margin keeps the values that lie on the true bound.
+ */
+INLINE value_t bound_of(Estimate estimate, real_t sigma, const int sign, const int unit)
+{
+    const real_t reach = sigma + fmax(REAL(5e-6f) * SIGMA_FACTOR, sigma * REAL(6e-7f));
+#ifdef BINARY64_VALUES
+    const binary64_t base = signed64(binary64_of_value(estimate.base), sign);
+    const binary64_t distance = distance_to_bound(estimate, reach, sign);
+    const binary64_t bound = add64(base, distance);
+    const bool overshoots = order64(subtract64(bound, base)) > order64(distance);
+    return sign * (isinf(reach) ? HIGHEST_VALUE : order64(bound) - (overshoots ? 1 : 0));
+#elif defined(REAL_VALUES)
+    const real_t base = times(estimate.base, sign, unit);
+    const real_t offset = times(estimate.offset, sign, unit);
+    const real_t spread = times(fmin(estimate.spread, REAL_MAX), 1, unit);
     // An infinite sigma may leave NaN, which fmin() drops.
     return times(fmin(times(sum_rounded_down(base, fma(reach, spread, offset)), unit, 1), REAL_MAX), sign, 1);
 #else
-    const real_t distance = isinf(sigma) ? INFINITY : fma(sigma, estimate.spread, sign * estimate.offset);
-    *shown = isinf(distance) ? sign * distance : add_pairs(pair_of_long(estimate.base), pair(sign * distance, 0)).high;
     return estimate.base + sign * (long)floor(fmin(fma(reach, estimate.spread, sign * estimate.offset), REAL(0x1p34f)));
 #endif
 }
 
 INLINE void take_bounds(Clip *clip, Estimate estimate, const int unit, const LineJob *job)
 {
-    clip->last.lower = bound_of(estimate, real_parameter(job, LOWER_SIGMA), -1, unit, &clip->lower);
-    clip->last.upper = bound_of(estimate, real_parameter(job, UPPER_SIGMA), 1, unit, &clip->upper);
+    clip->lower = reported_bound(estimate, real_parameter(job, LOWER_SIGMA), -1, unit);
+    clip->last.lower = bound_of(estimate, real_parameter(job, LOWER_SIGMA), -1, unit);
+    clip->upper = reported_bound(estimate, real_parameter(job, UPPER_SIGMA), 1, unit);
+    clip->last.upper = bound_of(estimate, real_parameter(job, UPPER_SIGMA), 1, unit);
 }
 
 /* One iteration, from the estimate of the count values that are left. */
@@ -173,13 +212,14 @@ INLINE Estimate estimate_of(const Moments *moments, KeyPair middle, KeyPair dist
 typedef struct
 {
     uint count;
-    real_t mean;
-    real_t stddev;
+    result_t mean;
+    result_t stddev;
 } Description;
 
 INLINE Description describe(const Moments *moments, const LineJob *job)
 {
-    const Description description = {moments->count, mean_of(moments), stddev_of(moments, job->parameters[DDOF])};
+    const Description description = {moments->count, reported_mean(moments),
+                                     reported_stddev(moments, job->parameters[DDOF])};
     return description;
 }
 
@@ -188,8 +228,7 @@ INLINE void store_clipping(const Outputs *outputs, const Clip *clip, Description
 {
     store_real(outputs, MEAN_OUTPUT, job, seat, left.mean);
 #ifdef NEED_MEDIAN
-    store_real(outputs, MEDIAN_OUTPUT, job, seat,
-               left.count != 0 ? value_between(middle, middle_ranks(left.count)) : NAN);
+    store_real(outputs, MEDIAN_OUTPUT, job, seat, left.count != 0 ? median_of(middle) : NO_RESULT);
 #endif
     store_real(outputs, STDDEV_OUTPUT, job, seat, left.stddev);
     store(outputs, COUNT_OUTPUT, job, seat, left.count, sizeof(uint));
@@ -201,7 +240,7 @@ INLINE void store_clipping(const Outputs *outputs, const Clip *clip, Description
 INLINE long order_within(value_t bound, const int sign)
 {
 #ifdef IS_FLOAT
-    return order_of(as_real_bits(bound));
+    return order_of(as_real_bits(REAL(bound)));
 #elif defined(REAL_VALUES)
     return sign * (long)floor(clamp(sign * bound, REAL(-0x1p40f), REAL(0x1p40f)));
 #else

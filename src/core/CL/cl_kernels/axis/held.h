@@ -110,7 +110,7 @@ INLINE Moments moments_within(const value_t *values, Bounds bounds, const Line *
             chunk.values[i] = values[start + i];
             chunk.selected[i] = is_within(values[start + i], bounds);
 #ifdef WEIGHTED
-            chunk.weights[i] = correction_at(line, job, position_in_chunk(job, seat->first, start + i)).weight;
+            chunk.weights[i] = weight_at(line, job, position_in_chunk(job, seat->first, start + i));
 #endif
         }
         add_chunk(&summary, &chunk, job, 0);

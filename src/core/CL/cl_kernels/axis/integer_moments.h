@@ -59,13 +59,9 @@ INLINE real_t mean_of(const Moments *moments)
     return moments->count != 0 ? divide_pairs(pair_of_long(moments->sum), pair_of_count(moments->count)).high : NAN;
 }
 
-INLINE real_t stddev_of(const Moments *moments, uint ddof)
+/* count * squares - sum^2, in two words of which the low one comes first. */
+INLINE ulong2 scaled_variance(const Moments *moments)
 {
-    if (moments->count <= ddof)
-    {
-        return NAN;
-    }
-    // count * squares - sum^2, in two words.
     const ulong count = moments->count;
     const ulong sum = abs(moments->sum);
     const ulong squares_low = moments->squares + (moments->squares_high << 32);
@@ -73,8 +69,18 @@ INLINE real_t stddev_of(const Moments *moments, uint ddof)
     const ulong low = count * squares_low - sum * sum;
     const ulong high = count * squares_high + mul_hi(count, squares_low) - mul_hi(sum, sum) -
                        (count * squares_low < sum * sum ? 1 : 0);
+    return (ulong2)(low, high);
+}
 
-    const real_t spread = fma(REAL(high), REAL(0x1p64f), REAL(low));
+INLINE real_t stddev_of(const Moments *moments, uint ddof)
+{
+    if (moments->count <= ddof)
+    {
+        return NAN;
+    }
+    const ulong count = moments->count;
+    const ulong2 words = scaled_variance(moments);
+    const real_t spread = fma(REAL(words.y), REAL(0x1p64f), REAL(words.x));
     return square_root(divide_pairs(pair(spread, 0), pair_of_long(count * (count - ddof))).high);
 }
 
@@ -94,5 +100,36 @@ INLINE real_t mean_remainder_of(const Moments *moments)
     const Pair whole = pair_of_long((long)split_mean(moments, &rest));
     return moments->count != 0 ? add_pairs(add_pairs(whole, pair(-mean_of(moments), 0)), pair(rest, 0)).high : 0;
 }
+
+#ifdef WIDE_INTEGERS
+INLINE binary64_t wide_mean_of(const Moments *moments)
+{
+    return moments->count != 0 ? quotient64(moments->sum, moments->count, 0) : BINARY64_NAN;
+}
+
+INLINE binary64_t wide_stddev_of(const Moments *moments, uint ddof)
+{
+    if (moments->count <= ddof)
+    {
+        return BINARY64_NAN;
+    }
+    const long count = moments->count;
+    const ulong2 words = scaled_variance(moments);
+    const int shift = words.y != 0 || words.x > LONG_MAX ? 65 - (int)clz(words.y) : 0;
+    return root64(quotient64(words.y << 1 << (63 - shift) | words.x >> shift, count * (count - ddof), shift));
+}
+
+INLINE binary64_t wide_remainder_of(const Moments *moments)
+{
+    if (moments->count == 0)
+    {
+        return 0;
+    }
+    // In the mean's last places. The terms wrap, but their difference is less than the count.
+    const binary64_t mean = wide_mean_of(moments);
+    const ulong sum = exponent64(mean) > -64 ? (ulong)moments->sum << -exponent64(mean) : 0;
+    return quotient64(sum - (ulong)significand64(mean) * moments->count, moments->count, exponent64(mean));
+}
+#endif
 
 #endif

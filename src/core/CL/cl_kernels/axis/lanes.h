@@ -16,9 +16,13 @@
 
 #if ELEMENT_BITS == 64
 typedef JOIN(double, LANES) reals_t;
-typedef JOIN(ulong, LANES) lane_bits_t;
 #else
 typedef JOIN(float, LANES) reals_t;
+#endif
+
+#if ELEMENT_BITS == 64 || defined(BINARY64_VALUES)
+typedef JOIN(ulong, LANES) lane_bits_t;
+#else
 typedef JOIN(uint, LANES) lane_bits_t;
 #endif
 

@@ -33,9 +33,26 @@ INLINE void store(const Outputs *outputs, const uint output, const LineJob *job,
     }
 }
 
-INLINE void store_real(const Outputs *outputs, const uint output, const LineJob *job, const Seat *seat, real_t x)
+#ifdef WIDE_RESULTS
+#define RESULT_BYTES sizeof(binary64_t)
+#else
+#define RESULT_BYTES sizeof(real_t)
+#endif
+
+INLINE ulong bits_of_result(result_t x)
 {
-    store(outputs, output, job, seat, as_real_bits(x), sizeof(real_t));
+#ifdef WIDE_RESULTS
+    return x;
+#elif defined(BINARY64_RESULTS)
+    return as_uint(float_of_binary64(x));
+#else
+    return as_real_bits(x);
+#endif
+}
+
+INLINE void store_real(const Outputs *outputs, const uint output, const LineJob *job, const Seat *seat, result_t x)
+{
+    store(outputs, output, job, seat, bits_of_result(x), RESULT_BYTES);
 }
 
 /* The element of the input's type that is nearest to a value. */
@@ -43,10 +60,10 @@ INLINE element_t element_of(value_t value)
 {
 #if defined(IS_FLOAT) && ELEMENT_BITS == 16
     ushort bits;
-    vstore_half_rte(value, 0, (half *)&bits);
+    vstore_half_rte(REAL(value), 0, (half *)&bits);
     return bits;
 #elif defined(IS_FLOAT)
-    return as_real_bits(value);
+    return as_real_bits(REAL(value));
 #else
     return (element_t)(number_t)value;
 #endif
@@ -55,7 +72,7 @@ INLINE element_t element_of(value_t value)
 /* What stands for a value of an empty line. */
 INLINE element_t no_element()
 {
-#ifdef IS_FLOAT
+#if defined(IS_FLOAT) && defined(REAL_VALUES)
     return element_of(NAN);
 #else
     return 0;

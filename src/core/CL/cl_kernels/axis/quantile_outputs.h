@@ -27,7 +27,7 @@ INLINE void store_quantile(const Outputs *outputs, uint index, KeyPair keys, Ran
     global uchar *address = output_address(outputs, QUANTILES_OUTPUT, job, seat) + index * job->parameters[2];
     if (job->parameters[1] == LINEAR)
     {
-        store_bits(address, as_real_bits(exists ? value_between(keys, ranks) : NAN), sizeof(real_t));
+        store_bits(address, bits_of_result(exists ? value_between(keys, ranks) : NO_RESULT), RESULT_BYTES);
     }
     else
     {
@@ -35,12 +35,21 @@ INLINE void store_quantile(const Outputs *outputs, uint index, KeyPair keys, Ran
     }
 }
 
+INLINE result_t reported_mad(KeyPair middle, KeyPair distances)
+{
+#ifdef WIDE_INTEGERS
+    return rounded64((long)(middle.upper - middle.lower) + distances.lower + distances.upper, -1);
+#else
+    return mad_of(middle, distances);
+#endif
+}
+
 INLINE void store_middle(const Outputs *outputs, KeyPair middle, KeyPair distances, uint count, bool exists,
                          const LineJob *job, const Seat *seat)
 {
-    store_real(outputs, MEDIAN_OUTPUT, job, seat, exists ? value_between(middle, middle_ranks(count)) : NAN);
+    store_real(outputs, MEDIAN_OUTPUT, job, seat, exists ? median_of(middle) : NO_RESULT);
 #ifdef NEED_MAD
-    store_real(outputs, MAD_OUTPUT, job, seat, exists ? mad_of(middle, distances) : NAN);
+    store_real(outputs, MAD_OUTPUT, job, seat, exists ? reported_mad(middle, distances) : NO_RESULT);
 #endif
     store(outputs, COUNT_OUTPUT, job, seat, count, sizeof(uint));
 }

@@ -94,6 +94,9 @@ INLINE bool clip_quickly(Clip *clip, Description *left, Source *source, real_t p
         }
     } while (any_in_group(is_active, flag));
 
+#ifdef WIDE_INTEGERS
+    return false;
+#else
     const uint ddof = job->parameters[DDOF];
     const real_t unit = power_of_two(-exponent);
     left->count = count;
@@ -102,6 +105,7 @@ INLINE bool clip_quickly(Clip *clip, Description *left, Source *source, real_t p
 
     // The sum's errors go with the spread, but the mean's bound with the values' magnitude.
     return count == 0 || fabs(left->mean) > 4 * left->stddev || left->stddev == 0;
+#endif
 }
 
 #endif

@@ -7,10 +7,14 @@
 
 #include "axis/chunk.h"
 
+#ifdef BINARY64_VALUES
+typedef ulong sort_key_t;
+#else
 typedef real_bits_t sort_key_t;
+#endif
 
-#ifdef REAL_VALUES
-#define KEY_BITS (8 * sizeof(real_t))
+#if defined(REAL_VALUES) || defined(BINARY64_VALUES)
+#define KEY_BITS (8 * sizeof(sort_key_t))
 #else
 #define KEY_BITS ELEMENT_BITS
 #endif
@@ -45,6 +49,28 @@ INLINE real_t distance_of_key(sort_key_t key)
 INLINE real_t half_gap(value_t lower, value_t upper)
 {
     return isfinite(upper - lower) ? (upper - lower) * REAL(0.5f) : upper * REAL(0.5f) - lower * REAL(0.5f);
+}
+
+#elif defined(BINARY64_VALUES)
+
+INLINE sort_key_t key_of(value_t value)
+{
+    return (ulong)value ^ BINARY64_SIGN;
+}
+
+INLINE value_t value_of_key(sort_key_t key)
+{
+    return key ^ BINARY64_SIGN;
+}
+
+INLINE sort_key_t distance_key(value_t value, value_t lower, value_t upper)
+{
+    return subtract64(binary64_of_order(value), binary64_of_order(value < upper ? lower : upper)) & ~BINARY64_SIGN;
+}
+
+INLINE binary64_t half_gap(value_t lower, value_t upper)
+{
+    return midpoint64(binary64_of_order(upper), signed64(binary64_of_order(lower), -1));
 }
 
 #else
@@ -96,6 +122,9 @@ typedef struct
     uint upper;
     real_t lower_weight;
     real_t upper_weight;
+#ifdef WIDE_INTEGERS
+    binary64_t fraction; // the upper weight, not rounded
+#endif
 } Ranks;
 
 INLINE Ranks middle_ranks(uint count)
@@ -111,7 +140,18 @@ INLINE real_t interpolate(real_t lower, real_t upper, Ranks ranks)
     return is_same ? lower : (isnan(between) ? between : clamp(between, lower, upper));
 }
 
-INLINE real_t value_between(KeyPair keys, Ranks ranks)
+#ifdef WIDE_INTEGERS
+/* With NumPy's roundings, as interpolate() in Ranks.cpp. */
+INLINE result_t value_between(KeyPair keys, Ranks ranks)
+{
+    const long lower = (long)value_of_key(keys.lower);
+    const long upper = (long)value_of_key(keys.upper);
+    const bool from_lower = ranks.fraction < BINARY64_HALF;
+    const binary64_t way = subtract64(ranks.fraction, from_lower ? 0 : BINARY64_ONE);
+    return add64(binary64_of_long(from_lower ? lower : upper), multiply64(binary64_of_long(upper - lower), way));
+}
+#elif !defined(BINARY64_VALUES)
+INLINE result_t value_between(KeyPair keys, Ranks ranks)
 {
     const value_t lower = value_of_key(keys.lower);
     const value_t upper = value_of_key(keys.upper);
@@ -123,14 +163,29 @@ INLINE real_t value_between(KeyPair keys, Ranks ranks)
 #endif
     return interpolate(lower, upper, ranks);
 }
+#endif
+
+INLINE result_t median_of(KeyPair middle)
+{
+#ifdef BINARY64_RESULTS
+    return midpoint64(binary64_of_value(value_of_key(middle.lower)), binary64_of_value(value_of_key(middle.upper)));
+#else
+    return value_between(middle, middle_ranks(2));
+#endif
+}
 
 /* The median absolute deviation, from the middle values and the middle ones among their distance_key()s. */
-INLINE real_t mad_of(KeyPair middle, KeyPair distances)
+INLINE measure_t mad_of(KeyPair middle, KeyPair distances)
 {
+#ifdef BINARY64_VALUES
+    return add64(half_gap(value_of_key(middle.lower), value_of_key(middle.upper)),
+                 midpoint64(distances.lower, distances.upper));
+#else
     const real_t inner = half_gap(value_of_key(middle.lower), value_of_key(middle.upper));
     const real_t outer =
         interpolate(distance_of_key(distances.lower), distance_of_key(distances.upper), middle_ranks(2));
     return isfinite(inner) ? inner + outer : NAN;
+#endif
 }
 
 /* significand / 2^shift. Mirrored in LineQuantiles.cpp. */
@@ -168,6 +223,9 @@ INLINE Ranks ranks_of(Quantile quantile, uint count, uint method)
 
     const real_t unit = power_of_two(-(int)shift);
     Ranks ranks = {below, above, shift <= 62 ? REAL(one - rest) * unit : 1 - REAL(rest) * unit, REAL(rest) * unit};
+#ifdef WIDE_INTEGERS
+    ranks.fraction = rounded64(rest, -(int)shift);
+#endif
     if (method != LINEAR)
     {
         const bool goes_up = method == HIGHER || (method == NEAREST && 2 * rest + below % 2 > one);

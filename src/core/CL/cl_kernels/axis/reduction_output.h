@@ -1,6 +1,7 @@
 /* The one output of CLReductionOperation: an index, or a number of the input's type.
  *
- * -DQUANTIZED  parameters 0 to 3 are the input's scale and offset, and the output's
+ * -DQUANTIZED   parameters 0 to 3 are the input's scale and offset, and the output's
+ * -DLONG_INDEX  an index has 64 bits
  *
  * Parameter 4 is the operation. Integers saturate.
  */
@@ -127,7 +128,11 @@ INLINE void store_results(const Summary *summary, const Line *line, const Output
                                                                            : position_of(summary->maximum);
     if (operation == ARG_IDX_MIN || operation == ARG_IDX_MAX)
     {
+#ifdef LONG_INDEX
+        store(outputs, 0, job, seat, position, sizeof(long));
+#else
         store(outputs, 0, job, seat, position, sizeof(int));
+#endif
     }
     else
     {

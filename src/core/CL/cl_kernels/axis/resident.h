@@ -66,7 +66,7 @@ INLINE void compare_layer(Keys *keys, const uint gap, const bool mirrors)
             {
                 STORE_LANES(swap_lanes(most, flipped), keys->at + high);
             }
-            STORE_LANES((lane_numbers() & (real_bits_t)gap) != 0 ? most : least, keys->at + low);
+            STORE_LANES((lane_numbers() & (sort_key_t)gap) != 0 ? most : least, keys->at + low);
         }
     }
 #else

@@ -27,16 +27,16 @@ INLINE void store_results(const Summary *summary, const Line *line, const Output
 #else
     store(outputs, 1, job, seat, moments->sum, sizeof(long));
 #endif
-    store_real(outputs, 2, job, seat, mean_of(moments));
+    store_real(outputs, 2, job, seat, reported_mean(moments));
 #ifdef SQUARES
-    store_real(outputs, 3, job, seat, stddev_of(moments, job->parameters[0]));
+    store_real(outputs, 3, job, seat, reported_stddev(moments, job->parameters[0]));
 #endif
 #ifdef EXTREMA
     store_extreme(summary->minimum, line, outputs, 4, job, seat);
     store_extreme(summary->maximum, line, outputs, 5, job, seat);
 #endif
 #ifdef MEAN_REMAINDER
-    store_real(outputs, 8, job, seat, mean_remainder_of(moments));
+    store_real(outputs, 8, job, seat, reported_remainder(moments));
 #endif
 }
 

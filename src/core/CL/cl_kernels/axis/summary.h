@@ -8,10 +8,25 @@
 #ifndef CLSTAT_AXIS_SUMMARY_H
 #define CLSTAT_AXIS_SUMMARY_H
 
-#ifdef REAL_VALUES
+#include "axis/chunk.h"
+
+#ifdef BINARY64_VALUES
+#include "axis/binary64_moments.h"
+#elif defined(REAL_VALUES) && !defined(WIDE_INTEGERS)
 #include "axis/real_moments.h"
 #else
 #include "axis/integer_moments.h"
+#endif
+
+// As they are reported.
+#ifdef WIDE_INTEGERS
+#define reported_mean wide_mean_of
+#define reported_stddev wide_stddev_of
+#define reported_remainder wide_remainder_of
+#else
+#define reported_mean mean_of
+#define reported_stddev stddev_of
+#define reported_remainder mean_remainder_of
 #endif
 
 #define NO_POSITION UINT_MAX

@@ -1,0 +1,213 @@
+/* IEEE doubles on any device, as their bits. The operands must be finite.
+ *
+ * -DNATIVE_BINARY64  the device's own doubles give the same sooner; otherwise the arithmetic is on integers
+ */
+#ifndef CLSTAT_AXIS_BINARY64_H
+#define CLSTAT_AXIS_BINARY64_H
+
+#include "axis/pair.h"
+
+typedef ulong binary64_t;
+
+#define BINARY64_SIGN 0x8000000000000000UL
+#define BINARY64_HALF 0x3fe0000000000000UL
+#define BINARY64_ONE 0x3ff0000000000000UL
+#define BINARY64_INFINITY 0x7ff0000000000000UL
+#define BINARY64_NAN 0x7ff8000000000000UL
+
+INLINE ulong magnitude_of_long(long x)
+{
+    return x < 0 ? -(ulong)x : (ulong)x;
+}
+
+/* A finite x is significand64(x) * 2^exponent64(x). */
+INLINE int exponent64(binary64_t x)
+{
+    return max((int)(x >> 52) & 0x7ff, 1) - 1075;
+}
+
+INLINE long significand64(binary64_t x)
+{
+    const long magnitude = (x & ~BINARY64_SIGN) - ((ulong)(exponent64(x) + 1074) << 52);
+    return (long)x < 0 ? -magnitude : magnitude;
+}
+
+/* An integer that compares as x does. Both zeros give 0. */
+INLINE long order64(binary64_t x)
+{
+    return (long)x < 0 ? (long)(BINARY64_SIGN - x) : (long)x;
+}
+
+INLINE binary64_t binary64_of_order(long order)
+{
+    return order < 0 ? BINARY64_SIGN - (ulong)order : (ulong)order;
+}
+
+/* The sign is 1 or -1. */
+INLINE binary64_t signed64(binary64_t x, const int sign)
+{
+    return sign < 0 ? x ^ BINARY64_SIGN : x;
+}
+
+/* The double nearest to x * 2^exponent. Of 55 bits or more, the lowest may stand for all that followed it. */
+INLINE binary64_t rounded64(long x, int exponent)
+{
+    const int zeros = clz(magnitude_of_long(x));
+    const ulong normalised = magnitude_of_long(x) << zeros;
+    // The leading bit adds 1 to the exponent field, and a subnormal has none.
+    const int field = exponent - zeros + 1085;
+    const uint dropped = 9 + clamp(-field, 0, 54);
+    const ulong quarters = normalised >> dropped | (normalised << (64 - dropped) != 0 ? 1 : 0);
+    const ulong bits = ((ulong)clamp(field, 0, 2046) << 52) + ((quarters + 1 + (quarters >> 2 & 1)) >> 2);
+    return x == 0 ? 0 : min(bits, BINARY64_INFINITY) | ((ulong)x & BINARY64_SIGN);
+}
+
+/* The double nearest to a / b * 2^exponent, by long division whose digits a float guesses to within 1. */
+INLINE binary64_t quotient64(long a, long b, int exponent)
+{
+    const int a_shift = clz(magnitude_of_long(a)) - 1;
+    const int b_shift = clz(magnitude_of_long(b)) - 1;
+    const ulong divisor = magnitude_of_long(b) << b_shift;
+    const float inverse = 1 / (float)(uint)(divisor >> 32);
+    long rest = magnitude_of_long(a) << a_shift;
+    long quotient = 0;
+    UNROLL for (uint i = 0; i < 3; ++i)
+    {
+        const int base = i == 0 ? 1 << 18 : 1 << 19;
+        const int digit = (int)rint((float)(int)(rest >> 32) * inverse * base);
+        rest = (ulong)rest * base - (ulong)(long)digit * divisor;
+        quotient = quotient * base + digit;
+    }
+    quotient = (quotient - (rest < 0 ? 1 : 0)) | (rest != 0 ? 1 : 0);
+    return rounded64((a ^ b) < 0 ? -quotient : quotient, exponent + b_shift - a_shift - 56);
+}
+
+#ifdef NATIVE_BINARY64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+
+INLINE binary64_t binary64_of_long(long x)
+{
+    return as_ulong((double)x);
+}
+
+INLINE binary64_t binary64_of_float(float x)
+{
+    return as_ulong((double)x);
+}
+
+INLINE float float_of_binary64(binary64_t x)
+{
+    return (float)as_double(x);
+}
+
+INLINE binary64_t add64(binary64_t a, binary64_t b)
+{
+    return as_ulong(as_double(a) + as_double(b));
+}
+
+INLINE binary64_t multiply64(binary64_t a, binary64_t b)
+{
+    return as_ulong(as_double(a) * as_double(b));
+}
+
+INLINE binary64_t divide64(binary64_t a, binary64_t b)
+{
+    return as_ulong(as_double(a) / as_double(b));
+}
+
+INLINE binary64_t root64(binary64_t x)
+{
+    return as_ulong(sqrt(as_double(x)));
+}
+
+#else
+
+INLINE binary64_t binary64_of_long(long x)
+{
+    return rounded64(x, 0);
+}
+
+INLINE binary64_t binary64_of_float(float x)
+{
+    const uint magnitude = as_uint(x) & 0x7fffffff;
+    const int scale = max((int)(magnitude >> 23), 1) - 1;
+    const uint significand = magnitude - (scale << 23);
+    const int zeros = clz(significand);
+    const ulong bits = ((ulong)(scale - zeros + 904) << 52) + ((ulong)significand << (zeros + 21));
+    return magnitude == 0 ? 0 : bits | (ulong)(as_uint(x) >> 31) << 63;
+}
+
+/* This one takes NaN and infinities too. */
+INLINE float float_of_binary64(binary64_t x)
+{
+    return (x & ~BINARY64_SIGN) > BINARY64_INFINITY ? NAN : ldexp((float)significand64(x), exponent64(x));
+}
+
+INLINE binary64_t add64(binary64_t a, binary64_t b)
+{
+    const bool is_ordered = exponent64(a) >= exponent64(b);
+    const binary64_t large = is_ordered ? a : b;
+    const binary64_t small = is_ordered ? b : a;
+    const uint gap = min(exponent64(large) - exponent64(small), 63);
+    const long unaligned = significand64(small) * 512;
+    const long aligned = unaligned >> gap | ((ulong)unaligned << 1 << (63 - gap) != 0 ? 1 : 0);
+    return rounded64(significand64(large) * 512 + aligned, exponent64(large) - 9);
+}
+
+INLINE binary64_t multiply64(binary64_t a, binary64_t b)
+{
+    const int a_shift = clz(significand64(a & ~BINARY64_SIGN));
+    const int b_shift = clz(significand64(b & ~BINARY64_SIGN)) - 1;
+    const ulong x = (ulong)significand64(a & ~BINARY64_SIGN) << a_shift;
+    const ulong y = (ulong)significand64(b & ~BINARY64_SIGN) << b_shift;
+    const long product = mul_hi(x, y) | (x * y != 0 ? 1 : 0);
+    return rounded64((long)(a ^ b) < 0 ? -product : product, exponent64(a) + exponent64(b) + 64 - a_shift - b_shift);
+}
+
+INLINE binary64_t divide64(binary64_t a, binary64_t b)
+{
+    return quotient64(significand64(a), significand64(b), exponent64(a) - exponent64(b));
+}
+
+/* Only within 2^-42 of itself: a float's root, and one step of Newton's method. */
+INLINE binary64_t root64(binary64_t x)
+{
+    const int exponent = (exponent64(x) - (int)clz(significand64(x)) + 5) & ~1;
+    const long square = significand64(x) << (exponent64(x) - exponent);
+    const float guess = fmax(square_root((float)square), 1);
+    const float step = (float)(square - (long)guess * (long)guess) * 0x1p29f / guess;
+    return square == 0 ? 0 : rounded64(((long)guess << 30) + (long)step, exponent / 2 - 30);
+}
+
+#endif
+
+INLINE binary64_t subtract64(binary64_t a, binary64_t b)
+{
+    return add64(a, signed64(b, -1));
+}
+
+INLINE binary64_t midpoint64(binary64_t a, binary64_t b)
+{
+    const binary64_t sum = add64(a, b);
+#if ELEMENT_BITS == 64
+    if ((sum & ~BINARY64_SIGN) == BINARY64_INFINITY)
+    {
+        return add64(multiply64(a, BINARY64_HALF), multiply64(b, BINARY64_HALF));
+    }
+#endif
+    return multiply64(sum, BINARY64_HALF);
+}
+
+/* Of an element's value. */
+INLINE binary64_t binary64_of_number(number_t x)
+{
+#if ELEMENT_BITS == 64
+    return x;
+#elif defined(IS_FLOAT)
+    return binary64_of_float(as_float(x));
+#else
+    return binary64_of_long(x);
+#endif
+}
+
+#endif
