@@ -53,8 +53,12 @@ struct PatchSearchInfo
     /** A match at a greater distance, or at NaN, is reported as missing. */
     std::optional<double> max_distance{};
 
-    /** Approximate: compute in half precision if the device has `cl_khr_fp16`. Other devices ignore this. */
+    /** Approximate: compute in half precision if the device has `cl_khr_fp16`. Other devices ignore this, and so do
+     * S32, U32 and F64 video. */
     bool half_precision{false};
+
+    /** An F64 video stands for 64-bit integers, and gets the F32 distances of 32-bit ones. Other types ignore this. */
+    bool holds_integers{false};
 };
 
 /** Options of CLPatchGather. */

@@ -24,6 +24,9 @@ struct VideoDenoiseInfo
     unsigned int step{4};
     /** Patches in each average: 1 to 32. */
     unsigned int best{32};
+
+    /** An F64 video stands for 64-bit integers, and is rounded as 32-bit ones are. Other types ignore this. */
+    bool holds_integers{false};
 };
 } // namespace clstat_v1
 } // namespace arm_compute

@@ -176,9 +176,11 @@ Steps standardize(Function &f, const Options &options)
 Steps search(Function &f, const Options &options)
 {
     const auto ring = options.has("ring") ? options.get<Ring *>("ring")->object : nullptr;
+    PatchSearchInfo info = options.search();
+    options.read("holds_integers", info.holds_integers);
     const auto kind =
         configured<CLPatchSearch>(f, ring ? CLVideo(ring.get()) : CLVideo(f.tensor("video")), f.tensor("flow"),
-                                  f.tensor("positions"), f.tensor("distances"), f.tensor("indices"), options.search());
+                                  f.tensor("positions"), f.tensor("distances"), f.tensor("indices"), info);
     return {[ring, kind](size_t frame)
             {
                 kind->set_frame(frame);
@@ -202,11 +204,13 @@ Steps denoise(Function &f, const Options &options)
     VideoDenoiseInfo info = options.with_windows(VideoDenoiseInfo());
     options.read("sigma", info.sigma);
     options.read("strength", info.strength);
+    options.read("holds_integers", info.holds_integers);
     const auto kind = configured<CLVideoDenoise>(f, CLVideo(f.tensor("video")), f.tensor("output"), info);
     // An estimate: the frames in reach and a few more as floats, and the matches.
     const ITensorInfo &video = *f.tensor("video")->info();
     const size_t pixels = video.dimension(0) * video.dimension(1);
-    const size_t words = (size_t{info.past_frames} + info.future_frames + 4) * video.num_channels() * pixels +
+    const size_t words = (size_t{info.past_frames} + info.future_frames + 4) * video.num_channels() * pixels *
+                             (video.data_type() == DataType::F64 ? 5 : 1) +
                          4 * size_t{info.best} * pixels / info.step / info.step;
     return {[kind](size_t frame)
             {

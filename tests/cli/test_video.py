@@ -105,11 +105,24 @@ def test_denoise_keeps_the_type(clstat, dtype):
     assert np.array_equal(np.load("out.npy"), video)
 
 
-def test_float64_needs_converting(clstat):
-    name = save("v.npy", np.full((9, 9), 0.1))
-    assert "--as f32" in clstat.error("denoise", name, "-o", "out.npy")
-    clstat.output("denoise", name, "--as", "f32", "--patch", 1, "-o", "out.npy")
-    assert np.array_equal(np.load("out.npy"), np.full((9, 9), 0.1, np.float32))
+@pytest.mark.parametrize(("dtype", "level", "unit"), [("f8", 1e9, 1), ("f8", 0, 2.0**-83), ("i8", 10**15, 1)])
+def test_an_offset_or_a_unit_changes_nothing_else(clstat, dtype, level, unit):
+    def results(video, unit):
+        save("v.npy", video)
+        limit = repr(1200 * unit * unit)
+        clstat.output("match", "v.npy", "--patch", 3, "--window", 5, "--max-distance", limit, *outputs)
+        (record,) = clstat.json("denoise", "v.npy", "--frame", 1, "--patch", 4, "--window", 5, "-o", "out.npy")
+        return np.load("m.npy"), np.load("d.npy") / unit / unit, record["sigma"] / unit, np.load("out.npy")
+
+    outputs = ["-o", "m.npy", "--distances", "d.npy"]
+    video = add_noise(squares(3), 10)[:, :20, :24].astype(dtype)
+    *expected, plain = results(video, 1)
+    *found, denoised = results(level + video * unit, unit)
+    assert 0 < np.mean(np.isinf(expected[1])) < 0.5 and np.std(plain - video[1]) > 5
+    for ours, theirs in zip(found, expected):
+        np.testing.assert_array_equal(ours, theirs, strict=True)
+    assert denoised.dtype == dtype
+    np.testing.assert_allclose((denoised - level) / unit, plain, rtol=0, atol=1e-3)
 
 
 def test_sequences_single_frames_and_opacity(clstat, needs):

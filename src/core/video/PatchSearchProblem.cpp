@@ -3,6 +3,8 @@
 #include "src/core/statistics/ElementOrder.h"
 
 #include <algorithm>
+#include <cmath>
+#include <cstring>
 #include <limits>
 
 namespace arm_compute
@@ -75,6 +77,7 @@ PatchSearchProblem::PatchSearchProblem(const ITensorInfo &video, const PatchSear
 {
     // A longer step gives the same single query, and would overflow in the kernels.
     info.step = std::min<unsigned int>(info.step, max_frame_side);
+    info.holds_integers = info.holds_integers && data_type == DataType::F64;
 }
 
 TensorInfo PatchSearchProblem::positions_info() const
@@ -87,7 +90,8 @@ TensorInfo PatchSearchProblem::distances_info() const
     const size_t bytes = data_size_from_type(data_type);
     const bool is_exact = !is_data_type_float(data_type) && bytes <= 2;
     const DataType exact_type = bytes == 1 ? DataType::U32 : DataType::U64;
-    return {TensorShape(neighbours, columns, rows), 1, is_exact ? exact_type : DataType::F32};
+    const DataType real_type = bytes == 8 && !info.holds_integers && !keeps_scale ? DataType::F64 : DataType::F32;
+    return {TensorShape(neighbours, columns, rows), 1, is_exact ? exact_type : real_type};
 }
 
 TensorInfo PatchSearchProblem::indices_info() const
@@ -95,15 +99,21 @@ TensorInfo PatchSearchProblem::indices_info() const
     return {TensorShape(neighbours, columns, rows), 1, DataType::U32};
 }
 
-uint64_t PatchSearchProblem::threshold_bits() const
+PatchSearchProblem::Threshold PatchSearchProblem::threshold() const
 {
     if (!info.max_distance)
     {
-        return std::numeric_limits<uint64_t>::max();
+        return {std::numeric_limits<uint64_t>::max(), 0};
     }
-    return distances_info().data_type() == DataType::F32
-               ? static_cast<uint64_t>(orders_within(DataType::F32, {0, *info.max_distance}).upper)
-               : static_cast<uint64_t>(std::min(*info.max_distance, 0x1p63));
+    if (!is_data_type_float(distances_info().data_type()))
+    {
+        return {static_cast<uint64_t>(std::min(*info.max_distance, 0x1p63)), 0};
+    }
+    int exponent = 0;
+    const auto rounded_down = static_cast<float>(std::floor(std::frexp(*info.max_distance, &exponent) * 0x1p24));
+    uint32_t bits = 0;
+    std::memcpy(&bits, &rounded_down, sizeof(bits));
+    return {bits, std::isinf(rounded_down) ? 0 : exponent - 24};
 }
 
 Status validate_search_options(const PatchSearchInfo &info)
@@ -141,18 +151,18 @@ Status validate_queries(const ITensorInfo &video, const PatchSearchInfo &info)
     return {};
 }
 
-Status validate_patch_search(const PatchSearchOperands<ITensorInfo> &operands, const PatchSearchInfo &info)
+Status validate_patch_search(const PatchSearchOperands<ITensorInfo> &operands, const PatchSearchInfo &info,
+                             bool keeps_scale)
 {
     ARM_COMPUTE_RETURN_ON_ERROR(validate_video(operands.video));
     const ITensorInfo &video = *operands.video;
-    ARM_COMPUTE_RETURN_ERROR_ON_MSG(video.data_type() == DataType::F64,
-                                    "the video is F64; it must be U8, S8, U16, S16, U32, S32, F16 or F32");
     ARM_COMPUTE_RETURN_ERROR_ON_MSG(video.num_channels() > max_channels, "the video has " +
                                                                              to_string(video.num_channels()) +
                                                                              " channels; it must have 1 to 4");
     ARM_COMPUTE_RETURN_ON_ERROR(validate_queries(video, info));
 
-    const PatchSearchProblem problem(video, info, operands.flow);
+    PatchSearchProblem problem(video, info, operands.flow);
+    problem.keeps_scale = keeps_scale;
     if (operands.flow != nullptr)
     {
         ARM_COMPUTE_RETURN_ON_ERROR(validate_flow(*operands.flow, problem));

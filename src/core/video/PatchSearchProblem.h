@@ -44,8 +44,13 @@ struct PatchSearchProblem
     TensorInfo distances_info() const;
     TensorInfo indices_info() const;
 
-    /** The bits of the greatest distance that is reported. */
-    uint64_t threshold_bits() const;
+    /** The greatest distance that is reported. */
+    struct Threshold
+    {
+        uint64_t bits; /**< An integer, or for float distances an F32; all are set if there is no threshold. */
+        int exponent;  /**< Of the power of two that the F32 is to be multiplied by. */
+    };
+    Threshold threshold() const;
 
     PatchSearchInfo info;
     DataType data_type;
@@ -62,6 +67,8 @@ struct PatchSearchProblem
     size_t neighbours;
     bool has_flow;
     bool has_flow_per_query;
+    /** Distances of floats are left as F32 in the units of cl_kernels/video/scale.h. */
+    bool keeps_scale{false};
 };
 
 Status validate_search_options(const PatchSearchInfo &info);
@@ -69,6 +76,7 @@ Status validate_search_options(const PatchSearchInfo &info);
 /** The options of a search, and that its queries fit the frames of @p video. */
 Status validate_queries(const ITensorInfo &video, const PatchSearchInfo &info);
 
-Status validate_patch_search(const PatchSearchOperands<ITensorInfo> &operands, const PatchSearchInfo &info);
+Status validate_patch_search(const PatchSearchOperands<ITensorInfo> &operands, const PatchSearchInfo &info,
+                             bool keeps_scale = false);
 } // namespace clstat_v1
 } // namespace arm_compute

@@ -211,6 +211,88 @@ const Build sliding_floats{Target::GpuWithGroupsOf64, DataType::F32, 1, 5};
 const Build wide_floats{Target::GpuWithGroupsOf64, DataType::F32, 1, 16};
 const Build mobile_floats{Target::MobileGpu, DataType::F32, 3, 4, 3, l1};
 const Build cpu_bytes{Target::Cpu, DataType::U8, 1, 7};
+const Build shared_doubles{Target::GpuWithGroupsOf64, DataType::F64, 1, 5};
+const Build mobile_doubles{Target::MobileGpu, DataType::F64, 2, 3, 2, l1};
+
+/** With @p level added and then times 2^power, @p plain must have the same matches. Values below 0 become @p no_data,
+ * and their patches are not compared unless they have a match at a distance that it takes no part in. */
+void check_rescaled(const Search &plain, const Build &build, double level, int power, double no_data = 0)
+{
+    BOOST_TEST_INFO_SCOPE(describe(plain, {build.target}) << ", level " << level << ", power " << power);
+    Search moved = plain;
+    for (double &value : moved.video)
+    {
+        value = value < 0 ? no_data : std::ldexp(level + value, power);
+    }
+    const int distance_power = (build.distance == l1 ? 1 : 2) * power;
+    if (plain.info.max_distance)
+    {
+        moved.info.max_distance = std::ldexp(*plain.info.max_distance, distance_power);
+    }
+    const SearchResult expected = run_search(plain, {build.target});
+    BOOST_TEST(find_fault(plain, expected, no_data == 0 ? exact : rounded) == "");
+    const SearchResult actual = run_search(moved, {build.target});
+    size_t compared = 0;
+    size_t wrong = 0;
+    for (size_t i = 0; i < expected.distances.size(); ++i)
+    {
+        if (expected.distances[i] < 1e6 || no_data == 0)
+        {
+            const double distance = std::ldexp(expected.distances[i], distance_power);
+            const double held = build.type == DataType::F64 ? distance : static_cast<float>(distance);
+            wrong += actual.indices[i] != expected.indices[i] || actual.distances[i] != held ? 1 : 0;
+            ++compared;
+        }
+    }
+    BOOST_TEST(compared > expected.distances.size() / 2);
+    BOOST_TEST(wrong == 0U);
+}
+
+void check_any_level_and_scale(const Build &build)
+{
+    Random random(16);
+    const bool is_double = build.type == DataType::F64;
+    const int least = limits_of(build.type).unit_exponent();
+    const int most = limits_of(build.type).max_exponent;
+    Search search = search_of(small_integers(TensorShape(24, 17, 3), build, 99, random), build, 5);
+    // Values on both sides of a power of two, in the last bits of the type.
+    const double level = (is_double ? 0x1p52 : 0x1p23) - 50;
+    for (const int power : {0, -83, least, most - limits_of(build.type).fraction_bits})
+    {
+        check_rescaled(search, build, 0, power);
+        check_rescaled(search, build, -level - 100, power);
+        search.info.best = search.info.best ? std::nullopt : std::optional(4U);
+    }
+
+    Search limited = search;
+    limited.info.max_distance = reference::ranked_candidates(search, 2, 2).at(1).distance;
+    check_rescaled(limited, build, level, -120);
+    check_rescaled(limited, build, 0, 100);
+
+    Search holed = search;
+    for (size_t frame = 0; frame < 3; ++frame)
+    {
+        std::fill_n(&holed.video.at(0, 0, frame), 2 * 24 * build.channels, -1e7);
+    }
+    holed.video.at(12, 9, 1) = -1e7;
+    check_rescaled(holed, build, 0, 0, limits_of(build.type).lowest);
+    check_rescaled(holed, build, 0, least + 30, limits_of(build.type).lowest);
+    check_rescaled(holed, build, 0, least + 30, -9999);
+    check_rescaled(holed, build, level, 70, 0x1p-126);
+
+    // A few dots on black, and then frames that are each flat.
+    for (size_t i = 0; i < search.video.size(); ++i)
+    {
+        search.video[i] = i % 151 == 0 ? search.video[i] : 0;
+    }
+    check_rescaled(search, build, 0, -100);
+    for (size_t i = 0; i < search.video.size(); ++i)
+    {
+        search.video[i] = std::vector{1, 5, 7}.at(3 * i / search.video.size());
+    }
+    search.info.best = 4;
+    check_rescaled(search, build, 0, 100);
+}
 } // namespace
 
 BOOST_AUTO_TEST_SUITE(PatchSearch)
@@ -338,14 +420,16 @@ BOOST_AUTO_TEST_CASE(TinyFrames, *label("oclgrind"))
     check(search, setting, exact);
     search.info.best = 3;
     check(search, setting, exact);
+    search.video = generate(search.video.shape(), DataType::F64, 1, [&] { return std::ldexp(random.below(9), -200); });
+    check(search, setting, exact);
 }
 
 BOOST_TEST_DECORATOR(*boost::unit_test::precondition([](auto) { return datasets::is_full_run(); }))
 BOOST_DATA_TEST_CASE(EveryPairOfBuildOptions, boost::unit_test::data::xrange(datasets::num_parts), part)
 {
     const std::vector<Target> targets{Target::Cpu, Target::DesktopGpu, Target::MobileGpu, Target::GpuWithGroupsOf64};
-    const std::vector<DataType> types{DataType::U8,  DataType::S8,  DataType::U16, DataType::S16,
-                                      DataType::U32, DataType::S32, DataType::F16, DataType::F32};
+    const std::vector<DataType> types{DataType::U8,  DataType::S8,  DataType::U16, DataType::S16, DataType::U32,
+                                      DataType::S32, DataType::F16, DataType::F32, DataType::F64};
     const std::vector<unsigned int> patches{1, 2, 7, 16, 41, 63};
     const std::vector<unsigned int> steps{1, 2, 3, 8, 13};
     for (const datasets::Combination &c : datasets::part_of(
@@ -452,6 +536,39 @@ BOOST_AUTO_TEST_CASE(BadValuesSpoilOnlyTheirOwnPatches)
         check(search, {build.target}, rounded);
         search.info.best = 30;
         check(search, {build.target}, rounded);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(Doubles)
+{
+    check_builds({shared_doubles, mobile_doubles}, 12, 70);
+}
+
+BOOST_AUTO_TEST_CASE(AnyLevelAndScaleInSharedTiles)
+{
+    check_any_level_and_scale(sliding_floats);
+    check_any_level_and_scale(shared_doubles);
+}
+
+BOOST_AUTO_TEST_CASE(AnyLevelAndScale, *label("portable"))
+{
+    check_any_level_and_scale(mobile_floats);
+    check_any_level_and_scale(mobile_doubles);
+}
+
+BOOST_AUTO_TEST_CASE(FaintTailsDoNotSetTheScale)
+{
+    Random random(17);
+    const Build &build = shared_doubles;
+    Search search = search_of(HostTensor(TensorShape(140, 9, 2), build.type), build, 3);
+    search.info.region = ImageRegion{0, 0, 8, 9};
+    for (const int power : {0, -200, 100})
+    {
+        for (size_t i = 0; i < search.video.size(); ++i)
+        {
+            search.video[i] = std::ldexp(1 + random.below(99), power - 4 * static_cast<int>(i % 140));
+        }
+        check(search, {build.target}, {rounded.relative, 0});
     }
 }
 

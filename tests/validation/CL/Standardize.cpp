@@ -131,6 +131,47 @@ BOOST_AUTO_TEST_CASE(OffsetsAndExtremesCostNoAccuracy, *label("portable"))
     validate_problem(Target::DesktopGpu, Problem(nearly_flat), FeatureLayout::NHWC, DataType::F32, 0);
 }
 
+BOOST_AUTO_TEST_CASE(WideTypesAndSubnormalsAtAnyLevel, *label("portable"))
+{
+    // Their mean is 1/3 and their variance 26/9.
+    const std::vector<double> steps{-2, 1, 2};
+    const auto expect = [&](DataType type, double level, double unit, DataType output = DataType::F32)
+    {
+        BOOST_TEST_INFO_SCOPE(string_from_data_type(type) << ", level " << level << ", unit " << unit);
+        const Problem problem(
+            row_of(type, {level + steps[0] * unit, level + steps[1] * unit, level + steps[2] * unit}));
+        const std::vector<double> own = standardize(Target::MobileGpu, problem, {}, output);
+        const std::vector<double> given =
+            standardize(Target::MobileGpu, problem, {{}, {level + unit}, {2 * unit}}, output);
+        Verdict verdict;
+        for (size_t i = 0; i < steps.size(); ++i)
+        {
+            expect_standard(verdict, i, own.at(i), (3 * steps[i] - 1) / std::sqrt(26), output);
+            expect_standard(verdict, i, given.at(i), (steps[i] - 1) / 2, output);
+        }
+        verdict.deliver();
+    };
+    expect(DataType::S32, -0x1p31 + 2, 1);
+    expect(DataType::U32, 0x1p32 - 3, 1, DataType::F16);
+    expect(DataType::F64, 0x1p53 - 3, 1);
+    expect(DataType::F64, 0, 0x1.fp1022);
+    expect(DataType::F64, 0, 0x1p-1074);
+    expect(DataType::F32, 0, 0x1.fp126);
+    expect(DataType::F32, 0, 0x1p-149);
+    expect(DataType::F32, 0x1p-126, 0x1p-149);
+}
+
+BOOST_AUTO_TEST_CASE(DoublesThatAreFlatOrNotFinite)
+{
+    const auto results = [](const std::vector<double> &values, const StandardizeInfo &info = {})
+    {
+        return standardize(Target::MobileGpu, Problem(row_of(DataType::F64, values)), info);
+    };
+    BOOST_TEST(results({1e300, 1e300}) == std::vector<double>({0, 0}));
+    BOOST_TEST(std::isnan(results({1, 2, inf}).at(0)));
+    BOOST_TEST(results({-inf, 1e300, 7}, {{}, {1}, {2}}) == std::vector<double>({-inf, inf, 3}));
+}
+
 BOOST_AUTO_TEST_CASE(FlatFramesAndGivenStatistics, *label("oclgrind"))
 {
     HostTensor colour(TensorShape(5, 1), DataType::U8, 3, 200);
@@ -187,8 +228,7 @@ BOOST_AUTO_TEST_CASE(BadInput)
     {
         validate_throws([&] { CLStandardize::validate(&input, &output, info).throw_if_error(); }, words);
     };
-    refused(TensorInfo(TensorShape(8, 6), 1, DataType::S32), empty, {}, {"CLStandardize", "S32", "F16 or F32"});
-    refused(colour, TensorInfo(colour), {}, {"output is U8", "QASYMM8"});
+    refused(colour, TensorInfo(colour), {}, {"CLStandardize", "output is U8", "QASYMM8"});
     refused(colour, TensorInfo(TensorShape(8, 6), 3, DataType::QASYMM8), {}, {"QuantizationInfo"});
     refused(colour, TensorInfo(TensorShape(8, 6), 3, DataType::F16), {{}, {}, {}, FeatureLayout::NCHW},
             {"must be 8x6x3"});

@@ -77,7 +77,6 @@ BOOST_AUTO_TEST_CASE(SearchTensors)
 {
     const PatchSearchInfo info;
     check_search_refusal(info, "the video has no shape", empty);
-    check_search_refusal(info, "the video is F64", {TensorShape(9, 9), 1, DataType::F64});
     check_search_refusal(info, "the video has 5 channels", {TensorShape(9, 9), 5, DataType::U8});
     check_search_refusal(info, "the video is 9x9x0 of U8", {TensorShape(9, 9, 0), 1, DataType::U8});
     check_search_refusal(info, "the video is 9x9x2x2 of U8", {TensorShape(9, 9, 2, 2), 1, DataType::U8});

@@ -174,6 +174,44 @@ BOOST_AUTO_TEST_CASE(EstimateIgnoresBlackBarsAndScale, *label("portable"))
     }
 }
 
+BOOST_AUTO_TEST_CASE(AnyLevelAndScale, *label("portable"))
+{
+    for (const DataType type : {DataType::F32, DataType::F64})
+    {
+        HostTensor video = scene(TensorShape(20, 14, 2), type, 3, 8);
+        VideoDenoiseInfo info = small_options(4, 3, 5);
+        check_against_reference(video, info, {Target::MobileGpu}, 1e-3);
+        std::fill_n(video.begin(), video.size() / 4, not_a_number);
+        const bool is_double = type == DataType::F64;
+        const int most = limits_of(type).max_exponent - 7;
+        for (const std::optional<double> sigma : {std::optional(8.0), std::optional<double>()})
+        {
+            info.sigma = sigma;
+            const DenoiseResult plain = run_denoise(video, info, {Target::MobileGpu});
+            for (const auto &[level, power] : {std::pair(is_double ? 1e9 : -100, -83), {-100, most}, {0, -most - 6}})
+            {
+                BOOST_TEST_INFO_SCOPE(string_from_data_type(type) << ", level " << level << ", power " << power);
+                HostTensor moved = video;
+                for (double &value : moved)
+                {
+                    value = std::ldexp(is_double ? value + level : static_cast<float>(value + level), power);
+                }
+                info.sigma = sigma ? std::optional(std::ldexp(*sigma, power)) : sigma;
+                const DenoiseResult result = run_denoise(moved, info, {Target::MobileGpu});
+                size_t wrong = 0;
+                for (size_t i = 0; i < video.size(); ++i)
+                {
+                    const double value = std::ldexp(result.video[i], -power) - level;
+                    wrong +=
+                        (std::isnan(video[i]) ? std::isnan(value) : std::abs(value - plain.video[i]) < 1e-3) ? 0 : 1;
+                }
+                BOOST_TEST(wrong == 0U);
+                BOOST_TEST(std::abs(std::ldexp(result.sigma, -power) - plain.sigma) < 1e-4);
+            }
+        }
+    }
+}
+
 BOOST_AUTO_TEST_CASE(BadValuesStayWhereTheyAre)
 {
     const TensorShape shape(24, 20, 3);

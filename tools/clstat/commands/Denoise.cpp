@@ -63,7 +63,7 @@ ArrayOutput start_output(const DenoiseOptions &options, FrameSequence &frames, c
 
 void write_frame(ArrayOutput &output, const io::ImageLayout &layout, const std::vector<uint8_t> &pixels)
 {
-    // 64-bit integers were read as narrower ones.
+    // 64-bit integers were read as another type.
     const bool is_narrowed = layout.sample_type.data_type() != layout.data_type;
     std::vector<uint8_t> wide(is_narrowed ? layout.frame_values() * layout.sample_type.bytes : 0);
     for (size_t i = 0; is_narrowed && i < layout.frame_values(); ++i)
@@ -84,6 +84,7 @@ ExitStatus run_denoise(const DenoiseOptions &options)
     VideoDenoiseInfo info = options.denoise;
     info.past_frames = std::min<size_t>(info.past_frames, layout.frames - 1);
     info.future_frames = std::min<size_t>(info.future_frames, layout.frames - 1);
+    info.holds_integers = holds_integers(layout);
     info.step = options.step.value_or(std::clamp(info.patch_width / 2, 1U, info.step));
 
     CLRuntimeContext context(select_device(options.device));

@@ -224,7 +224,9 @@ ExitStatus run_match(const MatchOptions &options)
     }
     FrameSequence frames = open_video(options.video, options.frame.value_or(0));
     check_files(options, frames.files());
-    MatchCommand(options, frames).run();
+    MatchOptions typed = options;
+    typed.search.holds_integers = holds_integers(frames.layout());
+    MatchCommand(typed, frames).run();
     return ExitStatus::Success;
 }
 } // namespace clstat::cli

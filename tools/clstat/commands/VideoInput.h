@@ -11,16 +11,10 @@
 
 namespace clstat::cli
 {
-/** The video of `match` or `denoise`. Throws unless a patch search takes it, and --frame may be @p frame. */
+/** The video of `match` or `denoise`. Throws unless --frame may be @p frame. */
 inline FrameSequence open_video(const SequenceOptions &options, size_t frame)
 {
     FrameSequence frames(options.files, options);
-    if (frames.layout().data_type == arm_compute::DataType::F64)
-    {
-        throw io::FileError(options.files.front(),
-                            "its " + frames.layout().sample_type.name() +
-                                " values need 64 bits, which a patch search does not take; --as f32 converts them");
-    }
     if (frame >= frames.layout().frames)
     {
         throw std::runtime_error("--frame is " + std::to_string(frame) + " but the input has " +
@@ -34,6 +28,12 @@ inline FrameSequence open_video(const SequenceOptions &options, size_t frame)
                "; for the order of their numbers, name the folder, or a pattern like frame%d.png");
     }
     return frames;
+}
+
+/** 64-bit integers may have been read as F64. */
+inline bool holds_integers(const io::ImageLayout &layout)
+{
+    return layout.sample_type.kind != io::SampleType::Kind::Float;
 }
 
 /** Where a frame's channels lie among its pixels, but for opacity. */

@@ -15,7 +15,7 @@ class CLCompileContext;
 
 /** For each patch of a frame, the most similar patches in the frames around it, by exhaustive search.
  *
- * A video is U8, S8, U16, S16, U32, S32, F16 or F32, with 1 to 4 channels and any strides. A patch is named by its
+ * A video is U8, S8, U16, S16, U32, S32, F16, F32 or F64, with 1 to 4 channels and any strides. A patch is named by its
  * top-left pixel and lies wholly inside its frame. There are `(width - patch_width) / step + 1` columns of queries, and
  * rows likewise. A query has `past_frames + 1 + future_frames` neighbours, in frame order, or `best` of them, nearest
  * first. In its own frame, and among the best, the query itself comes first, at distance 0.
@@ -23,8 +23,8 @@ class CLCompileContext;
  * Each output has the shape (neighbours, columns, rows), and is initialised by configure() if it is empty:
  *
  * - positions: S32 with 3 channels: frame, y, x. A missing match is -1 in each.
- * - distances: U32 for 8-bit and U64 for 16-bit video, both exact; else F32. A missing match has the type's greatest
- *   value, or infinity. NaN ranks last.
+ * - distances: U32 for 8-bit and U64 for 16-bit video, both exact; F64 for F64; else F32. A missing match has the
+ * type's greatest value, or infinity. NaN ranks last.
  * - indices: U32, `(frame * height + y) * width + x`, as VNLnet has them. In a ring, the frame is its place in the
  *   ring's tensor. A missing match is 2^32 - 1.
  *

@@ -17,8 +17,8 @@ class ITensorInfo;
 
 /** `(x - mean) / deviation` for each channel of each image, as a network's input. Nothing returns to the host.
  *
- * The input is U8, S8, U16, S16, F16 or F32, with 1 to 4 channels, and may be a batch. The output is F32, F16 or
- * QASYMM8; one that has no info becomes F32. A deviation of 0 gives zeros.
+ * The input is of any type that CLStatistics takes, with 1 to 4 channels, and may be a batch. F64 needs no fp64 on the
+ * device. The output is F32, F16 or QASYMM8; one that has no info becomes F32. A deviation of 0 gives zeros.
  */
 class CLStandardize : public IFunction
 {

@@ -6,10 +6,17 @@
 
 #define FURTHEST_NEIGHBOUR 2
 
-/* The mean of the nearest finite values, or 0 deep inside an area that has none. */
-INLINE float stand_in(const Video *video, global const uchar *channel, int x, int y, int frame)
+#if ELEMENT_BITS == 16
+#define LOWEST 0xFBFF
+#else
+#define LOWEST (SIGN_BIT | (INFINITY_BITS - 1))
+#endif
+
+/* The mean of the nearest finite values. Deep inside an area that has none, a value that is like no other, whatever
+ * the video's level. */
+INLINE element_t stand_in(const Video *video, global const uchar *channel, int x, int y, int frame)
 {
-    float mean = 0;
+    element_t mean = LOWEST;
     int count = 0;
     for (int reach = 1; reach <= FURTHEST_NEIGHBOUR && count == 0; ++reach)
     {
@@ -17,11 +24,13 @@ INLINE float stand_in(const Video *video, global const uchar *channel, int x, in
         {
             for (int column = max(x - reach, 0); column <= min(x + reach, video->width - 1); ++column)
             {
-                const float value = read_value(channel + pixel_in(video, column, row, frame));
-                if (isfinite(value))
+                const element_t value = read_element(channel + pixel_in(video, column, row, frame));
+                if (is_finite(number_of(value)))
                 {
-                    ++count;
-                    mean += value / count - mean / count;
+                    const int place = max(exponent_of(number_of(value)), exponent_of(number_of(mean)));
+                    const int exponent = -min(place, EXPONENT_BIAS - 1);
+                    mean =
+                        ++count == 1 ? value : changed_by(mean, difference_of(value, mean, exponent) / count, exponent);
                 }
             }
         }
@@ -50,12 +59,7 @@ kernel void replace_bad_values(Video source, global const uchar *from, Video tar
         }
         if (restores == 0)
         {
-            const float value = stand_in(&source, from, source_x, source_y, source.first + frame);
-#if ELEMENT_BITS == 16
-            element = half_element(value);
-#else
-            element = as_uint(value);
-#endif
+            element = stand_in(&source, from, source_x, source_y, source.first + frame);
         }
         store_bits(to + pixel_in(&target, x, y, target.first + frame) + channel * ELEMENT_BYTES, element,
                    ELEMENT_BYTES);

@@ -5,17 +5,31 @@
  *
  * The options are those of common/element.h, and:
  *
- * -DBIN_SHIFT  low bits of a float that its bin ignores. One more bin, at the end, counts flat neighbourhoods.
+ * -DBIN_SHIFT  low bits of a float that its bin ignores
+ * -DFINE_BITS  of those, the ones that a second count tells apart within the median's bin
  */
 #include "video/value.h"
 
 #define BINS (0x80000000u >> BIN_SHIFT)
+#define FINE_BINS (1u << FINE_BITS)
+#define FINE_SHIFT (BIN_SHIFT - FINE_BITS)
+
+/* It starts as zeros. Mirrored by CLNoiseLevelKernel::bins_bytes. */
+typedef struct
+{
+    uint bins[BINS];
+    uint fine_bins[FINE_BINS];
+    uint flat; // neighbourhoods
+    uint median_bin;
+    uint twice_rank; // of the median within its bin
+} Counts;
 
 // The median of |x| for a normal x of deviation 1.
 #define MEDIAN_MAGNITUDE 0.6744898f
 
 /* A work-item takes one pixel of a grid with this spacing. The video must be at least 3 by 3. */
-kernel void count_residuals(Video video, global const uchar *frames, int spacing, global uint *bins)
+kernel void count_residuals(Video video, global const uchar *frames, int spacing, global const Scale *scale,
+                            global Counts *counts, uint is_second)
 {
     const int x = get_global_id(0) * spacing;
     const int y = get_global_id(1) * spacing;
@@ -31,13 +45,18 @@ kernel void count_residuals(Video video, global const uchar *frames, int spacing
         UNROLL for (int i = 0; i < 9; ++i)
         {
             const element_t element = read_element(frames + pixel_in(&video, x + i % 3, y + i / 3, video.first));
-            const float difference = difference_of(element, centre);
+            const float difference = difference_of(element, centre, exponent_in(scale));
             residual += (i % 2 == 0 ? 1 : -2) * difference;
             is_flat = is_flat && difference == 0;
         }
-        if (isfinite(residual))
+        const uint bits = as_uint(fabs(residual));
+        if (is_second == 0 && isfinite(residual))
         {
-            atomic_inc(bins + (is_flat ? BINS : as_uint(fabs(residual)) >> BIN_SHIFT));
+            atomic_inc(is_flat ? &counts->flat : counts->bins + (bits >> BIN_SHIFT));
+        }
+        else if (is_second != 0 && !is_flat && bits >> BIN_SHIFT == counts->median_bin)
+        {
+            atomic_inc(counts->fine_bins + (bits >> FINE_SHIFT) % FINE_BINS);
         }
     }
 }
@@ -47,32 +66,52 @@ INLINE uint sum_of(uint4 counts)
     return counts.x + counts.y + counts.z + counts.w;
 }
 
+/* The bin that holds a rank, which becomes the rank within it. */
+INLINE uint bin_of_rank(global const uint *bins, uint *twice_rank)
+{
+    uint bin = 0;
+    for (; 2 * sum_of(vload4(0, bins + bin)) < *twice_rank; bin += 4)
+    {
+        *twice_rank -= 2 * sum_of(vload4(0, bins + bin));
+    }
+    for (; 2 * bins[bin] < *twice_rank; ++bin)
+    {
+        *twice_rank -= 2 * bins[bin];
+    }
+    return bin;
+}
+
+INLINE float deviation_at(uint first_bits, uint shift, uint twice_rank, uint count)
+{
+    const float share = 0.5f * twice_rank / count;
+    return mix(as_float(first_bits), as_float(first_bits + (1u << shift) - 1), share) / (6 * MEDIAN_MAGNITUDE);
+}
+
 /* One work-item. */
-kernel void median_residual(global const uint *bins, global float *sigma)
+kernel void median_residual(global Counts *counts, global const Scale *scale, global NoiseLevel *sigma)
 {
     uint total = 0;
     for (uint i = 0; i < BINS / 4; ++i)
     {
-        total += sum_of(vload4(i, bins));
+        total += sum_of(vload4(i, counts->bins));
     }
     // Black bars and saturated areas say nothing of the noise elsewhere. But a frame that is nearly all flat has none.
-    if (total <= bins[BINS] / 7)
-    {
-        *sigma = 0;
-        return;
-    }
+    uint twice_rank = total <= counts->flat / 7 ? 0 : total;
+    const uint bin = bin_of_rank(counts->bins, &twice_rank);
+    sigma->value = bin == 0 ? 0 : deviation_at(bin << BIN_SHIFT, BIN_SHIFT, twice_rank, counts->bins[bin]);
+    sigma->exponent = -exponent_in(scale);
+    counts->median_bin = bin;
+    counts->twice_rank = twice_rank;
+}
 
-    uint bin = 0;
-    uint below = 0;
-    for (; 2 * (below + sum_of(vload4(0, bins + bin))) < total; bin += 4)
+/* One work-item, after the second count. */
+kernel void refine_median(global const Counts *counts, global NoiseLevel *sigma)
+{
+    if (counts->median_bin != 0)
     {
-        below += sum_of(vload4(0, bins + bin));
+        uint twice_rank = counts->twice_rank;
+        const uint bin = bin_of_rank(counts->fine_bins, &twice_rank);
+        sigma->value = deviation_at(counts->median_bin << BIN_SHIFT | bin << FINE_SHIFT, FINE_SHIFT, twice_rank,
+                                    counts->fine_bins[bin]);
     }
-    for (; 2 * (below + bins[bin]) < total; ++bin)
-    {
-        below += bins[bin];
-    }
-    const float share = (0.5f * total - below) / bins[bin];
-    const float median = mix(as_float(bin << BIN_SHIFT), as_float(((bin + 1) << BIN_SHIFT) - 1), share);
-    *sigma = bin == 0 ? 0 : median / (6 * MEDIAN_MAGNITUDE);
 }

@@ -5,6 +5,7 @@
  *
  * -DCHANNELS, -DPATCH, -DSTEP  as in the search
  * -DRUN  pixels of a row that a work-item takes; it divides PATCH and STEP
+ * -DWHOLE_NUMBERS  F64 is rounded as integers are
  */
 #include "video/value.h"
 
@@ -52,7 +53,8 @@ INLINE float weight_of(distance_t distance, float sigma, float tolerance)
 }
 
 kernel void weigh_matches(Grid grid, global const int *restrict positions, global const distance_t *restrict distances,
-                          global const float *restrict sigma, Weighting weighting, global Share *restrict shares)
+                          global const NoiseLevel *restrict sigma, global const Scale *restrict scale,
+                          Weighting weighting, global Share *restrict shares)
 {
     const int column = get_global_id(0);
     const int row = get_global_id(1);
@@ -61,7 +63,7 @@ kernel void weigh_matches(Grid grid, global const int *restrict positions, globa
         return;
     }
     const size_t first = ((size_t)row * grid.columns + column) * grid.best;
-    const float noise = *sigma * weighting.noise_share;
+    const float noise = ldexp(sigma->value, sigma->exponent + exponent_in(scale)) * weighting.noise_share;
     float total = 1;
     for (int k = 1; k < grid.best; ++k)
     {
@@ -83,12 +85,12 @@ INLINE float taper(int at)
     return min(at + 1, PATCH - at) + 0.125f * PATCH;
 }
 
-INLINE element_t add_to(element_t element, float change)
+INLINE element_t add_to(element_t element, float change, int exponent)
 {
-#if defined(IS_FLOAT) && ELEMENT_BITS == 16
-    return isfinite(change) ? half_element(value_of(element) + change) : element;
+#if defined(WHOLE_NUMBERS)
+    return isfinite(change) ? changed_by(element, rint(ldexp(change, -exponent)), 0) : element;
 #elif defined(IS_FLOAT)
-    return isfinite(change) ? as_uint(value_of(element) + change) : element;
+    return isfinite(change) ? changed_by(element, change, exponent) : element;
 #else
 #ifdef IS_SIGNED
     const long lowest = -((long)1 << (ELEMENT_BITS - 1));
@@ -101,7 +103,8 @@ INLINE element_t add_to(element_t element, float change)
 
 /* The output is frame output.first. Sums are of differences from the pixel itself, so flat areas stay exact. */
 kernel void average_patches(Grid grid, global const element_t *restrict frames, global const Share *restrict shares,
-                            Video output, global uchar *restrict pixels, int first_row, int end_row)
+                            global const Scale *restrict scale, Video output, global uchar *restrict pixels,
+                            int first_row, int end_row)
 {
     const int x = get_global_id(0) * RUN;
     const int y = first_row + get_global_id(1);
@@ -111,6 +114,7 @@ kernel void average_patches(Grid grid, global const element_t *restrict frames, 
     }
     global const element_t *const own = frames + (((size_t)grid.own * grid.height + y) * grid.width + x) * CHANNELS;
 
+    const int exponent = exponent_in(scale);
     element_t centre[RUN * CHANNELS];
     float changes[RUN * CHANNELS];
     float totals[RUN * CHANNELS];
@@ -133,7 +137,7 @@ kernel void average_patches(Grid grid, global const element_t *restrict frames, 
                 const Share share = list[k];
                 UNROLL for (int i = 0; i < RUN * CHANNELS; ++i)
                 {
-                    sums[i] += share.weight * difference_of(own[share.offset + i], centre[i]);
+                    sums[i] += share.weight * difference_of(own[share.offset + i], centre[i], exponent);
                 }
             }
             UNROLL for (int i = 0; i < RUN * CHANNELS; ++i)
@@ -150,7 +154,7 @@ kernel void average_patches(Grid grid, global const element_t *restrict frames, 
         if (x + i / CHANNELS < output.width)
         {
             const ulong offset = pixel_in(&output, x + i / CHANNELS, y, output.first) + i % CHANNELS * ELEMENT_BYTES;
-            store_bits(pixels + offset, add_to(centre[i], changes[i] / totals[i]), ELEMENT_BYTES);
+            store_bits(pixels + offset, add_to(centre[i], changes[i] / totals[i], exponent), ELEMENT_BYTES);
         }
     }
 }

@@ -51,7 +51,7 @@ kernel void gather_patches(Gather gather, Video video, global const uchar *frame
         element_t element = fill_element(gather.fill);
         if (is_held)
         {
-            element = is_source_aligned ? *(global const element_t *)source : read_element(source);
+            element = load_element(source, is_source_aligned);
         }
         store_bits(features + offset_in(&gather.features, pixel * video.channels + channel, column, row), element,
                    ELEMENT_BYTES);

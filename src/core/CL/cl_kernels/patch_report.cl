@@ -2,45 +2,109 @@
  *
  * The options are those of video/job.h, and:
  *
- * -DHALVES  ranks are scaled floats, whatever the type of the distances
+ * -DFLOAT_RANKS  ranks are floats, whatever the type of the distances
+ * -DHALVES       they have the scale of video/half_range.h
+ * -DSCALED       they have the scale of video/scale.h, and the range is a Scale
+ * -DSPLIT        as in video/staged.h
  */
+#include "common/long_float.h"
 #include "video/half_range.h"
 #include "video/job.h"
+#include "video/scale.h"
 
 #define U32_DISTANCES 0
 #define U64_DISTANCES 1
+#define F32_DISTANCES 2
+#define F64_DISTANCES 3
+#define WORKING_DISTANCES 4 // F32, left in the scale of the ranks
+
+#define F64_INFINITY 0x7FF0000000000000L
 
 typedef struct
 {
     Layout positions; // an end of 0 marks an output that is not wanted
     Layout distances;
     Layout indices;
-    ulong threshold; // on the bits of a distance
+    ulong threshold; // on the bits of a distance; for floats, times 2^threshold_exponent
     uint neighbours;
     uint capacity; // of the video's tensor, in frames
     int distance_type;
     int power; // of the differences in a distance
     float largest_difference;
-    int unused;
+    int threshold_exponent;
 } Report;
+
+#ifdef FLOAT_RANKS
+/* Ranks are distances times 2 to this power. */
+INLINE int rank_exponent(const Report *report, global const uint *range)
+{
+#ifdef HALVES
+    return report->power * half_exponent(range, report->largest_difference);
+#elif defined(SCALED)
+    return report->power * ((global const Scale *)range)->exponent;
+#else
+    return 0;
+#endif
+}
+
+INLINE float distance_in(const Report *report, rank_t rank, int exponent)
+{
+#ifdef SPLIT
+    const bool may_be_folded = true;
+#else
+    const bool may_be_folded = exponent > 0;
+#endif
+    // A difference from a value that leading_unit() folded is not the true one. Its square overflows by itself.
+    return may_be_folded && report->power == 1 && as_float(rank) >= 0x1p88f ? INFINITY : as_float(rank);
+}
 
 INLINE ulong distance_bits(const Report *report, global const uint *range, rank_t rank)
 {
-#ifdef HALVES
-    const float distance = ldexp(as_float(rank), -report->power * half_exponent(range, report->largest_difference));
+    const int exponent = rank_exponent(report, range);
+    const float distance = distance_in(report, rank, exponent);
     switch (report->distance_type)
     {
+#ifdef HALVES
         case U32_DISTANCES:
-            return convert_uint_sat_rte(distance);
+            return convert_uint_sat_rte(ldexp(distance, -exponent));
         case U64_DISTANCES:
-            return convert_ulong_sat_rte(distance);
-        default:
-            return isnan(distance) ? NAN_RANK : as_uint(distance);
-    }
-#else
-    return rank;
+            return convert_ulong_sat_rte(ldexp(distance, -exponent));
 #endif
+#ifdef SPLIT
+        case F64_DISTANCES:
+            return isfinite(distance) ? nearest_bits(long_float_of_float(distance, -exponent), 64)
+                                      : (isnan(distance) ? LONG_MAX : F64_INFINITY);
+#endif
+        default:
+            return exponent != 0 && isfinite(distance) && report->distance_type == F32_DISTANCES
+                       ? nearest_bits(long_float_of_float(distance, -exponent), 32)
+                       : as_uint(distance);
+    }
 }
+
+/* Floats are compared in the scale of the ranks, since the output may have no room for either. */
+INLINE bool is_near_enough(const Report *report, global const uint *range, rank_t rank, ulong bits)
+{
+    if (report->distance_type <= U64_DISTANCES || report->threshold == ULONG_MAX)
+    {
+        return bits <= report->threshold;
+    }
+    const int exponent = rank_exponent(report, range);
+    const float threshold = as_float((uint)report->threshold);
+    const float limit = ldexp(threshold, report->threshold_exponent + exponent);
+    return distance_in(report, rank, exponent) <= (isinf(threshold) ? threshold : fmin(limit, FLT_MAX));
+}
+#else
+INLINE ulong distance_bits(const Report *report, global const uint *range, rank_t rank)
+{
+    return rank;
+}
+
+INLINE bool is_near_enough(const Report *report, global const uint *range, rank_t rank, ulong bits)
+{
+    return bits <= report->threshold;
+}
+#endif
 
 /* The entry of a query's list that a neighbour shows. */
 #define ITSELF (-1)
@@ -85,7 +149,7 @@ kernel void report_matches(Job job, Report report, global const Match *restrict 
             slot = is_per_frame(&job) ? slot_of_part(&job, entry) : slot_of(match.code);
             at += centre_of(&job, centres, slot, column, row) + displacement_of(&job, match.code);
             distance = distance_bits(&report, range, match.rank);
-            is_found = distance <= report.threshold;
+            is_found = is_near_enough(&report, range, match.rank, distance);
         }
     }
 
@@ -101,11 +165,13 @@ kernel void report_matches(Job job, Report report, global const Match *restrict 
     if (report.distances.end != 0)
     {
         const ulong offset = offset_in(&report.distances, neighbour, column, job.first_row + row);
-        const uint farthest = report.distance_type <= U64_DISTANCES ? UINT_MAX : as_uint(INFINITY);
-        store_bits(distances + offset, is_found ? (uint)distance : farthest, 4);
-        if (report.distance_type == U64_DISTANCES)
+        const bool is_long = report.distance_type == U64_DISTANCES || report.distance_type == F64_DISTANCES;
+        const ulong infinity = is_long ? F64_INFINITY : as_uint(INFINITY);
+        const ulong bits = is_found ? distance : (report.distance_type <= U64_DISTANCES ? ULONG_MAX : infinity);
+        store_bits(distances + offset, (uint)bits, 4);
+        if (is_long)
         {
-            store_bits(distances + offset + 4, (uint)(distance >> 32) | missing, 4);
+            store_bits(distances + offset + 4, (uint)(bits >> 32), 4);
         }
     }
     if (report.indices.end != 0)

@@ -1,5 +1,9 @@
-/* Copies the frames of a search into the layout of video/staged.h, whose options it takes with common/element.h's. */
+/* Copies the frames of a search into the layout of video/staged.h, whose options it takes with common/element.h's.
+ *
+ * F64 is left to patch_scale.cl.
+ */
 #include "video/half_range.h"
+#include "video/scale.h"
 #include "video/staged.h"
 #include "video/value.h"
 
@@ -33,8 +37,17 @@ INLINE element_t read_unsigned(global const uchar *bytes)
 #endif
 }
 
+/* Whether the square of a difference between such values may leave a float's range. */
+INLINE bool is_unusual(uint bits)
+{
+    const uint magnitude = bits & 0x7FFFFFFFu;
+    return (magnitude != 0 && magnitude < as_uint(0x1p-39f)) ||
+           (magnitude >= as_uint(0x1p48f) && magnitude < as_uint(INFINITY));
+}
+
+/* The range is that of video/half_range.h, or for F32 a Scale. */
 kernel void stage_frames(Job job, Video video, global const uchar *restrict frames, global staged_t *restrict staged,
-                         global const uint *range, float largest_difference, int rows_above)
+                         global uint *range, float largest_difference, int rows_above)
 {
     const int x = get_global_id(0);
     const int y = (int)get_global_id(1) - rows_above;
@@ -63,6 +76,13 @@ kernel void stage_frames(Job job, Video video, global const uchar *restrict fram
         const float2 ends = halved_ends(range);
         const float centred = read_value(element) - (ends.x + ends.y);
         staged[channel * plane_pitch(&job)] = (half)ldexp(centred, half_exponent(range, largest_difference));
+#elif defined(HAS_ANY_SCALE)
+        const uint bits = load_element(element, is_aligned(frames, &video.layout, ELEMENT_BYTES));
+        staged[channel * plane_pitch(&job)] = as_float(bits);
+        if (is_unusual(bits))
+        {
+            ((global Scale *)range)->is_unusual = 1;
+        }
 #elif defined(FLOATS)
         staged[channel * plane_pitch(&job)] = read_value(element);
 #else

@@ -33,10 +33,49 @@ typedef uchar result_t;
 typedef uchar4 four_results_t;
 #endif
 
-INLINE result_t result_of(float value, Factors factors, const Job *job)
+#if ELEMENT_BITS == 64 || (ELEMENT_BITS == 32 && !defined(IS_FLOAT))
+typedef WideFactors factors_t;
+
+INLINE float standard_of(element_t element, global const WideFactors *factors)
 {
-    const float standard =
-        (fma(value, factors.scale, -factors.centre) - factors.centre_rest) * factors.inverse + 0; // not -0
+#ifdef IS_FLOAT
+    if (!is_finite(element))
+    {
+        return infinity_or_nan(element) * factors->gain;
+    }
+#endif
+    const LongFloat near = add_long_floats(long_float_of(element), factors->centre, -1);
+    const LongFloat standard = multiply_long_floats(add_long_floats(near, factors->centre_rest, -1), factors->inverse);
+#if OUTPUT_BYTES == 2
+    // Rounding to F32 first would round twice.
+    const ushort bits = nearest_bits(standard, 16);
+    return vload_half(0, (const half *)&bits) * factors->gain;
+#else
+    return as_float((uint)nearest_bits(standard, 32)) * factors->gain;
+#endif
+}
+#else
+typedef Factors factors_t;
+
+INLINE float standard_of(element_t element, global const Factors *restrict factors)
+{
+    float value = value_of(element);
+    float scale = factors->scale;
+#if ELEMENT_BITS == 32
+    // The device may flush subnormals.
+    if (magnitude_of(element) < 1u << FRACTION_BITS)
+    {
+        value = order_of(element) * 0x1p-23f;
+        scale *= 0x1p-126f;
+    }
+#endif
+    return (fma(value, scale, -factors->centre) - factors->centre_rest) * factors->inverse;
+}
+#endif
+
+INLINE result_t result_of(element_t element, global const factors_t *restrict factors, const Job *job)
+{
+    const float standard = standard_of(element, factors) + 0; // not -0
 #if OUTPUT_BYTES == 4
     return as_uint(standard);
 #elif OUTPUT_BYTES == 2
@@ -70,7 +109,7 @@ INLINE void store_pixels(global uchar *first, ulong stride, const result_t *resu
     }
 }
 
-kernel void standardize(const Job job, global const uchar *input, global const Factors *restrict factors,
+kernel void standardize(const Job job, global const uchar *input, global const factors_t *restrict factors,
                         global uchar *output)
 {
     const uint x = get_global_id(0) * 4;
@@ -91,11 +130,11 @@ kernel void standardize(const Job job, global const uchar *input, global const F
         const uint pixel = i / CHANNELS;
         const uint channel = i % CHANNELS;
         global const uchar *address = input + min(pixel, pixels - 1) * job.input.stride_x + channel * ELEMENT_BYTES;
-        const float value = value_of(is_whole ? *(global const element_t *)address : read_element(address));
+        const element_t element = load_element(address, is_whole);
 #ifdef PLANAR
-        results[4 * channel + pixel] = result_of(value, factors[channel], &job);
+        results[4 * channel + pixel] = result_of(element, factors + channel, &job);
 #else
-        results[i] = result_of(value, factors[channel], &job);
+        results[i] = result_of(element, factors + channel, &job);
 #endif
     }
 

@@ -1,17 +1,6 @@
 /* Turns each lane of the exact engine's records into Factors. One work-item takes one lane. */
 #include "common/factors.h"
-#include "order/exact_moments.h"
-
-/* Mirrors CLStandardizeKernel::KernelRecords. */
-typedef struct
-{
-    ulong first; // word
-    uint lanes;  // of all images
-    uint lane_words;
-    SumFields fields;
-    uint is_float; // then three counters of values that are not finite follow the count
-    int unit_exponent;
-} Records;
+#include "order/lane_records.h"
 
 /* Of 8- or 16-bit values, whose sums fit a word: this takes a small part of the time that a Real would. */
 INLINE Factors factors_of_integers(global const long *lane, SumFields fields, ulong count)
@@ -63,14 +52,14 @@ kernel void standardize_factors(global const long *words, const Records records,
     {
         return;
     }
-    global const long *lane = words + records.first + (ulong)index * records.lane_words;
+    global const long *lane = lane_of(words, &records, index);
     const ulong count = lane[0];
     Factors factors = {NAN, NAN, NAN, NAN};
     if (count != 0 && records.is_float == 0)
     {
         factors = factors_of_integers(lane, records.fields, count);
     }
-    else if (count != 0 && (lane[1] | lane[2] | lane[3]) == 0)
+    else if (has_finite_moments(lane, &records))
     {
         factors_of_floats(&factors, lane, &records, count);
     }

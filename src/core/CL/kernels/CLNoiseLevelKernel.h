@@ -10,27 +10,45 @@ namespace arm_compute
 {
 inline namespace clstat_v1
 {
-/** Estimates the noise in a frame, and leaves it on the device as a float. Its window is not used. */
+/** As in cl_kernels/video/scale.h. */
+struct NoiseLevel
+{
+    cl_float value;
+    cl_int exponent;
+};
+
+/** Estimates the noise in a frame, and leaves it on the device as a NoiseLevel. Its window is not used. */
 class CLNoiseLevelKernel : public ICLKernel
 {
     // 32 bins for each power of two.
     static constexpr unsigned int bin_shift = 18;
+    static constexpr unsigned int fine_bits = 12;
     // The median of this many residuals is good to a third of a percent.
     static constexpr double enough_samples = 1 << 17;
 
 public:
-    static constexpr size_t bins_bytes = ((size_t{1} << (31 - bin_shift)) + 1) * sizeof(cl_uint);
+    static constexpr size_t bins_bytes =
+        ((size_t{1} << (31 - bin_shift)) + (size_t{1} << fine_bits) + 3) * sizeof(cl_uint);
 
-    void configure(const CLCompileContext &compile_context, const ICLTensor *video, const cl::Buffer &bins,
-                   const cl::Buffer &sigma)
+    /** @p scale is that of a search which takes in the frame. */
+    void configure(const CLCompileContext &compile_context, const ICLTensor *video, bool holds_integers,
+                   const cl::Buffer &scale, const cl::Buffer &bins, const cl::Buffer &sigma)
     {
         CLBuildOptions options;
         add_element_options(options, video->info()->data_type());
         options.add_option(define("BIN_SHIFT", bin_shift));
+        options.add_option(define("FINE_BITS", fine_bits));
         _count = GroupedKernel(compile_context, "count_residuals", options);
         _median = GroupedKernel(compile_context, "median_residual", options, 1);
+        // Floats may come in any unit, and a median from wide bins would depend on it.
+        _refines = is_data_type_float(video->info()->data_type()) && !holds_integers;
+        if (_refines)
+        {
+            _refine = GroupedKernel(compile_context, "refine_median", options, 1);
+        }
         _kernel = _count.get();
         _video = video;
+        _scale = scale;
         _bins = bins;
         _sigma = sigma;
         configure_internal(Window());
@@ -44,6 +62,18 @@ public:
     void run(const Window & /*window*/, cl::CommandQueue &queue) override
     {
         check_cl(queue.enqueueFillBuffer(_bins, cl_uint{0}, 0, bins_bytes), "clear the bins of a noise estimate");
+        count(queue, false);
+        _median.enqueue(queue, {1, 1, 1}, _bins, _scale, _sigma);
+        if (_refines)
+        {
+            count(queue, true);
+            _refine.enqueue(queue, {1, 1, 1}, _bins, _sigma);
+        }
+    }
+
+private:
+    void count(cl::CommandQueue &queue, bool is_second)
+    {
         const size_t width = _video->info()->dimension(0);
         const size_t height = _video->info()->dimension(1);
         if (std::min(width, height) >= 3)
@@ -52,15 +82,16 @@ public:
             const size_t spacing = static_cast<size_t>(std::sqrt(1.0 * width * height / enough_samples)) | 1;
             _count.enqueue(queue, {(width - 3) / spacing + 1, (height - 3) / spacing + 1, 1},
                            VideoArgument(_video, {_frame, _frame + 1}), _video->cl_buffer(),
-                           static_cast<cl_int>(spacing), _bins);
+                           static_cast<cl_int>(spacing), _scale, _bins, cl_uint{is_second});
         }
-        _median.enqueue(queue, {1, 1, 1}, _bins, _sigma);
     }
 
-private:
     GroupedKernel _count;
     GroupedKernel _median;
+    GroupedKernel _refine;
+    bool _refines{false};
     const ICLTensor *_video{nullptr};
+    cl::Buffer _scale;
     cl::Buffer _bins;
     cl::Buffer _sigma;
     size_t _frame{0};

@@ -44,6 +44,7 @@ void CLPatchAverageKernel::configure(const CLCompileContext &compile_context, co
     options.add_option(define("PATCH", search.patch_width));
     options.add_option(define("STEP", search.step));
     options.add_option(define("RUN", _run));
+    options.add_option_if(problem.info.holds_integers, "-DWHOLE_NUMBERS");
     _weigh = GroupedKernel(compile_context, "weigh_matches", options);
     _average = GroupedKernel(compile_context, "average_patches", options, 8, 8);
     _kernel = _average.get();
@@ -65,7 +66,7 @@ void CLPatchAverageKernel::run(const Window &window, cl::CommandQueue &queue)
                     static_cast<cl_int>(_problem->neighbours), static_cast<cl_int>(_problem->width),
                     static_cast<cl_int>(_problem->height),     static_cast<cl_int>(_own)};
     _weigh.enqueue(queue, {_problem->columns, _problem->rows, 1}, grid, _operands.positions->cl_buffer(),
-                   _operands.distances->cl_buffer(), _operands.sigma, _weighting, _operands.shares);
+                   _operands.distances->cl_buffer(), _operands.sigma, _operands.scale, _weighting, _operands.shares);
 
     const VideoArgument output(_operands.output, {_output_frame, _output_frame + 1});
     const size_t runs = (output.width + _run - 1) / _run;
@@ -73,8 +74,9 @@ void CLPatchAverageKernel::run(const Window &window, cl::CommandQueue &queue)
     for (auto row = static_cast<size_t>(window.y().start()); row < end; row += _band)
     {
         const size_t rows = std::min(_band, end - row);
-        _average.enqueue(queue, {runs, rows, 1}, grid, _operands.video->cl_buffer(), _operands.shares, output,
-                         _operands.output->cl_buffer(), static_cast<cl_int>(row), static_cast<cl_int>(row + rows));
+        _average.enqueue(queue, {runs, rows, 1}, grid, _operands.video->cl_buffer(), _operands.shares, _operands.scale,
+                         output, _operands.output->cl_buffer(), static_cast<cl_int>(row),
+                         static_cast<cl_int>(row + rows));
     }
 }
 } // namespace clstat_v1

@@ -22,7 +22,8 @@ public:
         const ICLTensor *positions;
         const ICLTensor *distances;
         ICLTensor *output;
-        cl::Buffer sigma;  /**< One float. */
+        cl::Buffer sigma;  /**< A NoiseLevel. */
+        cl::Buffer scale;  /**< The search's, whose units the distances have. */
         cl::Buffer shares; /**< share_bytes for each match. */
     };
 

@@ -3,6 +3,7 @@
 #include "src/core/CL/kernels/video/FillScratch.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace arm_compute
 {
@@ -22,7 +23,7 @@ struct Report
     cl_int distance_type;
     cl_int power;
     cl_float largest_difference;
-    cl_int unused;
+    cl_int threshold_exponent;
 };
 
 /** An entry of the table that candidate_at() in cl_kernels/video/tile.h reads. */
@@ -63,6 +64,22 @@ std::vector<Place> places_in_tie_order(const PatchSearchInfo &info)
         place.peers = static_cast<cl_ushort>(end - first);
     }
     return places;
+}
+
+/** As the *_DISTANCES of cl_kernels/patch_report.cl. */
+cl_int distance_code(const PatchSearchProblem &problem)
+{
+    switch (problem.distances_info().data_type())
+    {
+        case DataType::U32:
+            return 0;
+        case DataType::U64:
+            return 1;
+        case DataType::F64:
+            return 3;
+        default:
+            return problem.keeps_scale ? 4 : 2;
+    }
 }
 
 cl_int as_int(size_t value)
@@ -131,7 +148,16 @@ void CLPatchSearchKernel::build_search(const CLCompileContext &compile_context, 
         }
     } while (max_group < _plan->group_size());
 
-    _stage = GroupedKernel(compile_context, "stage_frames", _plan->stage_options(), 256);
+    if (!_plan->is_split())
+    {
+        _stage = GroupedKernel(compile_context, "stage_frames", _plan->stage_options(), 256);
+    }
+    if (_plan->is_scaled())
+    {
+        _vote = GroupedKernel(compile_context, "vote_on_scale", _plan->stage_options(), 256);
+        _choose = GroupedKernel(compile_context, "choose_scale", _plan->stage_options(), 1);
+        _stage_scaled = GroupedKernel(compile_context, "stage_scaled", _plan->stage_options(), 256);
+    }
     if (_plan->is_half())
     {
         _measure = GroupedKernel(compile_context, "measure_range", _plan->stage_options(), 8);
@@ -149,7 +175,7 @@ std::array<uint64_t, CLPatchSearchKernel::NumScratch> CLPatchSearchKernel::scrat
     const uint64_t match = _plan->match_bytes();
     std::array<uint64_t, NumScratch> bytes{};
     bytes[Staged] = std::max(ceil_to_multiple(_plan->staged_bytes(), sizeof(cl_uint)), _correlation_bytes);
-    bytes[Range] = 2 * sizeof(cl_uint);
+    bytes[Range] = PatchSearchPlan::scale_bytes;
     bytes[Lists] = queries * _plan->list_length() * match;
     bytes[Order] = _plan->shares_tiles() ? sizeof(Place) * max_window_width * max_window_width : 0;
     if (_plan->collects())
@@ -236,7 +262,7 @@ void CLPatchSearchKernel::run(const Window &window, cl::CommandQueue &queue)
 {
     check_ready_and_apart(_configured);
     const bool has_candidates = _problem->info.best.value_or(_searched.count()) > 1;
-    if (has_candidates && !_correlation)
+    if ((has_candidates || _problem->keeps_scale) && !_correlation)
     {
         stage(queue, job_for(0, 0));
     }
@@ -269,9 +295,25 @@ void CLPatchSearchKernel::stage(cl::CommandQueue &queue, const Job &job)
         _measure.enqueue(queue, {(_problem->width + run - 1) / run, _problem->height, _searched.count()}, job, video,
                          frames, _buffers[Range], as_int(run));
     }
-    _stage.enqueue(queue, {_problem->width, _plan->rows_above() + _problem->height, _searched.count()}, job, video,
-                   frames, _buffers[Staged], _buffers[Range], _plan->largest_half_difference(),
-                   as_int(_plan->rows_above()));
+    if (_plan->is_scaled() && !std::exchange(_are_votes_clear, false))
+    {
+        fill_scratch(queue, _buffers[Range], 0, scratch_bytes()[Range]);
+    }
+    if (!_plan->is_split())
+    {
+        _stage.enqueue(queue, {_problem->width, _plan->rows_above() + _problem->height, _searched.count()}, job, video,
+                       frames, _buffers[Staged], _buffers[Range], _plan->largest_half_difference(),
+                       as_int(_plan->rows_above()));
+    }
+    if (_plan->is_scaled())
+    {
+        constexpr size_t run = 64;
+        const std::array<size_t, 3> runs{_problem->width, (_problem->height + run - 1) / run, _searched.count()};
+        _vote.enqueue(queue, runs, job, video, frames, _buffers[Range], as_int(run));
+        _choose.enqueue(queue, {1, 1, 1}, _buffers[Range]);
+        _are_votes_clear = true;
+        _stage_scaled.enqueue(queue, runs, job, video, frames, _buffers[Staged], _buffers[Range], as_int(run));
+    }
 }
 
 template <typename... Arguments>
@@ -330,17 +372,17 @@ void CLPatchSearchKernel::collect(cl::CommandQueue &queue, const Job &job)
 
 void CLPatchSearchKernel::report(cl::CommandQueue &queue, const Job &job)
 {
-    const DataType distance_type = _problem->distances_info().data_type();
+    const PatchSearchProblem::Threshold threshold = _problem->threshold();
     const Report outputs{TensorArgument(_tensors.positions),
                          TensorArgument(_tensors.distances),
                          TensorArgument(_tensors.indices),
-                         _problem->threshold_bits(),
+                         threshold.bits,
                          static_cast<cl_uint>(_problem->neighbours),
                          static_cast<cl_uint>(_tensors.video->info()->dimension(2)),
-                         distance_type == DataType::U32 ? 0 : (distance_type == DataType::U64 ? 1 : 2),
+                         distance_code(*_problem),
                          _problem->info.distance == PatchDistance::L1 ? 1 : 2,
                          _plan->largest_half_difference(),
-                         0};
+                         threshold.exponent};
     _report.enqueue(queue, {_problem->columns * _problem->neighbours, static_cast<size_t>(job.rows), 1}, job, outputs,
                     _buffers[Lists], buffer_of(_tensors.flow), _buffers[Range], buffer_of(_tensors.positions),
                     buffer_of(_tensors.distances), buffer_of(_tensors.indices));

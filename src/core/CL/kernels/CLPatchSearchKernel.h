@@ -20,7 +20,7 @@ public:
     enum Scratch : size_t
     {
         Staged,
-        Range,
+        Range, /**< For half precision, or else the Scale of cl_kernels/video/scale.h. */
         Lists,
         Order,
         Finds, /**< Holds the winners of the parts first. */
@@ -73,9 +73,14 @@ private:
     Buffers _buffers;
     size_t _frame{0};
     FrameSpan _searched;
+    /** False at first, and after a run that failed between voting on the scale and choosing it. */
+    bool _are_votes_clear{false};
 
     GroupedKernel _measure;
     GroupedKernel _stage;
+    GroupedKernel _vote;
+    GroupedKernel _choose;
+    GroupedKernel _stage_scaled;
     GroupedKernel _search;
     GroupedKernel _bound;
     GroupedKernel _collect;

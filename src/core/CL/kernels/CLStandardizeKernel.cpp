@@ -34,6 +34,27 @@ CLStandardizeKernel::Factors::Factors(double mean, double deviation)
     }
 }
 
+CLStandardizeKernel::LongFloat::LongFloat(double value, int power)
+    : significand(value == 0 ? 0 : static_cast<cl_long>(std::ldexp(value, 61 - std::ilogb(value)))),
+      exponent(value == 0 ? -(1 << 20) : std::ilogb(value) - 61 + power)
+{
+}
+
+CLStandardizeKernel::WideFactors::WideFactors(double mean, double deviation) : centre(mean)
+{
+    if (deviation != 0)
+    {
+        const int power = -std::ilogb(deviation);
+        inverse = LongFloat(1 / std::ldexp(deviation, power), power);
+        gain = 1;
+    }
+}
+
+bool CLStandardizeKernel::is_wide(DataType type)
+{
+    return data_size_from_type(type) > 2 && type != DataType::F32;
+}
+
 void CLStandardizeKernel::configure(const CLCompileContext &compile_context, const ICLTensor *input,
                                     const ICLTensor *output, FeatureLayout layout, const cl::Buffer &factors,
                                     const std::optional<StatisticsProblem> &measured)
@@ -55,7 +76,8 @@ void CLStandardizeKernel::configure(const CLCompileContext &compile_context, con
                     {narrow(sum.at), narrow(sum.words), narrow(record.squares.at), narrow(record.squares.words)},
                     measured->is_float() ? 1U : 0U,
                     record.unit_exponent};
-        _derive = SmallKernel(compile_context, "standardize_factors", 32);
+        const char *name = is_wide(input->info()->data_type()) ? "standardize_wide_factors" : "standardize_factors";
+        _derive = SmallKernel(compile_context, name, 32);
     }
 
     CLBuildOptions options;

@@ -26,6 +26,29 @@ public:
         cl_float inverse{0};
     };
 
+    /** As in cl_kernels/common/long_float.h. */
+    struct alignas(cl_long) LongFloat
+    {
+        explicit LongFloat(double value, int power = 0);
+
+        cl_long significand;
+        cl_int exponent;
+    };
+
+    /** As in cl_kernels/common/factors.h. */
+    struct WideFactors
+    {
+        WideFactors(double mean, double deviation);
+
+        LongFloat centre;
+        LongFloat centre_rest{0};
+        LongFloat inverse{0};
+        cl_float gain{0};
+    };
+
+    /** Whether a float cannot hold @p type, so that it takes WideFactors in place of Factors. */
+    static bool is_wide(DataType type);
+
     /** @p factors has those of each channel: of every image if they are @p measured, and else of all alike. */
     void configure(const CLCompileContext &compile_context, const ICLTensor *input, const ICLTensor *output,
                    FeatureLayout layout, const cl::Buffer &factors, const std::optional<StatisticsProblem> &measured);
@@ -36,7 +59,7 @@ public:
     void run(const Window &window, cl::CommandQueue &queue) override;
 
 private:
-    /** As Records in cl_kernels/standardize_factors.cl. */
+    /** As Records in cl_kernels/order/lane_records.h. */
     struct KernelRecords
     {
         cl_ulong first;

@@ -20,6 +20,7 @@ namespace
 {
 constexpr const char *name = "CLStandardize";
 using Factors = CLStandardizeKernel::Factors;
+using WideFactors = CLStandardizeKernel::WideFactors;
 
 std::string message(const std::string &cause)
 {
@@ -47,8 +48,20 @@ double of_channel(const std::vector<double> &given, size_t channel)
     return given[given.size() == 1 ? 0 : channel];
 }
 
-Status validate_given(const StandardizeInfo &info, size_t channels, bool has_mask)
+template <typename Kind>
+cl::Buffer given_factors(const CLCompileContext &compile_context, const StandardizeInfo &info, size_t channels)
 {
+    std::vector<Kind> given;
+    for (size_t channel = 0; channel < channels; ++channel)
+    {
+        given.emplace_back(of_channel(info.mean, channel), of_channel(info.stddev, channel));
+    }
+    return constant_buffer(compile_context, given);
+}
+
+Status validate_given(const StandardizeInfo &info, const ITensorInfo &input, bool has_mask)
+{
+    const size_t channels = input.num_channels();
     if (info.mean.empty() && info.stddev.empty())
     {
         return {};
@@ -72,11 +85,13 @@ Status validate_given(const StandardizeInfo &info, size_t channels, bool has_mas
             const Factors factors(mean, deviation);
             return std::isfinite(factors.centre) && std::isfinite(factors.inverse);
         };
-        if (!(std::isfinite(mean) && std::isfinite(deviation) && deviation >= 0 && fits()))
+        if (!(std::isfinite(mean) && std::isfinite(deviation) && deviation >= 0 &&
+              (CLStandardizeKernel::is_wide(input.data_type()) || fits())))
         {
             std::ostringstream cause;
             cause << "a mean is " << mean << " and its deviation " << deviation
-                  << "; the deviation must not be negative, and both and their ratio must fit F32";
+                  << "; both must be finite, the deviation must not be negative, and their ratio must fit F32 unless "
+                     "the input is S32, U32 or F64";
             return Status(ErrorCode::RUNTIME_ERROR, message(cause.str()));
         }
     }
@@ -120,21 +135,20 @@ struct Configuration
         const StatisticsInputs inputs{input, nullptr, mask};
         std::optional<StatisticsProblem> measured;
         cl::Buffer factors;
+        const bool is_wide = CLStandardizeKernel::is_wide(input->info()->data_type());
+        const size_t channels = input->info()->num_channels();
         if (info.mean.empty())
         {
             measured.emplace(infos_of(inputs), request_for(info));
             pass.emplace(name, context, compile_context, inputs, request_for(info),
                          default_statistics_tuning(compile_context.description()));
-            factors = CLMemory(context, measured->images * measured->channels, sizeof(Factors)).cl_buffer();
+            const size_t bytes = is_wide ? sizeof(WideFactors) : sizeof(Factors);
+            factors = CLMemory(context, measured->images * channels, bytes).cl_buffer();
         }
         else
         {
-            std::vector<Factors> given;
-            for (size_t channel = 0; channel < input->info()->num_channels(); ++channel)
-            {
-                given.emplace_back(of_channel(info.mean, channel), of_channel(info.stddev, channel));
-            }
-            factors = constant_buffer(compile_context, given);
+            factors = is_wide ? given_factors<WideFactors>(compile_context, info, channels)
+                              : given_factors<Factors>(compile_context, info, channels);
         }
         kernel.configure(compile_context, input, output, info.layout, factors, measured);
         tensors = {{input, message("the input"), compile_context.context()},
@@ -212,16 +226,12 @@ Status CLStandardize::validate(const ITensorInfo *input, const ITensorInfo *mask
                                const StandardizeInfo &info)
 {
     ARM_COMPUTE_RETURN_ON_ERROR(validate_statistics(name, {input, nullptr, mask}, request_for(info)));
-    const DataType type = input->data_type();
-    ARM_COMPUTE_RETURN_ERROR_ON_MSG(
-        data_size_from_type(type) > 2 && type != DataType::F32,
-        message("the input is " + string_from_data_type(type) + "; it must be U8, S8, U16, S16, F16 or F32"));
     ARM_COMPUTE_RETURN_ERROR_ON_MSG(uint64_t{input->tensor_shape().total_size_lower(2)} > INT32_MAX ||
                                         uint64_t{input->tensor_shape().total_size_upper(2)} * input->num_channels() >
                                             INT32_MAX,
                                     message("the input is " + to_string(input->tensor_shape()) +
                                             "; an image's pixels, and all images' channels, must be fewer than 2^31"));
-    ARM_COMPUTE_RETURN_ON_ERROR(validate_given(info, input->num_channels(), mask != nullptr));
+    ARM_COMPUTE_RETURN_ON_ERROR(validate_given(info, *input, mask != nullptr));
     ARM_COMPUTE_RETURN_ERROR_ON_MSG(output == nullptr, message("the output is null"));
     ARM_COMPUTE_RETURN_ERROR_ON_MSG(output == input || output == mask, message("the output needs a tensor of its own"));
     return validate_output(*input, completed(*output, *input, info.layout), info.layout);

@@ -8,6 +8,8 @@
 #include "src/core/CL/kernels/CLPatchAverageKernel.h"
 #include "src/core/CL/kernels/ConfiguredTensor.h"
 #include "src/core/CL/kernels/statistics/StatisticsInputs.h"
+#include "src/core/CL/kernels/video/PatchSearchPlan.h"
+#include "src/runtime/CL/ConstantBuffer.h"
 #include "src/runtime/CL/SameContext.h"
 #include "src/runtime/CL/video/PatchSearchEngine.h"
 
@@ -38,6 +40,7 @@ PatchSearchInfo search_for(const VideoDenoiseInfo &info)
     search.step = info.step;
     search.best = info.best;
     search.ties = PatchTies::SmallestDisplacement;
+    search.holds_integers = info.holds_integers;
     return search;
 }
 
@@ -69,9 +72,8 @@ Status validate_denoise(const ITensorInfo *video, const ITensorInfo *output, con
     ARM_COMPUTE_RETURN_ON_ERROR(validate_video(video));
     ARM_COMPUTE_RETURN_ERROR_ON_MSG(output == nullptr, "the output is null");
     const double sigma = info.sigma.value_or(0);
-    ARM_COMPUTE_RETURN_ERROR_ON_MSG(!(sigma >= 0 && sigma <= FLT_MAX),
-                                    "sigma is " + text_of(sigma) +
-                                        "; it must be at least 0, and within the range of F32");
+    ARM_COMPUTE_RETURN_ERROR_ON_MSG(!(sigma >= 0 && std::isfinite(sigma)),
+                                    "sigma is " + text_of(sigma) + "; it must be finite and at least 0");
     ARM_COMPUTE_RETURN_ERROR_ON_MSG(!(info.strength > 0 && info.strength <= FLT_MAX),
                                     "the strength is " + text_of(info.strength) +
                                         "; it must be above 0, and within the range of F32");
@@ -176,9 +178,11 @@ std::unique_ptr<Configuration> CLVideoDenoise::Impl::make(const CLCompileContext
     const TensorInfo padded = padded_info(*video.tensor()->info(), info);
     c.passes[0].frames.allocator()->init(padded);
     c.passes[1].frames.allocator()->init(frames_like(padded, 1));
+    const cl::Buffer scale = CLMemory(_context, PatchSearchPlan::scale_bytes, 1).cl_buffer();
     for (Pass &pass : c.passes)
     {
-        pass.search.configure(compile_context, {&pass.frames, nullptr, &c.positions, &c.distances}, search_for(info));
+        pass.search.configure(compile_context, {&pass.frames, nullptr, &c.positions, &c.distances, nullptr, scale},
+                              search_for(info));
         pass.frames.allocator()->allocate();
     }
     c.positions.allocator()->allocate();
@@ -186,17 +190,15 @@ std::unique_ptr<Configuration> CLVideoDenoise::Impl::make(const CLCompileContext
     c.pad.configure(compile_context, &c.passes[0].frames);
     c.bad_values.configure(compile_context, video.tensor());
 
-    c.sigma = CLMemory(_context, 1, sizeof(cl_float)).cl_buffer();
-    if (info.sigma)
-    {
-        check_cl(scheduler_of(_context).queue().enqueueFillBuffer(c.sigma, static_cast<cl_float>(*info.sigma), 0,
-                                                                  sizeof(cl_float)),
-                 "upload the noise level");
-    }
-    else
+    NoiseLevel given{};
+    given.value = static_cast<cl_float>(std::frexp(info.sigma.value_or(0), &given.exponent));
+    c.sigma = constant_buffer(compile_context, std::vector{given});
+    if (!info.sigma)
     {
         const CLMemory bins(_context, CLNoiseLevelKernel::bins_bytes, 1);
-        c.estimate.configure(compile_context, video.tensor(), bins.cl_buffer(), c.sigma);
+        c.estimate.configure(compile_context, video.tensor(),
+                             info.holds_integers && padded.data_type() == DataType::F64, scale, bins.cl_buffer(),
+                             c.sigma);
     }
 
     const CLMemory shares(_context, c.positions.info()->tensor_shape().total_size(), CLPatchAverageKernel::share_bytes);
@@ -204,7 +206,8 @@ std::unique_ptr<Configuration> CLVideoDenoise::Impl::make(const CLCompileContext
     {
         ICLTensor *result = i == 0 ? &c.passes[1].frames : output;
         c.passes[i].average.configure(
-            compile_context, {&c.passes[i].frames, &c.positions, &c.distances, result, c.sigma, shares.cl_buffer()},
+            compile_context,
+            {&c.passes[i].frames, &c.positions, &c.distances, result, c.sigma, scale, shares.cl_buffer()},
             search_for(info), weighting_of(i, info));
     }
     return next;
@@ -237,12 +240,12 @@ void CLVideoDenoise::Impl::denoise(Configuration &c, size_t number) const
     c.pad.set_frames(c.video.tensor(), around, 0);
     scheduler.enqueue(c.pad, false);
     c.bad_values.fill(scheduler.queue(), around, &c.passes[0].frames);
+    c.passes[0].search.run(own, {0, around.count()});
     if (!c.info.sigma)
     {
         c.estimate.set_frame(number);
         scheduler.enqueue(c.estimate, false);
     }
-    c.passes[0].search.run(own, {0, around.count()});
     c.passes[0].average.set_frames(own, 0);
     scheduler.enqueue(c.passes[0].average, false);
     c.passes[1].search.run(0);
@@ -256,10 +259,10 @@ double CLVideoDenoise::Impl::sigma() const
 {
     ARM_COMPUTE_ERROR_ON_MSG(!configuration.is_configured() || !configuration->has_run,
                              name + std::string(": there is no noise level; call run() before sigma()"));
-    cl_float level = 0;
+    NoiseLevel level{};
     check_cl(scheduler_of(_context).queue().enqueueReadBuffer(configuration->sigma, CL_TRUE, 0, sizeof(level), &level),
              "read the noise level");
-    return configuration->info.sigma.value_or(level);
+    return configuration->info.sigma.value_or(std::ldexp(double{level.value}, level.exponent));
 }
 
 CLVideoDenoise::CLVideoDenoise(CLRuntimeContext *context) : _impl(std::make_unique<Impl>(name, context))

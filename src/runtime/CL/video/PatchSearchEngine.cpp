@@ -31,8 +31,10 @@ void PatchSearchEngine::configure(const CLCompileContext &compile_context, const
     const ICLTensor *video = tensors.video.tensor();
     const PatchSearchOperands<ITensorInfo> infos{info_of(video), info_of(tensors.flow), info_of(tensors.positions),
                                                  info_of(tensors.distances), info_of(tensors.indices)};
-    ARM_COMPUTE_ERROR_THROW_ON(named(_name, validate_patch_search(infos, info)));
-    const PatchSearchProblem problem(*infos.video, info, infos.flow);
+    const bool keeps_scale = tensors.scale() != nullptr;
+    ARM_COMPUTE_ERROR_THROW_ON(named(_name, validate_patch_search(infos, info, keeps_scale)));
+    PatchSearchProblem problem(*infos.video, info, infos.flow);
+    problem.keeps_scale = keeps_scale;
     check_same_context(_name, compile_context, _context);
     check_capacity(tensors.video, problem.reach);
     initialise(compile_context, {{tensors.positions, problem.positions_info()},
@@ -51,7 +53,9 @@ void PatchSearchEngine::configure(const CLCompileContext &compile_context, const
         {
             const uint64_t bytes = next->kernel.scratch_bytes().at(i);
             check_fits(target, bytes, "the search's scratch");
-            buffers[i] = CLMemory(_context, static_cast<size_t>(bytes), 1).cl_buffer();
+            buffers[i] = i == CLPatchSearchKernel::Range && problem.keeps_scale
+                             ? tensors.scale
+                             : CLMemory(_context, static_cast<size_t>(bytes), 1).cl_buffer();
             next->scratch_bytes += static_cast<size_t>(bytes);
         }
         next->kernel.set_scratch(scheduler_of(_context).queue(), buffers);

@@ -18,6 +18,8 @@ struct PatchSearchTensors
     ICLTensor *positions{nullptr};
     ICLTensor *distances{nullptr};
     ICLTensor *indices{nullptr};
+    /** Gets each run's Scale, of cl_kernels/video/scale.h. Float distances are then F32 in its units. */
+    cl::Buffer scale{};
 };
 
 /** A patch search with its scratch: what CLPatchSearch and CLVideoDenoise run. */

@@ -82,12 +82,21 @@ INLINE sum_t add_distance(sum_t sum, operand_t a, operand_t b)
 /* The sum plus the distance of two pixels. Channels are added up first, which keeps chains of roundings short. */
 INLINE sum_t add_pixel(sum_t sum, const operand_t own[PLANES], global const staged_t *other, int plane_pitch)
 {
-    sum_t pixel = PLANES == 1 ? sum : EMPTY_SUM;
-    UNROLL for (int plane = 0; plane < PLANES; ++plane)
+    sum_t pixel = PLANES == PARTS ? sum : EMPTY_SUM;
+    UNROLL for (int plane = 0; plane < PLANES; plane += PARTS)
     {
+#ifdef SPLIT
+        operand_t difference = EMPTY_SUM;
+        UNROLL for (int part = 0; part < PARTS; ++part)
+        {
+            difference += own[plane + part] - load_operands(other + (plane + part) * plane_pitch);
+        }
+        pixel = add_distance(pixel, difference, (operand_t)0);
+#else
         pixel = add_distance(pixel, own[plane], load_operands(other + plane * plane_pitch));
+#endif
     }
-    return PLANES == 1 ? pixel : sum + pixel;
+    return PLANES == PARTS ? pixel : sum + pixel;
 }
 
 INLINE rank_t rank_of(SUM sum)

@@ -2,6 +2,7 @@
  *
  * -DCHANNELS  1 to 4
  * -DBYTES, -DSHORTS, -DWORDS, -DFLOATS or -DHALVES  what is stored. Signed integers are offset to unsigned.
+ * -DSPLIT     each F64 is stored as the three floats of parts_of() in video/value.h, in a plane each
  * -DSTRIPS    frames are cut into strips of 32 columns, so that a column's rows lie a constant distance apart.
  *             Bytes are then packed into words: a pixel's channels, or a grey pixel and the three below it.
  *             Without it, each row holds its channels one after another.
@@ -13,11 +14,17 @@
 
 #include "video/job.h"
 
+#ifdef SPLIT
+#define PARTS 3
+#else
+#define PARTS 1
+#endif
+
 #if defined(BYTES) && defined(STRIPS)
 #define PACKED
 #define PLANES 1
 #else
-#define PLANES CHANNELS
+#define PLANES (CHANNELS * PARTS)
 #endif
 
 #if defined(PACKED) || defined(WORDS)

@@ -52,7 +52,9 @@ PatchSearchPlan::PatchSearchPlan(const PatchSearchProblem &problem, const CLDevi
 PatchSearchPlan::Arithmetic PatchSearchPlan::arithmetic_for(const PatchSearchProblem &problem,
                                                             const CLDeviceDescription &device)
 {
-    if (problem.info.half_precision && device.fp16)
+    const size_t bytes = data_size_from_type(problem.data_type);
+    // Halves are made from floats, which would lose the small differences of wider types.
+    if (problem.info.half_precision && device.fp16 && (bytes <= 2 || problem.data_type == DataType::F32))
     {
         return Arithmetic::Halves;
     }
@@ -60,7 +62,6 @@ PatchSearchPlan::Arithmetic PatchSearchPlan::arithmetic_for(const PatchSearchPro
     {
         return Arithmetic::Floats;
     }
-    const size_t bytes = data_size_from_type(problem.data_type);
     return bytes == 1 ? Arithmetic::Bytes : (bytes == 2 ? Arithmetic::Shorts : Arithmetic::Words);
 }
 
@@ -130,7 +131,7 @@ bool PatchSearchPlan::may_slide() const
     const bool has_words = _arithmetic == Arithmetic::Floats || _arithmetic == Arithmetic::Words;
     // Both passes for the K best must have one tile, and the first loses more in a low one than the second gains.
     const bool pays = !info.best || !has_narrow_patch();
-    return _tuning.tiles.run != 0 && pays && has_words && info.step == 1 && _problem.channels == 1;
+    return _tuning.tiles.run != 0 && pays && has_words && info.step == 1 && pixel_words() == 1;
 }
 
 bool PatchSearchPlan::slides() const
@@ -141,6 +142,16 @@ bool PatchSearchPlan::slides() const
 bool PatchSearchPlan::is_half() const
 {
     return _arithmetic == Arithmetic::Halves;
+}
+
+bool PatchSearchPlan::is_scaled() const
+{
+    return _arithmetic == Arithmetic::Floats && _problem.data_type != DataType::F16;
+}
+
+bool PatchSearchPlan::is_split() const
+{
+    return _problem.data_type == DataType::F64;
 }
 
 size_t PatchSearchPlan::group_size() const
@@ -172,9 +183,14 @@ size_t PatchSearchPlan::tile_rows() const
     return _shared ? _shared->rows : _side;
 }
 
+size_t PatchSearchPlan::pixel_words() const
+{
+    return _problem.channels * (is_split() ? 3 : 1);
+}
+
 size_t PatchSearchPlan::planes() const
 {
-    return _shared && _arithmetic == Arithmetic::Bytes ? 1 : _problem.channels;
+    return _shared && _arithmetic == Arithmetic::Bytes ? 1 : pixel_words();
 }
 
 size_t PatchSearchPlan::column_words() const
@@ -209,7 +225,7 @@ unsigned PatchSearchPlan::tag_bits() const
 CLBuildOptions PatchSearchPlan::staged_options() const
 {
     constexpr std::array<const char *, 5> names{"-DBYTES", "-DSHORTS", "-DWORDS", "-DFLOATS", "-DHALVES"};
-    CLBuildOptions options = report_options();
+    CLBuildOptions options = rank_options();
     options.add_option(names.at(static_cast<size_t>(_arithmetic)));
     options.add_option(define("CHANNELS", _problem.channels));
     options.add_option_if(shares_tiles(), "-DSTRIPS");
@@ -256,9 +272,18 @@ CLBuildOptions PatchSearchPlan::search_options() const
 
 CLBuildOptions PatchSearchPlan::report_options() const
 {
+    CLBuildOptions options = rank_options();
+    options.add_option_if(_arithmetic != Arithmetic::Bytes && _arithmetic != Arithmetic::Shorts, "-DFLOAT_RANKS");
+    options.add_option_if(is_scaled(), "-DSCALED");
+    return options;
+}
+
+CLBuildOptions PatchSearchPlan::rank_options() const
+{
     CLBuildOptions options;
     options.add_option_if(_arithmetic == Arithmetic::Shorts, "-DWIDE_DISTANCES");
     options.add_option_if(is_half(), "-DHALVES");
+    options.add_option_if(is_split(), "-DSPLIT");
     return options;
 }
 
@@ -358,14 +383,14 @@ std::vector<PatchSearchPlan::Launch> PatchSearchPlan::launches(Sweep sweep, size
     else if (_shared)
     {
         steps = divide_up(frames * window * window, collects() ? dealt_parts() : 1);
-        step_work = _shared->group * height * _problem.channels;
+        step_work = _shared->group * height * pixel_words();
         step_loops = 2 * _shared->segment;
     }
     else
     {
         const uint64_t insertion = _problem.info.best.value_or(1) + 1;
         steps = frames * window * divide_up(window, lanes());
-        step_work = height * height * lanes() * _problem.channels;
+        step_work = height * height * lanes() * pixel_words();
         step_loops = height * height / 2 + _side * _side * (lanes() * insertion + 4);
     }
 

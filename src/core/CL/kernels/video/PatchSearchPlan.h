@@ -38,6 +38,9 @@ public:
         Sliding
     };
 
+    /** Of Scale in cl_kernels/video/scale.h. */
+    static constexpr size_t scale_bytes = sizeof(uint32_t) * (2 + 2 * 272);
+
     /** The kernels' own limit on a work-group is @p max_group. */
     PatchSearchPlan(const PatchSearchProblem &problem, const CLDeviceDescription &device,
                     const PatchSearchTuning &tuning, size_t max_group);
@@ -49,6 +52,10 @@ public:
     /** Whether columns slide down the window, as in cl_kernels/video/sliding.h. The pass for the bounds never does. */
     bool slides() const;
     bool is_half() const;
+    /** Whether the frames are brought into a float's range, as cl_kernels/patch_scale.cl does. */
+    bool is_scaled() const;
+    /** Whether each value is staged as three floats. */
+    bool is_split() const;
     size_t group_size() const;
 
     /** The kernel that fills the lists, or when collecting, finds the winners that give the bounds. */
@@ -107,9 +114,11 @@ private:
     bool has_narrow_patch() const;
     bool may_slide() const;
     size_t most_thinning() const;
+    CLBuildOptions rank_options() const;
     CLBuildOptions staged_options() const;
     size_t span(size_t queries) const;
     size_t tile_rows() const;
+    size_t pixel_words() const;
     size_t planes() const;
     size_t column_words() const;
     size_t lanes() const;

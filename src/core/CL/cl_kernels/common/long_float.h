@@ -1,0 +1,67 @@
+/* Floating point of 62 bits and unlimited range, in integer arithmetic.
+ *
+ * It stands in for doubles on every device. Unlike the Real of common/real.h, it is quick enough for each pixel.
+ */
+#ifndef CLSTAT_LONG_FLOAT_H
+#define CLSTAT_LONG_FLOAT_H
+
+#include "common/helpers.h"
+
+/* significand * 2^exponent. The significand's magnitude is below 2^62. Mirrored in CLStandardizeKernel.h. */
+typedef struct
+{
+    long significand;
+    int exponent;
+} LongFloat;
+
+// Below that of any other number, so that adding 0 costs no bits.
+#define EXPONENT_OF_ZERO (-(1 << 20))
+
+/* value * 2^exponent, with its leading bit at bit 61. */
+INLINE LongFloat long_float(long value, int exponent)
+{
+    const int shift = (int)clz(abs(value)) - 2;
+    const LongFloat x = {shift < 0 ? value / 2 : (long)((ulong)value << shift),
+                         value == 0 ? EXPONENT_OF_ZERO : exponent - shift};
+    return x;
+}
+
+/* a + b * sign. It is exact if numbers of up to 61 bits cancel, and else truncated. */
+INLINE LongFloat add_long_floats(LongFloat a, LongFloat b, int sign)
+{
+    const int exponent = max(a.exponent, b.exponent);
+    const long x = a.significand >> min(exponent - a.exponent, 63);
+    const long y = b.significand >> min(exponent - b.exponent, 63);
+    return long_float(sign < 0 ? x - y : x + y, exponent);
+}
+
+INLINE LongFloat multiply_long_floats(LongFloat a, LongFloat b)
+{
+    const long magnitude = mul_hi(abs(a.significand) << 1, abs(b.significand) << 1);
+    return long_float((a.significand ^ b.significand) < 0 ? -magnitude : magnitude, a.exponent + b.exponent + 62);
+}
+
+/* The bits of the nearest IEEE float of 16, 32 or 64 bits, which may be subnormal or infinite. */
+INLINE ulong nearest_bits(LongFloat x, const int bits)
+{
+    const int fraction_bits = bits == 16 ? 10 : (bits == 32 ? 23 : 52);
+    const int bias = (1 << (bits - fraction_bits - 2)) - 1;
+    const int field = x.exponent + 61 + bias;
+    const int dropped = min(61 - fraction_bits + max(1 - field, 0), 63);
+    const ulong magnitude = abs(x.significand);
+    const ulong rounded = (magnitude + (1UL << (dropped - 1)) - 1 + (magnitude >> dropped & 1)) >> dropped;
+    // The leading bit adds 1 to the exponent field, and a subnormal has none.
+    const ulong sum = ((ulong)clamp(field - 1, 0, 2 * bias) << fraction_bits) + rounded;
+    return min(sum, (ulong)(2 * bias + 1) << fraction_bits) | (ulong)(x.significand < 0) << (bits - 1);
+}
+
+/* value * 2^exponent, of a finite value. */
+INLINE LongFloat long_float_of_float(float value, int exponent)
+{
+    const uint bits = as_uint(value) & 0x7FFFFFFFu;
+    const int scale = max((int)(bits >> 23), 1) - 1;
+    const long significand = bits - ((uint)scale << 23);
+    return long_float(as_int(value) < 0 ? -significand : significand, scale - 149 + exponent);
+}
+
+#endif

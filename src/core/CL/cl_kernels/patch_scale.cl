@@ -1,0 +1,190 @@
+/* Chooses the exponent of video/scale.h, and stages F32 or F64 frames with it. The options are patch_stage.cl's.
+ *
+ * The range of the values would not do: an offset or one no-data value would decide it. So short runs of pixels vote
+ * for the sizes of their differences. For ordinary F32, which stage_frames has staged, these kernels return at once.
+ */
+#include "video/scale.h"
+#include "video/staged.h"
+#include "video/value.h"
+
+#define BIN_OF_ONE (SCALE_BINS / 2)
+// Differences within this many bins of 1 leave room for smaller ones beside them, and for sums of their squares.
+#define REACH 6
+// A float keeps nothing of a value that is this many powers of two below another.
+#define UNLIKE 24
+
+INLINE bool needs_votes(global const Scale *scale)
+{
+    return ELEMENT_BITS == 64 || scale->is_unusual != 0;
+}
+
+/* The power of two at or below |x|, of the x with this magnitude. */
+INLINE int place_of(number_t magnitude)
+{
+    return exponent_of(magnitude) + (int)(8 * sizeof(number_t) - 1 - clz(significand_of(magnitude))) - FRACTION_BITS;
+}
+
+/* The least and the greatest bin that were seen, each of like values and of unlike ones. */
+typedef struct
+{
+    int2 least;
+    int2 most;
+} Seen;
+
+/* A step to a far larger value may be one to no data, so it says only that the smaller value is there. */
+INLINE void see_pair(Seen *seen, number_t a, number_t b)
+{
+    const number_t large = max(magnitude_of(a), magnitude_of(b));
+    const number_t small = min(magnitude_of(a), magnitude_of(b));
+    if (!is_finite(large) || order_of(a) == order_of(b))
+    {
+        return;
+    }
+    const bool is_step = small == 0 || place_of(large) - place_of(small) > UNLIKE;
+    int place = place_of(is_step && small != 0 ? small : large);
+    if (!is_step && !is_negative(a ^ b))
+    {
+        const int bits_apart = (int)(8 * sizeof(number_t) - 1 - clz(large - small));
+        place = min(place, exponent_of(large) - FRACTION_BITS + bits_apart);
+    }
+    const int bin = (place + BIN_OF_ONE * BIN_WIDTH) / BIN_WIDTH;
+    seen->least = min(seen->least, is_step ? (int2)(SCALE_BINS, bin) : (int2)(bin, SCALE_BINS));
+    seen->most = max(seen->most, is_step ? (int2)(0, bin) : (int2)(bin, 0));
+}
+
+/* A work-item compares a run of a column with the pixels above, to the left, and in the frame before. */
+kernel void vote_on_scale(Job job, Video video, global const uchar *restrict frames, global Scale *scale, int run)
+{
+    const int x = get_global_id(0);
+    const int first = get_global_id(1) * run;
+    const int frame = job.first_frame + get_global_id(2);
+    if (x >= job.width || !needs_votes(scale))
+    {
+        return;
+    }
+    const bool is_whole = is_aligned(frames, &video.layout, ELEMENT_BYTES);
+    Seen seen = {(int2)SCALE_BINS, (int2)0};
+    NO_UNROLL for (int i = 0; i < min(run, job.height - first) * CHANNELS; ++i)
+    {
+        const int y = first + i / CHANNELS;
+        global const uchar *channel = frames + i % CHANNELS * ELEMENT_BYTES;
+        const element_t own = load_element(channel + pixel_in(&video, x, y, frame), is_whole);
+        NO_UNROLL for (int axis = 0; axis < 3; ++axis)
+        {
+            const ulong other = pixel_in(&video, max(x - (axis == 0), 0), max(y - (axis == 1), 0),
+                                         max(frame - (axis == 2), job.first_frame));
+            see_pair(&seen, own, load_element(channel + other, is_whole));
+        }
+    }
+    const int kind = seen.most.x != 0 ? 0 : 1;
+    if (seen.most.x != 0 || seen.most.y != 0)
+    {
+        atomic_inc(&scale->votes[kind][kind == 0 ? seen.least.x : seen.least.y]);
+        atomic_inc(&scale->votes[kind][kind == 0 ? seen.most.x : seen.most.y]);
+    }
+}
+
+INLINE ulong votes_in(global const uint *votes, int first, int end)
+{
+    ulong total = 0;
+    NO_UNROLL for (int bin = first; bin < end; ++bin)
+    {
+        total += votes[bin];
+    }
+    return total;
+}
+
+/* If not all differences fit one scale, the ordinary ones come first, and else the largest; unless they are rare. */
+INLINE int elected_exponent(global const uint *votes)
+{
+    const ulong few = votes_in(votes, 0, SCALE_BINS) / 16;
+    const int2 ordinary = (int2)(BIN_OF_ONE - REACH, BIN_OF_ONE + REACH);
+    int low = ordinary.x;
+    int high = ordinary.y - 1;
+    if (votes_in(votes, ordinary.x, ordinary.y) > few)
+    {
+        for (; votes[low] == 0; ++low)
+        {
+        }
+        for (; votes[high] == 0; --high)
+        {
+        }
+    }
+    else
+    {
+        high = SCALE_BINS;
+        for (ulong above = 0; above <= few && high > 0; above += votes[high])
+        {
+            --high;
+        }
+        low = high;
+    }
+    // No difference is as small as the first bin's.
+    if (low == 0)
+    {
+        return 0;
+    }
+
+    for (int bin = high + 1; bin < min(low + 2 * REACH, SCALE_BINS); ++bin)
+    {
+        high = votes[bin] != 0 ? bin : high;
+    }
+    for (int bin = low - 1; bin > max(high - 2 * REACH, 0); --bin)
+    {
+        low = votes[bin] != 0 ? bin : low;
+    }
+    const int centred = (2 * BIN_OF_ONE - low - high - 1) * BIN_WIDTH / 2;
+    // F32 is also scaled by multiplying with one float.
+    const int most = ELEMENT_BITS == 32 ? 126 : INT_MAX;
+    return low >= ordinary.x && high < ordinary.y ? 0 : clamp(centred, -most, most);
+}
+
+/* One work-item. Steps decide only where nothing else differs, as in a drawing on black. */
+kernel void choose_scale(global Scale *scale)
+{
+    if (!needs_votes(scale))
+    {
+        scale->exponent = 0;
+        return;
+    }
+    scale->exponent = elected_exponent(scale->votes[votes_in(scale->votes[0], 0, SCALE_BINS) != 0 ? 0 : 1]);
+    scale->is_unusual = 0;
+    for (int bin = 0; bin < SCALE_BINS; ++bin)
+    {
+        scale->votes[0][bin] = 0;
+        scale->votes[1][bin] = 0;
+    }
+}
+
+/* A work-item takes a run of a column. */
+kernel void stage_scaled(Job job, Video video, global const uchar *restrict frames, global staged_t *restrict staged,
+                         global const Scale *scale, int run)
+{
+    const int x = get_global_id(0);
+    const int first = get_global_id(1) * run;
+    const int slot = get_global_id(2);
+    const int exponent = scale->exponent;
+    const bool is_staged = ELEMENT_BITS == 32 && exponent == 0;
+    if (x >= job.width || is_staged)
+    {
+        return;
+    }
+    const bool is_whole = is_aligned(frames, &video.layout, ELEMENT_BYTES);
+    NO_UNROLL for (int i = 0; i < min(run, job.height - first) * CHANNELS; ++i)
+    {
+        const int y = first + i / CHANNELS;
+        const int channel = i % CHANNELS;
+        const element_t element =
+            load_element(frames + pixel_in(&video, x, y, job.first_frame + slot) + channel * ELEMENT_BYTES, is_whole);
+        global staged_t *const target = staged + staged_index(&job, slot, x, y) + channel * PARTS * plane_pitch(&job);
+#if ELEMENT_BITS == 64
+        const float3 parts = parts_of(element, exponent);
+        target[0] = parts.x;
+        target[plane_pitch(&job)] = parts.y;
+        target[2 * plane_pitch(&job)] = parts.z;
+#else
+        const float scaled = significand_of(element) * 0x1p-23f * leading_unit(element, exponent);
+        *target = is_finite(element) ? scaled : as_float(element);
+#endif
+    }
+}
