@@ -1,4 +1,4 @@
-"""What the functions on images and videos share: which axes are which, and which types the device takes."""
+"""What the functions on images and videos share: which axes are which, and how values are stored."""
 
 from __future__ import annotations
 
@@ -47,23 +47,20 @@ def unmasked(a: Any, name: str) -> Operand:
     return values
 
 
-def in_types(operand: Operand, dtype: DType, types: frozenset[DType]) -> Operand:
-    """As it is if it has one of the types. Else as float32, which rounds floats but must hold integers exactly."""
-    if stored_type(operand) in types and isinstance(operand, DeviceArray):
-        return operand
-    values = storable(on_host(operand))
-    if values.dtype in types:
-        return values
-    with np.errstate(over="raise"):
-        try:
-            rounded = values.astype(np.float32)
-        except FloatingPointError:
-            raise OverflowError("this function works in float32, and the data goes beyond that; scale it") from None
-    if dtype.kind != "f" and not np.array_equal(rounded, values):
-        raise OverflowError(
-            "this function works in float32, which cannot hold these integers; accept rounding with astype('float32')"
-        )
-    return rounded
+def readable(operand: Operand) -> Operand:
+    return operand if isinstance(operand, DeviceArray) else storable(operand)
+
+
+def for_any_values(operand: Operand) -> Operand:
+    """As `readable`, but 64-bit integers are stored alike whatever their values, so that others can join them."""
+    if operand.dtype.itemsize < 8 or stored_type(operand) == np.float64:
+        return readable(operand)
+    return storable(on_host(operand)).astype(np.float64, copy=False)
+
+
+def holds_integers(operand: Operand) -> bool:
+    """The library cannot tell by itself, where it is given 64-bit integers as float64."""
+    return operand.dtype.kind != "f"
 
 
 def by_pixel(where: Any, size: Shape, has_channels: bool) -> Any:

@@ -9,14 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from . import _native
-from ._images import as_frames, by_pixel, ends_in_channels, in_types, with_adjacent_channels
+from ._images import as_frames, by_pixel, ends_in_channels, with_adjacent_channels
 from ._inputs import Operand, inputs_of, on_host, shape_of, storable
 from ._layout import Layout, dense_strides
 from ._plans import Plan, execute, options_for, pixels_of, strides_of, tensor_of
 from ._reductions import selection
 from ._types import Data, DType, NanPolicy, Options, Range, Result, Shape
-
-_TYPES = frozenset(map(np.dtype, ["u1", "i1", "u2", "i2", "f2", "f4"]))
 
 
 def _plan(
@@ -51,7 +49,7 @@ def standardize(
     """`(a - mean) / std` for each channel of each image. A deviation of 0 gives zeros.
 
     Args:
-        a: [frames,] height, width [, channels], with up to 4 channels. float64 is rounded to float32.
+        a: [frames,] height, width [, channels], with up to 4 channels.
         mean, std: One for each channel, or one for all. By default each image's own, over the selected values.
         dtype: float32 or float16.
         channels_first: Whether the result has its channels before height and width.
@@ -68,8 +66,7 @@ def standardize(
     has_channels = ends_in_channels(shape, has_channels)
     inputs = inputs_of(a, by_pixel(where, shape[-3:-1], has_channels))
     context = inputs.context
-    data = in_types(inputs.data, inputs.dtype, _TYPES)
-    operands = {"data": with_adjacent_channels(as_frames(data, has_channels))}
+    operands = {"data": with_adjacent_channels(as_frames(inputs.data, has_channels))}
     if inputs.mask is not None and (mean is None or where is not None):
         mask = as_frames(inputs.mask, has_channels)
         if mask.shape[-1] != 1:

@@ -7,11 +7,20 @@ from collections.abc import Mapping
 import numpy as np
 
 from . import _native
-from ._images import as_frames, ends_in_channels, in_types, retyped, unmasked, with_adjacent_channels
+from ._images import (
+    as_frames,
+    ends_in_channels,
+    for_any_values,
+    holds_integers,
+    readable,
+    retyped,
+    unmasked,
+    with_adjacent_channels,
+)
 from ._inputs import Operand, context_of, on_host, resident, storable, stored_type
 from ._layout import Layout, dense_strides
+from ._matching import DEFAULTS, Matches, check_video_shape
 from ._plans import Plan, execute, pixels_of
-from ._search import DEFAULTS, VIDEO_TYPES, Matches, check_video_shape
 from ._types import Data, Options, Result, Shape
 
 
@@ -65,7 +74,7 @@ def gather_patches(
         if places.dtype != np.int32 and not -(2**31) <= int(places.min()) <= int(places.max()) < 2**31:
             raise OverflowError("a position does not fit int32, so it cannot be one that patch_search gave")
         places = storable(places.astype(np.int32, copy=False))
-    frames = as_frames(storable(values) if isinstance(values, np.ndarray) else values, values.ndim == 4)
+    frames = as_frames(for_any_values(values) if fill_value else readable(values), values.ndim == 4)
     operands = {"video": with_adjacent_channels(frames), "positions": with_adjacent_channels(places)}
     options = ("patch", patch), ("width", width), ("fill_value", fill_value), ("channels_first", channels_first)
     features = execute(_plan_gather, context, operands, (options,), on_device=on_device)[1][0]
@@ -100,7 +109,7 @@ def denoise(
     """Non-local means of a video or an image. The result has its shape and type.
 
     Args:
-        video: [frames,] height, width [, channels], with up to 4 channels. float64 is denoised as float32.
+        video: [frames,] height, width [, channels], with up to 4 channels.
         sigma: The deviation of the noise, which is taken to be white. By default each frame's is estimated.
         strength: Above 1, less similar patches count too, which removes more noise and more detail.
         patch, window, past, future, step, best: As in `patch_search`. The step is at most the patch.
@@ -110,10 +119,10 @@ def denoise(
     values = unmasked(video, "the video")
     shape, dtype = values.shape, values.dtype.newbyteorder("=")
     context = context_of(values)
-    frames = as_frames(in_types(values, dtype, VIDEO_TYPES), ends_in_channels(shape, has_channels))
+    frames = as_frames(readable(values), ends_in_channels(shape, has_channels))
     operands = {"video": resident(context, with_adjacent_channels(frames))}
     sizes = {"patch": patch, "window": window, "past": past, "future": future, "step": step, "best": best}
-    options = ("sigma", sigma), ("strength", strength), *sizes.items()
+    options = ("sigma", sigma), ("strength", strength), ("holds_integers", holds_integers(values)), *sizes.items()
     if on_device or len(frames) <= 1:
         request = len(frames), shape, options
         return retyped(execute(_plan_denoise, context, operands, request, on_device=on_device)[1][0], dtype)

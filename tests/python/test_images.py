@@ -80,11 +80,38 @@ def test_results_on_the_device_outlive_later_calls():
     assert [view.get().tolist() for view in views] == [[value - 2] * 2 for value in range(6)]
 
 
-def test_standardizing_converts_only_what_it_can():
-    assert clstat.standardize([[1, 3], [1, 3]], 2, 1).tolist() == [[-1, 1], [-1, 1]]
-    with pytest.raises(OverflowError, match="float32"):
-        clstat.standardize([[2**24 + 1, 3]])
-    with pytest.raises(OverflowError, match="float32"):
-        clstat.standardize([[1e300, 3]])
+@pytest.mark.parametrize(
+    "dtype, level, unit",
+    [
+        ("f8", 2459000.5, 2**-12),
+        ("f8", 0, 2.0**-660),
+        ("f8", 0, 2.0**1016),
+        ("f8", 0, 2.0**-1074),
+        ("i4", -(10**9), 1),
+        ("i8", 10**15, 1),
+    ],
+)
+def test_standardizing_loses_nothing_to_an_offset_or_a_unit(rng, dtype, level, unit):
+    steps = rng.integers(-99, 100, (9, 11))
+    values = (level + steps * unit).astype(dtype)
+    assert_array_equal(clstat.standardize(values), ((steps - steps.mean()) / steps.std()).astype("f4"), strict=True)
+    assert_array_equal(clstat.standardize(values, level + 7 * unit, 3 * unit), ((steps - 7) / 3).astype("f4"))
+
+
+def test_standardizing_dates(rng):
+    dates = 2459000.5 + rng.normal(0, 0.01, (9, 11))
+    days = dates - 2459000.5
+    assert_array_equal(clstat.standardize(dates), ((days - days.mean()) / days.std()).astype("f4"))
+    mean, std = 2459000.500123456, 0.0098765432101
+    assert_array_equal(clstat.standardize(dates, mean, std), ((dates - mean) / std).astype("f4"))
+
+
+def test_standardizing_selects_among_the_values_as_they_are():
+    values = 10**9 + np.array([[1, 3, 4], [1, 3, 4]], "i4")
+    assert clstat.standardize(values, ignore_value=10**9 + 4).tolist() == [[-1, 1, 2]] * 2
+    assert clstat.standardize(values, valid_range=(10**9, 10**9 + 3)).tolist() == [[-1, 1, 2]] * 2
+
+
+def test_standardizing_needs_images():
     with pytest.raises(ValueError, match="height, width"):
         clstat.standardize([1.0, 2.0])

@@ -1,9 +1,10 @@
 """Patch search, gathering and denoising."""
 
 import clstat
+import dask.array as da
 import numpy as np
 import pytest
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
 from patches import SEARCH, assert_same_matches, brute_force
 from support import full_only
 
@@ -32,6 +33,44 @@ def test_frame_by_frame_gives_the_same(video):
         with pytest.raises(ValueError, match="the stream's are uint8"):
             stream.push(video[0, 1:])
         assert_same_matches(map(np.stack, zip(*rest, *stream.finish())), expected)
+
+
+@pytest.mark.parametrize(
+    "dtype, level, unit",
+    [
+        ("f8", 1e15, 1),
+        ("f8", 0, 2.0**-83),
+        ("f8", 0, 2.0**700),
+        ("f4", 0, 2.0**-83),
+        ("f4", 0, 2.0**83),
+        ("i8", 10**15, 1),
+    ],
+)
+def test_an_offset_or_a_unit_changes_no_match(video, dtype, level, unit):
+    plain = clstat.patch_search(video, **SEARCH)
+    with np.errstate(over="ignore"):
+        distances = np.where(plain.positions[..., 0] < 0, np.inf, plain.distances.astype(float) * unit * unit)
+        expected = plain.positions, distances.astype("f8" if dtype == "f8" else "f4")
+    values = (level + video.astype(int) * unit).astype(dtype)
+    assert_same_matches(clstat.patch_search(values, **SEARCH), expected)
+    assert_same_matches(map(np.stack, zip(*clstat.patch_search(iter(values), **SEARCH))), expected)
+    lazy = clstat.patch_search(da.from_array(values, (5, 4, 11)), 2, **SEARCH)
+    assert lazy.distances.dtype == expected[1].dtype
+    assert_same_matches(lazy, [part[2] for part in expected])
+
+
+@pytest.mark.parametrize("dtype, level, unit", [("f8", 1e12, 1), ("f4", 0, 2.0**-100), ("i8", 10**12, 1)])
+def test_a_stream_may_change_its_level(video, dtype, level, unit):
+    frames = [*video.astype(dtype), *(level + video.astype(int) * unit).astype(dtype)]
+    found = list(clstat.patch_search(iter(frames), **SEARCH))
+    expected = clstat.patch_search(video, 2, **SEARCH).positions
+    assert_array_equal(found[2].positions, expected)
+    assert_array_equal(found[7].positions, expected + [5, 0, 0])
+
+
+def test_a_flow_is_rounded_once(video):
+    found = clstat.patch_search(video, 1, flow=[[0.5 + 1e-12, 0], [0, 0], [1e300, 0]], patch=3, window=1)
+    assert found.positions[2, 2].tolist() == [[0, 2, 3], [1, 2, 2], [-1, -1, -1]]
 
 
 def test_a_region_and_a_limit(video):
@@ -68,6 +107,28 @@ def test_gathering(rng, video):
     held = clstat.patch_search(video, 0, on_device=True, **SEARCH)
     planes = clstat.gather_patches(colour, held, channels_first=True, on_device=True, **options)
     assert_array_equal(planes.get(), expected.transpose(2, 0, 1))
+
+
+def test_gathering_fills_with_any_value_of_the_type():
+    video = np.full((1, 3, 3), 3 * 10**9)
+    features = clstat.gather_patches(video, [[[[0, 0, 0], [-1, -1, -1]]]], patch=3, fill_value=-1)
+    assert_array_equal(features, [[[3 * 10**9, -1]]], strict=True)
+
+
+def test_denoising_follows_an_offset_or_a_unit(rng):
+    noisy = rng.normal(np.where(np.arange(16) < 8, 60, 180), 10, (3, 12, 16))
+    options = {"patch": 4, "window": 5, "step": 2, "best": 8, "past": 1, "future": 1}
+    plain = clstat.denoise(noisy, **options)
+    assert plain.dtype == "f8" and (plain - noisy).std() > 5
+    assert_allclose(clstat.denoise(noisy + 1e9, **options) - 1e9, plain, rtol=0, atol=1e-3)
+    assert_allclose(clstat.denoise(noisy * 1e-25, **options) * 1e25, plain, rtol=0, atol=1e-3)
+    assert_allclose(
+        clstat.denoise(noisy * 1e200, 1e201, **options) / 1e200, clstat.denoise(noisy, 10, **options), rtol=0, atol=1e-3
+    )
+    whole = noisy.astype("i8")
+    assert_array_equal(
+        clstat.denoise(whole + 10**15, **options) - 10**15, clstat.denoise(whole, **options), strict=True
+    )
 
 
 def test_denoising(rng):

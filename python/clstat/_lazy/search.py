@@ -11,7 +11,7 @@ import dask.array as da
 import numpy as np
 
 from .._images import unmasked
-from .._search import Matches, check_video_shape, frame_number, in_reach, matches_shape, move, search_each
+from .._matching import Matches, check_video_shape, frame_number, in_reach, matches_shape, move, search_each
 from .._types import Array, Shape
 from .grids import Lazy, starts_of
 
@@ -59,8 +59,11 @@ def search_lazily(video: Lazy, frame: int | None, settings: Mapping[str, Any]) -
     runs = list(zip(cuts, cuts[1:]))
     bands, strips = _spans(starts[1], top, rows, settings), _spans(starts[2], left, columns, settings)
 
-    is_exact = video.dtype.kind != "f" and video.dtype.itemsize <= 2
-    distance_type = np.dtype(f"u{4 * video.dtype.itemsize}" if is_exact else "f4")
+    size = video.dtype.itemsize
+    if video.dtype.kind == "f":
+        distance_type = np.dtype("f8" if size == 8 else "f4")
+    else:
+        distance_type = np.dtype(f"u{4 * size}" if size <= 2 else "f4")
     positions, distances = (np.empty((len(runs), len(bands), len(strips)), object) for _ in range(2))
     for place, ((begin, end), y, x) in zip(np.ndindex(positions.shape), product(runs, bands, strips)):
         frames = in_reach(begin, end - 1, settings)

@@ -10,7 +10,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from .._images import unmasked
 from .._inputs import on_host
-from .._search import in_reach, search, settings_of
+from .._matching import in_reach, search, settings_of
 from .._types import Data
 from .._video import gather_patches
 
