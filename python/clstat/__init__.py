@@ -19,10 +19,11 @@ from ._device_array import DeviceArray
 from ._devices import Device, current_device, devices, use_device
 from ._exact import Statistics
 from ._inputs import to_device
+from ._matching import Matches
 from ._order import histogram, median, quantile
 from ._plans import clear_cache
 from ._regions import Regions, RegionStatistics, region_statistics
-from ._search import Matches, PatchSearchStream, patch_search
+from ._search import PatchSearchStream, patch_search
 from ._standardize import standardize
 from ._statistics import AxisStatistics, count_nonzero, mean, mean_std, min_max, norm, statistics, std, sum
 from ._video import denoise, gather_patches
