@@ -78,7 +78,7 @@ install_python_tools() {
         return
     fi
     echo "Installing with pip into $1: $(grep -v '^#' "$2" | xargs)" >&2
-    python3 -m venv --clear "$1" >&2
+    "$1/bin/python" -m pip --version &>/dev/null || python3 -m venv --clear "$1" >&2
     "$1/bin/python" -m pip install --quiet --disable-pip-version-check --requirement "$2" >&2
     cp "$2" "$1/requirements.txt"
 }

@@ -22,6 +22,7 @@ void CLStatisticsKernel::configure(const char *function_name, const CLCompileCon
 
     CLBuildOptions options = statistics_build_options(problem, device, tuning);
     options.add_option_if(device.coherent_memory, "-DHAND_OVER");
+    options.add_option_if(device.coherent_memory && device.warp_minimum, "-DLIGHT_FENCES");
     _kernel = create_kernel(compile_context, "statistics", options.options());
     _plan.emplace(problem, device, tuning, compile_context.max_local_workgroup_size(_kernel));
     _walk.emplace(function_name, compile_context.context(), inputs, problem);

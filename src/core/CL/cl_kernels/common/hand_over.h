@@ -1,6 +1,9 @@
 /* Lets the last work-group to finish complete a result and pass it to the host, with no second launch and no read.
  *
  * OpenCL 1.2 promises neither step. Use them only where the device's description says coherent_memory.
+ *
+ * -DINLINE_PTX     use NVIDIA's fences
+ * -DLIGHT_FENCES   and of those, the ones that GPUs before compute capability 7.0 lack
  */
 #ifndef CLSTAT_HAND_OVER_H
 #define CLSTAT_HAND_OVER_H
@@ -10,8 +13,10 @@
 /* Orders the group's accesses to global memory, up to its last barrier, for every other group. */
 INLINE void device_fence()
 {
-#ifdef INLINE_PTX
+#ifdef LIGHT_FENCES
     __asm__ volatile("fence.acq_rel.gpu;" ::: "memory");
+#elif defined(INLINE_PTX)
+    __asm__ volatile("membar.gl;" ::: "memory");
 #else
     mem_fence(CLK_GLOBAL_MEM_FENCE);
 #endif
@@ -53,8 +58,10 @@ INLINE void post_tag(global uint *place, uint tag)
     barrier(CLK_GLOBAL_MEM_FENCE);
     if (get_local_id(0) == 0)
     {
-#ifdef INLINE_PTX
+#ifdef LIGHT_FENCES
         __asm__ volatile("fence.acq_rel.sys;" ::: "memory");
+#elif defined(INLINE_PTX)
+        __asm__ volatile("membar.sys;" ::: "memory");
 #else
         mem_fence(CLK_GLOBAL_MEM_FENCE);
 #endif
