@@ -1,6 +1,6 @@
 #pragma once
 
-#include "arm_compute/core/CL/OpenCL.h"
+#include "arm_compute/core/CL/ICLTensor.h"
 
 #include <cstdint>
 #include <memory>
@@ -27,6 +27,7 @@ public:
     ~CLMemory();
 
     const cl::Buffer &cl_buffer() const;
+    const CLMemoryPlace &place() const;
     /** Null unless mapped. */
     uint8_t *mapping() const;
 
@@ -40,11 +41,17 @@ private:
     void swap(CLMemory &other) noexcept;
 
     cl::Buffer _buffer;
+    CLMemoryPlace _place;
     size_t _size{0};
     std::shared_ptr<const ExternalMemory> _external;
     cl::CommandQueue _mapping_queue;
     uint8_t *_mapping{nullptr};
     size_t _num_maps{0};
 };
+
+/** The bytes of tensors, scratch memory and results that the library has allocated for the calling thread, on devices
+ *  and on the host. It never falls. Its rise during a configure() bounds what that function holds, kernels apart.
+ */
+uint64_t bytes_allocated_by_thread();
 } // namespace clstat_v1
 } // namespace arm_compute

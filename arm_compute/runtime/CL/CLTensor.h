@@ -27,6 +27,7 @@ public:
     TensorInfo *info() override;
     uint8_t *buffer() const override;
     const cl::Buffer &cl_buffer() const override;
+    CLMemoryPlace memory_place() const override;
 
 protected:
     uint8_t *do_map(cl::CommandQueue &queue, bool blocking) override;

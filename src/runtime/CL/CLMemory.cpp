@@ -3,6 +3,7 @@
 #include "arm_compute/runtime/CL/CLRuntimeContext.h"
 #include "src/core/CheckedSize.h"
 #include "src/core/CL/ProcessExit.h"
+#include "src/runtime/CL/Allocations.h"
 #include "src/runtime/CL/ExternalMemory.h"
 
 #include <algorithm>
@@ -13,6 +14,8 @@ inline namespace clstat_v1
 {
 namespace
 {
+thread_local uint64_t allocated_bytes = 0;
+
 bool is_in_host_memory(const std::shared_ptr<const ExternalMemory> &external)
 {
     return external != nullptr && external->is_host_memory();
@@ -36,6 +39,16 @@ uint8_t *map_buffer(cl::CommandQueue &queue, const cl::Buffer &buffer, size_t si
 }
 } // namespace
 
+void count_allocation(size_t bytes)
+{
+    allocated_bytes += bytes;
+}
+
+uint64_t bytes_allocated_by_thread()
+{
+    return allocated_bytes;
+}
+
 // OpenCL has no empty buffers or mappings, hence the single byte in both constructors.
 CLMemory::CLMemory(CLRuntimeContext *context, size_t count, size_t item_size)
     : _size(std::max<size_t>(checked_product(count, item_size), 1))
@@ -58,9 +71,12 @@ CLMemory::CLMemory(CLRuntimeContext *context, size_t count, size_t item_size)
     {
         throw CLError(error, action());
     }
+    _place.whole = _buffer();
+    count_allocation(_size);
 }
 
-CLMemory::CLMemory(cl::Buffer buffer, size_t size) : _buffer(std::move(buffer)), _size(std::max<size_t>(size, 1))
+CLMemory::CLMemory(cl::Buffer buffer, size_t size)
+    : _buffer(std::move(buffer)), _place(CLMemoryPlace::of(_buffer)), _size(std::max<size_t>(size, 1))
 {
 }
 
@@ -92,6 +108,7 @@ CLMemory::~CLMemory()
 void CLMemory::swap(CLMemory &other) noexcept
 {
     std::swap(_buffer(), other._buffer());
+    std::swap(_place, other._place);
     std::swap(_size, other._size);
     std::swap(_external, other._external);
     std::swap(_mapping_queue(), other._mapping_queue());
@@ -102,6 +119,11 @@ void CLMemory::swap(CLMemory &other) noexcept
 const cl::Buffer &CLMemory::cl_buffer() const
 {
     return _buffer;
+}
+
+const CLMemoryPlace &CLMemory::place() const
+{
+    return _place;
 }
 
 uint8_t *CLMemory::mapping() const

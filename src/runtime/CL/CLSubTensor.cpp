@@ -62,6 +62,11 @@ const cl::Buffer &CLSubTensor::cl_buffer() const
     return _parent->cl_buffer();
 }
 
+CLMemoryPlace CLSubTensor::memory_place() const
+{
+    return _parent->memory_place();
+}
+
 uint8_t *CLSubTensor::do_map(cl::CommandQueue &queue, bool blocking)
 {
     _parent->map(queue, blocking);

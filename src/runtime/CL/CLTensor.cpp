@@ -50,6 +50,11 @@ const cl::Buffer &CLTensor::cl_buffer() const
     return _allocator._memory.cl_buffer();
 }
 
+CLMemoryPlace CLTensor::memory_place() const
+{
+    return _allocator._memory.place();
+}
+
 uint8_t *CLTensor::do_map(cl::CommandQueue &queue, bool blocking)
 {
     return _allocator._memory.map(queue, blocking);

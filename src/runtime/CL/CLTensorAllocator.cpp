@@ -85,12 +85,14 @@ Status CLTensorAllocator::adopt(cl::Buffer buffer, std::shared_ptr<const Externa
                                         to_string(layout.tensor_shape()) + " tensor needs " +
                                         std::to_string(layout.total_size()));
 
+    CLMemory memory(std::move(buffer), layout.total_size());
     if (external != nullptr)
     {
+        external->complete(memory._place);
         external->hand_to_device(scheduler_of(_context).queue(), layout.total_size());
     }
-    _memory = CLMemory(std::move(buffer), layout.total_size());
-    _memory._external = std::move(external);
+    memory._external = std::move(external);
+    _memory = std::move(memory);
     _info = std::move(layout);
     _info.set_is_resizable(false);
     return {};

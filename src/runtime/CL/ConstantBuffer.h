@@ -1,6 +1,7 @@
 #pragma once
 
 #include "arm_compute/core/CL/CLCompileContext.h"
+#include "src/runtime/CL/Allocations.h"
 
 #include <vector>
 
@@ -16,6 +17,7 @@ cl::Buffer constant_buffer(const CLCompileContext &compile_context, const std::v
     cl::Buffer buffer(compile_context.context(), CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, items.size() * sizeof(Item),
                       const_cast<Item *>(items.data()), &error);
     check_cl(error, "allocate a table of constants");
+    count_allocation(items.size() * sizeof(Item));
     return buffer;
 }
 } // namespace clstat_v1

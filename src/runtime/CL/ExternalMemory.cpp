@@ -7,6 +7,9 @@
 #include "src/core/CL/Query.h"
 
 #include <fcntl.h>
+#include <linux/magic.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include <array>
@@ -70,6 +73,15 @@ size_t size_of_dma_buf(int fd)
                                             " has no bytes; it must be a dma-buf");
     return static_cast<size_t>(size);
 }
+
+/** 0 before Linux 5.3, where all dma-bufs share one anonymous inode. */
+uint64_t inode_of_dma_buf(int fd)
+{
+    struct statfs64 system = {};
+    struct stat64 file = {};
+    const bool has_its_own = fstatfs64(fd, &system) == 0 && system.f_type != ANON_INODE_FS_MAGIC;
+    return has_its_own && fstat64(fd, &file) == 0 ? file.st_ino : 0;
+}
 } // namespace
 
 ExternalMemory::ExternalMemory(CLScheduler &scheduler, void *memory, size_t size, cl_mem_flags access)
@@ -112,6 +124,7 @@ ExternalMemory::ExternalMemory(CLScheduler &scheduler, int dma_buf) : _queue(sch
     const ImportMemoryARM import_memory = find_import(target);
     _is_writable = (checked_call(fcntl(dma_buf, F_GETFL), dma_buf) & O_ACCMODE) != O_RDONLY;
     const size_t size = size_of_dma_buf(dma_buf);
+    _inode = inode_of_dma_buf(dma_buf);
 
     // The extension does not say that the driver keeps a reference of its own.
     _dma_buf = fcntl(dma_buf, F_DUPFD_CLOEXEC, 0);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "arm_compute/core/CL/OpenCL.h"
+#include "arm_compute/core/CL/ICLTensor.h"
 
 #include <cstdint>
 
@@ -33,6 +33,13 @@ public:
         return _host != nullptr;
     }
 
+    /** Adds what a driver cannot tell of memory that it has imported or copied. */
+    void complete(CLMemoryPlace &place) const
+    {
+        place.host = _host;
+        place.dma_buf = _inode;
+    }
+
     /** Lets later commands see what the host has written to the first @p size bytes. */
     void hand_to_device(cl::CommandQueue &queue, size_t size) const;
 
@@ -44,6 +51,7 @@ private:
     cl::Buffer _buffer;
     uint8_t *_host{nullptr};
     int _dma_buf{-1};
+    uint64_t _inode{0};
     bool _is_writable{true};
     /** OpenCL lets a device work on a copy of a CL_MEM_USE_HOST_PTR buffer. */
     bool _may_be_copied{false};

@@ -1,6 +1,7 @@
 #include "src/runtime/CL/Mailbox.h"
 
 #include "arm_compute/core/Error.h"
+#include "src/runtime/CL/Allocations.h"
 
 #include <chrono>
 #include <cstring>
@@ -25,6 +26,7 @@ Mailbox::Mailbox(const CLCompileContext &compile_context, size_t records, size_t
     const size_t bytes = words * sizeof(int64_t) + _num_tags * sizeof(uint32_t);
     _memory = PinnedPages::take(compile_context, bytes, PinnedMemory::Writer::Kernels);
     std::memset(_memory->data(), 0, bytes);
+    count_allocation(bytes);
 }
 
 Mailbox::~Mailbox()

@@ -1,6 +1,7 @@
 #include "src/runtime/CL/ReadBackPool.h"
 
 #include "src/core/CL/PinnedMemory.h"
+#include "src/runtime/CL/Allocations.h"
 
 #include <vector>
 
@@ -23,6 +24,7 @@ public:
             _plain.resize(words);
             _words = _plain.data();
         }
+        count_allocation(_bytes);
     }
 
     ~Slot()

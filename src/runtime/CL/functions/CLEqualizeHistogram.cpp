@@ -24,13 +24,18 @@ public:
                      default_counting_tuning(compile_context.description())),
           _table(context, levels, 1), _fill_table(compile_context, "equalizing_table", 64),
           _look_up(name, "the output", compile_context, "look_up", {input, output},
-                   SetProblem({input->info()}, {}, false))
+                   SetProblem({input->info()}, {}, false)),
+          _tensors{input, output}
     {
     }
 
     void run(cl::CommandQueue &queue)
     {
         _look_up.check_ready();
+        if (!coincide(*_tensors.input, *_tensors.output))
+        {
+            _look_up.check_apart();
+        }
         _histogram.enqueue(queue);
         _fill_table.enqueue_items(queue, levels, _histogram.buffer(), _table.cl_buffer());
         _look_up.enqueue(queue, _table.cl_buffer());
@@ -42,6 +47,7 @@ private:
     CLMemory _table;
     SmallKernel _fill_table;
     ByteMap _look_up;
+    MaybeInPlace _tensors;
 };
 } // namespace
 
