@@ -23,7 +23,6 @@ public:
         std::function<void(size_t frame)> run;
         /** That result, if there is one. */
         std::function<nb::object()> result{};
-        size_t scratch_bytes{0};
     };
 
     /** Both dicts give the layout for each tensor's name. That of an output may be None, for configure() to choose. */
@@ -60,15 +59,18 @@ public:
         return nullptr;
     }
 
-    void set_steps(Steps steps)
+    /** @p make configures the library's function, on this thread. */
+    void set_steps(const std::function<Steps()> &make)
     {
-        _steps = std::move(steps);
+        const uint64_t before = bytes_allocated_by_thread();
+        _steps = make();
+        _library_bytes = bytes_allocated_by_thread() - before;
     }
 
-    /** The device memory that the function keeps between runs. */
-    size_t held_bytes() const
+    /** The memory that the function keeps between runs. That of its regions or its ring is theirs. */
+    uint64_t held_bytes() const
     {
-        size_t bytes = _steps.scratch_bytes;
+        uint64_t bytes = _library_bytes;
         for (const Slot &slot : _slots)
         {
             bytes += slot.staging_bytes + slot.results.size() * slot.result_bytes;
@@ -245,6 +247,7 @@ private:
     Context _context;
     std::deque<Slot> _slots;
     Steps _steps;
+    uint64_t _library_bytes{0};
     std::chrono::duration<double> _taken{};
 };
 } // namespace arm_compute::python

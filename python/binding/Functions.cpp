@@ -142,12 +142,8 @@ Steps regions(Function &f, const Options &options)
                                 f.tensor("lower"), f.tensor("upper"), f.tensor("rejected")};
     const auto with = [&](const auto &info)
     {
-        Steps steps =
-            enqueueing(configured<CLRegionStatistics>(f, f.tensor("data"), f.tensor("mask"), grouped, outputs, info));
-        // The function's own copy of the pixels, and their order.
-        steps.scratch_bytes =
-            f.tensor("data")->info()->total_size() + sizeof(uint32_t) * grouped.width() * grouped.height();
-        return steps;
+        return enqueueing(
+            configured<CLRegionStatistics>(f, f.tensor("data"), f.tensor("mask"), grouped, outputs, info));
     };
     if (options.has("center"))
     {
@@ -185,8 +181,7 @@ Steps search(Function &f, const Options &options)
             {
                 kind->set_frame(frame);
                 kind->run();
-            },
-            nullptr, kind->scratch_bytes()};
+            }};
 }
 
 Steps gather(Function &f, const Options &options)
@@ -206,18 +201,11 @@ Steps denoise(Function &f, const Options &options)
     options.read("strength", info.strength);
     options.read("holds_integers", info.holds_integers);
     const auto kind = configured<CLVideoDenoise>(f, CLVideo(f.tensor("video")), f.tensor("output"), info);
-    // An estimate: the frames in reach and a few more as floats, and the matches.
-    const ITensorInfo &video = *f.tensor("video")->info();
-    const size_t pixels = video.dimension(0) * video.dimension(1);
-    const size_t words = (size_t{info.past_frames} + info.future_frames + 4) * video.num_channels() * pixels *
-                             (video.data_type() == DataType::F64 ? 5 : 1) +
-                         4 * size_t{info.best} * pixels / info.step / info.step;
     return {[kind](size_t frame)
             {
                 kind->set_frame(frame);
                 kind->run();
-            },
-            nullptr, words * sizeof(float)};
+            }};
 }
 
 struct Configured
@@ -243,7 +231,7 @@ Configured configure(const Context &context, const std::string &kind, const nb::
         {"denoise", denoise}};
     before_opencl();
     const auto function = own(new Function(context, inputs, outputs));
-    function->set_steps(kinds.at(kind)(*function, Options(options)));
+    function->set_steps([&] { return kinds.at(kind)(*function, Options(options)); });
     return {function};
 }
 

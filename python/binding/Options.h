@@ -182,7 +182,8 @@ public:
 private:
     [[noreturn]] void refuse(const char *name, const std::string &needed) const
     {
-        throw_error(std::string(name) + " is " + nb::repr(_given[name]).c_str() + "; it must be " + needed);
+        const nb::str given(nb::module_::import_("clstat._messages").attr("brief")(_given[name]));
+        throw_error(std::string(name) + " is " + given.c_str() + "; it must be " + needed);
     }
 
     nb::dict _given;

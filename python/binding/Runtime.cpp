@@ -11,6 +11,9 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
 #include <pthread.h>
 #include <string>
 #include <thread>
@@ -22,7 +25,7 @@ namespace
 {
 std::atomic<bool> has_used_opencl{false};
 std::atomic<bool> has_forked{false};
-std::atomic<std::thread::id> exiting_thread{};
+std::atomic<size_t> calls_without_gil{0};
 
 constexpr std::array<std::pair<DataType, const char *>, 11> type_names{{{DataType::U8, "uint8"},
                                                                         {DataType::S8, "int8"},
@@ -35,6 +38,61 @@ constexpr std::array<std::pair<DataType, const char *>, 11> type_names{{{DataTyp
                                                                         {DataType::F16, "float16"},
                                                                         {DataType::F32, "float32"},
                                                                         {DataType::F64, "float64"}}};
+
+/** Python ends a thread that wants the GIL during its exit by unwinding its stack, which would abort C++. */
+void take_gil_or_hang(PyThreadState *state)
+{
+    struct Hang
+    {
+        ~Hang()
+        {
+            while (!has_gil)
+            {
+                pause();
+            }
+        }
+
+        bool has_gil{false};
+    } hang;
+    PyEval_RestoreThread(state);
+    hang.has_gil = true;
+}
+
+/** Skips the rest of exit(), if a call is still going on. */
+[[maybe_unused]] void end_process_if_busy(int status, void * /*argument*/)
+{
+    if (calls_without_gil != 0)
+    {
+        static_cast<void>(std::fflush(nullptr));
+        _exit(status);
+    }
+}
+
+/** Python has ended, so no call can begin, but daemon threads may be inside one. A driver that is torn down under them
+ *  crashes. So exit() waits for them, and does without any teardown if they take long.
+ */
+void guard_exit()
+{
+    // exit() destroys its thread's objects before it calls any handler, even one that a compiler has yet to register.
+    struct Guard
+    {
+        ~Guard()
+        {
+            const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(5);
+            while (calls_without_gil != 0 && std::chrono::steady_clock::now() < deadline)
+            {
+                std::this_thread::sleep_for(std::chrono::milliseconds(1));
+            }
+#ifdef __GLIBC__
+            on_exit(end_process_if_busy, nullptr);
+#endif
+        }
+    };
+    if (calls_without_gil != 0 && !is_forked())
+    {
+        thread_local const Guard guard;
+    }
+}
 
 void check_fits(const CLDeviceDescription &device, size_t size)
 {
@@ -260,7 +318,8 @@ void before_opencl()
 void without_gil(const std::function<void()> &work)
 {
     before_opencl();
-    const nb::gil_scoped_release release;
+    ++calls_without_gil;
+    PyThreadState *const state = PyEval_SaveThread();
     std::exception_ptr error;
     try
     {
@@ -270,11 +329,8 @@ void without_gil(const std::function<void()> &work)
     {
         error = std::current_exception();
     }
-    // Python ends a thread that wants the lock during its exit, in a way that aborts C++.
-    while (exiting_thread != std::thread::id() && exiting_thread != std::this_thread::get_id())
-    {
-        pause();
-    }
+    --calls_without_gil;
+    take_gil_or_hang(state);
     if (error)
     {
         std::rethrow_exception(error);
@@ -375,13 +431,13 @@ const char *name_of(DataType type)
 void bind_runtime(nb::module_ &module)
 {
     pthread_atfork(nullptr, nullptr, [] { has_forked = has_used_opencl.load(); });
+    Py_AtExit(guard_exit);
     // Work that Ctrl-C left behind may hold objects until the process ends.
     nb::set_leak_warnings(false);
     nb::register_exception_translator(translate_error);
 
     module.attr("version") = CLSTAT_PYTHON_VERSION;
     module.def("devices", describe_devices);
-    module.def("abandon_other_threads", [] { exiting_thread = std::this_thread::get_id(); });
     bind_context(module);
     nb::class_<Ring>(module, "Ring").def("push", push_frame);
     nb::class_<Regions>(module, "Regions")

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import numbers
 import os
 import threading
 from dataclasses import dataclass
 
 from . import _native
+from ._messages import brief
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,8 @@ def device_of(context: _native.Context) -> Device:
 
 
 def _text_of(choice: Device | int | str) -> str:
+    if not isinstance(choice, (Device, numbers.Integral, str)):
+        raise TypeError(f"the device is {brief(choice)}; it must be a Device, an index or part of a name")
     return str(choice.index if isinstance(choice, Device) else choice)
 
 

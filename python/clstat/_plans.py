@@ -18,7 +18,9 @@ from ._waiting import QUICK_SECONDS, interruptibly, unfinished
 
 MAX_PLANS = 64
 MAX_BYTES = 1 << 30
-"""Of the copies and scratch memory that the plans hold; but no more than a quarter of the device's memory."""
+"""Of all that the plans hold, on devices and on the host; but no more than a quarter of the device's memory."""
+_BYTES_PER_NUMBER = 64
+"""Of an option: its object and its place in the key, and the library's copies."""
 
 
 class Plan:
@@ -37,7 +39,7 @@ class Plan:
     ) -> None:
         self.context = context
         layouts = dict.fromkeys(outputs, output_layout)
-        self.function = interruptibly(lambda: _native.configure(context, kind, inputs, layouts, options), compiles=True)
+        self.function = interruptibly(lambda: _native.configure(context, kind, inputs, layouts, options))
         self.outputs: list[tuple[Shape, DType]] = [
             (shape, np.dtype(self.function.type_of(name))) for name, shape in outputs.items()
         ]
@@ -78,18 +80,31 @@ def clear_cache() -> None:
     _cache.clear()
 
 
-def forget(plan: Plan) -> None:
-    """Drops a plan that no later call can want."""
-    for key, kept in _cache.copy().items():
-        if kept is plan:
+def forget(part: object) -> None:
+    """Drops the plans whose requests hold this, since no later call can want them."""
+    for key in _cache.copy():
+        if any(item is part for item in key[2]):
             _cache.pop(key, None)
+
+
+class _Unfit:
+    """Stands for an array of several dimensions, which no option takes, until the binding refuses it."""
+
+    def __init__(self, array: Any) -> None:
+        self.shape = array.shape
 
 
 def frozen(value: Any) -> Any:
     """The value with lists and arrays as tuples, which can be a key."""
-    if isinstance(value, np.ndarray):
-        value = value.tolist()
-    return tuple(map(frozen, value)) if type(value) in (list, tuple) else value
+    if type(value) in (list, tuple):
+        return tuple(map(frozen, value))
+    if getattr(value, "ndim", 0) > 1:
+        return _Unfit(value)
+    return frozen(value.tolist()) if isinstance(value, np.ndarray) else value
+
+
+def _count_items(value: Any) -> int:
+    return sum(map(_count_items, value)) if isinstance(value, tuple) else 1
 
 
 def execute(
@@ -125,7 +140,7 @@ def execute(
         # An empty dict looks at no key.
         _cache[frozen(key)] = plan
     if plan.held_bytes is None:
-        plan.held_bytes = plan.function.held_bytes()
+        plan.held_bytes = plan.function.held_bytes() + _BYTES_PER_NUMBER * _count_items(frozen(request))
         _trim(min(MAX_BYTES, context.describe()["memory"] // 4))
     return result, outputs, plan
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+import weakref
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -82,7 +83,10 @@ class Regions:
         if context not in self._grouped:
             held = upload(context, self._labels)
             layout = tensor_of(context, held, held.shape, held._strides)
-            self._grouped[context] = interruptibly(lambda: context.group_labels(held._buffer, layout, self._count))
+            grouped = interruptibly(lambda: context.group_labels(held._buffer, layout, self._count))
+            # A cached plan would keep the grouped pixels, on the host and on the device.
+            weakref.finalize(self, forget, grouped).atexit = False
+            self._grouped[context] = grouped
         return self._grouped[context]
 
 
@@ -146,8 +150,6 @@ def by_region(a: Any, where: Any, labels: Any, names: Names, options: Options) -
         _, arrays, plan = execute(_plan, inputs.context, inputs.operands(), request)
     except NeedsCopy:
         _, arrays, plan = execute(_plan, inputs.context, inputs.dense().operands(), request)
-    if regions is not labels:
-        forget(plan)
     results = results_from(names, outputs, arrays, plan, inputs)
     if not has_channels:
         return results

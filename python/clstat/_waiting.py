@@ -6,21 +6,18 @@ own, which keeps the arrays alive and finishes unheeded if the main thread stops
 
 from __future__ import annotations
 
-import atexit
 import os
 import threading
 from collections.abc import Callable
 from typing import TypeVar
-
-from . import _native
 
 T = TypeVar("T")
 
 QUICK_SECONDS = 0.05
 """Nobody misses Ctrl-C for this long, and it dwarfs the cost of a thread."""
 
-unfinished: dict[threading.Event, bool] = {}
-"""Such work, and whether it compiles. While there is any, even a quick run may have to queue behind it."""
+unfinished: set[threading.Event] = set()
+"""Such work. While there is any, even a quick run may have to queue behind it."""
 
 
 def _wait_for(done: threading.Event) -> None:
@@ -29,7 +26,7 @@ def _wait_for(done: threading.Event) -> None:
         pass
 
 
-def interruptibly(work: Callable[[], T], compiles: bool = False) -> T:
+def interruptibly(work: Callable[[], T]) -> T:
     if threading.current_thread() is not threading.main_thread():
         return work()
     # What Ctrl-C left behind may still be using the same objects.
@@ -40,13 +37,13 @@ def interruptibly(work: Callable[[], T], compiles: bool = False) -> T:
     done = threading.Event()
 
     def run() -> None:
-        unfinished[done] = compiles
+        unfinished.add(done)
         try:
             results.append(work())
         except BaseException as error:
             errors.append(error)
         finally:
-            unfinished.pop(done, None)
+            unfinished.discard(done)
             done.set()
 
     try:
@@ -63,18 +60,6 @@ def interruptibly(work: Callable[[], T], compiles: bool = False) -> T:
 def copying(size: int, work: Callable[[], T]) -> T:
     """Runs work that moves this many bytes."""
     return work() if size < 1 << 24 and not unfinished else interruptibly(work)
-
-
-@atexit.register
-def _abandon_unfinished() -> None:
-    # A driver may crash if its compiler is unloaded while at work. The library itself sees to running kernels.
-    try:
-        for done, compiles in unfinished.copy().items():
-            if compiles:
-                done.wait(20)
-    finally:
-        if unfinished:
-            _native.abandon_other_threads()
 
 
 os.register_at_fork(after_in_child=unfinished.clear)

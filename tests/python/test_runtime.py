@@ -100,6 +100,39 @@ def test_the_cache_holds_few_bytes_and_no_arrays(configured, monkeypatch):
     assert watched() is None
 
 
+def test_the_cache_counts_the_scratch_memory_of_every_kind_of_function(monkeypatch):
+    frames = clstat.to_device(np.ones((2, 128, 128), "f4"))
+    regions = clstat.Regions.tiles((128, 128), (1, 2))
+    monkeypatch.setattr(_plans, "MAX_BYTES", 100_000)
+    clstat.clear_cache()
+    clstat.histogram(frames, 65536)
+    clstat.region_statistics(frames, regions)
+    clstat.sigma_clip(clstat.to_device(np.ones(2000, "f4")), axis=0, offset=np.zeros(2000))
+    assert not _plans._cache
+    clstat.sum(frames)
+    assert len(_plans._cache) == 1
+
+
+def test_plans_go_with_their_regions(configured):
+    frame = np.ones((16, 16), "f4")
+    regions = clstat.Regions.rings(frame.shape, (8, 8), 2)
+    for _ in range(2):
+        clstat.region_statistics(frame, regions)
+        clstat.region_statistics(frame, regions, ddof=1)
+        clstat.region_statistics(frame, regions.labels)
+    assert (len(configured), len(_plans._cache)) == (4, 2)
+    del regions
+    assert not _plans._cache
+
+
+@pytest.mark.parametrize("option", ["offset", "scale", "weights", "ignore_value", "valid_range"])
+@pytest.mark.parametrize("image", [np.ones((500, 500)), np.ones((100, 100)).tolist()], ids=["array", "lists"])
+def test_an_image_as_an_option_gives_a_short_message(option, image):
+    with pytest.raises(ValueError, match=f"^{option} is .*; it must be") as refusal:
+        clstat.sigma_clip(np.ones((16, 4), "f4"), axis=0, **{option: image})
+    assert len(str(refusal.value)) < 200
+
+
 def test_a_cached_function_gives_each_call_its_own_outputs(configured):
     results = [clstat.sum(clstat.to_device(np.full((5, 1000), n, "f4")), 0) for n in range(3)]
     assert len(configured) == 1
@@ -115,16 +148,15 @@ def test_ctrl_c_ends_a_wait_during_which_other_threads_run():
     # The search would take hours. The thread that reports on it runs only if the waiting one has let go of the GIL.
     process = python("""
         import signal, threading, time, clstat, numpy
-        from clstat._waiting import unfinished
+        from clstat._plans import Plan
 
         def report():
-            while False not in unfinished.copy().values():
-                time.sleep(0.01)
             time.sleep(0.3)
             print("waiting", flush=True)
 
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        threading.Thread(target=report).start()
+        run = Plan.run
+        Plan.run = lambda *arguments: threading.Thread(target=report).start() or run(*arguments)
         video = numpy.zeros((201, 512, 512), "u1")
         clstat.patch_search(video, 100, patch=3, window=127, past=100, future=100, region=(128, 128, 256, 256))
     """)
@@ -134,6 +166,52 @@ def test_ctrl_c_ends_a_wait_during_which_other_threads_run():
         assert process.communicate(timeout=300)[0].endswith("KeyboardInterrupt\n")
     finally:
         process.kill()
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "clstat.mean_std(array.astype('i2'))",
+        "clstat.to_device(array).get()",
+        "clstat.sum(array, 0)",
+    ],
+    ids=["compiling", "copying", "waiting"],
+)
+def test_python_exits_cleanly_while_daemon_threads_are_inside_calls(call, request, tmp_path):
+    compiles = request.node.callspec.id == "compiling"
+    source = f"""
+        import threading, time, clstat, numpy
+        array = numpy.ones((1000, 1000), "f4")
+        clstat.current_device() if {compiles} else {call}
+
+        def work():
+            while True:
+                {call}
+
+        for _ in range(3):
+            threading.Thread(target=work, daemon=True).start()
+        time.sleep(0.2)
+        print("done")
+    """
+    assert output_of(python(source, **({"POCL_CACHE_DIR": str(tmp_path)} if compiles else {}))) == "done\n"
+
+
+def test_an_exit_handler_can_still_join_a_thread_that_is_inside_a_call():
+    source = """
+        import atexit, threading, time, numpy
+        stop = threading.Event()
+        atexit.register(lambda: stop.set() or thread.join() or print("joined"))
+        import clstat
+
+        def work():
+            while not stop.is_set():
+                clstat.to_device(numpy.ones(10**6, "f4"))
+
+        thread = threading.Thread(target=work, daemon=True)
+        thread.start()
+        time.sleep(0.2)
+    """
+    assert output_of(python(source)) == "joined\n"
 
 
 def test_a_fork_after_use_gets_a_clear_error():
