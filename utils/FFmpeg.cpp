@@ -3,6 +3,7 @@
 #include "utils/FileError.h"
 
 #include <array>
+#include <cstring>
 #include <dlfcn.h>
 #include <utility>
 
@@ -14,7 +15,7 @@ thread_local std::array<char, 256> logged_error{};
 
 __attribute__((format(printf, 3, 0))) void on_log(void * /*source*/, int level, const char *format, va_list arguments)
 {
-    if (level <= AV_LOG_ERROR && logged_error[0] == '\0')
+    if (level <= AV_LOG_ERROR && (logged_error[0] == '\0' || std::strstr(format, FFmpeg::too_many_pixels) != nullptr))
     {
         static_cast<void>(std::vsnprintf(logged_error.data(), logged_error.size(), format, arguments));
     }

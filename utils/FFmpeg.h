@@ -15,17 +15,18 @@ extern "C"
 
 // clang-format off
 #define CLSTAT_FFMPEG_FUNCTIONS(F)                                                                                     \
-    F(av_d2q) F(av_find_best_stream) F(av_frame_alloc) F(av_frame_free) F(av_frame_get_buffer)                         \
-    F(av_frame_make_writable) F(av_free) F(av_guess_frame_rate) F(av_interleaved_write_frame) F(av_log_set_callback)   \
-    F(av_malloc) F(av_opt_set) F(av_packet_alloc) F(av_packet_free) F(av_packet_rescale_ts) F(av_packet_unref)         \
-    F(av_pix_fmt_desc_get) F(av_read_frame) F(av_strerror) F(av_write_trailer) F(avcodec_alloc_context3)               \
-    F(avcodec_descriptor_get) F(avcodec_find_decoder) F(avcodec_find_encoder_by_name) F(avcodec_free_context)          \
-    F(avcodec_get_name) F(avcodec_open2) F(avcodec_parameters_from_context) F(avcodec_parameters_to_context)           \
-    F(avcodec_receive_frame) F(avcodec_receive_packet) F(avcodec_send_frame) F(avcodec_send_packet)                    \
-    F(avformat_alloc_context) F(avformat_alloc_output_context2) F(avformat_close_input) F(avformat_find_stream_info)   \
-    F(avformat_free_context) F(avformat_index_get_entries_count) F(avformat_index_get_entry) F(avformat_new_stream)    \
-    F(avformat_open_input) F(avformat_write_header) F(avio_alloc_context) F(avio_context_free) F(sws_freeContext)      \
-    F(sws_getCoefficients) F(sws_getContext) F(sws_scale) F(sws_setColorspaceDetails)
+    F(av_d2q) F(av_dict_free) F(av_dict_set_int) F(av_find_best_stream) F(av_frame_alloc) F(av_frame_free)             \
+    F(av_frame_get_buffer) F(av_frame_make_writable) F(av_free) F(av_guess_frame_rate) F(av_interleaved_write_frame)   \
+    F(av_log_set_callback) F(av_malloc) F(av_opt_set) F(av_packet_alloc) F(av_packet_free) F(av_packet_rescale_ts)     \
+    F(av_packet_unref) F(av_pix_fmt_desc_get) F(av_read_frame) F(av_stream_get_parser) F(av_strerror)                  \
+    F(av_write_trailer) F(avcodec_alloc_context3) F(avcodec_descriptor_get) F(avcodec_find_decoder)                    \
+    F(avcodec_find_encoder_by_name) F(avcodec_free_context) F(avcodec_get_name) F(avcodec_open2)                       \
+    F(avcodec_parameters_from_context) F(avcodec_parameters_to_context) F(avcodec_receive_frame)                       \
+    F(avcodec_receive_packet) F(avcodec_send_frame) F(avcodec_send_packet) F(avformat_alloc_context)                   \
+    F(avformat_alloc_output_context2) F(avformat_close_input) F(avformat_find_stream_info) F(avformat_free_context)    \
+    F(avformat_index_get_entries_count) F(avformat_index_get_entry) F(avformat_new_stream) F(avformat_open_input)      \
+    F(avformat_write_header) F(avio_alloc_context) F(avio_context_free) F(sws_freeContext) F(sws_getCoefficients)      \
+    F(sws_getContext) F(sws_scale) F(sws_setColorspaceDetails)
 // clang-format on
 
 namespace clstat::io
@@ -39,7 +40,12 @@ struct FFmpeg
     /** Throws a FileError about the file called @p name if a library is missing. */
     static const FFmpeg &get(const std::string &name);
 
-    /** The first error that FFmpeg has logged on this thread since the last call, or nothing. */
+    /** Part of what a decoder logs when a frame is beyond its max_pixels. */
+    static constexpr const char *too_many_pixels = "exceeds specified max pixel count";
+
+    /** The first error that FFmpeg has logged on this thread since the last call, or nothing. That of too many pixels
+     *  goes before any other.
+     */
     static std::string take_logged_error();
 
     /** What an error code means. */

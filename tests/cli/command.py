@@ -80,6 +80,14 @@ class Command:
         assert "clstat: " in result.stderr
         return result.stderr
 
+    def peak_bytes(self, *arguments, status=0, env=None):
+        """The most memory that a run takes. Its standard output is left in out.txt."""
+        command = ["time", "--format=%M", self.binary, *map(str, arguments)]
+        with open("out.txt", "wb") as out:
+            result = subprocess.run(command, env={**os.environ, **(env or {})}, stdout=out, stderr=subprocess.PIPE)
+        assert result.returncode == status, result.stderr
+        return 1024 * int(result.stderr.split()[-1])
+
     def assert_reads(self, name, frames, *arguments):
         """That the input has the exact statistics of these frames, whether it is read whole or in bands."""
         frames = np.asarray(frames)

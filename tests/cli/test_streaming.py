@@ -1,7 +1,6 @@
 """Under --memory-limit, every command gives what it gives in one piece."""
 
 import os
-import subprocess
 
 import numpy as np
 import pytest
@@ -132,9 +131,7 @@ def test_memory_follows_the_limit(clstat):
         with open("a.raw", "wb") as file:
             file.truncate(frames << 20)
         arguments = ["--raw", "1024x512,u16", "--axis", "0", "--op", "max", "--memory-limit", "8M", "-o", "out.npy"]
-        command = ["time", "--format=%M", clstat.binary, "reduce", "a.raw", *arguments]
-        environment = {**os.environ, "POCL_EXTRA_BUILD_FLAGS": ""}
-        return 1024 * int(subprocess.run(command, env=environment, capture_output=True, check=True).stderr.split()[-1])
+        return clstat.peak_bytes("reduce", "a.raw", *arguments, env={"POCL_EXTRA_BUILD_FLAGS": ""})
 
     # The first run builds the kernels, which takes more than all else.
     peak_bytes(100)

@@ -1,12 +1,15 @@
 """Video files, against the ffmpeg command, and the rule that only local files are opened."""
 
+import io
 import socket
+import struct
 import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 from command import ffmpeg, full_only, save, write
+from PIL import Image
 from reference import noise
 
 SOURCE = ["-f", "lavfi", "-i", "testsrc2=size=64x48:rate=12:duration=1"]
@@ -111,3 +114,34 @@ def test_only_local_files_are_opened(clstat, needs):
     for (name, cause), line in zip(causes.items(), lines, strict=True):
         assert line.startswith(f"clstat: {name}: ")
         assert cause in line
+
+
+def claiming_15000_squared(kind):
+    """A small file of this kind, with other sides in its header."""
+    if kind in ("mjpeg", "huffyuv", "png"):
+        ffmpeg("-f", "lavfi", "-i", "testsrc=size=48x32:duration=0.04", "-c:v", kind, "small.avi")
+        contents, sides = Path("small.avi").read_bytes(), ["<II", ">II"]
+        contents = contents.replace(struct.pack(">HH", 32, 48), struct.pack(">HH", 15000, 15000))
+    else:
+        file = io.BytesIO()
+        Image.new("RGB", (48, 32), "teal").save(file, kind)
+        contents, sides = file.getvalue()[: 100 if kind == "BMP" else None], ["<II" if kind == "BMP" else "<HH"]
+    for layout in sides:
+        contents = contents.replace(struct.pack(layout, 48, 32), struct.pack(layout, 15000, 15000))
+    return contents
+
+
+@pytest.mark.parametrize("kind", ["BMP", "GIF", "WEBP", "mjpeg", "huffyuv", "png"])
+def test_a_frame_that_its_bytes_cannot_hold_is_not_decoded(clstat, kind):
+    name = write("claim", claiming_15000_squared(kind))
+    assert "its header claims more pixels than its bytes can hold" in clstat.error("stats", name)
+    assert clstat.peak_bytes("stats", name, status=1) < 400 << 20
+
+
+@pytest.mark.parametrize(
+    ("kind", "mode", "options"), [("BMP", "1", {}), ("GIF", "L", {}), ("WEBP", "L", {"lossless": True})]
+)
+def test_a_large_flat_picture_in_few_bytes_is_read(clstat, kind, mode, options):
+    Image.new(mode, (4200, 4100)).save("flat", kind, **options)
+    (record,) = clstat.json("stats", "flat", "--roi", "4199,4099,1,1")
+    assert record["channels"][0]["max"] == 0

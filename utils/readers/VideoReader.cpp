@@ -1,12 +1,14 @@
 #include "utils/Bytes.h"
 #include "utils/FFmpeg.h"
 #include "utils/readers/Readers.h"
+#include "utils/readers/VideoLimits.h"
 #include "utils/Words.h"
 
 #include <array>
 #include <set>
 #include <tuple>
 #include <utility>
+#include <vector>
 
 namespace clstat::io
 {
@@ -16,37 +18,73 @@ namespace
 constexpr const char *containers = "mov,matroska,avi,yuv4mpegpipe,flv,ogg,ivf,nut,asf,mxf,mpeg,mpegts,mpegvideo,h264,"
                                    "hevc,gif,bmp_pipe,webp_pipe";
 
+[[noreturn]] void refuse_claim(const InputFile &file)
+{
+    file.fail("the file is truncated or damaged: its header claims more pixels than its bytes can hold");
+}
+
 /** One pass over the packets of a file's main video stream. FFmpeg gets its bytes, and can open nothing itself. */
 class Demuxer
 {
 public:
-    explicit Demuxer(const InputFile &file)
-        : _av(FFmpeg::get(file.name())), _file(file), _cursor(file),
-          _packet(FFmpeg::own(_av.av_packet_alloc(), _av.av_packet_free))
+    /** Decodes a few frames to learn their format, if they have at most @p most_pixels. */
+    Demuxer(const InputFile &file, int64_t most_pixels) : Demuxer(file)
     {
-        constexpr int buffer_size = 65536;
-        FFmpeg::take_logged_error();
-        _bytes = _av.own(_av.avio_alloc_context(static_cast<uint8_t *>(_av.av_malloc(buffer_size)), buffer_size, 0,
-                                                &_cursor, on_read, nullptr, on_seek));
-        _format = FFmpeg::own(_av.avformat_alloc_context(), _av.avformat_close_input);
-        _format->pb = _bytes.get();
-        _format->io_open = [](AVFormatContext *, AVIOContext **, const char *, int, AVDictionary **)
+        std::vector<AVDictionary *> options(_format->nb_streams);
+        for (AVDictionary *&of_stream : options)
         {
-            return AVERROR(EPERM);
-        };
-        check(_av.av_opt_set(_format.get(), "format_whitelist", containers, 0));
-        check(_av.av_opt_set(_format.get(), "protocol_whitelist", "none", 0));
-        // A failure frees the context.
-        AVFormatContext *format = _format.release();
-        const int opened = _av.avformat_open_input(&format, "", nullptr, nullptr);
-        _format.reset(format);
-        check(opened);
-        check(_av.avformat_find_stream_info(format, nullptr));
-        _index = _av.av_find_best_stream(format, AVMEDIA_TYPE_VIDEO, -1, -1, nullptr, 0);
+            _av.av_dict_set_int(&of_stream, "max_pixels", most_pixels, 0);
+        }
+        const int status = _av.avformat_find_stream_info(_format.get(), options.empty() ? nullptr : options.data());
+        for (AVDictionary *&of_stream : options)
+        {
+            _av.av_dict_free(&of_stream);
+        }
+        check(status);
+        _index = _av.av_find_best_stream(_format.get(), AVMEDIA_TYPE_VIDEO, -1, -1, nullptr, 0);
         if (_index < 0)
         {
             _file.fail("the file holds no video");
         }
+    }
+
+    /** The most pixels that a frame can have, by the packets up to each video's first key frame. Decodes nothing. */
+    static int64_t most_pixels_of(const InputFile &file)
+    {
+        const Demuxer demuxer(file);
+        const FFmpeg &av = demuxer._av;
+        const AVFormatContext &format = *demuxer._format;
+        AVPacket &packet = *demuxer._packet;
+        const auto is_video = [](const AVStream *stream)
+        {
+            return stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO;
+        };
+        int64_t most = most_pixels_in(packet, AV_CODEC_ID_NONE);
+        std::set<int> started;
+        while ((started.empty() || std::count_if(format.streams, format.streams + format.nb_streams, is_video) >
+                                       static_cast<ptrdiff_t>(started.size())) &&
+               av.av_read_frame(demuxer._format.get(), &packet) >= 0)
+        {
+            if (const AVStream *stream = format.streams[packet.stream_index]; is_video(stream))
+            {
+                most = std::max(most, most_pixels_in(packet, stream->codecpar->codec_id));
+                if ((packet.flags & AV_PKT_FLAG_KEY) != 0)
+                {
+                    started.insert(packet.stream_index);
+                }
+            }
+            av.av_packet_unref(&packet);
+        }
+        // Where streams appear only with their packets, the decoders that probe them take no options.
+        for (unsigned int i = 0; i < format.nb_streams; ++i)
+        {
+            const AVCodecParserContext *parser = av.av_stream_get_parser(format.streams[i]);
+            if (parser != nullptr && int64_t{parser->width} * parser->height > most)
+            {
+                refuse_claim(file);
+            }
+        }
+        return most;
     }
 
     AVStream &stream() const
@@ -82,6 +120,29 @@ public:
     }
 
 private:
+    explicit Demuxer(const InputFile &file)
+        : _av(FFmpeg::get(file.name())), _file(file), _cursor(file),
+          _packet(FFmpeg::own(_av.av_packet_alloc(), _av.av_packet_free))
+    {
+        constexpr int buffer_size = 65536;
+        FFmpeg::take_logged_error();
+        _bytes = _av.own(_av.avio_alloc_context(static_cast<uint8_t *>(_av.av_malloc(buffer_size)), buffer_size, 0,
+                                                &_cursor, on_read, nullptr, on_seek));
+        _format = FFmpeg::own(_av.avformat_alloc_context(), _av.avformat_close_input);
+        _format->pb = _bytes.get();
+        _format->io_open = [](AVFormatContext *, AVIOContext **, const char *, int, AVDictionary **)
+        {
+            return AVERROR(EPERM);
+        };
+        check(_av.av_opt_set(_format.get(), "format_whitelist", containers, 0));
+        check(_av.av_opt_set(_format.get(), "protocol_whitelist", "none", 0));
+        // A failure frees the context.
+        AVFormatContext *format = _format.release();
+        const int opened = _av.avformat_open_input(&format, "", nullptr, nullptr);
+        _format.reset(format);
+        check(opened);
+    }
+
     void check(int status) const
     {
         if (status < 0)
@@ -119,8 +180,8 @@ private:
 class Decoder
 {
 public:
-    explicit Decoder(const InputFile &file)
-        : _av(FFmpeg::get(file.name())), _file(file), _demuxer(file),
+    Decoder(const InputFile &file, int64_t most_pixels)
+        : _av(FFmpeg::get(file.name())), _file(file), _demuxer(file, most_pixels),
           _frame(FFmpeg::own(_av.av_frame_alloc(), _av.av_frame_free))
     {
         const AVCodecParameters &stream = *_demuxer.stream().codecpar;
@@ -133,6 +194,7 @@ public:
         _codec = FFmpeg::own(_av.avcodec_alloc_context3(codec), _av.avcodec_free_context);
         check(_av.avcodec_parameters_to_context(_codec.get(), &stream));
         _codec->thread_count = 0;
+        _codec->max_pixels = most_pixels;
         _codec->err_recognition = AV_EF_CRCCHECK | AV_EF_EXPLODE;
         check(_av.avcodec_open2(_codec.get(), codec, nullptr));
     }
@@ -192,14 +254,23 @@ private:
 class VideoReader final : public ImageReader
 {
 public:
-    explicit VideoReader(InputFile input) : ImageReader(std::move(input)), _av(FFmpeg::get(name()))
+    explicit VideoReader(InputFile input)
+        : ImageReader(std::move(input)), _av(FFmpeg::get(name())), _most_pixels(Demuxer::most_pixels_of(file()))
     {
-        Demuxer demuxer(file());
+        Demuxer demuxer(file(), _most_pixels);
         const AVCodecParameters &stream = *demuxer.stream().codecpar;
         check_index(demuxer);
         const AVPixFmtDescriptor *const pixels = _av.av_pix_fmt_desc_get(static_cast<AVPixelFormat>(stream.format));
+        if (int64_t{stream.width} * stream.height > _most_pixels)
+        {
+            refuse_claim(file());
+        }
         if (pixels == nullptr || stream.width <= 0 || stream.height <= 0)
         {
+            if (FFmpeg::take_logged_error().find(FFmpeg::too_many_pixels) != std::string::npos)
+            {
+                refuse_claim(file());
+            }
             file().fail(std::string("cannot decode the video: its ") + _av.avcodec_get_name(stream.codec_id) +
                         " is truncated or damaged, or beyond this FFmpeg");
         }
@@ -288,7 +359,7 @@ private:
         {
             return packets;
         }
-        Decoder decoder(file());
+        Decoder decoder(file(), _most_pixels);
         while (decoder.next())
         {
         }
@@ -301,7 +372,7 @@ private:
         std::unique_ptr<Decoder> decoder = std::move(_decoder);
         if (!decoder || decoder->count() > frame + 1)
         {
-            decoder = std::make_unique<Decoder>(file());
+            decoder = std::make_unique<Decoder>(file(), _most_pixels);
         }
         while (decoder->count() <= frame)
         {
@@ -387,6 +458,7 @@ private:
     }
 
     const FFmpeg &_av;
+    int64_t _most_pixels;
     double _frame_rate{0};
     AVPixelFormat _delivered{AV_PIX_FMT_RGB24};
     std::unique_ptr<Decoder> _decoder;
