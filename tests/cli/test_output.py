@@ -4,6 +4,7 @@ import csv
 import io
 import os
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -87,3 +88,21 @@ def test_full_disk(clstat, arguments):
         result = clstat.run(*arguments.split(), stdout=full)
     assert result.returncode == 1
     assert result.stderr.count("cannot write to standard output: No space left on device") == 1
+
+
+def test_a_long_table_and_its_plot_take_flat_memory(clstat):
+    def peak_bytes(frames):
+        values = np.full((frames, 4), 7, "u1")
+        values[frames // 3] = 200
+        values.tofile("a.raw")
+        return clstat.peak_bytes("stats", "a.raw", "--raw", "2x2,u8", "--memory-limit", "16M", "--plot", "a.svg")
+
+    # The first run builds the kernels, which takes more than all else.
+    peak_bytes(20_000)
+    assert peak_bytes(20_000) + (16 << 20) > peak_bytes(200_000)
+    heading, *rows = Path("out.txt").read_text().splitlines()
+    assert {len(row) for row in rows} == {len(heading)}
+    assert [row.split()[1] for row in rows] == list(map(str, range(200_000)))
+    assert rows[66_666].split()[2:] == ["0", "4", "800", "200.0", "0.0", "200", "200"]
+    plot = Path("a.svg").read_text()
+    assert ">200</text>" in plot and len(plot) < 1 << 20

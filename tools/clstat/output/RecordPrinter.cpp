@@ -1,7 +1,6 @@
 #include "tools/clstat/output/RecordPrinter.h"
 
 #include "tools/clstat/output/Console.h"
-#include "tools/clstat/output/Table.h"
 #include "tools/clstat/output/Text.h"
 
 #include <string>
@@ -28,7 +27,7 @@ RecordPrinter::RecordPrinter(OutputFormat format) : _format(format)
 {
 }
 
-void RecordPrinter::add(Record record)
+void RecordPrinter::add(const Record &record)
 {
     switch (_format)
     {
@@ -46,13 +45,13 @@ void RecordPrinter::add(Record record)
                            }));
             break;
         case OutputFormat::Table:
-            _table.push_back(std::move(record));
+            _table.add(record);
             break;
     }
 }
 
 void RecordPrinter::finish()
 {
-    print(table_of_rows(std::exchange(_table, {})));
+    std::exchange(_table, {}).print();
 }
 } // namespace clstat::cli

@@ -1,9 +1,7 @@
 #pragma once
 
 #include "tools/clstat/Options.h"
-#include "tools/clstat/output/Value.h"
-
-#include <vector>
+#include "tools/clstat/output/Table.h"
 
 namespace clstat::cli
 {
@@ -13,12 +11,12 @@ class RecordPrinter
 public:
     explicit RecordPrinter(OutputFormat format);
 
-    void add(Record record);
+    void add(const Record &record);
     void finish();
 
 private:
     OutputFormat _format;
     bool _has_csv_header{false};
-    std::vector<Record> _table;
+    TableOfRows _table;
 };
 } // namespace clstat::cli

@@ -3,11 +3,38 @@
 #include "tools/clstat/output/Chart.h"
 #include "utils/Words.h"
 
+#include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace clstat::cli
 {
+namespace
+{
+constexpr size_t most_points = 16384;
+
+/** Leaves the least and the greatest finite value of each @p group from @p first on, in their order. */
+void keep_extremes(std::vector<double> &values, size_t first, size_t group)
+{
+    size_t kept = first;
+    for (size_t start = first; start < values.size(); start += group)
+    {
+        size_t least = start;
+        size_t greatest = start;
+        for (size_t i = start; i < start + group; ++i)
+        {
+            const bool is_finite = std::isfinite(values[i]);
+            const bool is_first = is_finite && !std::isfinite(values[least]);
+            least = is_first || (is_finite && values[i] < values[least]) ? i : least;
+            greatest = is_first || (is_finite && values[i] > values[greatest]) ? i : greatest;
+        }
+        const double later = values[std::max(least, greatest)];
+        values[kept++] = values[std::min(least, greatest)];
+        values[kept++] = later;
+    }
+    values.resize(kept);
+}
+} // namespace
+
 void Total::check_against(const std::string &name, const io::ImageLayout &layout) const
 {
     if (_merged.channels.size() != layout.channels)
@@ -48,6 +75,7 @@ void FramePlot::add(size_t frame, bool is_first_region, const std::vector<arm_co
     {
         end_frame();
         _frames.push_back(static_cast<double>(frame));
+        _places.push_back(static_cast<double>(_count++));
         _latest.resize(channels.size());
     }
     for (size_t channel = 0; channel < channels.size(); ++channel)
@@ -70,6 +98,27 @@ void FramePlot::end_frame()
         _deviations[channel].push_back(_latest[channel].stddev());
     }
     _latest.clear();
+
+    if (_count != 0 && _count % _run == 0 && _run > 2)
+    {
+        thin(_frames.size() - _run, _run);
+    }
+    if (_count == uint64_t{_run} * most_points / 2)
+    {
+        thin(0, 4);
+        _run *= 2;
+    }
+}
+
+void FramePlot::thin(size_t first, size_t group)
+{
+    keep_extremes(_frames, first, group);
+    keep_extremes(_places, first, group);
+    for (size_t channel = 0; channel < _means.size(); ++channel)
+    {
+        keep_extremes(_means[channel], first, group);
+        keep_extremes(_deviations[channel], first, group);
+    }
 }
 
 bool FramePlot::empty() const
@@ -80,13 +129,9 @@ bool FramePlot::empty() const
 void FramePlot::write(const std::string &path, const std::vector<std::string> &names)
 {
     end_frame();
-    if (names.size() > 1)
-    {
-        std::iota(_frames.begin(), _frames.end(), 0.0);
-    }
     write_chart(path, {names[0] + (names.size() > 1 ? " and " + std::to_string(names.size() - 1) + " more" : ""),
                        names.size() > 1 ? "frame, counted through all files" : "frame",
-                       _frames,
+                       names.size() > 1 ? _places : _frames,
                        {{"mean", _means}, {"standard deviation", _deviations}}});
 }
 } // namespace clstat::cli

@@ -24,7 +24,9 @@ private:
     int64_t _frames{0};
 };
 
-/** The mean and the deviation of each frame, for --plot. */
+/** The mean and the deviation of each frame, for --plot. Of very many frames it keeps the least and the greatest in
+ *  each short run, which draw the same picture.
+ */
 class FramePlot
 {
 public:
@@ -38,8 +40,15 @@ public:
 
 private:
     void end_frame();
+    /** Leaves two points of each @p group, from point @p first on. */
+    void thin(size_t first, size_t group);
 
+    /** Each point's frame, as its file numbers it and counted through all files. */
     std::vector<double> _frames;
+    std::vector<double> _places;
+    uint64_t _count{0};
+    /** The frames that two points stand for. */
+    size_t _run{2};
     std::vector<arm_compute::ChannelStatistics> _latest;
     /** For each channel. */
     std::vector<std::vector<double>> _means;
