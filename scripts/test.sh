@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: scripts/test.sh [--full] [STEP...]
+# Usage: scripts/test.sh [--quick | --full] [-k WORD] [STEP...]
 # Installs what is missing, then builds, lints and tests. --help lists the steps, once there is a python3.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -14,7 +14,7 @@ fi
 ! asks_for_help "$@" || exit 0
 
 # The exec below replaces this shell, so only a failed installation gets here.
-trap 'echo "0 passed, 1 failed"' EXIT
+trap 'echo "0 passed, 1 failed, 0 skipped"' EXIT
 
 install_packages "${BUILD_PACKAGES[@]}" libboost-test-dev libbenchmark-dev pocl-opencl-icd clinfo python3-venv
 install_python_tools "$root/build/venv" "$root/scripts/requirements.txt"

@@ -73,9 +73,9 @@ def oclgrind(harness: Harness) -> Outcome:
 
 
 STEPS = [
-    Step("validation", validation, 400),
-    Step("optimised", optimised, 120),
-    Step("oclgrind", oclgrind, 100, packages=["oclgrind"]),
-    Step("rusticl", rusticl, 300, packages=["mesa-opencl-icd"]),
-    Step("flushed-subnormals", flushed_subnormals, 60),
+    Step("validation", validation, 400, targets=["validation"], takes_filter=True, is_quick=True),
+    Step("optimised", optimised, 120, targets=["validation"], takes_filter=True, is_quick=True),
+    Step("oclgrind", oclgrind, 100, packages=["oclgrind"], targets=["validation"], takes_filter=True),
+    Step("rusticl", rusticl, 300, packages=["mesa-opencl-icd"], targets=["validation"], takes_filter=True),
+    Step("flushed-subnormals", flushed_subnormals, 60, targets=["validation"], takes_filter=True),
 ]

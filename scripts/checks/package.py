@@ -39,7 +39,7 @@ def wheel_tests(harness: Harness) -> Outcome:
         # VNLnet's kernel needs a device other than PoCL.
         environment = {"PYTHONPATH": folder, "RUSTICL_ENABLE": "llvmpipe", **harness.pocl_flags()}
         storage = str(harness.build_dir / "hypothesis")
-        return installed + harness.pytest("tests/python", HYPOTHESIS_STORAGE_DIRECTORY=storage, **environment)
+        return harness.pytest("tests/python", HYPOTHESIS_STORAGE_DIRECTORY=storage, **environment)
 
 
 def installs(harness: Harness) -> Outcome:
@@ -65,6 +65,14 @@ def installs(harness: Harness) -> Outcome:
 
 
 STEPS = [
-    Step("python", wheel_tests, 110, packages=["python3-dev", "mesa-opencl-icd"]),
-    Step("python-installs", installs, 900, packages=["python3-dev", "git"], needs_build=False, is_full_only=True),
+    Step(
+        "python",
+        wheel_tests,
+        110,
+        packages=["python3-dev", "mesa-opencl-icd"],
+        targets=["python"],
+        takes_filter=True,
+        is_quick=True,
+    ),
+    Step("python-installs", installs, 900, packages=["python3-dev", "git"], targets=(), is_full_only=True),
 ]

@@ -68,8 +68,8 @@ def intel_extensions(harness: Harness) -> Outcome:
 
 
 STEPS = [
-    Step("profiles", profiles, 30),
-    Step("profile-limits", profile_limits, 30, packages=["oclgrind"]),
-    Step("arm-dot", arm_dot, 5, packages=["oclgrind"]),
-    Step("intel-extensions", intel_extensions, 300, is_full_only=True),
+    Step("profiles", profiles, 30, targets=["validation"], takes_filter=True, is_quick=True),
+    Step("profile-limits", profile_limits, 30, packages=["oclgrind"], targets=["validation"], takes_filter=True),
+    Step("arm-dot", arm_dot, 5, packages=["oclgrind"], targets=["validation"]),
+    Step("intel-extensions", intel_extensions, 300, targets=["validation"], is_full_only=True),
 ]

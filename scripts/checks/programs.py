@@ -14,6 +14,10 @@ from checks.harness import (
 )
 
 
+def cli(harness: Harness) -> Outcome:
+    return harness.pytest("tests/cli", **harness.pocl_flags())
+
+
 def examples(harness: Harness) -> Outcome:
     programs = sorted((ROOT / "examples").glob("*.cpp"))
     total = sum((harness.run([harness.bin_dir / source.stem]) for source in programs), Outcome())
@@ -39,8 +43,8 @@ def fuzz(harness: Harness) -> Outcome:
 
 
 STEPS = [
-    Step("cli", lambda harness: harness.pytest("tests/cli", **harness.pocl_flags()), 190, packages=["ffmpeg", "time"]),
-    Step("examples", examples, 20, packages=["libopencv-core-dev"]),
-    Step("benchmark", benchmark, 10),
+    Step("cli", cli, 190, packages=["ffmpeg", "time"], targets=["clstat"], takes_filter=True, is_quick=True),
+    Step("examples", examples, 20, packages=["libopencv-core-dev"], targets=["examples"]),
+    Step("benchmark", benchmark, 10, targets=["benchmark"]),
     Step("fuzz", fuzz, 240, packages=["clang-14", "libclang-rt-14-dev"], is_full_only=True),
 ]

@@ -54,7 +54,7 @@ def sanitizers(harness: Harness) -> Outcome:
         return harness.boost_test("sanitizers-optimised", [program, "--run_test=@optimised"], **with_optimiser)
 
     run_others = partial(harness.boost_test_in_parts, "sanitizers", program, "!@optimised", **environment)
-    return built + total_of([run_optimised, run_others])
+    return total_of([run_optimised, run_others])
 
 
 def thread_sanitizer(harness: Harness) -> Outcome:
@@ -68,6 +68,6 @@ def thread_sanitizer(harness: Harness) -> Outcome:
 
 
 STEPS = [
-    Step("sanitizers", sanitizers, 1500, needs_build=False, is_full_only=True),
-    Step("thread-sanitizer", thread_sanitizer, 250, needs_build=False, is_full_only=True),
+    Step("sanitizers", sanitizers, 1500, targets=(), is_full_only=True, takes_filter=True),
+    Step("thread-sanitizer", thread_sanitizer, 250, targets=(), is_full_only=True),
 ]

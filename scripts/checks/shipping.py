@@ -214,14 +214,14 @@ STEPS = [
     Step("install", install, 70, packages=["cmake", "make", "pkg-config", "doxygen", "dpkg-dev", "oclgrind"]),
     Step("no-formats", without_formats, 30),
     Step("from-opencv", from_opencv, 20, ["libopencv-imgproc-dev"], is_full_only=True),
-    Step("arm64", partial(cross, ARM64), 900, ARM64.packages, needs_build=False, is_full_only=True),
+    Step("arm64", partial(cross, ARM64), 900, ARM64.packages, targets=(), is_full_only=True),
     Step(
         "android",
         android,
         280,
         ["clang-14", "lld-14", "llvm-14", *ARM64.packages],
-        needs_build=False,
+        targets=(),
         is_full_only=True,
     ),
-    Step("armv7", partial(cross, ARMV7), 900, ARMV7.packages, needs_build=False, is_full_only=True),
+    Step("armv7", partial(cross, ARMV7), 900, ARMV7.packages, targets=(), is_full_only=True),
 ]

@@ -26,8 +26,15 @@ def mypy(harness: Harness) -> Outcome:
 
 
 STEPS = [
-    Step("clang-format", clang_format, packages=["clang-format-14"], needs_build=False),
-    Step("ruff", ruff, needs_build=False),
-    Step("mypy", mypy, needs_build=False),
-    Step("scripts", lambda harness: harness.pytest("tests/scripts"), packages=["clang-tidy-14"], needs_build=False),
+    Step("clang-format", clang_format, packages=["clang-format-14"], targets=(), is_quick=True),
+    Step("ruff", ruff, targets=(), is_quick=True),
+    Step("mypy", mypy, targets=()),
+    Step(
+        "scripts",
+        lambda harness: harness.pytest("tests/scripts"),
+        packages=["clang-tidy-14"],
+        targets=(),
+        takes_filter=True,
+        is_quick=True,
+    ),
 ]
