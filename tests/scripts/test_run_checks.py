@@ -78,9 +78,7 @@ def test_skipped_cases_are_counted_apart(tmp_path):
 
 
 def test_a_filter_leaves_out_the_other_suites_and_cases(tmp_path):
-    tree = (
-        "Quantiles*\\n    Few*\\nSums*\\n    All*\\nTiles*\\n    Inner*\\n        OfQuantiles*\\n        OfSums*\\n"
-    )
+    tree = "Quantiles*\\n    Few*\\nSums*\\n    All*\\nTiles*\\n    Inner*\\n        OfQuantiles*\\n        OfSums*\\n"
     log = tmp_path / "arguments"
     body = f"""if [ "$1" = --list_content ]; then printf '{tree}' >&2; exit; fi\necho "$@" > {log}; {reporting(2, 0)}"""
     write_program(tmp_path / "bin/clstat_validation", body)

@@ -267,8 +267,8 @@ ICLTensor *HeldFrames::output(ICLTensor *tensor, const ReductionAxes &reduced, s
 
 AxisStatisticsOutputs HeldFrames::outputs(AxisStatisticsOutputs all, const ReductionAxes &reduced)
 {
-    for (ICLTensor **tensor :
-         {&all.count, &all.sum, &all.mean, &all.stddev, &all.min, &all.max, &all.min_index, &all.max_index})
+    for (ICLTensor **tensor : {&all.count, &all.sum, &all.mean, &all.stddev, &all.min, &all.max, &all.min_index,
+                               &all.max_index, &all.mean_remainder})
     {
         *tensor = output(*tensor, reduced);
     }

@@ -155,6 +155,14 @@ const std::map<std::string, Run (*)(Arguments &)> functions{
          outputs.max_index = a.output();
          return with_outputs<CLAxisStatistics>(a.input, &a.mask, ReductionAxes({2}), outputs);
      }},
+    {"statistics of each frame",
+     [](Arguments &a)
+     {
+         AxisStatisticsOutputs outputs;
+         outputs.mean = a.output();
+         outputs.mean_remainder = a.output();
+         return with_outputs<CLAxisStatistics>(a.input, &a.mask, ReductionAxes({0, 1}), outputs);
+     }},
     {"quantiles of each frame's columns",
      [](Arguments &a)
      {
