@@ -321,7 +321,7 @@ BOOST_DATA_TEST_CASE(FrameCorrections, data::xrange(3), way)
     validate_clipping(target, axis, info, {{}, PerFrame::median(), PerFrame::median()});
 }
 
-// The offset's F32 part alone would leave a tie, which rounds down.
+// An offset rounded to F32 would leave a tie, which rounds down.
 BOOST_AUTO_TEST_CASE(AnOffsetIsSubtractedInOneRounding)
 {
     const AxisProblem axis = problem_of(native_target(), tiled(TensorShape(4), DataType::F32, {0x1p23 + 1}));

@@ -7,6 +7,10 @@
 
 #include "axis/pair.h"
 
+#ifdef NATIVE_BINARY64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
 typedef ulong binary64_t;
 
 #define BINARY64_SIGN 0x8000000000000000UL
@@ -62,9 +66,22 @@ INLINE binary64_t rounded64(long x, int exponent)
     return x == 0 ? 0 : min(bits, BINARY64_INFINITY) | ((ulong)x & BINARY64_SIGN);
 }
 
+/* Likewise, to within a last place, for an x below 2^126 in two words of which the low one comes first. */
+INLINE binary64_t rounded64_of_words(ulong2 x, int exponent)
+{
+    const int shift = x.y != 0 || x.x > LONG_MAX ? 65 - (int)clz(x.y) : 0;
+    return rounded64(x.y << 1 << (63 - shift) | x.x >> shift, exponent + shift);
+}
+
 /* The double nearest to a / b * 2^exponent, by long division whose digits a float guesses to within 1. */
 INLINE binary64_t quotient64(long a, long b, int exponent)
 {
+#ifdef NATIVE_BINARY64
+    if ((magnitude_of_long(a) | magnitude_of_long(b)) >> 53 == 0 && exponent == 0)
+    {
+        return as_ulong((double)a / (double)b);
+    }
+#endif
     const int a_shift = clz(magnitude_of_long(a)) - 1;
     const int b_shift = clz(magnitude_of_long(b)) - 1;
     const ulong divisor = magnitude_of_long(b) << b_shift;
@@ -83,7 +100,6 @@ INLINE binary64_t quotient64(long a, long b, int exponent)
 }
 
 #ifdef NATIVE_BINARY64
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
 INLINE binary64_t binary64_of_long(long x)
 {

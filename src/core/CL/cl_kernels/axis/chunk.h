@@ -134,7 +134,11 @@ typedef struct
     bool selected[CHUNK];
 } Chunk;
 
-#if CHUNK <= 16
+#if defined(BINARY64_VALUES) && !defined(NATIVE_BINARY64)
+// Doubles made of integers are too much code to unroll. Mesa would ignore the pragma if it could count the turns.
+#define FOR_ROLLED(i, end, step) NO_UNROLL for (uint i = 0; i + 2 < (end) + 2; i += (step))
+#define FOR_CHUNK(i) FOR_ROLLED(i, CHUNK, 1)
+#elif CHUNK <= 16
 #define FOR_CHUNK(i) UNROLL for (uint i = 0; i < CHUNK; ++i)
 #else
 // For the compiler's vectoriser.

@@ -5,8 +5,6 @@
 #ifndef CLSTAT_AXIS_INTEGER_MOMENTS_H
 #define CLSTAT_AXIS_INTEGER_MOMENTS_H
 
-#include "axis/chunk.h"
-
 typedef struct
 {
     long sum;
@@ -114,9 +112,7 @@ INLINE binary64_t wide_stddev_of(const Moments *moments, uint ddof)
         return BINARY64_NAN;
     }
     const long count = moments->count;
-    const ulong2 words = scaled_variance(moments);
-    const int shift = words.y != 0 || words.x > LONG_MAX ? 65 - (int)clz(words.y) : 0;
-    return root64(quotient64(words.y << 1 << (63 - shift) | words.x >> shift, count * (count - ddof), shift));
+    return root64(divide64(rounded64_of_words(scaled_variance(moments), 0), binary64_of_long(count * (count - ddof))));
 }
 
 INLINE binary64_t wide_remainder_of(const Moments *moments)

@@ -147,7 +147,8 @@ INLINE result_t value_between(KeyPair keys, Ranks ranks)
     const long lower = (long)value_of_key(keys.lower);
     const long upper = (long)value_of_key(keys.upper);
     const bool from_lower = ranks.fraction < BINARY64_HALF;
-    const binary64_t way = subtract64(ranks.fraction, from_lower ? 0 : BINARY64_ONE);
+    // Mesa takes a choice between the bits of 0 and 1 for an operation on doubles, which a Mali lacks.
+    const binary64_t way = from_lower ? ranks.fraction : subtract64(ranks.fraction, BINARY64_ONE);
     return add64(binary64_of_long(from_lower ? lower : upper), multiply64(binary64_of_long(upper - lower), way));
 }
 #elif !defined(BINARY64_VALUES)

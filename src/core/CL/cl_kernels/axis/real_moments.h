@@ -9,8 +9,6 @@
 #ifndef CLSTAT_AXIS_REAL_MOMENTS_H
 #define CLSTAT_AXIS_REAL_MOMENTS_H
 
-#include "axis/chunk.h"
-
 #ifndef GPU_SHAPE
 #include "axis/lanes.h"
 #endif

@@ -22,7 +22,11 @@
 #endif
 
 #define FOR_HELD(i) OVER_HELD for (uint i = 0; i < CAPACITY; ++i)
+#ifdef FOR_ROLLED
+#define FOR_HELD_CHUNKS(start) FOR_ROLLED(start, CAPACITY, CHUNK)
+#else
 #define FOR_HELD_CHUNKS(start) OVER_HELD for (uint start = 0; start < CAPACITY; start += CHUNK)
+#endif
 
 INLINE void load_held_chunk(Chunk *chunk, const uint start, const Line *line, const LineJob *job, const Seat *seat)
 {

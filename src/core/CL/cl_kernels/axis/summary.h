@@ -8,6 +8,7 @@
 #ifndef CLSTAT_AXIS_SUMMARY_H
 #define CLSTAT_AXIS_SUMMARY_H
 
+// Once for all three: the embedded source repeats a header wherever it is named.
 #include "axis/chunk.h"
 
 #ifdef BINARY64_VALUES
