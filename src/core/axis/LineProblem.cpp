@@ -76,7 +76,7 @@ DataType LineProblem::real_type() const
     return data_type == DataType::F64 ? DataType::F64 : DataType::F32;
 }
 
-DataType LineProblem::result_type(std::initializer_list<const ITensorInfo *> outputs) const
+DataType LineProblem::result_type(const std::vector<const ITensorInfo *> &outputs) const
 {
     const auto is_wide = [](const ITensorInfo *output)
     {

@@ -6,7 +6,6 @@
 
 #include <array>
 #include <cstddef>
-#include <initializer_list>
 #include <optional>
 #include <string>
 #include <vector>
@@ -40,7 +39,7 @@ struct LineProblem
     /** The type of a call's means, deviations and the like: the real type, or F64 if one of these @p outputs, which may
      *  be null, asks that for integers.
      */
-    DataType result_type(std::initializer_list<const ITensorInfo *> outputs) const;
+    DataType result_type(const std::vector<const ITensorInfo *> &outputs) const;
 
     /** The shape of an output with an element for each line, and @p copies of that in one more dimension. */
     TensorShape output_shape(size_t copies = 1) const;

@@ -179,12 +179,17 @@ BOOST_AUTO_TEST_CASE(RegionsShareTheTypeOfTheirResults)
     outputs.mean = mean.get();
     outputs.median = median.get();
     CLRegionStatistics function(context);
-    function.configure(input.get(), nullptr, CLRegions(labels.get(), 2, context), outputs);
+    const CLRegions regions(labels.get(), 2, context);
+    function.configure(input.get(), nullptr, regions, outputs);
     mean.allocate();
     median.allocate();
     function.run();
     BOOST_TEST(mean.read() == std::vector({370370368.0 / 3, 1.0 / 3}));
     BOOST_TEST(median.read() == std::vector({123456789.0, 0.0}));
+
+    median.get()->allocator()->free();
+    median.get()->allocator()->init(TensorInfo(TensorShape(2), 1, DataType::F32));
+    validate_throws([&] { function.configure(input.get(), nullptr, regions, outputs); }, {"is F32", "all be F64"});
 }
 
 BOOST_AUTO_TEST_CASE(OnlyIntegersMayAskAndForAllResultsAlike)

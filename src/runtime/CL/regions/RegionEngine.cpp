@@ -121,28 +121,20 @@ std::vector<std::pair<const char *, Tensor *>> with_roles(const BasicRegionOutpu
             {"rejected values", all.rejected}};
 }
 
-/** The outputs that are F32 or F64, of which some may be null. */
-std::vector<ICLTensor *> real_outputs(const RegionOutputs &all, const RegionRequest &request)
+/** Those of the outputs that are F32 or F64. Each engine sees only some of them, but all must have one type. */
+template <typename Tensor>
+std::vector<Tensor *> real_outputs(const BasicRegionOutputs<Tensor> &all, const RegionRequest &request)
 {
     const bool is_linear = request.info.method == QuantileMethod::Linear;
-    return {all.mean, all.stddev, all.median, is_linear ? all.quantiles : nullptr, all.lower, all.upper};
+    std::vector<Tensor *> real{all.mean,  all.stddev, all.median, is_linear ? all.quantiles : nullptr,
+                               all.lower, all.upper};
+    real.erase(std::remove(real.begin(), real.end(), nullptr), real.end());
+    return real;
 }
 
-/** Each engine sees only its own outputs, so those that are still empty must learn what the others ask for. */
-void share_result_type(const LineProblem &problem, const std::vector<ICLTensor *> &outputs)
+DataType result_type(const ITensorInfo &input, const RegionOutputInfos &outputs, const RegionRequest &request)
 {
-    const auto asks = [&problem](const ICLTensor *output)
-    {
-        return problem.result_type({info_of(output)}) == DataType::F64;
-    };
-    const bool is_wide = std::any_of(outputs.begin(), outputs.end(), asks);
-    for (ICLTensor *output : outputs)
-    {
-        if (is_wide && output != nullptr && output->info()->num_dimensions() == 0)
-        {
-            output->info()->set_data_type(DataType::F64);
-        }
-    }
+    return LineProblem(input, {0}, {}).result_type(real_outputs(outputs, request));
 }
 
 AxisStatisticsInfo summary_info(const RegionRequest &request)
@@ -200,6 +192,16 @@ Status validate_regions(const char *function_name, const ITensorInfo *input, con
                 to_string(input->tensor_shape()));
     }
 
+    const DataType real = result_type(*input, outputs, request);
+    for (const ITensorInfo *output : real_outputs(outputs, request))
+    {
+        ARM_COMPUTE_RETURN_ERROR_ON_MSG(
+            output->num_dimensions() != 0 && output->data_type() != real,
+            std::string(function_name) + ": an output is " + string_from_data_type(output->data_type()) +
+                "; those for means, deviations, medians, linear quantiles and bounds must all be " +
+                string_from_data_type(real));
+    }
+
     const TensorInfo grouped = grouped_info(*input, regions);
     const LineSegments all{regions.num_regions(), regions.num_regions(), 0};
     Division<const ITensorInfo> division(outputs, request.clipping.has_value());
@@ -236,7 +238,14 @@ RegionEngine::RegionEngine(const LineSetting &setting, const ICLTensor *input, c
                                                    StatisticsInputs{input, nullptr, mask}, regions)
                                           .tensors();
 
-    share_result_type(LineProblem(*input->info(), {0}, {}), real_outputs(outputs, request));
+    const DataType real = result_type(*input->info(), infos, request);
+    for (ICLTensor *output : real_outputs(outputs, request))
+    {
+        if (output->info()->num_dimensions() == 0)
+        {
+            output->info()->set_data_type(real);
+        }
+    }
     Division<ICLTensor> division(outputs, request.clipping.has_value());
     division.clipped.count = count != nullptr ? count : &_unwanted_count;
     division.clipped.rejected = rejected != nullptr ? &_grouped_rejected : nullptr;
