@@ -299,9 +299,10 @@ BOOST_AUTO_TEST_CASE(NoFrameVanishesInSilence)
 
     if (can_run_lines({target, DataType::F64}))
     {
-        const auto overflowing = clipped(DataType::F64, {-1e308, 5, 5, 1e308}, {{}, {0.5, 1, 1, 0.5}});
+        const auto overflowing = clipped(DataType::F64, {-1e308, 5, 5, 1e308}, {{}, {0.5, 1, 1, 0.5}, {1, 2, 3, 4}});
         BOOST_TEST(overflowing[0][0] == 5);
         BOOST_TEST(overflowing[6] == std::vector({1.0, 0.0, 0.0, 1.0}));
+        BOOST_TEST(clipped(DataType::F64, {0x1p1022, 0x3p1022}, {{}, {}, PerFrame::median()})[0][0] == 0x5p1021);
     }
 }
 
