@@ -20,11 +20,11 @@ static LongFloat reciprocal_of(LongFloat x)
     long rest = 1L << 61;
     NO_UNROLL for (int i = 0; i < 62; ++i)
     {
-        const bool fits = rest >= x.significand;
+        const bool fits = rest >= SIGNIFICAND(x);
         quotient = 2 * quotient + (fits ? 1 : 0);
-        rest = 2 * (rest - (fits ? x.significand : 0));
+        rest = 2 * (rest - (fits ? SIGNIFICAND(x) : 0));
     }
-    return long_float(quotient, -122 - x.exponent);
+    return long_float(quotient, -122 - EXPONENT(x));
 }
 
 kernel void standardize_wide_factors(global const long *words, const Records records, global WideFactors *all)

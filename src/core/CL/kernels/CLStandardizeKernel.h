@@ -27,12 +27,12 @@ public:
     };
 
     /** As in cl_kernels/common/long_float.h. */
-    struct alignas(cl_long) LongFloat
+    struct alignas(cl_long2) LongFloat
     {
         explicit LongFloat(double value, int power = 0);
 
         cl_long significand;
-        cl_int exponent;
+        cl_long exponent;
     };
 
     /** As in cl_kernels/common/factors.h. */

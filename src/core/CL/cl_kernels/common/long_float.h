@@ -7,12 +7,13 @@
 
 #include "common/helpers.h"
 
-/* significand * 2^exponent. The significand's magnitude is below 2^62. Mirrored in CLStandardizeKernel.h. */
-typedef struct
-{
-    long significand;
-    int exponent;
-} LongFloat;
+/* A significand below 2^62 in magnitude, and an exponent of 2. Mirrored in CLStandardizeKernel.h.
+ *
+ * Mesa would keep a structure in memory.
+ */
+typedef long2 LongFloat;
+#define SIGNIFICAND(x) ((x).s0)
+#define EXPONENT(x) ((int)(x).s1)
 
 // Below that of any other number, so that adding 0 costs no bits.
 #define EXPONENT_OF_ZERO (-(1 << 20))
@@ -21,24 +22,23 @@ typedef struct
 INLINE LongFloat long_float(long value, int exponent)
 {
     const int shift = (int)clz(abs(value)) - 2;
-    const LongFloat x = {shift < 0 ? value / 2 : (long)((ulong)value << shift),
-                         value == 0 ? EXPONENT_OF_ZERO : exponent - shift};
-    return x;
+    const long significand = shift < 0 ? value / 2 : (long)((ulong)value << shift);
+    return (LongFloat)(significand, (long)(value == 0 ? EXPONENT_OF_ZERO : exponent - shift));
 }
 
 /* a + b * sign. It is exact if numbers of up to 61 bits cancel, and else truncated. */
 INLINE LongFloat add_long_floats(LongFloat a, LongFloat b, int sign)
 {
-    const int exponent = max(a.exponent, b.exponent);
-    const long x = a.significand >> min(exponent - a.exponent, 63);
-    const long y = b.significand >> min(exponent - b.exponent, 63);
+    const int exponent = max(EXPONENT(a), EXPONENT(b));
+    const long x = SIGNIFICAND(a) >> min(exponent - EXPONENT(a), 63);
+    const long y = SIGNIFICAND(b) >> min(exponent - EXPONENT(b), 63);
     return long_float(sign < 0 ? x - y : x + y, exponent);
 }
 
 INLINE LongFloat multiply_long_floats(LongFloat a, LongFloat b)
 {
-    const long magnitude = mul_hi(abs(a.significand) << 1, abs(b.significand) << 1);
-    return long_float((a.significand ^ b.significand) < 0 ? -magnitude : magnitude, a.exponent + b.exponent + 62);
+    const long magnitude = mul_hi(abs(SIGNIFICAND(a)) << 1, abs(SIGNIFICAND(b)) << 1);
+    return long_float((SIGNIFICAND(a) ^ SIGNIFICAND(b)) < 0 ? -magnitude : magnitude, EXPONENT(a) + EXPONENT(b) + 62);
 }
 
 /* The bits of the nearest IEEE float of 16, 32 or 64 bits, which may be subnormal or infinite. */
@@ -46,13 +46,13 @@ INLINE ulong nearest_bits(LongFloat x, const int bits)
 {
     const int fraction_bits = bits == 16 ? 10 : (bits == 32 ? 23 : 52);
     const int bias = (1 << (bits - fraction_bits - 2)) - 1;
-    const int field = x.exponent + 61 + bias;
+    const int field = EXPONENT(x) + 61 + bias;
     const int dropped = min(61 - fraction_bits + max(1 - field, 0), 63);
-    const ulong magnitude = abs(x.significand);
+    const ulong magnitude = abs(SIGNIFICAND(x));
     const ulong rounded = (magnitude + (1UL << (dropped - 1)) - 1 + (magnitude >> dropped & 1)) >> dropped;
     // The leading bit adds 1 to the exponent field, and a subnormal has none.
     const ulong sum = ((ulong)clamp(field - 1, 0, 2 * bias) << fraction_bits) + rounded;
-    return min(sum, (ulong)(2 * bias + 1) << fraction_bits) | (ulong)(x.significand < 0) << (bits - 1);
+    return min(sum, (ulong)(2 * bias + 1) << fraction_bits) | (ulong)(SIGNIFICAND(x) < 0) << (bits - 1);
 }
 
 /* value * 2^exponent, of a finite value. */
