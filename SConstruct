@@ -26,8 +26,9 @@ from SCons.Script import (
 
 EnsureSConsVersion(4, 0)
 
-# The major number is the soname's, and changes with the layout of any public class.
 VERSION = "0.1.0"
+# It rises in each release that changes the layout of a public class.
+SONAME_NUMBER = 1
 
 # arch: (what `uname -m` says there, Debian's cross toolchain, the NDK's, compiler flags)
 ARCHITECTURES = {
@@ -108,6 +109,7 @@ env.SConsignFile(os.path.join(build_dir.abspath, ".sconsign"))
 env["bin_dir"] = build_dir.Dir("bin")
 env["lib_dir"] = build_dir.Dir("lib")
 env["version"] = VERSION
+env["soname_number"] = SONAME_NUMBER
 # Programs written for the Arm Compute Library include that one kernel from src.
 env["public_headers"] = [*sorted(Path("arm_compute").rglob("*.h")), Path("src/core/CL/kernels/CLMeanStdDevKernel.h")]
 

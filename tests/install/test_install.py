@@ -21,10 +21,10 @@ def test_no_file_names_the_place_where_it_was_built_or_installed(prefix):
 
 def test_the_shared_library_has_a_soname_and_needs_only_opencl(prefix, pkg_config):
     version = pkg_config("--modversion")[0]
-    soname = f"libclstat.so.{version.split('.')[0]}"
+    soname = "libclstat.so.1"
     dynamic = run("readelf", "--dynamic", prefix / "lib/libclstat.so")
     assert f"soname: [{soname}]" in dynamic
-    assert (prefix / "lib" / soname).resolve() == prefix / f"lib/libclstat.so.{version}"
+    assert (prefix / "lib" / soname).resolve() == prefix / f"lib/{soname}.{version}"
     needed = set(re.findall(r"Shared library: \[lib(.+?)\.so", dynamic))
     assert needed - {"c", "m", "dl", "pthread", "gcc_s", "stdc++"} == {"OpenCL"}
 
