@@ -1,5 +1,6 @@
 #pragma once
 
+#include "arm_compute/runtime/CL/CLPieceMeasure.h"
 #include "arm_compute/runtime/CL/functions/CLArgMinMaxLayer.h"
 #include "arm_compute/runtime/CL/functions/CLAxisStatistics.h"
 #include "arm_compute/runtime/CL/functions/CLCountNonZero.h"

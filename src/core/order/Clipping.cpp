@@ -27,6 +27,11 @@ SetProblem finite_sets(const StatisticsInputInfos &infos, const SigmaClipInfo &i
 }
 } // namespace
 
+double lenient_sigma(double sigma)
+{
+    return sigma + std::max(sigma, 1.0) * 0x1p-48;
+}
+
 ClipProblem::ClipProblem(const StatisticsInputInfos &infos, const SigmaClipInfo &options)
     : info(options), sets(finite_sets(infos, options)), sums(std::make_shared<const RecordFormat>(sets)),
       ranks({0.5}, options.spread == ClipSpread::MAD)

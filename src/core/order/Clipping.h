@@ -20,6 +20,9 @@ inline namespace clstat_v1
  */
 constexpr unsigned int most_unwatched_iterations = 256;
 
+/** The sigma that judges values. It keeps one that is on a bound, although the spread is good to some 52 bits only. */
+double lenient_sigma(double sigma);
+
 /** As Window in cl_kernels/order/window.h. */
 struct ClipWindow
 {

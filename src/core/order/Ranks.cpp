@@ -1,5 +1,6 @@
 #include "src/core/order/Ranks.h"
 
+#include "arm_compute/core/PieceSearch.h"
 #include "arm_compute/core/Utils.h"
 #include "src/core/ExactNumber.h"
 #include "src/core/statistics/ElementOrder.h"
@@ -18,23 +19,18 @@ namespace
 constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 constexpr double middle = 0.5;
 
-struct Pair
+ValueRange read_pair(const int64_t *record, size_t index, DataType type)
 {
-    double lower;
-    double upper;
-};
-
-Pair read_pair(const int64_t *record, size_t index, DataType type)
-{
-    if (record[0] == 0 || record[1] != 0)
+    if (record[RankLayout::count_at] == 0 || record[RankLayout::has_nan_at] != 0)
     {
         return {not_a_number, not_a_number};
     }
-    return {value_of_order(type, record[2 + 2 * index]), value_of_order(type, record[3 + 2 * index])};
+    const int64_t *const pair = record + RankLayout::pairs_at + 2 * index;
+    return {value_of_order(type, pair[0]), value_of_order(type, pair[1])};
 }
 
 /** Two values whose mean is the distance that @p word stands for. See key_of() in cl_kernels/rank_count.cl. */
-Pair read_distance(int64_t word, DataType type)
+ValueRange read_distance(int64_t word, DataType type)
 {
     if (!is_data_type_float(type))
     {
@@ -60,7 +56,7 @@ double scaled_sum(std::initializer_list<double> values, int scale)
 }
 
 /** NumPy's rounding, where that does not overflow or meet an infinity. */
-double interpolate(const Pair &pair, double weight)
+double interpolate(const ValueRange &pair, double weight)
 {
     const double gap = pair.upper - pair.lower;
     if (weight == 0 || pair.lower == pair.upper)
@@ -74,28 +70,28 @@ double interpolate(const Pair &pair, double weight)
     return weight < middle ? pair.lower + gap * weight : pair.upper - gap * (1 - weight);
 }
 
-double quantile_of(const Pair &pair, uint64_t count, double quantile, QuantileMethod method)
+unsigned whole_bits_in(size_t count)
+{
+    return static_cast<unsigned>(std::ilogb(static_cast<double>(count)));
+}
+} // namespace
+
+double quantile_between(const ValueRange &neighbours, uint64_t count, double quantile, QuantileMethod method)
 {
     const double position = static_cast<double>(count - 1) * quantile;
     const double below = std::floor(position);
     switch (method)
     {
         case QuantileMethod::Lower:
-            return pair.lower;
+            return neighbours.lower;
         case QuantileMethod::Higher:
-            return pair.upper;
+            return neighbours.upper;
         case QuantileMethod::Nearest:
-            return std::nearbyint(position) == below ? pair.lower : pair.upper;
+            return std::nearbyint(position) == below ? neighbours.lower : neighbours.upper;
         default:
-            return interpolate(pair, position - below);
+            return interpolate(neighbours, position - below);
     }
 }
-
-unsigned whole_bits_in(size_t count)
-{
-    return static_cast<unsigned>(std::ilogb(static_cast<double>(count)));
-}
-} // namespace
 
 RankLayout::RankLayout(const std::vector<double> &wanted, bool mad) : quantiles(wanted), with_mad(mad)
 {
@@ -113,15 +109,15 @@ RankLayout::RankLayout(const std::vector<double> &wanted, bool mad) : quantiles(
 
 double RankLayout::median(const int64_t *record, DataType type) const
 {
-    const Pair middles = read_pair(record, 0, type);
+    const ValueRange middles = read_pair(record, 0, type);
     return scaled_sum({middles.lower, middles.upper}, -1);
 }
 
 double RankLayout::mad(const int64_t *record, DataType type) const
 {
     const int64_t *const keys = record + record_words() - 2;
-    const Pair nearer = read_distance(keys[0], type);
-    const Pair further = read_distance(keys[1], type);
+    const ValueRange nearer = read_distance(keys[0], type);
+    const ValueRange further = read_distance(keys[1], type);
     // The distances were measured from the middle values, which lie half their gap from the median.
     const auto [lower, upper] = read_pair(record, 0, type);
     return scaled_sum({nearer.lower, nearer.upper, further.lower, further.upper, upper, upper, -lower, -lower}, -2);
@@ -130,15 +126,15 @@ double RankLayout::mad(const int64_t *record, DataType type) const
 ChannelQuantiles RankLayout::read(const int64_t *record, DataType type, const QuantilesInfo &info) const
 {
     ChannelQuantiles::Values values;
-    values.count = static_cast<uint64_t>(record[0]);
+    values.count = static_cast<uint64_t>(record[count_at]);
     const bool has_median = quantiles.front() == middle;
     for (const double quantile : info.quantiles)
     {
         const auto found = quantile == middle
                                ? quantiles.begin()
                                : std::lower_bound(quantiles.begin() + (has_median ? 1 : 0), quantiles.end(), quantile);
-        const Pair pair = read_pair(record, static_cast<size_t>(found - quantiles.begin()), type);
-        values.quantiles.push_back(quantile_of(pair, values.count, quantile, info.method));
+        const ValueRange pair = read_pair(record, static_cast<size_t>(found - quantiles.begin()), type);
+        values.quantiles.push_back(quantile_between(pair, values.count, quantile, info.method));
     }
     if (has_median)
     {

@@ -19,10 +19,14 @@ struct RankLayout
     /** Pairs of values: for the median first, if it is needed; then for the other quantiles, each once. */
     RankLayout(const std::vector<double> &wanted, bool mad);
 
+    static constexpr size_t count_at = 0;
+    static constexpr size_t has_nan_at = 1;
+    static constexpr size_t pairs_at = 2;
+
     /** After those pairs comes one of distances from the median, if there is a MAD. */
     size_t record_words() const
     {
-        return 2 + 2 * (quantiles.size() + (with_mad ? 1 : 0));
+        return pairs_at + 2 * (quantiles.size() + (with_mad ? 1 : 0));
     }
 
     /** The median of a lane of @p type, which must have been asked for. */

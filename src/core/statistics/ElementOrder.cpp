@@ -83,6 +83,16 @@ OrderRange all_orders(DataType type)
     return is_signed_integer(type) ? OrderRange{-values / 2, values / 2 - 1} : OrderRange{0, values - 1};
 }
 
+unsigned order_bits(DataType type)
+{
+    return type == DataType::F16 ? 32 : static_cast<unsigned>(8 * data_size_from_type(type));
+}
+
+int unit_exponent_of(DataType type)
+{
+    return type == DataType::F64 ? -1074 : (is_data_type_float(type) ? -149 : 0);
+}
+
 int64_t order_from(DataType type, double value)
 {
     return order_near(type, value, true);

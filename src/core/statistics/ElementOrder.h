@@ -33,6 +33,12 @@ struct OrderRange
 /** From the least value of @p type to the greatest, which are a float's infinities. */
 OrderRange all_orders(DataType type);
 
+/** Those of an order. */
+unsigned order_bits(DataType type);
+
+/** Every order of @p type stands for a multiple of two to this power. */
+int unit_exponent_of(DataType type);
+
 /** The least order of @p type whose value is not below @p value, which is not NaN; one past the last if there is none.
  */
 int64_t order_from(DataType type, double value);

@@ -12,6 +12,9 @@ namespace arm_compute
 {
 inline namespace clstat_v1
 {
+class BytesReader;
+class BytesWriter;
+
 /** What ChannelStatistics holds. The default is the empty set. */
 struct ChannelStatistics::Impl
 {
@@ -23,6 +26,10 @@ struct ChannelStatistics::Impl
     };
 
     void merge(const Impl &other);
+
+    /** The stored form, after its header. */
+    void write(BytesWriter &writer) const;
+    static Impl read(BytesReader &reader);
 
     /** NaN or infinity if that is what a sum of magnitudes or squares comes to. */
     std::optional<double> non_finite_magnitude() const;

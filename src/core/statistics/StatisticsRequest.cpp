@@ -92,14 +92,7 @@ Status validate_scope(const ITensorInfo &input, const ReductionScope &scope)
                                             ", " + std::to_string(region->y) + ") reaches outside the " +
                                             std::to_string(width) + "x" + std::to_string(height) + " image");
     }
-    if (const auto &range = scope.selection.valid_range; range && !(range->lower <= range->upper))
-    {
-        std::ostringstream message;
-        message << "the valid range is " << range->lower << " to " << range->upper
-                << "; its bounds must be numbers, the lower one first";
-        return Status(ErrorCode::RUNTIME_ERROR, message.str());
-    }
-    return {};
+    return validate_selection(scope.selection);
 }
 
 Status validate_grid(const ITensorInfo &input, const TiledScope &scope)
@@ -168,6 +161,18 @@ StatisticsRequest make_request(Statistic statistics, const TiledScope &scope)
     StatisticsRequest request = make_request(statistics, static_cast<const ReductionScope &>(scope));
     request.info.grid = scope.grid;
     return request;
+}
+
+Status validate_selection(const Selection &selection)
+{
+    if (const auto &range = selection.valid_range; range && !(range->lower <= range->upper))
+    {
+        std::ostringstream message;
+        message << "the valid range is " << range->lower << " to " << range->upper
+                << "; its bounds must be numbers, the lower one first";
+        return Status(ErrorCode::RUNTIME_ERROR, message.str());
+    }
+    return {};
 }
 
 Status validate_statistics(const char *function_name, const StatisticsInputInfos &infos,

@@ -35,6 +35,8 @@ struct StatisticsInputInfos
 StatisticsRequest make_request(Statistic statistics, const ReductionScope &scope = {});
 StatisticsRequest make_request(Statistic statistics, const TiledScope &scope);
 
+Status validate_selection(const Selection &selection);
+
 /** Whether the engine can serve @p request. Messages start with @p function_name. */
 Status validate_statistics(const char *function_name, const StatisticsInputInfos &infos,
                            const StatisticsRequest &request);

@@ -267,8 +267,8 @@ BOOST_AUTO_TEST_CASE(ThresholdsStandForStoredValues)
     BOOST_TEST(statistics_of(with_rules({tenth, 1}, tenth)).count() == 1U);
     BOOST_TEST(statistics_of(with_rules({tenth, 1}, 0.1)).count() == 1U);
     BOOST_TEST(statistics_of(with_rules({1, 2, -float_max}, -3.4028235e38)).mean() == 1.5);
-    BOOST_TEST(statistics_of(with_rules({0, inf}, 1e-300)).count() == 2U);
-    BOOST_TEST(statistics_of(with_rules({0, inf}, 1e300)).count() == 2U);
+    BOOST_TEST(statistics_of(with_rules({0, float_max}, 1e-300)).count() == 2U);
+    BOOST_TEST(statistics_of(with_rules({0, float_max}, 1e300)).count() == 2U);
     BOOST_TEST(statistics_of(with_rules({0.0, -0.0, 0x1p-149}, -0.0)).count() == 1U);
     BOOST_TEST(statistics_of(with_rules({tenth, 0, 1}, not_a_number, {0, tenth})).count() == 2U);
     BOOST_TEST(statistics_of(with_rules({tenth, 0, 1}, not_a_number, {0, 0.1})).count() == 2U);

@@ -1,6 +1,7 @@
 /* What sigma clipping does between its passes over the pixels. One work-item takes one lane.
  *
  * What a pass has measured of a window stays valid until the window changes, which makes it active and clears its sums.
+ * For data in pieces, src/core/pieces/ClipStep.cpp finds the same bounds on the host, operation for operation.
  */
 #include "order/exact_moments.h"
 #include "order/ranked.h"

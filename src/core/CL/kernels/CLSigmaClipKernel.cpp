@@ -2,20 +2,12 @@
 
 #include "src/core/CL/kernels/statistics/StatisticsBuildOptions.h"
 
-#include <algorithm>
-
 namespace arm_compute
 {
 inline namespace clstat_v1
 {
 namespace
 {
-/** Keeps a value on a bound inside it, although the spread is good to some 52 bits only. */
-double lenient(double sigma)
-{
-    return sigma + std::max(sigma, 1.0) * 0x1p-48;
-}
-
 KernelFormat distance_format(DataType type)
 {
     KernelFormat format = kernel_format(difference_type(type));
@@ -33,7 +25,7 @@ CLSigmaClipKernel::KernelClip CLSigmaClipKernel::clip_of(const ClipProblem &prob
     const RecordLayout::Field &sum = layout.plain_sum();
     return {orders_selected(type, problem.sets.info.selection.valid_range.value()),
             {order_of_double(info.sigma_lower), order_of_double(info.sigma_upper)},
-            {order_of_double(lenient(info.sigma_lower)), order_of_double(lenient(info.sigma_upper))},
+            {order_of_double(lenient_sigma(info.sigma_lower)), order_of_double(lenient_sigma(info.sigma_upper))},
             problem.sets.set_lanes(),
             problem.records_at(),
             problem.flag_at(),
@@ -52,12 +44,19 @@ CLSigmaClipKernel::KernelClip CLSigmaClipKernel::clip_of(const ClipProblem &prob
 void CLSigmaClipKernel::configure(const char *function_name, const CLCompileContext &compile_context,
                                   const StatisticsInputs &inputs, const ClipProblem &problem, const cl::Buffer *state)
 {
+    configure_sums(function_name, compile_context, inputs, problem, state);
+    _step = SmallKernel(compile_context, "clip_step", 32);
+}
+
+void CLSigmaClipKernel::configure_sums(const char *function_name, const CLCompileContext &compile_context,
+                                       const StatisticsInputs &inputs, const ClipProblem &problem,
+                                       const cl::Buffer *state)
+{
     const CLDeviceDescription &device = compile_context.description();
     const StatisticsTuning tuning = default_statistics_tuning(device);
     CLBuildOptions options = statistics_build_options(problem.sets, device, tuning);
     options.add_option("-DCHANNEL_RANGES");
     _kernel = create_kernel(compile_context, "clip_moments", options.options());
-    _step = SmallKernel(compile_context, "clip_step", 32);
     _walk.emplace(function_name, compile_context, _kernel, inputs, problem.sets, tuning, ItemLimits::Sums);
     _clip = clip_of(problem);
     _state = state;

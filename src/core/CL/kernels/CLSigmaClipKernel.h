@@ -29,6 +29,10 @@ public:
     void configure(const char *function_name, const CLCompileContext &compile_context, const StatisticsInputs &inputs,
                    const ClipProblem &problem, const cl::Buffer *state);
 
+    /** Likewise without the steps, for windows that the host moves. */
+    void configure_sums(const char *function_name, const CLCompileContext &compile_context,
+                        const StatisticsInputs &inputs, const ClipProblem &problem, const cl::Buffer *state);
+
     /** Throws, naming the cause, unless every tensor can be read now. */
     void check_ready() const;
 

@@ -151,6 +151,16 @@ INLINE result_t value_between(KeyPair keys, Ranks ranks)
     const binary64_t way = from_lower ? ranks.fraction : subtract64(ranks.fraction, BINARY64_ONE);
     return add64(binary64_of_long(from_lower ? lower : upper), multiply64(binary64_of_long(upper - lower), way));
 }
+#elif ELEMENT_BITS == 64 && !defined(BINARY64_VALUES)
+/* Likewise. */
+INLINE result_t value_between(KeyPair keys, Ranks ranks)
+{
+    const value_t lower = value_of_key(keys.lower);
+    const value_t upper = value_of_key(keys.upper);
+    const bool from_lower = ranks.upper_weight < 0.5;
+    const value_t step = (upper - lower) * (from_lower ? ranks.upper_weight : -ranks.lower_weight);
+    return isfinite(step) ? (from_lower ? lower : upper) + step : interpolate(lower, upper, ranks);
+}
 #elif !defined(BINARY64_VALUES)
 INLINE result_t value_between(KeyPair keys, Ranks ranks)
 {
@@ -170,6 +180,8 @@ INLINE result_t median_of(KeyPair middle)
 {
 #ifdef BINARY64_RESULTS
     return midpoint64(binary64_of_value(value_of_key(middle.lower)), binary64_of_value(value_of_key(middle.upper)));
+#elif ELEMENT_BITS == 64
+    return interpolate(value_of_key(middle.lower), value_of_key(middle.upper), middle_ranks(2));
 #else
     return value_between(middle, middle_ranks(2));
 #endif

@@ -40,10 +40,11 @@ static void mean_and_deviation(Real *mean, Real *deviation, SumFields fields, in
     scale_real(deviation, count, 0);
     add_real(deviation, &square, -1);
     take_root(deviation);
-    divide_real(mean, count);
-    divide_real(deviation, count);
+    // Scaled first, so that the quotients are cut at places that do not depend on the type.
     scale_real(mean, 1, unit_exponent);
     scale_real(deviation, 1, unit_exponent);
+    divide_real(mean, count);
+    divide_real(deviation, count);
 }
 
 #endif

@@ -18,11 +18,7 @@ struct KernelFormat
 
 inline KernelFormat kernel_format(DataType type)
 {
-    if (type == DataType::F64)
-    {
-        return {52, -1074};
-    }
-    return is_data_type_float(type) ? KernelFormat{23, -149} : KernelFormat{40, 0};
+    return {type == DataType::F64 ? 52 : (is_data_type_float(type) ? 23 : 40), unit_exponent_of(type)};
 }
 
 /** How a kernel is given a double that is not NaN. */
