@@ -101,7 +101,7 @@ void ImageReader::set_layout(const ImageLayout &layout)
     _layout.data_type = layout.sample_type.data_type();
     if (is_wide(layout.sample_type))
     {
-        WideIntegerNarrower narrower(_file, layout.sample_type);
+        WideIntegerNarrower narrower(layout.sample_type);
         for (size_t frame = 0; frame < layout.frames; ++frame)
         {
             decode_wide(frame, {0, layout.height},
@@ -162,7 +162,7 @@ ImageLayout ImageReader::name_axes(const std::vector<uint64_t> &shape, AxisOrder
     return layout;
 }
 
-void ImageReader::read_rows(size_t frame, Span rows, uint8_t *destination)
+void ImageReader::read_rows(size_t frame, Span rows, uint8_t *destination, const MayRound &may_round)
 {
     if (frame >= _layout.frames || rows.end() > _layout.height)
     {
@@ -173,9 +173,17 @@ void ImageReader::read_rows(size_t frame, Span rows, uint8_t *destination)
         decode(frame, rows, destination);
         return;
     }
+    size_t first = 0;
     decode_wide(frame, rows,
                 [&](const uint8_t *values, size_t count)
                 {
+                    if (_layout.data_type == arm_compute::DataType::F64)
+                    {
+                        check_exact(_file, values, _layout.sample_type, count,
+                                    [&](size_t index, double value)
+                                    { return may_round && may_round(first + index, value); });
+                    }
+                    first += count;
                     narrow(values, _layout.sample_type, count, destination, _layout.data_type);
                     destination += count * arm_compute::data_size_from_type(_layout.data_type);
                 });

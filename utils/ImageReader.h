@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -33,6 +34,11 @@ struct Span
 
 /** @p rows of so many bytes each, in blocks that take little memory. */
 std::vector<Span> blocks_of(Span rows, size_t row_bytes);
+
+/** Whether a 64-bit integer that no double holds can be read as the nearest one, because nothing will use it. It gets
+ *  the value's index among those that are being read, and that double.
+ */
+using MayRound = std::function<bool(size_t index, double value)>;
 
 /** What a file says beside its pixels, and a result may pass on. */
 struct Metadata
@@ -96,7 +102,7 @@ public:
      *
      * Any order works. The file's own is the fastest.
      */
-    void read_rows(size_t frame, Span rows, uint8_t *destination);
+    void read_rows(size_t frame, Span rows, uint8_t *destination, const MayRound &may_round = {});
     void read_frame(size_t frame, uint8_t *destination);
 
     /** For a file that was costly to unpack. */

@@ -24,16 +24,37 @@ def selected(clstat, image, *options):
         KEEP * np.uint8(128),
         KEEP * np.uint16(256),
         KEEP * np.int32(-(2**31)),
-        KEEP * np.int64(2**40),
+        KEEP * np.int64(2**62 + 1),
         np.where(KEEP, np.nan, -0.0).astype("float16"),
-        np.where(KEEP, 1e-45, -0.0).astype(">f4"),
-        np.where(KEEP, -0.25, -0.0),
+        np.where(KEEP, 1e30, -0.0).astype(">f4"),
+        np.where(KEEP, -1.0, -0.0),
         np.dstack([KEEP * np.uint8(255)] * 3),
     ],
     ids=lambda mask: f"{mask.dtype}-{mask.ndim}d",
 )
 def test_mask_of_any_type(clstat, mask):
     assert selected(clstat, IMAGE, "--mask", save("m.npy", mask)) == statistics(IMAGE, KEEP)
+
+
+def test_weights_are_no_mask(clstat):
+    message = clstat.error("stats", save("a.npy", IMAGE), "--mask", save("m.npy", KEEP * 0.5))
+    assert "m.npy: the mask holds 0.5" in message
+    assert "weights" in message
+
+
+@pytest.mark.parametrize("way", ["--mask=m.npy", "--exclude=x.npy", "--roi=1,0,2,2", "--valid=0,9"])
+def test_an_integer_that_is_left_out_is_not_refused(clstat, way):
+    array = np.array([[2**62 + 1, 1, 2], [-(2**62) - 1, 3, 4]])
+    save("m.npy", abs(array) < 9)
+    save("x.npy", abs(array) > 9)
+    (record,) = clstat.json("stats", save("a.npy", array), way)
+    assert record["channels"][0]["sum"] == 10
+
+
+def test_each_file_is_judged_in_its_own_type_before_it_is_converted(clstat):
+    files = [save(f"{dtype}.npy", np.array([[0.1, 1]], dtype)) for dtype in ("f2", "f8")]
+    clstat.output("reduce", *files, "--as=f32", "--ignore=0.1", "--axis=0", "--op=count", "-o", "out.npy")
+    assert np.load("out.npy").tolist() == [[0, 2]]
 
 
 @pytest.mark.parametrize("mode", ["1", "L", "LA", "P", "RGB", "RGBA"])

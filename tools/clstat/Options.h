@@ -58,7 +58,6 @@ struct InputOptions : FrameOptions
     std::optional<std::string> mask{};
     std::optional<std::string> exclude{};
     std::optional<arm_compute::ImageRegion> region{};
-    /** As typed, before rounding to any file's type. */
     arm_compute::Selection selection{};
 };
 

@@ -35,7 +35,7 @@ bool within(double value)
 }
 } // namespace
 
-WideIntegerNarrower::WideIntegerNarrower(const InputFile &file, SampleType type) : _file(file), _type(type)
+WideIntegerNarrower::WideIntegerNarrower(SampleType type) : _type(type)
 {
 }
 
@@ -43,14 +43,7 @@ void WideIntegerNarrower::examine(const uint8_t *values, size_t count)
 {
     for (size_t i = 0; i < count; ++i)
     {
-        const auto bits = load<uint64_t>(values, i);
-        const double value = as_double(bits, _type);
-        const uint64_t magnitude = value < 0 ? 0 - bits : bits;
-        if (!fits_double(magnitude))
-        {
-            _file.fail("the " + _type.name() + " value " + (value < 0 ? "-" : "") + std::to_string(magnitude) +
-                       " does not convert without loss; 64-bit integers must fit int32, uint32 or float64");
-        }
+        const double value = as_double(load<uint64_t>(values, i), _type);
         _fits_s32 = _fits_s32 && within<int32_t>(value);
         _fits_u32 = _fits_u32 && within<uint32_t>(value);
     }
@@ -63,6 +56,21 @@ DataType WideIntegerNarrower::narrowest_type() const
         return DataType::S32;
     }
     return _fits_u32 ? DataType::U32 : DataType::F64;
+}
+
+void check_exact(const InputFile &file, const uint8_t *values, SampleType type, size_t count, const MayRound &may_round)
+{
+    for (size_t i = 0; i < count; ++i)
+    {
+        const auto bits = load<uint64_t>(values, i);
+        const double value = as_double(bits, type);
+        const uint64_t magnitude = value < 0 ? 0 - bits : bits;
+        if (!fits_double(magnitude) && !may_round(i, value))
+        {
+            file.fail("the " + type.name() + " value " + (value < 0 ? "-" : "") + std::to_string(magnitude) +
+                      " does not convert without loss; 64-bit integers must fit int32, uint32 or float64");
+        }
+    }
 }
 
 void narrow(const uint8_t *values, SampleType type, size_t count, uint8_t *destination, DataType target)

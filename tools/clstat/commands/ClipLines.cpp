@@ -2,11 +2,10 @@
 #include "arm_compute/runtime/CL/functions/CLSigmaClip.h"
 #include "tools/clstat/commands/Clipping.h"
 #include "tools/clstat/output/TensorValues.h"
-#include "tools/clstat/stream/Survey.h"
+#include "tools/clstat/stream/Passes.h"
 #include "utils/Bytes.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace clstat::cli
 {
@@ -50,52 +49,19 @@ Medians find_medians(Clipping &clipping)
     for (size_t frame = medians[0].size(); frame < stack.layout().frames; ++frame)
     {
         const Plan plan = clipping.budget.plan_freely(stack, stack.box().with(Axis::Frame, {frame, 1}));
-        const std::vector<long double> found = Survey(clipping.loader, {plan}, {true}).medians();
+        const std::vector<ChannelQuantiles> found = quantiles_of(clipping.loader, {plan}, QuantilesInfo());
         for (size_t channel = 0; channel < found.size(); ++channel)
         {
-            medians[channel].push_back(static_cast<double>(found[channel]));
+            medians[channel].push_back(found[channel].median());
         }
     }
     clipping.loader.release();
     return medians;
 }
 
-/** The library would leave such a frame out without a word, since its values are no longer finite. */
-void check_no_median_is_zero(const Medians &medians, const Stack &stack)
-{
-    for (const std::vector<double> &channel : medians)
-    {
-        if (const auto zero = std::find(channel.begin(), channel.end(), 0); zero != channel.end())
-        {
-            throw std::runtime_error("--scale median cannot divide by the median of frame " +
-                                     std::to_string(stack.frames()[static_cast<size_t>(zero - channel.begin())]) +
-                                     ", which is 0");
-        }
-    }
-}
-
-/** With lists in place of the medians. A frame without a median has no value to correct. */
-FrameCorrection listed(FrameCorrection correction, std::vector<double> medians)
-{
-    std::replace_if(
-        medians.begin(), medians.end(), [](double median) { return std::isnan(median); }, 1.0);
-    correction.offset = correction.offset.is_median ? medians : correction.offset;
-    correction.scale = correction.scale.is_median ? medians : correction.scale;
-    std::replace_if(
-        medians.begin(), medians.end(), [](double median) { return median < 0; }, 0.0);
-    correction.weight = correction.weight.is_median ? medians : correction.weight;
-    return correction;
-}
-
 void clip_piece(Clipping &clipping, const Piece &piece, const Reduction &reduced, const FrameCorrection &correction,
                 LineTotals &totals)
 {
-    if (correction.scale.is_median)
-    {
-        Medians medians;
-        add_medians(clipping.context, piece, medians);
-        check_no_median_is_zero(medians, clipping.stack);
-    }
     const bool is_previewed = clipping.preview && clipping.preview->shows_result();
     std::array<std::optional<CLTensor>, Clipping::numbers> tensors;
     SigmaClipOutputs outputs;
@@ -106,6 +72,10 @@ void clip_piece(Clipping &clipping, const Piece &piece, const Reduction &reduced
         const bool is_wanted =
             clipping.arrays()[i] != nullptr || i == Clipping::count_at || (i == Clipping::mean_at && is_previewed);
         *slots[i] = is_wanted ? &tensors[i].emplace(&clipping.context) : nullptr;
+        if (is_wanted && i != Clipping::count_at)
+        {
+            tensors[i]->info()->set_data_type(real_type(clipping.stack.layout().data_type));
+        }
     }
     CLTensor rejected(&clipping.context);
     outputs.rejected = &rejected;
@@ -148,6 +118,29 @@ void clip_piece(Clipping &clipping, const Piece &piece, const Reduction &reduced
                });
 }
 
+void clip_whole_lines(Clipping &clipping, const Reduction &reduced, const Plan &plan, const Cost &cost,
+                      LineTotals &totals)
+{
+    const auto run = [&](const Plan &pieces, const FrameCorrection &correction)
+    {
+        clipping.loader.for_each(pieces, "clipping",
+                                 [&](const Piece &piece) { clip_piece(clipping, piece, reduced, correction, totals); });
+    };
+    const FrameCorrection &correction = clipping.options.correction;
+    if (plan.boxes.size() == 1 || !uses_medians(correction))
+    {
+        run(plan, correction);
+        return;
+    }
+    // A list serves all channels alike, so each goes on its own.
+    const Medians medians = find_medians(clipping);
+    for (size_t channel = 0; channel < medians.size(); ++channel)
+    {
+        run(clipping.budget.plan(clipping.stack, plan.whole.with(Axis::Channel, {channel, 1}), reduced, cost).value(),
+            correction.with_medians(medians[channel], medians.size() > 1 ? std::optional(channel) : std::nullopt));
+    }
+}
+
 void clip_long_lines(Clipping &clipping, const Reduction &reduced, LineTotals &totals)
 {
     const FrameCorrection &correction = clipping.options.correction;
@@ -180,35 +173,17 @@ void clip_lines(Clipping &clipping, const Reduction &reduced)
     const auto files = static_cast<double>(Clipping::numbers -
                                            std::count(clipping.arrays().begin(), clipping.arrays().end(), nullptr));
     // A flag for each value; for each line its results, with the count and perhaps a mean for the preview.
-    const double real_size = stack.layout().data_type == DataType::F64 ? sizeof(double) : sizeof(float);
+    const auto real_size = static_cast<double>(io::SampleType::of(real_type(stack.layout().data_type)).bytes);
     const Cost cost{1 + (files + 2) * real_size / static_cast<double>(totals.length)};
-    const auto run = [&](const Plan &plan, const FrameCorrection &correction)
-    {
-        clipping.loader.for_each(plan, "clipping",
-                                 [&](const Piece &piece) { clip_piece(clipping, piece, reduced, correction, totals); });
-    };
-
-    const FrameCorrection &correction = clipping.options.correction;
     const std::optional<Plan> plan = clipping.budget.plan(stack, whole, reduced, cost);
     prepare_for_lines(stack, reduced, plan);
-    if (!plan)
+    try
     {
-        clip_long_lines(clipping, reduced, totals);
+        plan ? clip_whole_lines(clipping, reduced, *plan, cost, totals) : clip_long_lines(clipping, reduced, totals);
     }
-    else if (plan->boxes.size() == 1 || !uses_medians(correction))
+    catch (const FrameMedianError &error)
     {
-        run(*plan, correction);
-    }
-    else
-    {
-        // A list serves all channels alike, so each goes on its own.
-        const Medians medians = find_medians(clipping);
-        check_no_median_is_zero(correction.scale.is_median ? medians : Medians(), stack);
-        for (size_t channel = 0; channel < medians.size(); ++channel)
-        {
-            run(clipping.budget.plan(stack, whole.with(Axis::Channel, {channel, 1}), reduced, cost).value(),
-                listed(correction, medians[channel]));
-        }
+        throw error.renumbered(stack.frames()[error.frame()], error.channel());
     }
     clipping.write_files();
     print_line_totals(totals, clipping.options.format);

@@ -44,6 +44,7 @@ std::vector<ClipNumbers> clip_piece(Clipping &clipping, const Piece &piece, cons
     {
         *slots[i] = &tensors[i].emplace(&clipping.context);
     }
+    outputs.mean->info()->set_data_type(real_type(clipping.stack.layout().data_type));
     CLTensor rejected(&clipping.context);
     outputs.rejected = clipping.wants_rejected() ? &rejected : nullptr;
     CLRegionStatistics function(&clipping.context);

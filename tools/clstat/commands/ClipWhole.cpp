@@ -20,13 +20,12 @@ SigmaClipResult clip_piece(Clipping &clipping, const Piece &piece)
     return result;
 }
 
-std::vector<ClipNumbers> numbers_of(const SigmaClipResult &result)
+std::vector<ClipNumbers> numbers_in(const SigmaClipResult &result)
 {
     std::vector<ClipNumbers> channels;
     for (size_t channel = 0; channel < result.num_channels(); ++channel)
     {
-        const ClippedChannel left = result[channel];
-        channels.push_back({left.count(), left.rejected(), left.mean(), left.median(), left.stddev(), left.bounds()});
+        channels.push_back(numbers_of(result[channel]));
     }
     return channels;
 }
@@ -53,7 +52,7 @@ void clip_whole(Clipping &clipping, const Reduction &reduced)
                                      const SigmaClipResult result = clip_piece(clipping, piece);
                                      for (size_t image = 0; image < result.num_images(); ++image)
                                      {
-                                         emit(piece.box.frames.first + image, numbers_of(result.image(image)));
+                                         emit(piece.box.frames.first + image, numbers_in(result.image(image)));
                                      }
                                  });
     }

@@ -1,8 +1,11 @@
 #include "tools/clstat/commands/Clipping.h"
 
+#include "arm_compute/runtime/CL/CLPieceMeasure.h"
 #include "tools/clstat/output/TensorValues.h"
 #include "tools/clstat/output/Value.h"
-#include "tools/clstat/stream/SurveyClip.h"
+#include "tools/clstat/stream/Passes.h"
+
+#include <algorithm>
 
 namespace clstat::cli
 {
@@ -47,8 +50,7 @@ void Clipping::start_files(const io::ArrayLayout &array, const Box &extent, bool
     const io::ArrayLayout result = with_rules(array);
     const bool is_corrected = options.correction.offset.is_set() || options.correction.scale.is_set();
     const auto scale_of = is_corrected ? std::nullopt : std::optional(stack.layout().sample_type);
-    const auto real =
-        io::SampleType::of(is_exact || stack.layout().data_type == DataType::F64 ? DataType::F64 : DataType::F32);
+    const auto real = io::SampleType::of(is_exact ? DataType::F64 : real_type(stack.layout().data_type));
     const bool is_long = stack.box().values() / extent.values() > UINT32_MAX;
     _arrays = {_files.add(options.mean, result, extent, real, scale_of),
                _files.add(options.median, result, extent, real, scale_of),
@@ -127,19 +129,35 @@ void Clipping::write_files()
     }
 }
 
+ClipNumbers numbers_of(const ClippedChannel &left)
+{
+    return {left.count(), left.rejected(), left.mean(), left.median(), left.stddev(), left.bounds()};
+}
+
 std::vector<ClipNumbers> clip_large_set(Clipping &clipping, const Box &set, bool splits_pixels)
 {
     const Plan plan =
         clipping.budget.plan_freely(clipping.stack, set, {clipping.wants_rejected() ? 1.0 : 0.0}, splits_pixels);
-    const ClippedSet clipped = clip_in_passes(clipping.loader, plan, clipping.info);
+    ClipSearch search(clipping.info, clipping.stack.layout().data_type);
+    run_passes(clipping.loader, {plan}, search);
     if (clipping.wants_rejected())
     {
-        clipping.loader.release();
-        for (const Box &box : plan.boxes)
-        {
-            clipping.put_rejected(box, mark_rejected(plan, box, clipped).data());
-        }
+        CLPieceMeasure measure(&clipping.context);
+        clipping.loader.for_each(plan, "marking",
+                                 [&](const Piece &piece)
+                                 {
+                                     const ITensorInfo &values = *piece.values()->info();
+                                     CLTensor flags(&clipping.context);
+                                     flags.allocator()->init(
+                                         TensorInfo(values.tensor_shape(), values.num_channels(), DataType::U8));
+                                     flags.allocator()->allocate();
+                                     measure.mark_rejected(piece.values(), piece.mask(), search.kept(), &flags);
+                                     clipping.put_rejected(piece.box, flags);
+                                 });
     }
-    return clipped.channels;
+    const std::vector<ClippedChannel> channels = search.result();
+    std::vector<ClipNumbers> numbers(channels.size());
+    std::transform(channels.begin(), channels.end(), numbers.begin(), numbers_of);
+    return numbers;
 }
 } // namespace clstat::cli

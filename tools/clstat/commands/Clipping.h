@@ -1,5 +1,6 @@
 #pragma once
 
+#include "arm_compute/core/SigmaClipResult.h"
 #include "tools/clstat/output/ClipReport.h"
 #include "tools/clstat/output/Preview.h"
 #include "tools/clstat/output/ResultFiles.h"
@@ -58,6 +59,8 @@ void clip_lines(Clipping &clipping, const Reduction &reduced);
 /** All frames together, or each on its own. */
 void clip_whole(Clipping &clipping, const Reduction &reduced);
 void clip_regions(Clipping &clipping);
+
+ClipNumbers numbers_of(const arm_compute::ClippedChannel &left);
 
 /** Clips a set that does not fit the device, marks what is rejected, and returns the numbers of its channels. */
 std::vector<ClipNumbers> clip_large_set(Clipping &clipping, const Box &set, bool splits_pixels);

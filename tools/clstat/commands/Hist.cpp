@@ -1,12 +1,11 @@
 #include "arm_compute/runtime/CL/functions/CLHistogram.h"
-#include "arm_compute/runtime/CL/functions/CLStatistics.h"
 #include "tools/clstat/commands/Commands.h"
 #include "tools/clstat/output/Chart.h"
 #include "tools/clstat/output/Console.h"
 #include "tools/clstat/output/Counts.h"
 #include "tools/clstat/output/Progress.h"
 #include "tools/clstat/output/RecordPrinter.h"
-#include "tools/clstat/stream/PieceLoader.h"
+#include "tools/clstat/stream/Passes.h"
 #include "utils/CreateImage.h"
 #include "utils/FileNames.h"
 #include "utils/Words.h"
@@ -81,42 +80,44 @@ public:
     }
 
 private:
-    HistogramResult count(const Piece &piece, const std::optional<ValueRange> &range, bool per_image)
+    HistogramInfo info(bool per_image) const
     {
-        HistogramInfo info(_options.bins, range);
-        info.selection = piece.selection;
-        info.per_image = per_image;
-        CLHistogram function(&_context);
-        function.configure(piece.values(), piece.mask(), info);
-        return function.run_async().result();
+        HistogramInfo bins(_options.bins, _options.range);
+        bins.selection = _stack.selection();
+        bins.per_image = per_image;
+        return bins;
     }
 
-    /** The library's default, for values that it never sees together. */
-    ValueRange finite_range(const Plan &plan)
+    /** For each frame of the piece, or for all together. */
+    std::vector<Counts> count(const Piece &piece, bool per_image)
     {
-        ChannelStatistics all;
-        _loader.for_each(plan, "finding the range",
-                         [&](const Piece &piece)
-                         {
-                             StatisticsInfo info;
-                             info.selection = piece.selection;
-                             info.selection.nan_policy = NanPolicy::Omit;
-                             CLStatistics function(&_context);
-                             function.configure(piece.values(), piece.mask(), info);
-                             all.merge(function.run_async().result().pooled());
-                         });
-        const double margin = all.min() == all.max() ? 0.5 : 0;
-        return all.count() == 0 ? ValueRange{0, 1} : ValueRange{all.min() - margin, all.max() + margin};
+        CLHistogram function(&_context);
+        function.configure(piece.values(), piece.mask(), info(per_image));
+        const HistogramResult result = function.run_async().result();
+        std::vector<Counts> sets(result.num_images());
+        for (size_t i = 0; i < sets.size() * result.num_channels(); ++i)
+        {
+            sets[i / result.num_channels()].add(result.image(i / result.num_channels())[i % result.num_channels()]);
+        }
+        return sets;
     }
 
     Counts count_together(const Box &box)
     {
         const Plan plan = _budget.plan_freely(_stack, box);
-        const std::optional<ValueRange> range =
-            _options.range || plan.boxes.size() == 1 ? _options.range : finite_range(plan);
         Counts counts;
-        _loader.for_each(plan, "counting",
-                         [&](const Piece &piece) { counts.add(count(piece, range, box.frames.count == 1)); });
+        // A single piece need not be decoded again once its range is known.
+        if (plan.boxes.size() == 1)
+        {
+            _loader.for_each(plan, "counting", [&](const Piece &piece) { counts = count(piece, false).at(0); });
+            return counts;
+        }
+        HistogramCounts search(info(false));
+        run_passes(_loader, {plan}, search);
+        for (const ChannelHistogram &channel : search.result())
+        {
+            counts.add(channel);
+        }
         return counts;
     }
 
@@ -129,12 +130,10 @@ private:
             _loader.for_each(*plan, "counting",
                              [&](const Piece &piece)
                              {
-                                 const HistogramResult result = count(piece, _options.range, true);
-                                 for (size_t i = 0; i < piece.box.frames.count; ++i)
+                                 size_t frame = piece.box.frames.first;
+                                 for (const Counts &counts : count(piece, true))
                                  {
-                                     Counts counts;
-                                     counts.add(result.image(i));
-                                     emit(piece.box.frames.first + i, counts);
+                                     emit(frame++, counts);
                                  }
                              });
             return;

@@ -4,7 +4,7 @@
 #include "tools/clstat/output/Console.h"
 #include "tools/clstat/output/ResultFiles.h"
 #include "tools/clstat/output/TensorValues.h"
-#include "tools/clstat/stream/Survey.h"
+#include "tools/clstat/stream/Passes.h"
 
 #include <cmath>
 #include <map>
@@ -61,7 +61,7 @@ io::SampleType result_type(const ReduceOptions &options, DataType input, uint64_
 {
     using Kind = io::SampleType::Kind;
     const io::SampleType own = io::SampleType::of(input);
-    const io::SampleType real{Kind::Float, input == DataType::F64 ? sizeof(double) : sizeof(float)};
+    const io::SampleType real = io::SampleType::of(real_type(input));
     switch (options.operation)
     {
         case ReduceOperation::Count:
@@ -79,6 +79,13 @@ io::SampleType result_type(const ReduceOptions &options, DataType input, uint64_
     }
 }
 
+QuantilesInfo quantiles_info(const ReduceOptions &options)
+{
+    QuantilesInfo info = options.quantiles.empty() ? QuantilesInfo() : QuantilesInfo(options.quantiles);
+    info.method = options.method.value_or(info.method);
+    return info;
+}
+
 std::unique_ptr<IFunction> configure(CLRuntimeContext &context, const ReduceOptions &options, const Piece &piece,
                                      const ReductionAxes &axes, ICLTensor *result)
 {
@@ -92,9 +99,8 @@ std::unique_ptr<IFunction> configure(CLRuntimeContext &context, const ReduceOpti
     }
     QuantilesOutputs outputs;
     outputs.*order_statistics.at(options.operation) = result;
-    QuantilesInfo info = options.quantiles.empty() ? QuantilesInfo() : QuantilesInfo(options.quantiles);
+    QuantilesInfo info = quantiles_info(options);
     info.selection = piece.selection;
-    info.method = options.method.value_or(info.method);
     auto function = std::make_unique<CLQuantiles>(&context);
     function->configure(piece.values(), piece.mask(), axes, outputs, info);
     return function;
@@ -123,27 +129,17 @@ double statistic_of(const ChannelStatistics &line, ReduceOperation operation, co
 }
 
 /** For each channel; and for each quantile in turn. */
-std::vector<double> values_of(Survey &survey, const ReduceOptions &options, const Plan &plan)
+std::vector<double> rank_long_line(PieceLoader &loader, const ReduceOptions &options, const Plan &plan)
 {
+    QuantilesInfo info = quantiles_info(options);
+    info.with_mad = options.operation == ReduceOperation::Mad;
+    const std::vector<ChannelQuantiles> channels = quantiles_of(loader, {plan}, info);
     std::vector<double> values;
-    if (options.operation == ReduceOperation::Median || options.operation == ReduceOperation::Mad)
+    for (size_t i = 0; i < info.quantiles.size() * channels.size(); ++i)
     {
-        const std::vector<long double> found =
-            options.operation == ReduceOperation::Mad ? survey.mads() : survey.medians();
-        return {found.begin(), found.end()};
-    }
-    if (options.operation == ReduceOperation::Quantile)
-    {
-        const auto found = survey.quantiles(options.quantiles, options.method.value_or(QuantileMethod::Linear));
-        for (size_t i = 0; i < options.quantiles.size() * found.size(); ++i)
-        {
-            values.push_back(found[i % found.size()][i / found.size()]);
-        }
-        return values;
-    }
-    for (const ChannelStatistics &line : survey.statistics())
-    {
-        values.push_back(statistic_of(line, options.operation, plan));
+        const ChannelQuantiles &line = channels[i % channels.size()];
+        values.push_back(options.operation == ReduceOperation::Quantile ? line.quantiles()[i / channels.size()]
+                                                                        : (info.with_mad ? line.mad() : line.median()));
     }
     return values;
 }
@@ -152,12 +148,22 @@ std::vector<double> values_of(Survey &survey, const ReduceOptions &options, cons
 void reduce_long_line(PieceLoader &loader, const ReduceOptions &options, const Plan &plan, const Box &place,
                       ResultArray &result)
 {
-    Survey survey(loader, {plan}, {order_statistics.count(options.operation) != 0, options.ddof.value_or(0)});
+    std::vector<double> values;
+    std::vector<ChannelStatistics> channels;
+    if (order_statistics.count(options.operation) != 0)
+    {
+        values = rank_long_line(loader, options, plan);
+    }
+    else
+    {
+        loader.for_each(plan, "reducing",
+                        [&](const Piece &piece) { add_statistics(loader, piece, options.ddof.value_or(0), channels); });
+    }
     const io::SampleType type = result_type(options, plan.stack->layout().data_type, 0);
     if (options.operation == ReduceOperation::Sum && type.is_integer())
     {
         std::vector<uint64_t> sums;
-        for (const ChannelStatistics &line : survey.statistics())
+        for (const ChannelStatistics &line : channels)
         {
             const WideInteger sum = line.count() > 0 ? line.integer_sum() : 0;
             const bool is_plain = type.kind == io::SampleType::Kind::Unsigned && sum.high() == 0;
@@ -166,7 +172,10 @@ void reduce_long_line(PieceLoader &loader, const ReduceOptions &options, const P
         result.put(place, reinterpret_cast<const uint8_t *>(sums.data()));
         return;
     }
-    std::vector<double> values = values_of(survey, options, plan);
+    for (const ChannelStatistics &line : channels)
+    {
+        values.push_back(statistic_of(line, options.operation, plan));
+    }
     std::replace_if(
         values.begin(), values.end(), [&type](double value) { return type.is_integer() && std::isnan(value); }, 0.0);
     result.put(place, values);
@@ -207,6 +216,10 @@ ExitStatus run_reduce(const ReduceOptions &options)
                         [&](const Piece &piece)
                         {
                             CLTensor output(&context);
+                            if (type == io::SampleType::of(DataType::F64))
+                            {
+                                output.info()->set_data_type(DataType::F64);
+                            }
                             const auto function = configure(context, options, piece, reduced.dimensions(), &output);
                             output.allocator()->allocate();
                             function->run();

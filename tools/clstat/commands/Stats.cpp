@@ -10,7 +10,7 @@
 #include "tools/clstat/output/Progress.h"
 #include "tools/clstat/output/StatisticsSummary.h"
 #include "tools/clstat/output/TensorValues.h"
-#include "tools/clstat/stream/Survey.h"
+#include "tools/clstat/stream/Passes.h"
 #include "utils/Words.h"
 
 #include <cmath>
@@ -264,12 +264,40 @@ private:
         }
     }
 
+    std::vector<std::vector<double>> percentiles_of(PieceLoader &loader, const std::vector<Plan> &plans,
+                                                    const std::function<void(const Piece &)> &take = {}) const
+    {
+        std::vector<std::vector<double>> percentiles;
+        for (const ChannelQuantiles &channel : quantiles_of(loader, plans, QuantilesInfo(_quantiles), take))
+        {
+            percentiles.push_back(channel.quantiles());
+        }
+        return percentiles;
+    }
+
+    Part measure_in_pieces(PieceLoader &loader, const Plan &plan) const
+    {
+        Part part;
+        const auto add = [&](const Piece &piece)
+        {
+            add_statistics(loader, piece, _options.ddof, part.channels);
+        };
+        if (_quantiles.empty())
+        {
+            loader.for_each(plan, "measuring", add);
+        }
+        else
+        {
+            part.percentiles = percentiles_of(loader, {plan}, add);
+        }
+        return part;
+    }
+
     std::vector<Part> merge_bands(Stack &stack, PieceLoader &loader, const Box &frame)
     {
         if (!_regions.is_given())
         {
-            Survey survey(loader, {_budget.plan_freely(stack, frame)}, {!_quantiles.empty(), _options.ddof});
-            return {{survey.statistics(), survey.quantiles(_quantiles)}};
+            return {measure_in_pieces(loader, _budget.plan_freely(stack, frame))};
         }
         const Cost cost = cost_of(stack, true);
         std::vector<Part> merged(_regions.count(), {std::vector<ChannelStatistics>(frame.channels.count), {}});
@@ -345,7 +373,7 @@ private:
                 plans.push_back(_budget.plan_freely(*stack, stack->box()));
             }
             PieceLoader loader(_context);
-            percentiles = Survey(loader, plans, {true}).quantiles(_quantiles);
+            percentiles = percentiles_of(loader, plans);
         }
         for (const Total &total : _totals)
         {

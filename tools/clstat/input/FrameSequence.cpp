@@ -1,6 +1,5 @@
 #include "tools/clstat/input/FrameSequence.h"
 
-#include "tools/clstat/input/Scope.h"
 #include "tools/clstat/output/Console.h"
 #include "utils/Bytes.h"
 #include "utils/FileNames.h"
@@ -144,7 +143,7 @@ const FrameRange &FrameSequence::selected() const
     return _selected;
 }
 
-void FrameSequence::read_rows(size_t frame, io::Span rows, uint8_t *destination)
+void FrameSequence::read_rows(size_t frame, io::Span rows, uint8_t *destination, const io::MayRound &may_round)
 {
     const size_t number = _selected[frame];
     const Source &source = *std::prev(std::partition_point(
@@ -160,7 +159,7 @@ void FrameSequence::read_rows(size_t frame, io::Span rows, uint8_t *destination)
     const io::ImageLayout &own = _open->layout();
     if (own.data_type == _layout.data_type && !_judged_first)
     {
-        _open->read_rows(number - source.first_frame, rows, destination);
+        _open->read_rows(number - source.first_frame, rows, destination, may_round);
         return;
     }
     if (_layout.data_type != DataType::F32 && _layout.data_type != DataType::F64)
@@ -168,8 +167,8 @@ void FrameSequence::read_rows(size_t frame, io::Span rows, uint8_t *destination)
         throw io::FileError(source.path, "it has changed since it was first read");
     }
     std::vector<uint8_t> stored(rows.count * own.row_bytes());
-    _open->read_rows(number - source.first_frame, rows, stored.data());
-    convert(stored.data(), io::SampleType::of(own.data_type), rows.count * own.width * own.channels, destination);
+    _open->read_rows(number - source.first_frame, rows, stored.data(), _options.as_f32 ? [](size_t, double) { return true; } : may_round);
+    convert(stored.data(), own.data_type, rows.count * own.width * own.channels, destination);
 }
 
 std::vector<uint8_t> FrameSequence::read(size_t frame)
@@ -197,8 +196,9 @@ arm_compute::Selection FrameSequence::select(const arm_compute::Selection &of_st
     return selection;
 }
 
-void FrameSequence::convert(const uint8_t *values, const io::SampleType &type, size_t count, uint8_t *destination)
+void FrameSequence::convert(const uint8_t *values, DataType stored_type, size_t count, uint8_t *destination)
 {
+    const io::SampleType type = io::SampleType::of(stored_type);
     for (size_t i = 0; i < count; ++i)
     {
         const double value = type.value_at(values, i);
@@ -210,7 +210,8 @@ void FrameSequence::convert(const uint8_t *values, const io::SampleType &type, s
         auto narrow = static_cast<float>(value);
         if (_judged_first)
         {
-            narrow = is_left_out(value, *_judged_first) ? left_out_mark : (narrow == left_out_mark ? 0 : narrow);
+            narrow = !is_selected(value, stored_type, *_judged_first) ? left_out_mark
+                                                                      : (narrow == left_out_mark ? 0 : narrow);
         }
         if (std::isinf(narrow) && std::isfinite(value) && !std::exchange(_has_overflowed, true))
         {

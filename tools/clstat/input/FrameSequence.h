@@ -38,7 +38,7 @@ public:
     const FrameRange &selected() const;
 
     /** Dense rows of a frame, counted among the selected. */
-    void read_rows(size_t frame, io::Span rows, uint8_t *destination);
+    void read_rows(size_t frame, io::Span rows, uint8_t *destination, const io::MayRound &may_round = {});
     std::vector<uint8_t> read(size_t frame);
 
     /** Lets go of the open file and its decoder, until the next read. */
@@ -52,7 +52,7 @@ public:
 private:
     void add_file(const std::string &path);
     void check_alike(const io::ImageReader &image) const;
-    void convert(const uint8_t *values, const io::SampleType &type, size_t count, uint8_t *destination);
+    void convert(const uint8_t *values, arm_compute::DataType stored_type, size_t count, uint8_t *destination);
 
     struct Source
     {

@@ -1,10 +1,12 @@
 #include "tools/clstat/input/Mask.h"
 
 #include "arm_compute/core/Utils.h"
+#include "tools/clstat/output/Value.h"
 #include "utils/Bytes.h"
 #include "utils/Words.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <string>
 
@@ -30,9 +32,19 @@ std::vector<uint8_t> nonzero_values(FrameSequence &image, size_t frame, io::Span
 {
     const io::ImageLayout &layout = image.layout();
     std::vector<uint8_t> bytes(rows.count * layout.row_bytes());
-    image.read_rows(frame, rows, bytes.data());
+    image.read_rows(frame, rows, bytes.data(), [](size_t /*index*/, double /*value*/) { return true; });
 
     const bool is_float = arm_compute::is_data_type_float(layout.data_type);
+    const io::SampleType type = io::SampleType::of(layout.data_type);
+    for (size_t i = 0; is_float && i < bytes.size() / type.bytes; ++i)
+    {
+        if (const double value = type.value_at(bytes.data(), i); std::isfinite(value) && value != std::trunc(value))
+        {
+            throw io::FileError(image.name(), "the mask holds " + Value::real(value).text() +
+                                                  ", but a mask only selects, and cannot give pixels weights; "
+                                                  "its values must be whole numbers, such as 0 and 1");
+        }
+    }
     switch (arm_compute::data_size_from_type(layout.data_type))
     {
         case 1:

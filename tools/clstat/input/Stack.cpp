@@ -47,7 +47,7 @@ Stack::Stack(const std::vector<std::string> &names, const InputOptions &options,
     : _sequence(names, options), _mask(mask),
       _region(options.region.value_or(ImageRegion{0, 0, _sequence.layout().width, _sequence.layout().height})),
       _layout(cut_to(_region, _sequence.layout())), _axes(_sequence.first_file(), _sequence.files().size(), _layout),
-      _frames(_sequence.selected()), _selection(_sequence.select(selection_for(_sequence.first_file(), options)))
+      _frames(_sequence.selected()), _selection(_sequence.select(options.selection))
 {
     io::ImageLayout whole = _sequence.first_file();
     whole.frames = place ? place->total_frames : _sequence.total_frames();
@@ -156,7 +156,23 @@ void Stack::read_rows(size_t frame, io::Span rows, uint8_t *destination)
         _copy->read((uint64_t{frame} * _layout.height + rows.first) * row_bytes, destination, rows.count * row_bytes);
         return;
     }
-    _sequence.read_rows(frame, {_region.y + rows.first, rows.count}, destination);
+    std::vector<uint8_t> flags;
+    const auto is_left_out = [&](size_t index, double value)
+    {
+        const size_t pixel = index / _layout.channels;
+        const size_t x = pixel % whole_layout().width - _region.x;
+        if (x >= _region.width || !is_selected(value, DataType::F64, _selection))
+        {
+            return true;
+        }
+        if (flags.empty())
+        {
+            flags.resize(_region.width * rows.count);
+            read_mask(box().with(Axis::Y, rows).with(Axis::Frame, {frame, 1}), 1, flags.data());
+        }
+        return flags[pixel / whole_layout().width * _region.width + x] == 0;
+    };
+    _sequence.read_rows(frame, {_region.y + rows.first, rows.count}, destination, is_left_out);
 }
 
 void Stack::read(const Box &box, uint8_t *destination, Progress *progress)

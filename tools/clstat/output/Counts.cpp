@@ -31,15 +31,10 @@ Record bars_of(const Counts &counts, size_t bin, uint64_t most)
 }
 } // namespace
 
-void Counts::add(const arm_compute::HistogramResult &result)
+void Counts::add(const arm_compute::ChannelHistogram &channel)
 {
-    edges = result[0].edges();
-    channels.resize(result.num_channels(), std::vector<uint64_t>(edges.size() - 1));
-    for (size_t channel = 0; channel < channels.size(); ++channel)
-    {
-        const std::vector<uint64_t> more = result[channel].counts();
-        std::transform(more.begin(), more.end(), channels[channel].begin(), channels[channel].begin(), std::plus<>());
-    }
+    edges = channel.edges();
+    channels.push_back(channel.counts());
 }
 
 Counts without_gaps(const Counts &counts)

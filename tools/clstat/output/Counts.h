@@ -13,7 +13,8 @@ namespace clstat::cli
 /** The histograms of one frame, or of several together. */
 struct Counts
 {
-    void add(const arm_compute::HistogramResult &result);
+    /** Takes the next channel. */
+    void add(const arm_compute::ChannelHistogram &channel);
 
     std::vector<double> edges;
     std::vector<std::vector<uint64_t>> channels;

@@ -7,6 +7,13 @@
 
 namespace clstat::cli
 {
+/** The type of means, deviations and medians along axes and by region. F32 would round 32-bit integers. */
+inline arm_compute::DataType real_type(arm_compute::DataType input)
+{
+    const io::SampleType type = io::SampleType::of(input);
+    return type.bytes > (type.is_integer() ? 2U : 4U) ? arm_compute::DataType::F64 : arm_compute::DataType::F32;
+}
+
 /** Waits for @p tensor, and calls @p take with its values in dense order, and their number. */
 template <typename Take>
 void with_dense(arm_compute::CLTensor &tensor, const Take &take)
