@@ -1,7 +1,9 @@
 // How each kind of function is configured, and what Python gets of its results.
+#include "arm_compute/core/Utils.h"
 #include "arm_compute/runtime/CL/CLFunctions.h"
 #include "python/binding/Function.h"
 #include "python/binding/Options.h"
+#include "python/binding/Results.h"
 
 #include <map>
 
@@ -51,13 +53,23 @@ Steps waiting(const std::shared_ptr<Kind> &kind, Convert convert)
             }};
 }
 
-template <typename T>
-nb::bytes bytes_of(const std::vector<T> &values)
+/** For CLPieceMeasure, which needs no configuring and waits by itself. */
+template <typename Work>
+Steps measuring(const Function &function, Work work)
 {
-    return nb::bytes(values.data(), values.size() * sizeof(T));
+    const auto latest = std::make_shared<std::optional<std::invoke_result_t<Work, CLPieceMeasure &>>>();
+    return {[runtime = function.runtime(), work, latest](size_t /*frame*/)
+            {
+                CLPieceMeasure measure(runtime);
+                latest->emplace(work(measure));
+            },
+            [latest]
+            {
+                return nb::cast(*std::exchange(*latest, std::nullopt));
+            }};
 }
 
-Steps statistics(Function &f, const Options &options)
+Statistic wanted_in(const Options &options)
 {
     static const std::map<std::string, Statistic> by_name{
         {"count", Statistic::Count},    {"sum", Statistic::Sum},        {"abs_sum", Statistic::AbsSum},
@@ -65,11 +77,17 @@ Steps statistics(Function &f, const Options &options)
         {"std", Statistic::StdDev},     {"min", Statistic::Min},        {"max", Statistic::Max},
         {"min_index", Statistic::Min},  {"max_index", Statistic::Max},  {"nonzero", Statistic::NonZero},
         {"all", Statistic::All}};
-    StatisticsInfo info = options.with_selection(StatisticsInfo(Statistic::Count));
+    Statistic wanted = Statistic::Count;
     for (const std::string &name : options.get<std::vector<std::string>>("wanted"))
     {
-        info.statistics = info.statistics | by_name.at(name);
+        wanted = wanted | by_name.at(name);
     }
+    return wanted;
+}
+
+Steps statistics(Function &f, const Options &options)
+{
+    StatisticsInfo info = options.with_selection(StatisticsInfo(wanted_in(options)));
     options.read("ddof", info.ddof);
     return waiting(configured<CLStatistics>(f, f.tensor("data"), f.tensor("other"), f.tensor("mask"), info),
                    [](const ChannelStatistics &channel) { return channel; });
@@ -77,21 +95,15 @@ Steps statistics(Function &f, const Options &options)
 
 Steps histogram(Function &f, const Options &options)
 {
-    HistogramInfo info = options.with_selection(HistogramInfo());
-    options.read("bins", info.bins);
-    info.range = options.range("range");
-    return waiting(configured<CLHistogram>(f, f.tensor("data"), f.tensor("mask"), info),
-                   [](const ChannelHistogram &channel)
-                   { return nb::make_tuple(bytes_of(channel.counts()), bytes_of(channel.edges())); });
+    return waiting(configured<CLHistogram>(f, f.tensor("data"), f.tensor("mask"), options.histogram()),
+                   histogram_tuple);
 }
 
 Steps quantiles(Function &f, const Options &options)
 {
-    const bool is_median = !options.has("q");
-    return waiting(
-        configured<CLQuantiles>(f, f.tensor("data"), f.tensor("mask"), options.quantiles()),
-        [is_median](const ChannelQuantiles &channel)
-        { return nb::make_tuple(channel.count(), is_median ? std::vector{channel.median()} : channel.quantiles()); });
+    return waiting(configured<CLQuantiles>(f, f.tensor("data"), f.tensor("mask"), options.quantiles()),
+                   [is_median = !options.has("q")](const ChannelQuantiles &channel)
+                   { return quantiles_list(channel, is_median); });
 }
 
 Steps clip(Function &f, const Options &options)
@@ -99,19 +111,50 @@ Steps clip(Function &f, const Options &options)
     const SigmaClipInfo info = options.clipping();
     return waiting(configured<CLSigmaClip>(f, f.tensor("data"), f.tensor("mask"), f.tensor("rejected"), info),
                    [with_median = info.with_median](const ClippedChannel &channel)
-                   {
-                       const auto median = with_median ? std::optional(channel.median()) : std::nullopt;
-                       return nb::make_tuple(channel.mean(), median, channel.stddev(), channel.count(),
-                                             channel.bounds().lower, channel.bounds().upper);
-                   });
+                   { return clipped_tuple(channel, with_median); });
+}
+
+Steps piece_answer(Function &f, const Options &options)
+{
+    return measuring(f, [&f, question = *options.get<PieceQuestion *>("question")](CLPieceMeasure &measure)
+                     { return measure.answer(f.tensor("data"), f.tensor("mask"), question); });
+}
+
+Steps piece_rejected(Function &f, const Options &options)
+{
+    f.tensor("rejected")->allocator()->init(TensorInfo(f.tensor("data")->info()->tensor_shape(), 1, DataType::U8));
+    return {
+        [&f, kept = *options.get<PieceQuestion *>("question")](size_t /*frame*/)
+        {
+            CLPieceMeasure(f.runtime()).mark_rejected(f.tensor("data"), f.tensor("mask"), kept, f.tensor("rejected"));
+        }};
+}
+
+Steps line_moments(Function &f, const Options &options)
+{
+    LineMomentsInfo info = options.with_selection(LineMomentsInfo(wanted_in(options)));
+    options.read("with_indices", info.with_indices);
+    return measuring(f, [&f, axes = options.axes(), info](CLPieceMeasure &measure)
+                     { return measure.line_moments(f.tensor("data"), f.tensor("mask"), axes, info); });
+}
+
+/** An output of the library's "Real" type, which for integers is float64 as in NumPy. */
+CLTensor *real(Function &f, const char *name)
+{
+    CLTensor *const output = f.tensor(name);
+    if (output != nullptr && !is_data_type_float(f.tensor("data")->info()->data_type()))
+    {
+        output->info()->set_data_type(DataType::F64);
+    }
+    return output;
 }
 
 Steps axis_statistics(Function &f, const Options &options)
 {
     AxisStatisticsInfo info = options.with_selection(AxisStatisticsInfo());
     options.read("ddof", info.ddof);
-    const AxisStatisticsOutputs outputs{f.tensor("count"),     f.tensor("sum"),      f.tensor("mean"),
-                                        f.tensor("std"),       f.tensor("min"),      f.tensor("max"),
+    const AxisStatisticsOutputs outputs{f.tensor("count"),     f.tensor("sum"),      real(f, "mean"),
+                                        real(f, "std"),        f.tensor("min"),      f.tensor("max"),
                                         f.tensor("min_index"), f.tensor("max_index")};
     return enqueueing(
         configured<CLAxisStatistics>(f, f.tensor("data"), f.tensor("mask"), options.axes(), outputs, info));
@@ -119,27 +162,26 @@ Steps axis_statistics(Function &f, const Options &options)
 
 Steps axis_quantiles(Function &f, const Options &options)
 {
-    const QuantilesOutputs outputs{f.tensor("quantiles"), f.tensor("median"), nullptr, f.tensor("count")};
-    return enqueueing(
-        configured<CLQuantiles>(f, f.tensor("data"), f.tensor("mask"), options.axes(), outputs, options.quantiles()));
+    const QuantilesInfo info = options.quantiles();
+    const QuantilesOutputs outputs{info.method == QuantileMethod::Linear ? real(f, "quantiles") : f.tensor("quantiles"),
+                                   real(f, "median")};
+    return enqueueing(configured<CLQuantiles>(f, f.tensor("data"), f.tensor("mask"), options.axes(), outputs, info));
 }
 
 Steps axis_clip(Function &f, const Options &options)
 {
-    const SigmaClipOutputs outputs{f.tensor("mean"),  f.tensor("median"), f.tensor("std"),     f.tensor("count"),
-                                   f.tensor("lower"), f.tensor("upper"),  f.tensor("rejected")};
-    const FrameCorrection correction{options.per_frame("offset"), options.per_frame("scale"),
-                                     options.per_frame("weights")};
+    const SigmaClipOutputs outputs{real(f, "mean"),  real(f, "median"), real(f, "std"),      f.tensor("count"),
+                                   real(f, "lower"), real(f, "upper"),  f.tensor("rejected")};
     return enqueueing(configured<CLSigmaClip>(f, f.tensor("data"), f.tensor("mask"), options.axes(), outputs,
-                                              options.clipping(), correction));
+                                              options.clipping(), options.correction()));
 }
 
 Steps regions(Function &f, const Options &options)
 {
     const CLRegions &grouped = *options.get<Regions *>("regions")->object;
-    const RegionOutputs outputs{f.tensor("count"), f.tensor("sum"),   f.tensor("mean"),    f.tensor("std"),
-                                f.tensor("min"),   f.tensor("max"),   f.tensor("median"),  f.tensor("quantiles"),
-                                f.tensor("lower"), f.tensor("upper"), f.tensor("rejected")};
+    const RegionOutputs outputs{f.tensor("count"), f.tensor("sum"),  real(f, "mean"),     real(f, "std"),
+                                f.tensor("min"),   f.tensor("max"),  real(f, "median"),   real(f, "quantiles"),
+                                real(f, "lower"),  real(f, "upper"), f.tensor("rejected")};
     const auto with = [&](const auto &info)
     {
         return enqueueing(
@@ -221,6 +263,9 @@ Configured configure(const Context &context, const std::string &kind, const nb::
         {"histogram", histogram},
         {"quantiles", quantiles},
         {"clip", clip},
+        {"piece_answer", piece_answer},
+        {"piece_rejected", piece_rejected},
+        {"line_moments", line_moments},
         {"axis_statistics", axis_statistics},
         {"axis_quantiles", axis_quantiles},
         {"axis_clip", axis_clip},
@@ -235,49 +280,11 @@ Configured configure(const Context &context, const std::string &kind, const nb::
     return {function};
 }
 
-nb::object integer_of(const WideInteger &value)
-{
-    return (nb::int_(value.high()) << nb::int_(64)) + nb::int_(value.low());
-}
-
-nb::tuple tuple_of(const PixelLocation &at)
-{
-    return nb::make_tuple(at.image, at.y, at.x);
-}
-
-void bind_totals(nb::module_ &module)
-{
-    using Totals = ChannelStatistics;
-    nb::class_<Totals>(module, "Totals")
-        .def("count", &Totals::count)
-        .def("nonzero", &Totals::nonzero)
-        .def("sum", &Totals::sum)
-        .def("abs_sum", &Totals::abs_sum)
-        .def("sqr_sum", &Totals::sqr_sum)
-        .def("l2_norm", &Totals::l2_norm)
-        .def("mean", &Totals::mean)
-        .def("var", &Totals::variance)
-        .def("std", &Totals::stddev)
-        .def("min", &Totals::min)
-        .def("max", &Totals::max)
-        .def("min_location", [](const Totals &totals) { return tuple_of(totals.min_location()); })
-        .def("max_location", [](const Totals &totals) { return tuple_of(totals.max_location()); })
-        .def("is_integer", &Totals::is_integer)
-        .def("integer_sum", [](const Totals &totals) { return integer_of(totals.integer_sum()); })
-        .def("merged", [](const Totals &a, const Totals &b) { return Totals(Totals(a).merge(b)); })
-        .def("to_bytes", [](const Totals &totals) { return bytes_of(totals.to_bytes()); })
-        .def_static("from_bytes",
-                    [](const nb::bytes &state)
-                    {
-                        const auto *first = static_cast<const uint8_t *>(state.data());
-                        return Totals::from_bytes({first, first + state.size()});
-                    });
-}
 } // namespace
 
 void bind_functions(nb::module_ &module)
 {
-    bind_totals(module);
+    bind_results(module);
     module.def("configure", configure);
     nb::class_<Configured>(module, "Function")
         .def("run",

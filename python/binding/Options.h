@@ -3,6 +3,7 @@
 #include "python/binding/Runtime.h"
 
 #include "arm_compute/core/AxisInfo.h"
+#include "arm_compute/core/HistogramInfo.h"
 #include "arm_compute/core/PatchSearchInfo.h"
 #include "arm_compute/core/QuantilesInfo.h"
 #include "arm_compute/core/SigmaClipInfo.h"
@@ -111,6 +112,14 @@ public:
         return info;
     }
 
+    HistogramInfo histogram() const
+    {
+        HistogramInfo info = with_selection(HistogramInfo());
+        read("bins", info.bins);
+        info.range = range("range");
+        return info;
+    }
+
     QuantilesInfo quantiles() const
     {
         QuantilesInfo info = with_selection(QuantilesInfo());
@@ -144,6 +153,11 @@ public:
             return PerFrame::median();
         }
         return PerFrame(get<std::vector<double>>(name, "'median', or a number for each frame"));
+    }
+
+    FrameCorrection correction() const
+    {
+        return {per_frame("offset"), per_frame("scale"), per_frame("weights")};
     }
 
     /** The options that searching and denoising share. */

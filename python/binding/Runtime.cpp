@@ -397,19 +397,24 @@ void Context::read(const cl::Buffer &from, size_t offset, const HostBytes &to) c
     }
 }
 
-TensorInfo info_of(nb::handle layout)
+DataType type_named(const std::string &name)
 {
-    const auto name = nb::cast<std::string>(layout[0]);
     const auto *const type =
         std::find_if(type_names.begin(), type_names.end(), [&](const auto &entry) { return name == entry.second; });
     ARM_COMPUTE_ERROR_ON_MSG(type == type_names.end(), "the device has no type " + name);
+    return type->first;
+}
+
+TensorInfo info_of(nb::handle layout)
+{
+    const DataType type = type_named(nb::cast<std::string>(layout[0]));
     const auto channels = nb::cast<size_t>(layout[1]);
     const auto offset = nb::cast<size_t>(layout[4]);
 
     TensorShape shape(1);
     Strides strides;
     const size_t dimensions = nb::len(nb::object(layout[2]));
-    size_t end = offset + TensorInfo(shape, channels, type->first).element_size();
+    size_t end = offset + TensorInfo(shape, channels, type).element_size();
     for (size_t i = 0; i < dimensions; ++i)
     {
         shape.set(i, nb::cast<size_t>(layout[2][dimensions - 1 - i]));
@@ -418,7 +423,7 @@ TensorInfo info_of(nb::handle layout)
     }
     const bool is_empty = shape.total_size() == 0;
     TensorInfo info;
-    info.init(shape, channels, type->first, strides, is_empty ? 0 : offset, is_empty ? 0 : end);
+    info.init(shape, channels, type, strides, is_empty ? 0 : offset, is_empty ? 0 : end);
     return info;
 }
 

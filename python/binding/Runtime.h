@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <string>
 #include <utility>
 
 namespace arm_compute::python
@@ -103,6 +104,7 @@ TensorInfo info_of(nb::handle layout);
 
 /** NumPy's name for a type. */
 const char *name_of(DataType type);
+DataType type_named(const std::string &name);
 
 void bind_runtime(nb::module_ &module);
 void bind_functions(nb::module_ &module);

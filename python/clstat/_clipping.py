@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import math
 import warnings
-from typing import Any, Literal, NamedTuple, Union
+from typing import Literal, NamedTuple, Union
 
 from numpy.typing import ArrayLike
 
 from ._inputs import Inputs, inputs_of, is_lazy, shape_of
 from ._layout import Reduction, reduction_of
-from ._reductions import converted, reduce, selection, shaped
+from ._lines import clip_lines
+from ._reductions import reduce, shaped
 from ._regions import Regions, by_region
+from ._selection import selection
 from ._summaries import Names
 from ._types import Axis, Data, Options, Range, Result, named
 
@@ -35,13 +37,6 @@ class Clipped(NamedTuple):
 
 _WITH_MEDIAN: Names = Clipped._fields[:-1]
 _WITHOUT_MEDIAN: Names = ("mean", "std", "count", "lower", "upper")
-
-
-def clip_lines(inputs: Inputs, names: Names, reduction: Reduction, options: Options) -> list[Any]:
-    """The named results, in that order. Only here may the options correct the frames."""
-    _, outputs, plan = reduce("axis_clip", inputs, reduction, names, options)
-    arrays = converted(names, outputs, plan, inputs.dtype)
-    return arrays if reduction.shape else [values[()] for values in arrays]
 
 
 def clip_whole(
@@ -118,7 +113,7 @@ def sigma_clip(
         ("final_mask", final_mask),
         ("ddof", ddof),
     )
-    options += selection(ignore_value, valid_range, "propagate")
+    chosen = selection(ignore_value, valid_range, "propagate")
     is_corrected = offset is not None or scale is not None or weights is not None
     if is_corrected:
         if axis is None:
@@ -131,7 +126,7 @@ def sigma_clip(
     if labels is not None:
         if axis is not None or keepdims:
             raise ValueError("labels take the place of axis and keepdims; give one or the other")
-        results = by_region(a, where, labels, names, options)
+        results = by_region(a, where, chosen, labels, names, options)
     else:
         reduction = reduction_of(shape_of(a), axis, keepdims)
         if center == "mean" and spread == "std":
@@ -139,11 +134,11 @@ def sigma_clip(
         if is_lazy(a):
             from ._lazy.clipping import clip_lazily
 
-            results = clip_lazily(a, where, names, reduction, options)
+            results = clip_lazily(a, where, chosen, names, reduction, options)
         elif reduction.is_whole and not is_corrected:
-            return clip_whole(inputs_of(a, where), reduction, options, bool(with_median), with_rejected)
+            return clip_whole(inputs_of(a, where, chosen), reduction, options, bool(with_median), with_rejected)
         else:
-            results = clip_lines(inputs_of(a, where), names, reduction, options)
+            results = clip_lines(inputs_of(a, where, chosen), names, reduction, options)
     if not with_median:
         results.insert(1, None)
     return named(Clipped, results if with_rejected else (*results, None))

@@ -13,6 +13,7 @@ from numpy.typing import DTypeLike
 from . import _native
 from ._devices import Device, device_of
 from ._layout import dense_strides
+from ._messages import brief
 from ._types import Array, DType, Shape
 from ._waiting import copying
 
@@ -98,7 +99,7 @@ class DeviceArray:
                     raise IndexError(f"index {part} is out of bounds for an axis of size {size}")
                 offset += stride * (operator.index(part) % size)
             else:
-                raise IndexError(f"a DeviceArray takes integers and slices with positive steps, not {part!r}")
+                raise IndexError(f"a DeviceArray takes integers and slices with positive steps, not {brief(part)}")
         view = view_of(self, tuple(size for size, _ in kept), tuple(stride for _, stride in kept), offset)
         view._excluded = None if self._excluded is None else self._excluded[index]
         return view

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import struct
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,8 +12,6 @@ from . import _native
 from ._types import DType, Shape
 
 _PICKLE_VERSION = 1
-_SUMS_AT = 100
-"""In ChannelStatistics's bytes. src/core/statistics/StatisticsBytes.cpp describes them."""
 
 
 class Statistics:
@@ -56,13 +53,11 @@ class Statistics:
 
     @property
     def abs_sum(self) -> float:
-        value = self._totals.abs_sum()
-        return value if self._dtype.kind == "f" else self._integer(1)
+        return self._totals.abs_sum() if self._dtype.kind == "f" else self._integer(1)
 
     @property
     def sqr_sum(self) -> float:
-        value = self._totals.sqr_sum()
-        return value if self._dtype.kind == "f" else self._integer(2)
+        return self._totals.sqr_sum() if self._dtype.kind == "f" else self._integer(2)
 
     @property
     def l2_norm(self) -> float:
@@ -170,14 +165,9 @@ class Statistics:
         return bool(value) if self._dtype.kind == "b" else int(value)
 
     def _integer(self, place: int) -> int:
-        """One of the three sums, unrounded. Those of 64-bit integers are too wide for the library's own accessors."""
-        state, start = self._totals.to_bytes(), _SUMS_AT
-        for _ in range(place):
-            start += 8 + 4 * abs(struct.unpack_from("<ii", state, start)[1])
-        exponent, limbs = struct.unpack_from("<ii", state, start)
-        magnitude = int.from_bytes(state[start + 8 : start + 8 + 4 * abs(limbs)], "little")
-        magnitude = magnitude << exponent if exponent >= 0 else magnitude >> -exponent
-        return int(-magnitude if limbs < 0 else magnitude)
+        """The plain, the absolute or the squared sum, unrounded."""
+        digits, _, power = self._totals.exact_sum(place).partition("p")
+        return int(digits, 16) << max(int(power), 0) >> max(-int(power), 0)
 
 
 def statistics_from(

@@ -67,7 +67,7 @@ def by_pixel(where: Any, size: Shape, has_channels: bool) -> Any:
     """A mask of an image's size, as one that broadcasts over its channels."""
     if where is None or not has_channels or shape_of(where)[-2:] != size:
         return where
-    values, excluded = unpack(where)
+    values, excluded = unpack(where, is_mask=True)
     return (values if excluded is None else np.ma.MaskedArray(on_host(values), on_host(excluded)))[..., None]
 
 

@@ -10,9 +10,11 @@ from typing import Any, Union
 import numpy as np
 
 from . import _native
+from ._containers import by_name, holds_arrays, is_container, stacked
 from ._device_array import DeviceArray, device_array, download, view_of
 from ._devices import Device, context_for
-from ._types import Array, Data, DType, Shape
+from ._selection import judges_values, selected_by_value
+from ._types import Array, Data, DType, Options, Shape
 from ._waiting import copying
 
 Operand = Union[Array, DeviceArray]
@@ -25,10 +27,16 @@ _DLPACK_HOST_MEMORY = (1, 3, 11)
 class Inputs:
     """Data, and perhaps a mask that broadcasts to it. Those on the host are contiguous and of the device's types."""
 
-    __slots__ = ("context", "data", "dtype", "is_inverted", "mask")
+    __slots__ = ("context", "data", "dtype", "is_inverted", "mask", "selection")
 
     def __init__(
-        self, context: _native.Context, data: Operand, dtype: DType, mask: Operand | None, is_inverted: bool
+        self,
+        context: _native.Context,
+        data: Operand,
+        dtype: DType,
+        mask: Operand | None,
+        is_inverted: bool,
+        selection: Options = (),
     ) -> None:
         self.context = context
         self.data = data
@@ -37,6 +45,8 @@ class Inputs:
         self.mask = mask
         self.is_inverted = is_inverted
         """Whether the mask marks what to leave out."""
+        self.selection = selection
+        """The rules that the library has yet to apply. Values that had to be converted were judged before that."""
 
     def operands(self) -> dict[str, Operand]:
         return {"data": self.data} if self.mask is None else {"data": self.data, "mask": self.mask}
@@ -44,13 +54,13 @@ class Inputs:
     def transposed(self, order: Shape) -> Inputs:
         """The same with its axes in this order. An array on a device stays in place."""
         mask = None if self.mask is None else transposed(self.mask[(None,) * (len(order) - self.mask.ndim)], order)
-        return Inputs(self.context, transposed(self.data, order), self.dtype, mask, self.is_inverted)
+        return Inputs(self.context, transposed(self.data, order), self.dtype, mask, self.is_inverted, self.selection)
 
     def dense(self) -> Inputs:
         """A copy on the host, with a mask of the full shape: any of its axes can be joined."""
         data = on_host(self.data)
         mask = None if self.mask is None else contiguous(np.broadcast_to(on_host(self.mask), data.shape))
-        return Inputs(self.context, data, self.dtype, mask, self.is_inverted)
+        return Inputs(self.context, data, self.dtype, mask, self.is_inverted, self.selection)
 
 
 def is_lazy(a: object) -> bool:
@@ -102,7 +112,7 @@ def _view_of_pyopencl(array: Any) -> DeviceArray:
     return view
 
 
-def _from_pyopencl(array: Any) -> Operand:
+def _from_pyopencl(array: Any, is_mask: bool) -> Operand:
     if not hasattr(array.base_data, "int_ptr"):
         # It is empty, or in shared virtual memory.
         return np.empty(array.shape, array.dtype) if array.size == 0 else np.asarray(array.get())
@@ -110,10 +120,19 @@ def _from_pyopencl(array: Any) -> Operand:
     array.finish()
     if array.queue is not None:
         array.queue.finish()
-    return view if view._stored in ELEMENT_TYPES and min(view._strides or (0,)) >= 0 else view.get()
+    if view._stored not in ELEMENT_TYPES or min(view._strides or (0,)) < 0:
+        return view.get()
+    if view._dtype.kind == "b" and not is_mask and (stored := download(view)).max(initial=0) > 1:
+        return upload(view._context, storable(stored.view(bool)), view._dtype)
+    return view
 
 
-def unpack(a: Any) -> tuple[Operand, Operand | None]:
+def _unpack_item(item: Any) -> tuple[Array, Array | None]:
+    values, excluded = unpack(item.compute() if is_lazy(item) else item)
+    return on_host(values).astype(values.dtype, copy=False), None if excluded is None else on_host(excluded)
+
+
+def unpack(a: Any, is_mask: bool = False) -> tuple[Operand, Operand | None]:
     """An array's values, and its mask of those to leave out if it has one."""
     if type(a) is np.ndarray:
         return a, None
@@ -126,15 +145,15 @@ def unpack(a: Any) -> tuple[Operand, Operand | None]:
         masked: Any = a
         return (np.asarray(masked.unmasked), masked.mask) if hasattr(a, "unmasked") else (np.asarray(a), None)
     if isinstance(a, getattr(sys.modules.get("pyopencl.array"), "Array", ())):
-        return _from_pyopencl(a), None
+        return _from_pyopencl(a, is_mask), None
     if is_lazy(a):
         raise TypeError("a Dask array is not taken here; compute() it first, or call the function in map_blocks()")
     if hasattr(a, "__dlpack_device__"):
         if a.__dlpack_device__()[0] not in _DLPACK_HOST_MEMORY:
             raise TypeError("the tensor is in a GPU's memory, which OpenCL cannot read; move it to the CPU first")
         return np.from_dlpack(a), None
-    if isinstance(a, (list, tuple)) and any(isinstance(part, np.ma.MaskedArray) for part in a):
-        return unpack(np.ma.array(a))
+    if is_container(a) and holds_arrays(a):
+        return stacked(a, _unpack_item)
     array = np.asanyarray(a)
     if array.dtype == object and array.ndim == 0 and not isinstance(a, int):
         raise TypeError(f"NumPy cannot make an array of numbers from a {type(a).__name__}")
@@ -148,39 +167,68 @@ def shape_of(a: Any) -> Shape:
     return unpack(a)[0].shape if shape is None else tuple(shape)
 
 
-def narrowed(values: Array, where: Array | bool = True) -> Array:
-    """64-bit integers in a type that the device has, and that holds all the selected ones exactly."""
-    low, high = int(values.min(initial=0, where=where)), int(values.max(initial=0, where=where))
+def _ends(values: Array, where: Array | bool) -> tuple[int, int]:
+    return int(values.min(initial=0, where=where)), int(values.max(initial=0, where=where))
+
+
+def _in_32_bits(values: Array, where: Array | bool) -> Array | None:
+    """64-bit integers in 32 bits, if those hold all the selected ones."""
+    low, high = _ends(values, where)
     if values.dtype.kind == "i" and low >= -(2**31) and high < 2**31:
         return values.astype(np.int32, order="C")
-    if low >= 0 and high < 2**32:
-        return values.astype(np.uint32, order="C")
-    if max(-low, high) <= 2**53:
-        return values.astype(np.float64, order="C")
-    raise OverflowError(
-        f"the data holds {low if -low > high else high}, but 64-bit integers must lie within +-2**53 to be exact; "
-        "subtract an offset, or accept rounding with astype(float)"
-    )
+    return values.astype(np.uint32, order="C") if low >= 0 and high < 2**32 else None
 
 
-def storable(values: Array, mask: Operand | None = None, is_inverted: bool = False) -> Array:
+def _in_float64(values: Array, where: Array | bool) -> Array:
+    low, high = _ends(values, where)
+    if max(-low, high) > 2**53:
+        raise OverflowError(
+            f"the data holds {low if -low > high else high}, but 64-bit integers must lie within +-2**53 to be exact; "
+            "subtract an offset, or accept rounding with astype(float)"
+        )
+    return values.astype(np.float64, order="C")
+
+
+def is_wide(dtype: DType) -> bool:
+    """Whether it is an integer type that the device lacks."""
+    return dtype.itemsize == 8 and dtype.kind in "iu"
+
+
+def _selected(mask: Operand | None, is_inverted: bool) -> Array | bool:
+    return True if mask is None else np.asarray((on_host(mask) != 0) != is_inverted)
+
+
+def storable(values: Array, mask: Operand | None = None, is_inverted: bool = False, keeps_all: bool = False) -> Array:
+    """In a type of the device's that holds the selected values exactly; and with `keeps_all`, the others roughly."""
     dtype = values.dtype
     if dtype in ELEMENT_TYPES or dtype.newbyteorder("=") in ELEMENT_TYPES:
         return contiguous(values)
     if dtype.kind == "b":
-        return contiguous(values).view(np.uint8)
-    if dtype.kind in "iu":
-        return narrowed(values, True if mask is None else (on_host(mask) != 0) != is_inverted)
+        # Any byte but 0 is True. Pillow's are 255.
+        stored = contiguous(values).view(np.uint8)
+        return stored if stored.max(initial=0) <= 1 else np.asarray(stored != 0).view(np.uint8)
+    if is_wide(dtype):
+        selected = _selected(mask, is_inverted)
+        narrow = _in_32_bits(values, keeps_all or selected)
+        return _in_float64(values, selected) if narrow is None else narrow
     raise TypeError(f"the data is {dtype}; it must be bool, integers of up to 64 bits, float16, float32 or float64")
 
 
+def _check_not_weights(mask: Array) -> None:
+    if mask.dtype.kind == "f" and (fractions := mask[np.floor(mask) < mask]).size:
+        raise ValueError(
+            f"where holds {fractions[0]}, but it only selects values and cannot give them weights; "
+            "give `where > 0` to select by it, or use sigma_clip's weights for a weighted mean along an axis"
+        )
+
+
 def _mask_of(where: Any, shape: Shape) -> Operand:
-    mask, excluded = unpack(where)
+    mask, excluded = unpack(where, is_mask=True)
     own = mask.shape
     if own != shape and (len(own) > len(shape) or any(m not in (1, n) for m, n in zip(own[::-1], shape[::-1]))):
         raise ValueError(f"where has the shape {own}, which does not broadcast to the data's {shape}")
     if excluded is not None:
-        mask = np.asarray((on_host(mask) != 0) & (on_host(excluded) == 0))
+        mask = np.where(on_host(excluded), np.zeros((), stored_type(mask)), on_host(mask))
     if isinstance(mask, DeviceArray):
         if mask._stored.itemsize == 1:
             return mask
@@ -189,6 +237,7 @@ def _mask_of(where: Any, shape: Shape) -> Operand:
         raise TypeError(f"where is {mask.dtype}; it must be bool, or numbers that select unless they are 0")
     if 0 in mask.strides:
         mask = mask[tuple(slice(1 if stride == 0 else None) for stride in mask.strides)]
+    _check_not_weights(mask)
     return contiguous(np.asarray(mask if mask.itemsize == 1 else mask != 0)).view(np.uint8)
 
 
@@ -203,10 +252,25 @@ def context_of(*operands: Operand | None) -> _native.Context:
     return context or context_for()
 
 
-def inputs_of(a: Any, where: Any = None) -> Inputs:
+def inputs_of(a: Any, where: Any = None, selection: Options = (), keeps_all: bool = False) -> Inputs:
+    """With `keeps_all`, values that are left out must reach the device too."""
     if type(a) is DeviceArray and where is None:
-        return Inputs(a._context, a, a._dtype, a._excluded, a._excluded is not None)
-    values, excluded = unpack(a)
+        return Inputs(a._context, a, a._dtype, a._excluded, a._excluded is not None, selection)
+    where = by_name(where, a, "where")
+    if selection and is_container(a) and judges_values(selection) and len({getattr(i, "dtype", None) for i in a}) > 1:
+        # Stacking would widen some of the items.
+        def judged(item: Any) -> tuple[Array, Array]:
+            values, excluded = _unpack_item(item)
+            return values, ~(selected_by_value(values, selection) & _selected(excluded, True))
+
+        return inputs_from(*stacked(a, judged), where, selection[-1:], keeps_all)
+    return inputs_from(*unpack(a), where, selection, keeps_all)
+
+
+def inputs_from(
+    values: Operand, excluded: Operand | None, where: Any, selection: Options = (), keeps_all: bool = False
+) -> Inputs:
+    """Of what `unpack` gives."""
     shape = values.shape
     is_inverted = excluded is not None and (where is None or where is True)
     if is_inverted:
@@ -216,9 +280,17 @@ def inputs_of(a: Any, where: Any = None) -> Inputs:
         if mask is not None and excluded is not None:
             mask = _mask_of((on_host(mask) != 0) & (on_host(excluded) == 0), shape)
     if isinstance(values, DeviceArray):
-        return Inputs(context_of(values, mask), values, values._dtype, mask, is_inverted)
+        return Inputs(context_of(values, mask), values, values._dtype, mask, is_inverted, selection)
     dtype = values.dtype if values.dtype.isnative else values.dtype.newbyteorder("=")
-    return Inputs(context_of(mask), storable(values, mask, is_inverted), dtype, mask, is_inverted)
+    context = context_of(mask)
+    if selection and is_wide(dtype) and judges_values(selection):
+        if (narrow := _in_32_bits(values, keeps_all or _selected(mask, is_inverted))) is not None:
+            return Inputs(context, narrow, dtype, mask, is_inverted, selection)
+        selected = _mask_of(selected_by_value(values, selection) & _selected(mask, is_inverted), shape)
+        if keeps_all:
+            return Inputs(context, storable(values, selected, False, True), dtype, mask, is_inverted, selection)
+        mask, is_inverted, selection = selected, False, selection[-1:]
+    return Inputs(context, storable(values, mask, is_inverted, keeps_all), dtype, mask, is_inverted, selection)
 
 
 def upload(context: _native.Context, values: Array, dtype: DType | None = None) -> DeviceArray:

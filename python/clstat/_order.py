@@ -7,19 +7,15 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._inputs import Inputs, inputs_of, is_lazy, resident, stored_type
-from ._layout import Reduction, reduction_of
-from ._plans import Plan
-from ._reductions import converted, reduce, selection, shaped
-from ._types import Array, Axis, Data, NanPolicy, Options, Range, Result
+from ._inputs import inputs_of, is_lazy
+from ._layout import reduction_of
+from ._lines import line_quantiles
+from ._messages import brief
+from ._reductions import reduce, shaped
+from ._selection import selection
+from ._types import Axis, Data, NanPolicy, Options, Range, Result
 
 Method = Literal["linear", "lower", "higher", "nearest"]
-
-
-def count_bins(inputs: Inputs, bins: int, range: Range, options: Options) -> tuple[Array, Array]:
-    whole = reduction_of(inputs.data.shape, None, False)
-    ((counts, edges),), _, _ = reduce("histogram", inputs, whole, (), (("bins", bins), ("range", range), *options))
-    return np.frombuffer(counts, np.int64).copy(), np.frombuffer(edges).copy()
 
 
 def _equal_bins(bins: Any, range: Range) -> tuple[int, Range]:
@@ -34,7 +30,7 @@ def _equal_bins(bins: Any, range: Range) -> tuple[int, Range]:
         and np.array_equal(edges, np.linspace(float(edges[0]), float(edges[-1]), edges.size))
     ):
         return edges.size - 1, (float(edges[0]), float(edges[-1]))
-    raise ValueError(f"bins is {bins!r}; it must be a number of bins, or edges that are those of numpy.linspace")
+    raise ValueError(f"bins is {brief(bins)}; it must be a number of bins, or edges that are those of numpy.linspace")
 
 
 def histogram(
@@ -55,61 +51,29 @@ def histogram(
     NaN and values outside the range are not counted. The other arguments are those of `statistics`.
     """
     count, ends = _equal_bins(bins, range)
-    options = selection(ignore_value, valid_range, "propagate")
+    chosen, options = selection(ignore_value, valid_range, "propagate"), (("bins", count), ("range", ends))
     if is_lazy(a):
         from ._lazy.order import histogram_lazily
 
-        return histogram_lazily(a, where, count, ends, options)
-    return count_bins(inputs_of(a, where), count, ends, options)
+        return histogram_lazily(a, where, chosen, options)
+    inputs = inputs_of(a, where, chosen)
+    ((counts, edges),), _, _ = reduce("histogram", inputs, reduction_of(inputs.data.shape, None, False), (), options)
+    return np.frombuffer(counts, np.int64).copy(), np.frombuffer(edges).copy()
 
 
-def whole_quantiles(inputs: Inputs, options: Options) -> tuple[int, list[float]]:
-    """The count, and the quantiles in the option "q". Without that, the median."""
-    ((count, values),), _, _ = reduce("quantiles", inputs, reduction_of(inputs.data.shape, None, False), (), options)
-    return count, values
-
-
-def line_quantiles(
-    inputs: Inputs, q: tuple[float, ...] | None, method: str, reduction: Reduction, options: Options
-) -> Any:
-    """An array whose first axis is the quantiles'; or, without any, the medians."""
-
-    def ranked(source: Inputs, wanted: tuple[float, ...], how: str, *outputs: str) -> tuple[list[Any], Plan]:
-        return reduce("axis_quantiles", source, reduction, outputs, (("q", wanted), ("method", how), *options))[1:]
-
-    stored = stored_type(inputs.data)
-    if method != "linear":
-        return converted(("min",), *ranked(inputs, q or (), method, "quantiles"), inputs.dtype)[0]
-    if inputs.dtype.kind == "f" or (q is None and stored.itemsize < 4):
-        return converted(
-            ("median",), *ranked(inputs, q or (0.5,), method, "quantiles" if q else "median"), inputs.dtype
-        )[0]
-
-    # NumPy interpolates integers in float64. The device would in float32, or round wide ones differently.
-    wanted = q or (0.5,)
-    held = Inputs(inputs.context, resident(inputs.context, inputs.data), inputs.dtype, inputs.mask, inputs.is_inverted)
-    lower, count = ranked(held, wanted, "lower", "quantiles", "count")[0]
-    gap = ranked(held, wanted, "higher", "quantiles")[0][0] - lower.astype(float)
-    weight = np.multiply.outer(wanted, np.where(count, count - 1.0, np.nan)) % 1
-    values = np.where(weight < 0.5, lower + gap * weight, lower + gap - gap * (1 - weight))
-    return values if q else values[0]
-
-
-def _quantiles(
-    a: Any, where: Any, q: tuple[float, ...] | None, method: str, axis: Axis, keepdims: bool, options: Options
-) -> Any:
-    """Without `q`, the median. Else an array whose first axis is the quantiles', or a list if they are numbers."""
+def _quantiles(a: Any, where: Any, chosen: Options, axis: Axis, keepdims: bool, options: Options = ()) -> Any:
+    """Without options, the median. Else an array whose first axis is the quantiles', or a list if they are numbers."""
     if is_lazy(a):
         from ._lazy.order import quantiles_lazily
 
-        return quantiles_lazily(a, where, q, method, reduction_of(a.shape, axis, keepdims), options)
-    inputs = inputs_of(a, where)
+        return quantiles_lazily(a, where, chosen, reduction_of(a.shape, axis, keepdims), options)
+    inputs = inputs_of(a, where, chosen)
     reduction = reduction_of(inputs.data.shape, axis, keepdims)
     if not reduction.is_whole:
-        return line_quantiles(inputs, q, method, reduction, options)
-    if q is None:
-        return shaped(whole_quantiles(inputs, options)[1][0], reduction)
-    values = whole_quantiles(inputs, (("q", q), ("method", method), *options))[1]
+        return line_quantiles(inputs, reduction, options)
+    (values,), _, _ = reduce("quantiles", inputs, reduction, (), options)
+    if not options:
+        return shaped(values[0], reduction)
     return np.array(values).reshape(-1, *reduction.shape) if reduction.shape else values
 
 
@@ -124,7 +88,7 @@ def median(
     nan_policy: NanPolicy = "propagate",
 ) -> Result:
     """The exact median, found without sorting; NaN of nothing. The arguments are those of `statistics`."""
-    return _quantiles(a, where, None, "linear", axis, keepdims, selection(ignore_value, valid_range, nan_policy))
+    return _quantiles(a, where, selection(ignore_value, valid_range, nan_policy), axis, keepdims)
 
 
 def quantile(
@@ -151,8 +115,9 @@ def quantile(
     levels = np.asarray(q, float)
     wanted = tuple(levels.ravel().tolist())
     if not wanted or not all(0 <= level <= 1 for level in wanted):
-        raise ValueError(f"q is {q!r}; it must be one or more numbers from 0 to 1")
-    values = _quantiles(a, where, wanted, method, axis, keepdims, selection(ignore_value, valid_range, nan_policy))
+        raise ValueError(f"q is {brief(q)}; it must be one or more numbers from 0 to 1")
+    chosen = selection(ignore_value, valid_range, nan_policy)
+    values = _quantiles(a, where, chosen, axis, keepdims, (("q", wanted), ("method", method)))
     if levels.ndim == 0:
         return values[0]
     if isinstance(values, list):

@@ -26,7 +26,7 @@ _BYTES_PER_NUMBER = 64
 class Plan:
     """A function that is configured for arrays of one layout."""
 
-    __slots__ = ("context", "function", "held_bytes", "is_quick", "outputs", "shape", "types")
+    __slots__ = ("context", "function", "held_bytes", "is_quick", "is_reusable", "outputs", "shape", "types")
 
     def __init__(
         self,
@@ -48,6 +48,8 @@ class Plan:
         self.shape = next((layout.shape for layout in inputs.values()), ())
         """Of the first input's tensor."""
         self.is_quick = False
+        self.is_reusable = "question" not in options
+        """A search never asks the same again."""
         self.held_bytes: int | None = None
 
     def run(self, arrays: list[Any], frame: int = 0, on_device: bool = False) -> tuple[Any, list[Any]]:
@@ -134,6 +136,8 @@ def execute(
     if plan is None:
         plan = planner(context, operands, *request)
     result, outputs = plan.run(arrays, frame, on_device)
+    if not plan.is_reusable:
+        return result, outputs, plan
     try:
         _cache[key] = plan
     except TypeError:
@@ -176,14 +180,11 @@ def pixels_of(context: _native.Context, operand: Operand) -> Layout:
     return tensor_of(context, operand, tuple(shape), tuple(strides), channels)
 
 
-def options_for(data: Operand, options: Options) -> dict[str, Any]:
-    """The options for the binding. As in NumPy, a number is rounded to a float array's type to be compared."""
+def options_for(options: Options) -> dict[str, Any]:
+    """The options for the binding."""
     given = {name: frozen(value) for name, value in options}
     for name in ("ddof", "max_iterations"):
         # The cache cannot tell 1.0 from 1, so they must mean the same.
         if isinstance(given.get(name), (float, np.floating)) and given[name].is_integer():
             given[name] = int(given[name])
-    ignored, dtype = given.get("ignore_value"), stored_type(data)
-    if isinstance(ignored, (int, float)) and dtype.kind == "f" and abs(ignored) <= float(np.finfo(dtype).max):
-        given["ignore_value"] = float(dtype.type(ignored))
     return given

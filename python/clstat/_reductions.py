@@ -12,15 +12,9 @@ from . import _native
 from ._inputs import Inputs, Operand, stored_type
 from ._layout import MAX_DIMENSIONS, Dimension, NeedsCopy, Reduction, fold
 from ._plans import Plan, execute, options_for, strides_of, tensor_of
-from ._types import DType, NanPolicy, Options, Range
+from ._types import DType, Options
 
 FLOAT32, FLOAT64, INT64, UINT64 = map(np.dtype, ["f4", "f8", "i8", "u8"])
-
-
-def selection(ignore_value: float | None, valid_range: Range, nan_policy: NanPolicy) -> Options:
-    if ignore_value is None and valid_range is None and nan_policy == "propagate":
-        return ()
-    return ("ignore_value", ignore_value), ("valid_range", valid_range), ("nan_policy", nan_policy)
 
 
 def result_type(name: str, dtype: DType) -> DType:
@@ -67,7 +61,7 @@ def _plan(
     is_inverted: bool,
 ) -> Plan:
     data = operands["data"]
-    given = options_for(data, (*options, ("invert_mask", is_inverted)))
+    given = options_for((*options, ("invert_mask", is_inverted)))
     shape = data.shape
     strides = [strides_of(operand, shape) for operand in operands.values()]
 
@@ -82,7 +76,7 @@ def _plan(
     )
     if not any(dimension.is_reduced for dimension in dimensions):
         dimensions.insert(0, Dimension(1, True, item_sizes))
-    if any(isinstance(given.get(name), str) for name in ("offset", "scale", "weights")):
+    if uses_medians(given):
         dimensions = _as_frames(dimensions, reduction, item_sizes)
     if len(dimensions) > MAX_DIMENSIONS:
         raise NeedsCopy
@@ -97,10 +91,18 @@ def _plan(
     return Plan(context, kind, layouts, {name: shapes.get(name, reduction.shape) for name in outputs}, given)
 
 
-def _as_frames(dimensions: list[Dimension], reduction: Reduction, item_sizes: tuple[int, ...]) -> list[Dimension]:
-    """The library takes each frame's median only where frames are its third dimension."""
+def uses_medians(options: Mapping[str, Any]) -> bool:
+    return any(isinstance(options.get(name), str) for name in ("offset", "scale", "weights"))
+
+
+def check_median_axes(reduction: Reduction) -> None:
     if reduction.axes != (0,):
         raise ValueError("offset, scale and weights can be 'median' only along axis 0, with the frames after it")
+
+
+def _as_frames(dimensions: list[Dimension], reduction: Reduction, item_sizes: tuple[int, ...]) -> list[Dimension]:
+    """The library takes each frame's median only where frames are its third dimension."""
+    check_median_axes(reduction)
     if len(dimensions) > 3:
         raise NeedsCopy
     return [dimensions[0], *[Dimension(1, False, item_sizes)] * (3 - len(dimensions)), *dimensions[1:]]
@@ -113,13 +115,16 @@ def reduce_in_place(
     operands = inputs.operands()
     if other is not None:
         operands["other"] = other
-    return execute(_plan, inputs.context, operands, (kind, reduction, (), options, inputs.is_inverted))
+    return execute(
+        _plan, inputs.context, operands, (kind, reduction, (), inputs.selection + options, inputs.is_inverted)
+    )
 
 
 def reduce(
     kind: str, inputs: Inputs, reduction: Reduction, outputs: tuple[str, ...], options: Options
 ) -> tuple[Any, list[Any], Plan]:
     """The result on the host, the outputs in their order, and the plan that ran."""
+    options = inputs.selection + options
     request = kind, reduction, outputs, options, inputs.is_inverted
     try:
         return execute(_plan, inputs.context, inputs.operands(), request)

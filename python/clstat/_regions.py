@@ -11,14 +11,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
+from ._containers import axes_by_name, by_name, dimensions_of
 from ._device_array import device_array
 from ._devices import context_for
 from ._images import by_pixel
-from ._inputs import Operand, contiguous, inputs_of, on_host, shape_of, unpack, upload
+from ._inputs import Operand, contiguous, inputs_from, inputs_of, on_host, shape_of, unpack, upload
 from ._layout import MAX_DIMENSIONS, NeedsCopy, fold
 from ._plans import Plan, execute, forget, options_for, strides_of, tensor_of
-from ._reductions import selection
-from ._summaries import Names, outputs_for, results_from
+from ._reductions import converted
+from ._selection import selection
+from ._summaries import Names, check_sums
 from ._types import Array, Data, NanPolicy, Options, Range, named
 from ._waiting import interruptibly
 
@@ -51,6 +53,7 @@ class Regions:
         self._labels = contiguous(np.where(is_unlabelled, -1, numbers.astype(_INT32)))
         self._labels.flags.writeable = False
         self._count = count
+        self._dimensions = dimensions_of(labels)
         self._grouped: dict[_native.Context, _native.Regions] = {}
 
     @classmethod
@@ -125,32 +128,47 @@ def _plan(
         name: tensor_of(context, operand, sizes, (*(dimension.strides[i] for dimension in batch), *strides[i][-2:]))
         for i, (name, operand) in enumerate(operands.items())
     }
-    given = options_for(data, (*options, ("regions", regions), ("invert_mask", is_inverted)))
+    given = options_for((*options, ("regions", regions), ("invert_mask", is_inverted)))
     each = (*shape[:-2], regions.count)
     shapes = {"rejected": shape, "quantiles": (len(given.get("q", ())), *each)}
     return Plan(context, "regions", layouts, {name: shapes.get(name, each) for name in outputs}, given)
 
 
-def by_region(a: Any, where: Any, labels: Any, names: Names, options: Options) -> list[Any]:
+def by_region(a: Any, where: Any, chosen: Options, labels: Any, names: Names, options: Options) -> list[Any]:
     """The named results, in that order."""
     regions = labels if isinstance(labels, Regions) else Regions(labels)
+    where = by_name(where, a, "where")
+    axes = None
+    if regions._dimensions is not None and (dimensions := dimensions_of(a)) is not None:
+        axes = axes_by_name(regions._dimensions, dimensions, "the label image")
+        if sorted(axes) not in ([-2, -1], [-3, -2]):
+            raise ValueError(
+                f"the labels' dimensions must be the last of the data's {dimensions.names}, but for channels"
+            )
+        regions = regions if axes[0] < axes[1] else Regions(regions._labels.T, regions._count)
     size, shape = regions._labels.shape, shape_of(a)
-    has_channels = shape[-2:] != size
-    if has_channels and shape[-3:-1] != size:
+    has_channels = shape[-2:] != size if axes is None else -3 in axes
+    if (shape[-3:-1] if has_channels else shape[-2:]) != size:
         raise ValueError(f"the labels have the shape {size}, which the data's {shape} must end in, but for channels")
+    where = by_pixel(where, size, has_channels)
+    try:
+        inputs = inputs_of(a, where, chosen)
+    except OverflowError:
+        # The value may lie in no region.
+        values, excluded = unpack(a)
+        outside = np.broadcast_to((regions._labels < 0).reshape(size + (1,) * has_channels), shape)
+        inputs = inputs_from(values, outside if excluded is None else outside | on_host(excluded), where, chosen)
     if has_channels:
         # As frames they may be any number, with a mask each.
         last = len(shape) - 1
-        inputs = inputs_of(a, by_pixel(where, size, True)).transposed((*range(last - 2), last, last - 2, last - 1))
-    else:
-        inputs = inputs_of(a, where)
-    outputs = outputs_for(names, inputs)
-    request = regions._on(inputs.context), outputs, options, inputs.is_inverted
+        inputs = inputs.transposed((*range(last - 2), last, last - 2, last - 1))
+    check_sums(names, inputs)
+    request = regions._on(inputs.context), names, inputs.selection + options, inputs.is_inverted
     try:
         _, arrays, plan = execute(_plan, inputs.context, inputs.operands(), request)
     except NeedsCopy:
         _, arrays, plan = execute(_plan, inputs.context, inputs.dense().operands(), request)
-    results = results_from(names, outputs, arrays, plan, inputs)
+    results = converted(names, arrays, plan, inputs.dtype)
     if not has_channels:
         return results
     return [np.moveaxis(values, -3 if name == "rejected" else -2, -1) for name, values in zip(names, results)]
@@ -174,15 +192,15 @@ def region_statistics(
         a: [frames...,] height, width [, channels].
         labels: `Regions`, or the labels to make them of for this one call.
         with_median: Whether to find the medians too.
-        quantiles: Any to find, from 0 to 1. They are interpolated linearly, in float32 unless the data is float64.
+        quantiles: Any to find, from 0 to 1. They are interpolated linearly.
 
     The other arguments are those of `statistics`. `sigma_clip` takes labels too.
     """
     names = (*_ALWAYS, "median") if with_median else _ALWAYS
-    options: Options = (("ddof", ddof), *selection(ignore_value, valid_range, nan_policy))
+    options: Options = (("ddof", ddof),)
     if quantiles is not None:
         names, options = (*names, "quantiles"), (*options, ("q", tuple(np.ravel(quantiles).tolist())))
-    results = by_region(a, where, labels, names, options)
+    results = by_region(a, where, selection(ignore_value, valid_range, nan_policy), labels, names, options)
     if not with_median:
         results.insert(len(_ALWAYS), None)
     return named(RegionStatistics, (*results, None) if quantiles is None else results)

@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from . import _native
+from ._containers import by_name
 from ._images import as_frames, by_pixel, ends_in_channels, with_adjacent_channels
 from ._inputs import Operand, inputs_of, on_host, shape_of, storable
 from ._layout import Layout, dense_strides
 from ._plans import Plan, execute, options_for, pixels_of, strides_of, tensor_of
-from ._reductions import selection
+from ._selection import selection
 from ._types import Data, DType, NanPolicy, Options, Range, Result, Shape
 
 
@@ -21,7 +22,7 @@ def _plan(
     context: _native.Context, operands: Mapping[str, Operand], shape: Shape, dtype: DType, options: Options
 ) -> Plan:
     data = operands["data"]
-    given = options_for(data, options)
+    given = options_for(options)
     layouts = {"data": pixels_of(context, data)}
     if "mask" in operands:
         mask = operands["mask"]
@@ -64,7 +65,8 @@ def standardize(
         raise ValueError(f"dtype is {result_type}; it must be float32 or float16")
     shape = shape_of(a)
     has_channels = ends_in_channels(shape, has_channels)
-    inputs = inputs_of(a, by_pixel(where, shape[-3:-1], has_channels))
+    pixels = by_pixel(by_name(where, a, "where"), shape[-3:-1], has_channels)
+    inputs = inputs_of(a, pixels, selection(ignore_value, valid_range, nan_policy), keeps_all=True)
     context = inputs.context
     operands = {"data": with_adjacent_channels(as_frames(inputs.data, has_channels))}
     if inputs.mask is not None and (mean is None or where is not None):
@@ -75,7 +77,7 @@ def standardize(
 
     options: list[tuple[str, Any]] = [("channels_first", channels_first), ("invert_mask", inputs.is_inverted)]
     options += [(name, tuple(np.ravel(v).tolist())) for name, v in (("mean", mean), ("std", std)) if v is not None]
-    options += selection(ignore_value, valid_range, nan_policy)
+    options += inputs.selection
     if channels_first:
         shape = (*shape[:-3], shape[-1], *shape[-3:-1]) if has_channels else (*shape[:-2], 1, *shape[-2:])
     return execute(_plan, context, operands, (shape, result_type, tuple(options)), on_device=on_device)[1][0]

@@ -9,7 +9,9 @@ import numpy as np
 
 from ._inputs import inputs_of, is_lazy, shape_of
 from ._layout import reduction_of
-from ._reductions import selection, shaped
+from ._messages import brief
+from ._reductions import shaped
+from ._selection import selection
 from ._summaries import Names, exact, exact_difference, norm_from, summarize
 from ._types import Axis, Data, NanPolicy, Options, Range, Result
 
@@ -27,12 +29,14 @@ class AxisStatistics(NamedTuple):
     max_index: Result
 
 
-def _summary(a: Any, where: Any, names: Names, axis: Axis, keepdims: bool, options: Options) -> list[Any]:
+def _summary(
+    a: Any, where: Any, chosen: Options, names: Names, axis: Axis, keepdims: bool, options: Options = ()
+) -> list[Any]:
     if is_lazy(a):
         from ._lazy.summaries import summarize_lazily
 
-        return summarize_lazily(a, where, names, reduction_of(a.shape, axis, keepdims), options)
-    inputs = inputs_of(a, where)
+        return summarize_lazily(a, where, chosen, names, reduction_of(a.shape, axis, keepdims), options)
+    inputs = inputs_of(a, where, chosen)
     return summarize(inputs, names, reduction_of(inputs.data.shape, axis, keepdims), options)
 
 
@@ -62,14 +66,14 @@ def statistics(
     Returns:
         Exact `Statistics`, or a `dask.delayed` of them. With `axis` or `keepdims`, `AxisStatistics`.
     """
-    options = (("ddof", ddof), *selection(ignore_value, valid_range, nan_policy))
+    chosen, options = selection(ignore_value, valid_range, nan_policy), (("ddof", ddof),)
     if axis is not None or keepdims:
-        return AxisStatistics(*_summary(a, where, AxisStatistics._fields, axis, keepdims, options))
+        return AxisStatistics(*_summary(a, where, chosen, AxisStatistics._fields, axis, keepdims, options))
     if is_lazy(a):
         from ._lazy.summaries import statistics_lazily
 
-        return statistics_lazily(a, where, options)
-    return exact(inputs_of(a, where), ("all",), options)
+        return statistics_lazily(a, where, chosen, options)
+    return exact(inputs_of(a, where, chosen), ("all",), options)
 
 
 def sum(
@@ -86,7 +90,7 @@ def sum(
 
     Along axes, sums of integers are exact too. The arguments are those of `statistics`.
     """
-    return _summary(a, where, ("sum",), axis, keepdims, selection(ignore_value, valid_range, nan_policy))[0]
+    return _summary(a, where, selection(ignore_value, valid_range, nan_policy), ("sum",), axis, keepdims)[0]
 
 
 def mean(
@@ -100,7 +104,7 @@ def mean(
     nan_policy: NanPolicy = "propagate",
 ) -> Result:
     """The mean, or NaN of nothing. Of a whole array it is rounded once. The arguments are those of `statistics`."""
-    return _summary(a, where, ("mean",), axis, keepdims, selection(ignore_value, valid_range, nan_policy))[0]
+    return _summary(a, where, selection(ignore_value, valid_range, nan_policy), ("mean",), axis, keepdims)[0]
 
 
 def std(
@@ -118,8 +122,8 @@ def std(
 
     It is NaN unless there are more than `ddof` values. The arguments are those of `statistics`.
     """
-    options = (("ddof", ddof), *selection(ignore_value, valid_range, nan_policy))
-    return _summary(a, where, ("std",), axis, keepdims, options)[0]
+    chosen, options = selection(ignore_value, valid_range, nan_policy), (("ddof", ddof),)
+    return _summary(a, where, chosen, ("std",), axis, keepdims, options)[0]
 
 
 def mean_std(
@@ -134,8 +138,8 @@ def mean_std(
     nan_policy: NanPolicy = "propagate",
 ) -> tuple[Result, Result]:
     """`mean` and `std` in one pass. The arguments are those of `statistics`."""
-    options = (("ddof", ddof), *selection(ignore_value, valid_range, nan_policy))
-    centre, spread = _summary(a, where, ("mean", "std"), axis, keepdims, options)
+    chosen, options = selection(ignore_value, valid_range, nan_policy), (("ddof", ddof),)
+    centre, spread = _summary(a, where, chosen, ("mean", "std"), axis, keepdims, options)
     return centre, spread
 
 
@@ -153,8 +157,8 @@ def min_max(
 
     The arguments are those of `statistics`, which also gives their indices.
     """
-    options = selection(ignore_value, valid_range, nan_policy)
-    least, greatest = _summary(a, where, ("min", "max"), axis, keepdims, options)
+    chosen = selection(ignore_value, valid_range, nan_policy)
+    least, greatest = _summary(a, where, chosen, ("min", "max"), axis, keepdims)
     return least, greatest
 
 
@@ -168,7 +172,7 @@ def count_nonzero(
     nan_policy: NanPolicy = "propagate",
 ) -> Result:
     """How many values are not 0. NaN counts, and -0 does not. The arguments are those of `statistics`."""
-    return _summary(a, where, ("nonzero",), axis, keepdims, selection(None, valid_range, nan_policy))[0]
+    return _summary(a, where, selection(None, valid_range, nan_policy), ("nonzero",), axis, keepdims)[0]
 
 
 _NORM_NAMES = {1: ("abs_sum",), 2: ("l2_norm",), math.inf: ("min", "max")}
@@ -176,7 +180,7 @@ _NORM_NAMES = {1: ("abs_sum",), 2: ("l2_norm",), math.inf: ("min", "max")}
 
 def _norm_along(a: Any, where: Any, ord: float, axis: Axis, keepdims: bool, nan_policy: NanPolicy) -> Any:
     def summary(names: Names, valid_range: Range = None) -> list[Any]:
-        return _summary(a, where, names, axis, keepdims, selection(None, valid_range, nan_policy))
+        return _summary(a, where, selection(None, valid_range, nan_policy), names, axis, keepdims)
 
     count, centre, spread, least, greatest = summary(("count", "mean", "std", "min", "max"))
     real = centre.dtype
@@ -211,12 +215,10 @@ def norm(
     The other arguments are those of `statistics`.
     """
     if ord not in _NORM_NAMES:
-        raise ValueError(f"ord is {ord!r}; it must be 1, 2 or numpy.inf")
+        raise ValueError(f"ord is {brief(ord)}; it must be 1, 2 or numpy.inf")
     if relative and (other is None or nan_policy != "propagate"):
         raise ValueError("a relative norm needs other, and chooses its values by where alone")
-    names, options = _NORM_NAMES[ord], selection(None, None, nan_policy)
-    if relative:
-        options = (("relative", True),)
+    names, chosen = _NORM_NAMES[ord], selection(None, None, nan_policy)
     reduction = reduction_of(shape_of(a), axis, keepdims)
     if not reduction.is_whole:
         if other is not None:
@@ -225,7 +227,7 @@ def norm(
     if is_lazy(a):
         from ._lazy.summaries import norm_lazily
 
-        return norm_lazily(a, other, where, names, reduction, options)
+        return norm_lazily(a, other, where, chosen, names, reduction, relative)
     if other is None:
-        return shaped(norm_from(names, exact(inputs_of(a, where), names, options)), reduction)
-    return shaped(norm_from(names, *exact_difference(a, other, where, names, options)), reduction)
+        return shaped(norm_from(names, exact(inputs_of(a, where, chosen), names)), reduction)
+    return shaped(norm_from(names, *exact_difference(a, other, where, chosen, names, relative)), reduction)

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from ._containers import by_name
 from ._exact import Statistics, statistics_from
-from ._inputs import Inputs, Operand, context_of, inputs_of, on_host, storable, stored_type
+from ._inputs import Inputs, context_of, inputs_from, on_host, storable, stored_type, unpack
 from ._layout import MAX_CHANNELS, NeedsCopy, Reduction, reduction_of
-from ._plans import Plan
 from ._reductions import converted, reduce, reduce_in_place, result_type, shaped
 from ._types import Array, Options, Shape
 
@@ -33,7 +33,7 @@ def _index(position: int, shape: Shape) -> Shape | None:
     return index
 
 
-def exact(inputs: Inputs, names: Names, options: Options) -> Statistics:
+def exact(inputs: Inputs, names: Names, options: Options = ()) -> Statistics:
     """Of the whole array. Only the named statistics can be read, and the indices only with "all"."""
     shape = inputs.data.shape
     (totals,), _, plan = reduce(
@@ -46,38 +46,32 @@ def exact(inputs: Inputs, names: Names, options: Options) -> Statistics:
 
 
 def exact_difference(
-    a: Any, b: Any, where: Any, names: Names, options: Options
+    a: Any, b: Any, where: Any, selection: Options, names: Names, is_relative: bool
 ) -> tuple[Statistics, Statistics | None]:
-    """Of `|a - b|`, and with the option "relative" of b over the same values."""
-    first, second = inputs_of(a, where), inputs_of(b, where)
-    if first.data.shape != second.data.shape:
-        raise ValueError(
-            f"other has the shape {second.data.shape}, but the data {first.data.shape}; they must be equal"
-        )
+    """Of `|a - b|`, and for a relative norm of b over the same values."""
+    (data, excluded), (other, also_excluded) = unpack(a), unpack(by_name(b, a, "other"))
+    if data.shape != other.shape:
+        raise ValueError(f"other has the shape {other.shape}, but the data {data.shape}; they must be equal")
+    if also_excluded is not None:
+        excluded = also_excluded if excluded is None else (on_host(excluded) != 0) | (on_host(also_excluded) != 0)
+    where = by_name(where, a, "where")
+    first, second = inputs_from(data, excluded, where), inputs_from(other, excluded, where)
     context = context_of(first.data, first.mask, second.data)
-    data: Operand = first.data
-    other: Operand = second.data
+    data, other = first.data, second.data
     if stored_type(data) != stored_type(other):
         # Every type on the device converts to float64 exactly.
         common = np.result_type(stored_type(data), stored_type(other))
         common = np.dtype(float) if common.itemsize == 8 else common
         data, other = (storable(on_host(one).astype(common, copy=False)) for one in (data, other))
-    mask, is_inverted = first.mask, first.is_inverted
-    if second.mask is not None and (where is None or np.ma.isMA(b) or getattr(b, "_excluded", None) is not None):
-        selected = (on_host(second.mask) != 0) != second.is_inverted
-        if mask is not None:
-            selected = selected & ((on_host(mask) != 0) != is_inverted)
-        mask, is_inverted = storable(np.asarray(selected)), False
 
     dtype = np.dtype(float if "f" in (first.dtype.kind, second.dtype.kind) else int)
-    inputs = Inputs(context, data, dtype, mask, is_inverted)
-    request = reduction_of(data.shape, None, False), (("wanted", names), *options)
+    inputs = Inputs(context, data, dtype, first.mask, first.is_inverted, selection)
+    request = reduction_of(data.shape, None, False), (("wanted", names),)
     try:
         (totals,), _, _ = reduce_in_place("statistics", inputs, *request, other)
     except NeedsCopy:
         (totals,), _, _ = reduce_in_place("statistics", inputs.dense(), *request, on_host(other))
-    is_relative = ("relative", True) in options
-    reference = exact(Inputs(context, other, dtype, mask, is_inverted), names, options) if is_relative else None
+    reference = exact(Inputs(context, other, dtype, first.mask, first.is_inverted), names) if is_relative else None
     return statistics_from(totals, dtype), reference
 
 
@@ -90,6 +84,11 @@ def norm_from(names: Names, values: Statistics, reference: Statistics | None = N
     if len(names) == 1:
         return float(getattr(values._totals, names[0])())
     return max(abs(float(values.min)), abs(float(values.max))) if values.count else 0.0
+
+
+def leaves_channels(shape: Shape, reduction: Reduction) -> bool:
+    """Whether only a few channels, on the last axis, are left. Each then counts as a whole array."""
+    return len(shape) > 1 and 1 <= shape[-1] <= MAX_CHANNELS and reduction.axes == tuple(range(len(shape) - 1))
 
 
 def by_channel(inputs: Inputs, names: Names, options: Options) -> list[list[Any]]:
@@ -123,31 +122,18 @@ def array_of(name: str, values: list[Any], dtype: Any) -> Array:
         return np.array(values if wanted.kind == "f" else [0 if math.isnan(v) else v for v in values], wanted)
 
 
-def integer_mean(sums: Array, counts: Array) -> Array:
-    """Better than the device's, which is float32."""
-    return np.asarray(sums / (counts if counts.all() else np.where(counts, counts, np.nan)))
+def check_sums(names: Names, inputs: Inputs) -> None:
+    """Along axes and by region."""
+    if "sum" in names and inputs.dtype.kind != "f" and stored_type(inputs.data).kind == "f":
+        raise OverflowError(
+            "sums along axes or by region are exact only for integers that fit 32 bits; "
+            "accept rounding with astype(float)"
+        )
 
 
-def outputs_for(names: Names, inputs: Inputs) -> Names:
-    """What the device must give for these results along axes or by region."""
-    if stored_type(inputs.data).kind == "f":
-        if "sum" in names and inputs.dtype.kind != "f":
-            raise OverflowError(
-                "sums along axes or by region are exact only for integers that fit 32 bits; "
-                "accept rounding with astype(float)"
-            )
-        return names
-    if "mean" not in names:
-        return names
-    return ("sum", "count", *(name for name in names if name not in ("sum", "count", "mean")))
-
-
-def results_from(names: Names, outputs: Names, arrays: list[Any], plan: Plan, inputs: Inputs) -> list[Any]:
-    if outputs is names:
-        return converted(names, arrays, plan, inputs.dtype)
-    arrays = converted(outputs, arrays, plan, inputs.dtype)
-    found = dict(zip(outputs, arrays), mean=integer_mean(arrays[0], arrays[1]))
-    return [found[name] for name in names]
+def for_lines(names: Names, options: Options) -> tuple[Names, Options]:
+    """What to ask of lines, which have no statistic "nonzero"."""
+    return (("count",), (*options, ("ignore_value", 0))) if names == ("nonzero",) else (names, options)
 
 
 def summarize(inputs: Inputs, names: Names, reduction: Reduction, options: Options) -> list[Any]:
@@ -157,15 +143,13 @@ def summarize(inputs: Inputs, names: Names, reduction: Reduction, options: Optio
         values = _values(statistics_from(totals, inputs.dtype), names, plan.shape)
         return [shaped(value, reduction) for value in values] if reduction.shape else values
 
-    shape = inputs.data.shape
-    if 1 <= shape[-1] <= MAX_CHANNELS and reduction.axes == tuple(range(len(shape) - 1)) and reduction.axes:
+    if leaves_channels(inputs.data.shape, reduction):
         try:
             columns = zip(*by_channel(inputs, names, options))
             return [array_of(n, list(c), inputs.dtype).reshape(reduction.shape) for n, c in zip(names, columns)]
         except NeedsCopy:
             pass
-    if names == ("nonzero",):
-        names, options = ("count",), (*options, ("ignore_value", 0))
-    outputs = outputs_for(names, inputs)
-    _, arrays, plan = reduce("axis_statistics", inputs, reduction, outputs, options)
-    return results_from(names, outputs, arrays, plan, inputs)
+    check_sums(names, inputs)
+    names, options = for_lines(names, options)
+    _, arrays, plan = reduce("axis_statistics", inputs, reduction, names, options)
+    return converted(names, arrays, plan, inputs.dtype)

@@ -70,7 +70,7 @@ STEPS = [
         wheel_tests,
         110,
         packages=["python3-dev", "mesa-opencl-icd"],
-        targets=["python"],
+        targets=["python", "clstat"],
         takes_filter=True,
         is_quick=True,
     ),

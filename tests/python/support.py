@@ -79,6 +79,14 @@ def masks_for(draw, shape):
     return draw(hnp.arrays(bool, tuple(own)))
 
 
+@st.composite
+def chunkings(draw, shape):
+    def cuts(size):
+        return tuple(np.diff([0, *sorted(draw(st.lists(st.integers(0, size), max_size=2))), size]).tolist())
+
+    return tuple(map(cuts, shape))
+
+
 def lines_of(array, axes):
     """[lines, values], both in C order."""
     axes = sorted(axis % array.ndim for axis in axes)

@@ -10,18 +10,10 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
 from numpy.testing import assert_allclose, assert_array_equal
 from patches import SEARCH, assert_same_matches
-from support import IS_FULL, some
+from support import IS_FULL, chunkings, some
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 fewer = settings(max_examples=100 if IS_FULL else 12)
-
-
-@st.composite
-def chunkings(draw, shape):
-    def cuts(size):
-        return tuple(np.diff([0, *sorted(draw(st.lists(st.integers(0, size), max_size=2))), size]).tolist())
-
-    return tuple(map(cuts, shape))
 
 
 def computed(result):
@@ -181,7 +173,7 @@ def test_what_chunks_cannot_do_is_refused(stack):
     lazy = da.from_array(stack, 4)
     for call, cause in [
         (lambda: clstat.sigma_clip(lazy, max_iterations=None), "max_iterations"),
-        (lambda: clstat.sigma_clip(lazy, axis=0, offset="median"), "medians first"),
+        (lambda: clstat.sigma_clip(lazy, 2, axis=1, offset="median"), "only along axis 0"),
         (lambda: clstat.statistics(lazy[lazy > 0]), "compute_chunk_sizes"),
         (lambda: clstat.mean(lazy, where=np.ones(4, bool)), "broadcast"),
         (lambda: clstat.patch_search(lazy, 0), "must fit"),

@@ -68,7 +68,7 @@ def test_masked_arrays(array):
 
 
 def test_masks_of_numbers_select_unless_0():
-    assert statistics(np.array([1, 2, 3, 4], "f4"), where=[0, 256, 0.5, 0]).mean == 2.5
+    assert statistics(np.array([1, 2, 3, 4], "f4"), where=[0, 256, -3.0, 0]).mean == 2.5
 
 
 @pytest.mark.parametrize(

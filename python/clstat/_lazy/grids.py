@@ -15,8 +15,7 @@ import numpy as np
 from dask.graph_manipulation import bind
 from numpy.typing import DTypeLike
 
-from .._device_array import DeviceArray
-from .._inputs import is_lazy, unpack
+from .._inputs import is_lazy, on_host, unpack
 from .._layout import Reduction
 from .._types import Array, Shape
 
@@ -43,17 +42,20 @@ def alike(a: Lazy, other: Any, name: str) -> Lazy | None:
     if other is None or other is True:
         return None
     if not is_lazy(other):
-        values = unpack(other)[0]
-        other = da.from_array(
-            other if np.ma.isMA(other) else values.get() if isinstance(values, DeviceArray) else values, -1
-        )
+        values, excluded = unpack(other)
+        host = on_host(values).astype(values.dtype, copy=False)
+        other = da.from_array(host if excluded is None else np.ma.MaskedArray(host, on_host(excluded)), -1)
     if other.chunks == a.chunks:
         return other
     if other.ndim > a.ndim or any(size not in (1, full) for size, full in zip(other.shape[::-1], a.shape[::-1])):
         raise ValueError(f"{name} has the shape {other.shape}, which does not broadcast to the data's {a.shape}")
     other = other[(None,) * (a.ndim - other.ndim)]
     other = other.rechunk(tuple(cuts if size == sum(cuts) else (1,) for size, cuts in zip(other.shape, a.chunks)))
-    return da.broadcast_to(other, a.shape, a.chunks)
+    if not np.ma.isMA(other._meta):
+        return da.broadcast_to(other, a.shape, a.chunks)
+    # Broadcasting drops a mask.
+    parts = da.ma.getdata(other), da.ma.getmaskarray(other)
+    return da.ma.masked_array(*(da.broadcast_to(part, a.shape, a.chunks) for part in parts))
 
 
 def _on_chunk(function: Callable[..., Any], present: Sequence[bool], *blocks: Any, block_id: Place = ()) -> Array:

@@ -14,11 +14,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._clipping import clip_lines, clip_whole
-from .._inputs import Inputs, inputs_of, resident
+from .._clipping import clip_whole
+from .._containers import is_container
+from .._inputs import Inputs, inputs_of, on_host, resident, unpack
 from .._layout import reduction_of
+from .._lines import clip_lines
+from .._messages import brief
 from .._summaries import Names, exact
-from .._types import Axis, Options
+from .._types import Axis, DType, Options
 
 __all__ = ["sigma_clip", "sigma_clipped_stats"]
 
@@ -27,7 +30,7 @@ def _choice(name: str, given: Any, words: dict[str, str]) -> str:
     if callable(given):
         raise NotImplementedError(f"{name} is a function, which the device cannot run; give one of {list(words)}")
     if given not in words:
-        raise ValueError(f"{name} is {given!r}; it must be one of {list(words)}")
+        raise ValueError(f"{name} is {brief(given)}; it must be one of {list(words)}")
     return words[given]
 
 
@@ -44,6 +47,12 @@ def _options(
         ("center", _choice("cenfunc", cenfunc, {"median": "median", "mean": "mean"})),
         ("spread", _choice("stdfunc", stdfunc, {"std": "std", "mad_std": "mad"})),
     )
+
+
+def _as_array(data: Any) -> Any:
+    """astropy would drop the masks of a list's items."""
+    values, excluded = unpack(data) if is_container(data) else (data, None)
+    return np.asanyarray(values) if excluded is None else np.ma.MaskedArray(on_host(values), on_host(excluded))
 
 
 def _without_unit(data: Any) -> tuple[Any, Any]:
@@ -64,6 +73,11 @@ def _inputs(data: Any) -> Inputs:
         return inputs_of(data.astype(float) if data.dtype.kind == "f" and data.itemsize > 8 else data)
     except OverflowError:
         return inputs_of(data.astype(float))
+
+
+def _float_for(integers: DType) -> DType:
+    """astropy takes float32 for all integers, which rounds the wide ones."""
+    return np.promote_types(integers, np.float32)
 
 
 def _warn_of_invalid_values() -> None:
@@ -104,7 +118,7 @@ def sigma_clip(
     alone a value stays rejected even if later bounds would take it back.
     """
     options = _options(sigma, sigma_lower, sigma_upper, maxiters, cenfunc, stdfunc, grow)
-    data = np.asanyarray(data)
+    data = _as_array(data)
     array, unit = _without_unit(data)
     values, excluded = np.ma.getdata(array), np.ma.getmask(array)
     lower: Any = math.nan
@@ -130,7 +144,9 @@ def sigma_clip(
         elif values.dtype.kind != "f" and copy is False:
             raise ValueError(f"{values.dtype} cannot hold NaN in place; set copy or masked")
         else:
-            result = values.astype(values.dtype if values.dtype.kind == "f" else np.float32, copy=bool(copy))
+            result = values.astype(
+                values.dtype if values.dtype.kind == "f" else _float_for(values.dtype), copy=bool(copy)
+            )
             result[dropped] = np.nan
     if unit is not None:
         result, lower, upper = result if masked else result << unit, lower << unit, upper << unit
@@ -156,7 +172,7 @@ def sigma_clipped_stats(
     Along an axis they describe all values within the last bounds; otherwise, those that no iteration rejected.
     """
     options = (*_options(sigma, sigma_lower, sigma_upper, maxiters, cenfunc, stdfunc, grow), ("ddof", std_ddof))
-    array, unit = _without_unit(np.asanyarray(data))
+    array, unit = _without_unit(_as_array(data))
     if mask is not None:
         array = np.ma.MaskedArray(array, np.asarray(mask, bool))
     if mask_value is not None:
@@ -167,10 +183,10 @@ def sigma_clipped_stats(
     inputs = _inputs(array)
     if array.dtype.kind == "f":
         inputs.data = resident(inputs.context, inputs.data)
-        extremes = exact(inputs, ("min", "max"), ())
+        extremes = exact(inputs, ("min", "max"))
         if extremes.count and not (math.isfinite(extremes.min) and math.isfinite(extremes.max)):
             _warn_of_invalid_values()
-    dtype = float if axis is None else array.dtype.type if array.dtype.kind == "f" else np.float32
+    dtype = float if axis is None else array.dtype.type if array.dtype.kind == "f" else _float_for(array.dtype)
     results = _clip(inputs, ("mean", "median", "std"), axis, axis is None, options)
     mean, median, std = (np.asarray(values, dtype)[()] for values in results)
     return (mean, median, std) if unit is None else (mean << unit, median << unit, std << unit)

@@ -13,7 +13,7 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from .._inputs import Inputs, inputs_of, shape_of, unpack
+from .._inputs import Inputs, inputs_of, on_host, shape_of, unpack
 from .._layout import MAX_CHANNELS, NeedsCopy
 from .._statistics import count_nonzero
 from .._summaries import Names, by_channel, exact, exact_difference, norm_from
@@ -49,7 +49,9 @@ def _channels(src: Any) -> int:
 def _where(src: Any, mask: Any) -> Any:
     if mask is None:
         return None
-    shape, values = shape_of(src), unpack(mask)[0]
+    shape, (values, excluded) = shape_of(src), unpack(mask, is_mask=True)
+    if excluded is not None:
+        values = np.where(on_host(excluded), False, on_host(values))
     size = shape[:2] if len(shape) == 3 else shape
     if values.shape not in (size, (*size, 1)):
         raise ValueError(f"the mask has the shape {values.shape}, but the image {size}; they must be equal")
@@ -61,7 +63,7 @@ def _each_channel(src: Any, mask: Any, names: Names) -> list[list[Any]]:
     inputs = inputs_of(src, _where(src, mask))
     channels = _channels(src)
     if channels == 1:
-        whole = exact(inputs, names, ())
+        whole = exact(inputs, names)
         return [[getattr(whole, name) for name in names]]
     try:
         if channels <= MAX_CHANNELS:
@@ -73,7 +75,7 @@ def _each_channel(src: Any, mask: Any, names: Names) -> list[list[Any]]:
     parts = (
         Inputs(planes.context, planes.data[i], planes.dtype, masks[i], planes.is_inverted) for i in range(channels)
     )
-    return [[getattr(found, name) for name in names] for found in (exact(part, names, ()) for part in parts)]
+    return [[getattr(found, name) for name in names] for found in (exact(part, names) for part in parts)]
 
 
 def _require_one_channel(src: Any, function: str) -> None:
@@ -133,9 +135,8 @@ def _norm_of_difference(src1: Data, src2: Data | None, normType: int = NORM_L2, 
     if src2 is None:
         if normType & NORM_RELATIVE:
             raise ValueError("NORM_RELATIVE needs a second image")
-        return norm_from(names, exact(inputs_of(src1, _where(src1, mask)), names, ()))
-    options = (("relative", True),) if normType & NORM_RELATIVE else ()
-    difference, reference = exact_difference(src1, src2, _where(src1, mask), names, options)
+        return norm_from(names, exact(inputs_of(src1, _where(src1, mask)), names))
+    difference, reference = exact_difference(src1, src2, _where(src1, mask), (), names, bool(normType & NORM_RELATIVE))
     size = norm_from(names, difference)
     return size if reference is None else size / (norm_from(names, reference) + sys.float_info.epsilon)
 
