@@ -36,6 +36,54 @@ def test_includes_expand_once_and_keep_their_line_numbers(tmp_path, options, exp
     assert preprocessed.split() == expected.split()
 
 
+def guarded(name, text):
+    return f"// A comment.\n#ifndef {name}\n#define {name}\n{text}\n#endif // {name}\n"
+
+
+@pytest.mark.parametrize(
+    ("program", "copies"),
+    [
+        ("INNER INNER", 1),
+        ("OUTER INNER", 1),
+        ("INNER #if_A OUTER #endif", 1),
+        ("#if_A OUTER INNER #endif", 1),
+        ("#if_A INNER #endif INNER INNER", 2),
+        ("#if_A INNER #elif_B OUTER #else INNER #endif", 3),
+        ("SOMETIMES INNER", 2),
+    ],
+)
+def test_a_header_is_skipped_only_where_it_has_certainly_been_read(tmp_path, program, copies):
+    lines = [f'#include "{word.lower()}.h"' if word.isupper() else word.replace("_", " ") for word in program.split()]
+    files = {
+        "a.cl": "\n".join(lines),
+        "inner.h": guarded("INNER", "inner_text"),
+        "outer.h": guarded("OUTER", '#include "inner.h"'),
+        "sometimes.h": guarded("SOMETIMES", '#if A\n#include "inner.h"\n#endif'),
+    }
+    assert embed(tmp_path, files).returncode == 0
+    assert (tmp_path / "a.cl").read_text().count("inner_text") == copies
+    for options in ([], ["-DA"], ["-DB"]):
+        ours, theirs = (
+            subprocess.check_output(["g++", "-E", "-P", "-xc++", *options, folder / "a.cl"]).split()
+            for folder in (tmp_path, tmp_path / "kernels")
+        )
+        assert ours == theirs
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "text",
+        "#ifndef H\n#define H\n#endif\n#if 1\ntext\n#endif",
+        "#ifndef H\n#define H\n#else\ntext\n#endif",
+        "#ifndef H\n#define OTHER\ntext\n#endif",
+    ],
+)
+def test_a_header_without_a_guard_is_repeated(tmp_path, header):
+    assert embed(tmp_path, {"a.cl": '#include "h.h"\n#include "h.h"\n', "h.h": header}).returncode == 0
+    assert (tmp_path / "a.cl").read_text().count("text") == 2
+
+
 def test_kernels_are_found_however_they_are_declared(tmp_path):
     source = """
         kernel void plain(void) {}
