@@ -1,4 +1,4 @@
-"""Image and video statistics on OpenCL devices: exact sums, with the same bits on every device.
+"""Image and video statistics on OpenCL devices: exact sums at the speed of memory.
 
 The functions follow NumPy's conventions, and run lazily on Dask arrays. `clstat.compat` has drop-in replacements for
 parts of astropy, OpenCV and VNLnet.

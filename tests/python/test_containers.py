@@ -102,6 +102,7 @@ def test_what_is_left_out_is_never_refused():
     assert clstat.sum(np.array([2**53, 2**53 + 1]), ignore_value=2**53 + 1) == 2**53
     standard = clstat.standardize(times, ignore_value=NAT)
     assert_allclose(standard, (times.astype(float) - 2.5) / 1.25**0.5, rtol=1e-6)
+    assert_array_equal(clstat.standardize(np.ma.masked_equal(times, NAT))[:, :3], standard[:, :3])
     with pytest.raises(OverflowError, match=str(NAT)):
         clstat.sum(times, ignore_value=3)
     with pytest.raises(ValueError, match="lower one first"):
