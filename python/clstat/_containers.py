@@ -84,8 +84,8 @@ def stacked(
     if len(shapes := {values.shape for values, _ in parts}) > 1:
         raise ValueError(f"the items have the shapes {min(shapes)} and {max(shapes)}; they must all have one")
     # numpy.ma.masked is a float, which must not make floats of the others.
-    types = {values.dtype for item, (values, _) in zip(container, parts) if item is not np.ma.masked} or {float}
-    values = np.stack([values for values, _ in parts], dtype=np.result_type(*types), casting="unsafe")
+    types = {values.dtype for item, (values, _) in zip(container, parts) if item is not np.ma.masked}
+    values = np.stack([values for values, _ in parts], dtype=np.result_type(*types or [float]), casting="unsafe")
     if all(excluded is None for _, excluded in parts):
         return values, None
     return values, np.stack([np.broadcast_to(False if mask is None else mask != 0, one.shape) for one, mask in parts])
