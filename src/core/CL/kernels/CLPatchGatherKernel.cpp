@@ -15,8 +15,8 @@ namespace
 /** As Gather in cl_kernels/patch_gather.cl. */
 struct Gather
 {
-    TensorArgument positions;
-    TensorArgument features;
+    device::Layout positions;
+    device::Layout features;
     cl_ulong fill;
     cl_uint columns;
     cl_uint pixels;
@@ -109,8 +109,8 @@ void CLPatchGatherKernel::run(const Window &window, cl::CommandQueue &queue)
 
     const cl_uint patch = _info->patch_width;
     const double margin = std::floor((static_cast<double>(_info->search.patch_width) - patch) / 2);
-    Gather gather{TensorArgument(positions),
-                  TensorArgument(features),
+    Gather gather{layout_of(positions),
+                  layout_of(features),
                   fill_bits(video->info()->data_type(), _info->fill_value),
                   static_cast<cl_uint>(positions->info()->dimension(1)),
                   static_cast<cl_uint>(positions->info()->dimension(0)) * patch * patch,
@@ -118,9 +118,9 @@ void CLPatchGatherKernel::run(const Window &window, cl::CommandQueue &queue)
                   static_cast<cl_int>(margin),
                   0,
                   _info->layout == FeatureLayout::NCHW ? 1 : 0};
-    if (auto &strides = gather.features.strides; _info->layout == FeatureLayout::NCHW)
+    if (device::Layout &to = gather.features; _info->layout == FeatureLayout::NCHW)
     {
-        strides = {strides[2], strides[0], strides[1], 0};
+        to = {to.offset, to.stride_z, to.stride_x, to.stride_y, 0, to.end};
     }
 
     const size_t items = size_t{gather.columns} * gather.pixels;

@@ -14,9 +14,9 @@ namespace
 /** As Report in cl_kernels/patch_report.cl. */
 struct Report
 {
-    TensorArgument positions;
-    TensorArgument distances;
-    TensorArgument indices;
+    device::Layout positions;
+    device::Layout distances;
+    device::Layout indices;
     cl_ulong threshold;
     cl_uint neighbours;
     cl_uint capacity;
@@ -210,13 +210,13 @@ CLPatchSearchKernel::Job CLPatchSearchKernel::job_for(size_t first_row, size_t r
 {
     const PatchSearchProblem &problem = *_problem;
     const PatchSearchInfo &info = problem.info;
-    Job job{TensorArgument(_tensors.flow)};
+    Job job{layout_of(_tensors.flow)};
     if (_tensors.flow != nullptr)
     {
         job.centre_type = _tensors.flow->info()->data_type() == DataType::F32 ? 2 : 1;
         if (!problem.has_flow_per_query)
         {
-            job.centres.strides = {0, 0, job.centres.strides[0] + job.centres.strides[2], 0};
+            job.centres = {job.centres.offset, 0, 0, job.centres.stride_x + job.centres.stride_z, 0, job.centres.end};
         }
     }
     job.staged_guard = _plan->staged_guard();
@@ -373,9 +373,9 @@ void CLPatchSearchKernel::collect(cl::CommandQueue &queue, const Job &job)
 void CLPatchSearchKernel::report(cl::CommandQueue &queue, const Job &job)
 {
     const PatchSearchProblem::Threshold threshold = _problem->threshold();
-    const Report outputs{TensorArgument(_tensors.positions),
-                         TensorArgument(_tensors.distances),
-                         TensorArgument(_tensors.indices),
+    const Report outputs{layout_of(_tensors.positions),
+                         layout_of(_tensors.distances),
+                         layout_of(_tensors.indices),
                          threshold.bits,
                          static_cast<cl_uint>(_problem->neighbours),
                          static_cast<cl_uint>(_tensors.video->info()->dimension(2)),

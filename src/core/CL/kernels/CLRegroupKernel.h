@@ -41,10 +41,10 @@ public:
         const ITensorInfo &info = *_images->info();
         if (_count != 0)
         {
-            _kernel.enqueue(queue, {divide_up(_count, turns), info.dimension(2), info.dimension(3)},
-                            TensorArgument(_images), _images->cl_buffer(), TensorArgument(_grouped),
-                            _grouped->cl_buffer(), _pixels, static_cast<cl_uint>(info.dimension(0)),
-                            static_cast<cl_uint>(_count), static_cast<cl_uint>(_labelled));
+            _kernel.enqueue(queue, {divide_up(_count, turns), info.dimension(2), info.dimension(3)}, layout_of(_images),
+                            _images->cl_buffer(), layout_of(_grouped), _grouped->cl_buffer(), _pixels,
+                            static_cast<cl_uint>(info.dimension(0)), static_cast<cl_uint>(_count),
+                            static_cast<cl_uint>(_labelled));
         }
     }
 

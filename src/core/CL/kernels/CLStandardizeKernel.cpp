@@ -12,8 +12,8 @@ inline namespace clstat_v1
 /** As Job in cl_kernels/standardize.cl. */
 struct CLStandardizeKernel::KernelJob
 {
-    TensorArgument input;
-    TensorArgument output;
+    device::Layout input;
+    device::Layout output;
     std::array<cl_uint, 3> sizes;
     cl_uint factor_stride;
     cl_float steps_per_unit;
@@ -104,8 +104,8 @@ void CLStandardizeKernel::run(const Window & /*window*/, cl::CommandQueue &queue
         return;
     }
     const UniformQuantizationInfo quantization = _output->info()->quantization_info().uniform();
-    const KernelJob job{TensorArgument(_input),
-                        TensorArgument(_output),
+    const KernelJob job{layout_of(_input),
+                        layout_of(_output),
                         {static_cast<cl_uint>(info.dimension(0)), static_cast<cl_uint>(info.dimension(1)),
                          static_cast<cl_uint>(info.dimension(2))},
                         static_cast<cl_uint>(_records ? info.num_channels() : 0),

@@ -3,7 +3,7 @@
 #include "arm_compute/core/CL/CLCompileContext.h"
 #include "arm_compute/core/Utils.h"
 #include "src/core/CL/KernelLaunch.h"
-#include "src/core/CL/kernels/TensorArgument.h"
+#include "src/core/CL/kernels/KernelLayout.h"
 
 #include <algorithm>
 #include <array>

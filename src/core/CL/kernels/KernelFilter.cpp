@@ -13,7 +13,7 @@ inline namespace clstat_v1
 {
 namespace
 {
-void set_ignored(KernelFilter &filter, DataType type, double value)
+void set_ignored(device::Filter &filter, DataType type, double value)
 {
     const std::optional<int64_t> order = order_of_value(type, value);
     filter.first_ignored = static_cast<cl_ulong>(order.value_or(0));
@@ -41,19 +41,22 @@ void set_ignored(KernelFilter &filter, DataType type, double value)
 }
 } // namespace
 
-KernelFilter::KernelFilter(DataType type, DataType ranged_type, const Selection &selection)
-    : invert_mask(selection.invert_mask ? 1 : 0)
+device::Filter filter_of(DataType type, DataType ranged_type, const Selection &selection)
 {
+    device::Filter filter{};
+    filter.ignored_bits = ~uint64_t{0};
+    filter.invert_mask = selection.invert_mask ? 1 : 0;
     if (selection.ignored_value)
     {
-        set_ignored(*this, type, round_to_type(*selection.ignored_value, type));
+        set_ignored(filter, type, round_to_type(*selection.ignored_value, type));
     }
     if (selection.valid_range)
     {
         const OrderRange orders = orders_selected(ranged_type, *selection.valid_range);
-        lower = orders.lower;
-        upper = orders.upper;
+        filter.lower = orders.lower;
+        filter.upper = orders.upper;
     }
+    return filter;
 }
 
 uint64_t bits_of_real(double value, DataType type)

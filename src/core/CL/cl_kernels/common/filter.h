@@ -9,23 +9,22 @@
 #define CLSTAT_FILTER_H
 
 #include "common/element.h"
+#include "shared/filter.h"
 
 #if defined(HAVE_MASK) || defined(HAVE_IGNORED) || defined(HAVE_RANGE) || defined(OMIT_NON_FINITE)
 #define HAVE_FILTER
 #endif
 
-/* Mirrors KernelFilter on the host. */
-typedef struct
+/* Mesa's compiler keeps a struct in memory if it is assigned whole. */
+INLINE void copy_filter(Filter *to, const Filter *from)
 {
-    // A run of bit patterns, with or without the sign, is one value, both zeros, all NaNs or nothing.
-    ulong ignored_bits;
-    ulong first_ignored;
-    ulong ignored_patterns;
-    // The range, as orders.
-    long lower;
-    long upper;
-    ulong invert_mask;
-} Filter;
+    to->ignored_bits = from->ignored_bits;
+    to->first_ignored = from->first_ignored;
+    to->ignored_patterns = from->ignored_patterns;
+    to->lower = from->lower;
+    to->upper = from->upper;
+    to->invert_mask = from->invert_mask;
+}
 
 /* Whether a value is neither ignored nor omitted. */
 INLINE bool is_usable(number_t x, const Filter *filter)

@@ -2,11 +2,36 @@
 #ifndef CLSTAT_HELPERS_H
 #define CLSTAT_HELPERS_H
 
-// Arrays and structures stay in registers, and constant arguments fold, only if every call is inlined.
+// Mesa has Clang translate to SPIR-V unoptimised, and does all the rest itself.
+#if (defined(__SPIRV64__) || defined(__SPIRV32__)) && !defined(__OPTIMIZE__)
+#define MESA_COMPILER
+#endif
+
+/* Arrays and structs stay in registers, and constant arguments fold, only if every call is inlined. PoCL also needs
+ * that for right results: its optimiser puts the address of a kernel's local array straight into a function that it has
+ * not inlined, and PoCL then gives the array another address in the kernel alone.
+ *
+ * Mesa inlines every call by itself, and keeps in memory the variables of those that Clang has inlined before.
+ */
+#ifdef MESA_COMPILER
+#define INLINE static inline
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
 
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
+
+/* An unrolled loop whose size_t counts from 0 up to a constant, which is at most 64.
+ *
+ * Mesa ignores UNROLL, and by itself unrolls only short loops. It does unroll up to 32 turns of any length if the
+ * counter itself indexes a private array, provided that all inner loops have been unrolled too.
+ */
+#ifdef MESA_COMPILER
+#define FOR_UNROLLED(i, count) for (size_t i = 0, i##_turns[64]; i < (count); i##_turns[i] = 0, ++i)
+#else
+#define FOR_UNROLLED(i, count) UNROLL for (size_t i = 0; i < (count); ++i)
+#endif
 
 /* Shares the indices below count among a group's work-items.
  *

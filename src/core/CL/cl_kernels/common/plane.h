@@ -3,17 +3,7 @@
 #define CLSTAT_PLANE_H
 
 #include "common/helpers.h"
-
-/* A tensor's layout in bytes, as the host passes it. */
-typedef struct
-{
-    ulong offset; // of the first pixel that the launch covers
-    ulong stride_x;
-    ulong stride_y;
-    ulong stride_z;
-    ulong stride_w;
-    ulong end; // nothing is read from here on
-} Layout;
+#include "shared/layout.h"
 
 /* Whether every element starts at a multiple of bytes, which is a power of two. */
 INLINE bool is_aligned(global const uchar *buffer, const Layout *layout, uint bytes)
@@ -31,11 +21,13 @@ typedef struct
     ulong end;
 } Plane;
 
-INLINE Plane plane_of(global const uchar *buffer, const Layout *layout, uint z, uint w)
+INLINE void set_plane(Plane *plane, global const uchar *buffer, const Layout *layout, uint z, uint w)
 {
-    const Plane plane = {buffer, layout->offset + z * layout->stride_z + w * layout->stride_w, layout->stride_x,
-                         layout->stride_y, layout->end};
-    return plane;
+    plane->buffer = buffer;
+    plane->offset = layout->offset + z * layout->stride_z + w * layout->stride_w;
+    plane->stride_x = layout->stride_x;
+    plane->stride_y = layout->stride_y;
+    plane->end = layout->end;
 }
 
 INLINE ulong pixel_offset(const Plane *plane, uint x, uint y)

@@ -42,7 +42,7 @@ INLINE void gather_bytes(uint *words, const uint word_count, global const uchar 
 INLINE uint fetch_run(uint *words, const uint word_count, const Plane *plane, uint x, uint y, uint pixels,
                       const uint pixel_bytes)
 {
-    UNROLL for (uint i = 0; i < word_count; ++i)
+    FOR_UNROLLED(i, word_count)
     {
         words[i] = 0;
     }
@@ -59,7 +59,7 @@ INLINE uint fetch_run(uint *words, const uint word_count, const Plane *plane, ui
     }
 
     global const uchar *first = plane->buffer + (offset - lead);
-    UNROLL for (uint i = 0; i < word_count / load_words; ++i)
+    FOR_UNROLLED(i, word_count / load_words)
     {
         if (i == 0 || load_bytes * i < bytes)
         {
@@ -87,16 +87,16 @@ INLINE void align_run(uint *words, const uint word_count, uint lead)
     {
         if (words_per_load(word_count) == 4)
         {
-            UNROLL for (uint i = 0; i + 2 < word_count; ++i)
+            FOR_UNROLLED(i, word_count - 2)
             {
-                words[i] = lead & 8 ? words[i + 2] : words[i];
+                words[i] = select(words[i], words[i + 2], lead & 8);
             }
-            UNROLL for (uint i = 0; i + 3 < word_count; ++i)
+            FOR_UNROLLED(i, word_count - 3)
             {
-                words[i] = lead & 4 ? words[i + 1] : words[i];
+                words[i] = select(words[i], words[i + 1], lead & 4);
             }
         }
-        UNROLL for (uint i = 0; i < word_count - words_per_load(word_count); ++i)
+        FOR_UNROLLED(i, word_count - words_per_load(word_count))
         {
             words[i] = (uint)(upsample(words[i + 1], words[i]) >> (8 * (lead & 3)));
         }

@@ -73,7 +73,7 @@ INLINE uint count_nonzero(const Block *block, uint lane)
 INLINE uint add_block(Tally *tally, const Block *block, local digit_t *digits)
 {
     uint misfits = 0;
-    UNROLL for (uint lane = 0; lane < LANES; ++lane)
+    FOR_UNROLLED(lane, LANES)
     {
         const uint count = count_selected(block, lane);
         tally->count[lane] += count;
@@ -108,7 +108,7 @@ INLINE void take_block(Tally *tally, Block *block, local digit_t *digits)
 #ifdef IS_FLOAT
     if (misfits != 0)
     {
-        UNROLL for (uint lane = 0; lane < LANES; ++lane)
+        FOR_UNROLLED(lane, LANES)
         {
             if (misfits >> lane & 1)
             {
@@ -122,13 +122,13 @@ INLINE void take_block(Tally *tally, Block *block, local digit_t *digits)
 /* Every work-item calls this. It leaves the group's sums in digits, and the work-item's extremes in tally. */
 INLINE void accumulate(Tally *tally, const Share *share, local digit_t *digits)
 {
-    UNROLL for (uint lane = 0; lane < LANES; ++lane)
+    FOR_UNROLLED(lane, LANES)
     {
         tally->count[lane] = 0;
         tally->nonzero[lane] = 0;
-        tally->moments[lane] = no_moments();
-        tally->extremes[2 * lane] = no_entry();
-        tally->extremes[2 * lane + 1] = no_entry();
+        clear_moments(tally->moments + lane);
+        clear_entry(tally->extremes + 2 * lane);
+        clear_entry(tally->extremes + 2 * lane + 1);
     }
     clear_digits(digits);
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -143,7 +143,7 @@ INLINE void accumulate(Tally *tally, const Share *share, local digit_t *digits)
         take_block(tally, &block, digits);
     }
 
-    UNROLL for (uint lane = 0; lane < LANES; ++lane)
+    FOR_UNROLLED(lane, LANES)
     {
         local digit_t *lane_digits = digits_of_lane(digits, lane);
         add_count(lane_digits, COUNT_AT, tally->count[lane], TOGETHER);

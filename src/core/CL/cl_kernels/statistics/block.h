@@ -29,7 +29,7 @@ typedef struct
     Filter filters[FILTERS];
 } Block;
 
-#define FOR_EACH_PIXEL(i, block) UNROLL for (uint i = 0; i < BLOCK_PIXELS; ++i)
+#define FOR_EACH_PIXEL(i, block) FOR_UNROLLED(i, BLOCK_PIXELS)
 
 INLINE void load_pixels(Block *block, const Share *share, uint x, uint y)
 {
@@ -195,7 +195,7 @@ INLINE void load_block(Block *block, const Share *share, const Cursor *cursor)
     block->first = cursor->row * share->width + x;
     UNROLL for (uint i = 0; i < FILTERS; ++i)
     {
-        block->filters[i] = share->filters[i];
+        copy_filter(block->filters + i, share->filters + i);
     }
     load_pixels(block, share, x, cursor->row);
 }

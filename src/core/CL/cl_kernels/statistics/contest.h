@@ -22,10 +22,10 @@ typedef struct
     uint position;
 } Contest;
 
-INLINE Entry no_entry()
+INLINE void clear_entry(Entry *entry)
 {
-    const Entry entry = {0, NO_POSITION};
-    return entry;
+    entry->score = 0;
+    entry->position = NO_POSITION;
 }
 
 /* Positions must be offered in ascending order. */
@@ -53,18 +53,18 @@ INLINE void hold_contests(local Contest *contests, const Entry *entries, const u
 {
     if (wide)
     {
-        UNROLL for (uint i = 0; i < count; ++i)
+        FOR_UNROLLED(i, count)
         {
             raise_together(&contests[i].high, (uint)(entries[i].score >> 32), true);
         }
         barrier(CLK_LOCAL_MEM_FENCE);
     }
-    UNROLL for (uint i = 0; i < count; ++i)
+    FOR_UNROLLED(i, count)
     {
         raise_together(&contests[i].low, (uint)entries[i].score, !wide || entries[i].score >> 32 == contests[i].high);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    UNROLL for (uint i = 0; i < count; ++i)
+    FOR_UNROLLED(i, count)
     {
         if (entries[i].score == upsample(contests[i].high, contests[i].low))
         {

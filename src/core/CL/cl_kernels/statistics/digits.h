@@ -89,7 +89,7 @@ INLINE void total_digits(local digit_t *digits)
     {
         local digit_t *copies = digits + 2 * word * DIGIT_COPIES;
         long total = 0;
-        UNROLL for (uint i = 0; i < DIGIT_COPIES; ++i)
+        FOR_UNROLLED(i, DIGIT_COPIES)
         {
             // Work-items on different words start in different banks.
             const uint copy = i ^ word % DIGIT_COPIES;

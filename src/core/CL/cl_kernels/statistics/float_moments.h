@@ -54,23 +54,20 @@ INLINE void flush_part(local digit_t *digits, uint field, long value, uint bit)
     }
 }
 
-INLINE void flush_moments(Moments *moments, local digit_t *digits)
-{
-    UNROLL for (uint i = 0; i < (MAY_WIDEN ? 2 : 1); ++i)
-    {
-        const uint bit = moments->top - (i + 1) * LIMB_BITS;
+INLINE void flush_moments(Moments *moments, local digit_t *digits){
+    FOR_UNROLLED(i, (MAY_WIDEN ? 2 : 1)){const uint bit = moments->top - (i + 1) * LIMB_BITS;
 #ifdef SUM
-        flush_part(digits, SUM_AT, moments->sum[i], bit);
+flush_part(digits, SUM_AT, moments->sum[i], bit);
 #endif
 #ifdef ABS_SUM
-        flush_part(digits, ABS_SUM_AT, moments->abs_sum[i], bit);
+flush_part(digits, ABS_SUM_AT, moments->abs_sum[i], bit);
 #endif
-    }
+}
 #ifdef STDDEV
-    UNROLL for (uint i = 0; i < (MAY_WIDEN ? 5 : 3); ++i)
-    {
-        flush_part(digits, SQUARES_AT, moments->squares[i], 2 * moments->top - i * LIMB_BITS + i % 2);
-    }
+FOR_UNROLLED(i, MAY_WIDEN ? 5 : 3)
+{
+    flush_part(digits, SQUARES_AT, moments->squares[i], 2 * moments->top - i * LIMB_BITS + i % 2);
+}
 #endif
 }
 
@@ -86,7 +83,7 @@ INLINE bool move_window(Moments *moments, uint lowest, uint highest, local digit
     }
     flush_moments(moments, digits);
     // Later values will be a little larger, or far smaller.
-    *moments = empty_window(first_top + min((last_top - first_top + 1) / 2, 2u), WINDOW_EXPONENTS + extra);
+    open_window(moments, first_top + min((last_top - first_top + 1) / 2, 2u), WINDOW_EXPONENTS + extra);
     return true;
 }
 

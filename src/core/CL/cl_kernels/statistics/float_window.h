@@ -28,25 +28,22 @@ typedef struct
     long squares[5]; // products of limbs, by falling weight; the odd ones count twice
 } Moments;
 
-INLINE Moments empty_window(uint top, uint exponents)
+INLINE void open_window(Moments *moments, uint top, uint exponents)
 {
-    // An initialiser list for the arrays would crash Mesa's compiler.
-    Moments moments;
-    moments.top = top;
-    moments.exponents = exponents;
-    UNROLL for (uint i = 0; i < 5; ++i)
+    moments->top = top;
+    moments->exponents = exponents;
+    FOR_UNROLLED(i, 5)
     {
-        moments.sum[i % 2] = 0;
-        moments.abs_sum[i % 2] = 0;
-        moments.squares[i] = 0;
+        moments->sum[i % 2] = 0;
+        moments->abs_sum[i % 2] = 0;
+        moments->squares[i] = 0;
     }
-    return moments;
 }
 
-INLINE Moments no_moments()
+INLINE void clear_moments(Moments *moments)
 {
-    // This one holds every finite half, and never moves.
-    return empty_window(ELEMENT_BITS == 16 ? EXPONENT_BIAS + 16 : HIGHEST_TOP, WINDOW_EXPONENTS);
+    // This window holds every finite half, and never moves.
+    open_window(moments, ELEMENT_BITS == 16 ? EXPONENT_BIAS + 16 : HIGHEST_TOP, WINDOW_EXPONENTS);
 }
 
 /* Both operands of a sample; zeros if it is not selected. */

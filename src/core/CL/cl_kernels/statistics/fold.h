@@ -28,13 +28,13 @@ INLINE void fold_rows(volatile global long *record, volatile global const long *
     // Rows are in the order of their pixels, so the first row wins a tie.
     volatile global const long *extrema = rows + ROW_SUM_WORDS;
     Entry entries[EXTREMES];
-    UNROLL for (uint extreme = 0; extreme < EXTREMES; ++extreme)
+    FOR_UNROLLED(extreme, EXTREMES)
     {
-        entries[extreme] = no_entry();
+        clear_entry(entries + extreme);
     }
     FOR_SHARE_OF_GROUP(row, count)
     {
-        UNROLL for (uint extreme = 0; extreme < EXTREMES; ++extreme)
+        FOR_UNROLLED(extreme, EXTREMES)
         {
             volatile global const long *words = extrema + row * ROW_WORDS + 2 * extreme;
             offer(entries + extreme, words[0] ^ (is_maximum(extreme) ? LONG_MIN : LONG_MAX),

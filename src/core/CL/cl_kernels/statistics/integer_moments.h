@@ -26,10 +26,12 @@ typedef struct
 // Digits in a sum of values of this many bits.
 #define PIECES(bits) (((bits) + 16 + 15) / 16)
 
-INLINE Moments no_moments()
+INLINE void clear_moments(Moments *moments)
 {
-    const Moments moments = {0, 0, 0, 0};
-    return moments;
+    moments->sum = 0;
+    moments->abs_sum = 0;
+    moments->squares = 0;
+    moments->squares_high = 0;
 }
 
 #ifdef QUADS

@@ -101,12 +101,12 @@ INLINE Share share_of_group(global const uchar *input, global const uchar *secon
 
     const uint z = share.image / tiles_per_image(job) % (uint)job->depth;
     const uint w = share.image / tiles_per_image(job) / (uint)job->depth;
-    share.input = plane_of(input, &job->input, z, w);
-    share.second = plane_of(second, &job->second, z, w);
-    share.mask = plane_of(mask, &job->mask, z, w);
+    set_plane(&share.input, input, &job->input, z, w);
+    set_plane(&share.second, second, &job->second, z, w);
+    set_plane(&share.mask, mask, &job->mask, z, w);
     UNROLL for (uint i = 0; i < FILTERS; ++i)
     {
-        share.filters[i] = job->filter;
+        copy_filter(share.filters + i, &job->filter);
     }
 
     share.width = job->width;

@@ -13,7 +13,7 @@
 #include "common/packed_bytes.h"
 #include "statistics/block.h"
 
-#define FOR_EACH_QUAD(quad) UNROLL for (uint quad = 0; quad < BLOCK_PIXELS / 4; ++quad)
+#define FOR_EACH_QUAD(quad) FOR_UNROLLED(quad, BLOCK_PIXELS / 4)
 #define ONES 0x01010101
 
 INLINE uint word_of_block(const Block *block, uint index)

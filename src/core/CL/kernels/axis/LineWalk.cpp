@@ -128,7 +128,7 @@ struct LineWalk::KernelJob
 {
     std::array<FullView, num_full_views> full_views;
     std::array<LineView, LineTensors::max_outputs> outputs;
-    KernelFilter filter;
+    device::Filter filter;
     std::array<cl_ulong, 8> parameters{};
     Grid lines;
     Grid positions;
@@ -165,7 +165,7 @@ LineWalk::LineWalk(const std::string &function_name, const cl::Context &context,
         add(tensors.outputs[i]);
         _job->wanted |= tensors.outputs[i].tensor != nullptr ? 1U << i : 0;
     }
-    _job->filter = KernelFilter(problem.data_type, problem.data_type, problem.selection);
+    _job->filter = filter_of(problem.data_type, problem.data_type, problem.selection);
     _job->length = static_cast<cl_uint>(problem.length);
     _job->channels = static_cast<cl_uint>(problem.channels);
 }

@@ -3,7 +3,7 @@
 #include "arm_compute/core/Helpers.h"
 #include "src/core/CheckedSize.h"
 #include "src/core/CL/KernelLaunch.h"
-#include "src/core/CL/kernels/TensorArgument.h"
+#include "src/core/CL/kernels/KernelLayout.h"
 #include "src/core/statistics/ElementOrder.h"
 
 #include <climits>
@@ -14,13 +14,13 @@ inline namespace clstat_v1
 {
 namespace
 {
-TensorArgument layout_from(const ICLTensor &tensor, size_t x, size_t y)
+device::Layout layout_from(const ICLTensor &tensor, size_t x, size_t y)
 {
     // Blocks and rows are judged by their true strides, however few they are.
-    TensorArgument layout(&tensor);
-    layout.strides[0] = tensor.info()->strides_in_bytes()[0];
-    layout.strides[1] = tensor.info()->strides_in_bytes()[1];
-    layout.offset += x * layout.strides[0] + y * layout.strides[1];
+    device::Layout layout = layout_of(&tensor);
+    layout.stride_x = tensor.info()->strides_in_bytes()[0];
+    layout.stride_y = tensor.info()->strides_in_bytes()[1];
+    layout.offset += x * layout.stride_x + y * layout.stride_y;
     return layout;
 }
 
@@ -40,8 +40,8 @@ void request_aligned_rows(const ICLTensor *tensor)
 /** As Job in cl_kernels/statistics/job.h. */
 struct InputWalk::KernelJob
 {
-    std::array<TensorArgument, 3> layouts;
-    KernelFilter filter;
+    std::array<device::Layout, 3> layouts;
+    device::Filter filter;
     cl_ulong width;
     cl_ulong blocks_per_row;
     cl_ulong blocks;
@@ -59,8 +59,8 @@ InputWalk::InputWalk(const std::string &function_name, const cl::Context &contex
     : _tensors{{{inputs.input, function_name + ": the input", context},
                 {inputs.second, function_name + ": the second image", context},
                 {inputs.mask, function_name + ": the mask", context}}},
-      _filter(problem.data_type, problem.has_second ? difference_type(problem.data_type) : problem.data_type,
-              problem.info.selection),
+      _filter(filter_of(problem.data_type, problem.has_second ? difference_type(problem.data_type) : problem.data_type,
+                        problem.info.selection)),
       _depth(problem.depth), _tiles(problem.tiles()), _tile_columns(problem.info.grid.columns),
       _is_split(problem.has_tiles() || problem.grouping)
 {
@@ -93,7 +93,7 @@ void InputWalk::enqueue(cl::CommandQueue &queue, cl::Kernel &kernel, const Image
         {
             buffer = tensor->cl_buffer()();
             job.layouts[i] = layout_from(*tensor, region.x + slice.x, region.y + slice.y);
-            rows_adjoin = rows_adjoin && job.layouts[i].strides[1] == slice.width * job.layouts[i].strides[0];
+            rows_adjoin = rows_adjoin && job.layouts[i].stride_y == slice.width * job.layouts[i].stride_x;
         }
         check_cl(kernel.setArg(i, sizeof(cl_mem), &buffer), "pass a tensor to a statistics kernel");
     }

@@ -36,7 +36,7 @@ private:
     struct KernelJob;
 
     std::array<ConfiguredTensor, 3> _tensors;
-    KernelFilter _filter;
+    device::Filter _filter;
     size_t _depth;
     size_t _tiles;
     size_t _tile_columns;

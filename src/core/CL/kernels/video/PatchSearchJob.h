@@ -1,6 +1,6 @@
 #pragma once
 
-#include "src/core/CL/kernels/TensorArgument.h"
+#include "src/core/CL/kernels/KernelLayout.h"
 
 namespace arm_compute
 {
@@ -9,7 +9,7 @@ inline namespace clstat_v1
 /** As Job in cl_kernels/video/job.h. */
 struct PatchSearchJob
 {
-    TensorArgument centres;
+    device::Layout centres;
     cl_ulong staged_guard{0};
     cl_ulong staged_frame{0};
     cl_ulong list_stride{0};

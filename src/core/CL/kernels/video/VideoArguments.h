@@ -11,7 +11,7 @@ inline namespace clstat_v1
 struct VideoArgument
 {
     VideoArgument(const ICLTensor *tensor, const FrameSpan &frames)
-        : layout(tensor), width(static_cast<cl_int>(tensor->info()->dimension(0))),
+        : layout(layout_of(tensor)), width(static_cast<cl_int>(tensor->info()->dimension(0))),
           height(static_cast<cl_int>(tensor->info()->dimension(1))),
           channels(static_cast<cl_uint>(tensor->info()->num_channels())),
           capacity(static_cast<cl_int>(tensor->info()->dimension(2))), first(static_cast<cl_int>(frames.first)),
@@ -19,7 +19,7 @@ struct VideoArgument
     {
     }
 
-    TensorArgument layout;
+    device::Layout layout;
     cl_int width;
     cl_int height;
     cl_uint channels;
