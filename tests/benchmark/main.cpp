@@ -26,22 +26,25 @@ struct Options
     std::optional<double> seconds;
     std::string device;
     bool describe{false};
+    std::string once;
 };
 
 void print_usage()
 {
     std::cout << "clstat_benchmark [options]\n"
-                 "  --suite=gpu|cpu|smoke  which workloads; by default those for the kind of device\n"
+                 "  --suite=NAME           gpu, mobile, cpu or smoke; by default that for the kind of device\n"
                  "  --device=TEXT          an index, or part of a device's or a platform's name\n"
                  "  --seconds=S            how long to time each contender of each workload\n"
-                 "  --describe             print the device and the workloads as JSON, and run nothing\n\n";
+                 "  --describe             print the device and the workloads as JSON, and run nothing\n"
+                 "  --once=WORKLOAD        run one workload once, untimed, between two lines of JSON\n\n";
     benchmark::PrintDefaultHelp();
 }
 
 /** Throws std::invalid_argument for wrong usage. */
 Options parse_options(const std::vector<std::string> &arguments)
 {
-    const std::map<std::string, Suite> suites{{"gpu", Suite::GPU}, {"cpu", Suite::CPU}, {"smoke", Suite::Smoke}};
+    const std::map<std::string, Suite> suites{
+        {"gpu", Suite::GPU}, {"mobile", Suite::Mobile}, {"cpu", Suite::CPU}, {"smoke", Suite::Smoke}};
     Options options;
     for (const std::string &argument : arguments)
     {
@@ -61,6 +64,10 @@ Options parse_options(const std::vector<std::string> &arguments)
         {
             options.device = value;
         }
+        else if (name == "--once" && !value.empty())
+        {
+            options.once = value;
+        }
         else if (argument == "--describe")
         {
             options.describe = true;
@@ -73,10 +80,20 @@ Options parse_options(const std::vector<std::string> &arguments)
     return options;
 }
 
+Suite default_suite(const CLDeviceDescription &device)
+{
+    if (!device.is_gpu)
+    {
+        return Suite::CPU;
+    }
+    return device.device_class == CLDeviceClass::MobileGPU ? Suite::Mobile : Suite::GPU;
+}
+
 double default_seconds(Suite suite)
 {
-    // A CPU's runs are longer, and vary more.
-    return std::map<Suite, double>{{Suite::GPU, 0.04}, {Suite::CPU, 0.2}, {Suite::Smoke, 0.003}}.at(suite);
+    // A CPU's and a board's runs are longer, and vary more.
+    return std::map<Suite, double>{{Suite::GPU, 0.04}, {Suite::Mobile, 0.2}, {Suite::CPU, 0.2}, {Suite::Smoke, 0.003}}
+        .at(suite);
 }
 
 std::string describe(const CLDeviceDescription &device, const std::vector<Workload> &workloads, double seconds)
@@ -108,18 +125,20 @@ bool measure(benchmark::State &state, const Workload &workload, double seconds)
 {
     try
     {
-        const Contest contest = workload.prepare();
+        const PreparedWork work = workload.prepare();
+        Jobs jobs = work.references ? work.references() : Jobs();
+        jobs["ours"] = work.ours;
         std::map<std::string, double> times;
         while (state.KeepRunning())
         {
-            times = median_seconds(contest.jobs, seconds);
+            times = median_seconds(jobs, seconds);
             state.SetIterationTime(times.at("ours"));
         }
         const double ours = times.extract("ours").mapped();
-        state.counters["GB/s"] = static_cast<double>(contest.bytes) / ours * 1e-9;
-        if (contest.remark)
+        state.counters["GB/s"] = static_cast<double>(work.bytes) / ours * 1e-9;
+        if (work.remark)
         {
-            state.SetLabel(contest.remark());
+            state.SetLabel(work.remark());
         }
         if (times.count("limit") != 0)
         {
@@ -142,10 +161,25 @@ bool measure(benchmark::State &state, const Workload &workload, double seconds)
     return true;
 }
 
+/** For scripts/mali.sh, whose driver reports each command on standard output too. */
+void run_once(const std::vector<Workload> &workloads, const std::string &name)
+{
+    const auto workload =
+        std::find_if(workloads.begin(), workloads.end(), [&](const Workload &one) { return one.name == name; });
+    if (workload == workloads.end())
+    {
+        throw std::invalid_argument("this suite has no workload " + name + "; --describe lists them");
+    }
+    const PreparedWork work = workload->prepare();
+    std::cout << JsonObject().add("event", "start").add("bytes", work.bytes).add("values", work.values).text() << '\n';
+    work.ours();
+    std::cout << JsonObject().add("event", "end").text() << '\n';
+}
+
 int run(const Options &options)
 {
     const CLDeviceEntry entry = select_device(options.device);
-    const Suite suite = options.suite.value_or(entry.description.is_gpu ? Suite::GPU : Suite::CPU);
+    const Suite suite = options.suite.value_or(default_suite(entry.description));
     const double seconds = options.seconds.value_or(default_seconds(suite));
     std::vector<Workload> workloads;
     for (const auto family : {
@@ -171,6 +205,12 @@ int run(const Options &options)
     const cl::CommandQueue queue(context, entry.device, 0, &status);
     check_cl(status, "create a queue");
     CLScheduler::get().init(CLCompileContext(context, entry.device, entry.description), queue);
+
+    if (!options.once.empty())
+    {
+        run_once(workloads, options.once);
+        return EXIT_SUCCESS;
+    }
 
     bool passed = true;
     for (const Workload &workload : workloads)

@@ -33,7 +33,8 @@ std::map<std::string, ValueRange> plausible_averages(const AxisCase &axis_case)
 {
     const Population population = population_of(axis_case.distribution, axis_case.type);
     const bool has_outliers = axis_case.distribution != Distribution::Uniform;
-    const double six_errors = 6 / std::sqrt(static_cast<double>(axis_case.shape.total_size()));
+    const double selected = axis_case.masked ? 0.5 : 1;
+    const double six_errors = 6 / std::sqrt(static_cast<double>(axis_case.shape.total_size()) * selected);
 
     // This admits the lower of two middle values, which PyTorch takes, and not the mean of 1005.
     const ValueRange median =
@@ -53,7 +54,7 @@ std::map<std::string, ValueRange> plausible_averages(const AxisCase &axis_case)
     else
     {
         // Clipping finds nothing to reject in uniform values. The outliers' kurtosis is below 100.
-        const auto length = static_cast<double>(axis_case.length());
+        const auto length = static_cast<double>(axis_case.length()) * selected;
         const double variance = population.stddev * population.stddev * (length - 1) / length;
         ranges = {{"mean", around(population.mean, population.stddev * (six_errors + 1e-3))},
                   {"variance", around(variance, variance * (10 * six_errors + 1e-3))}};
@@ -81,7 +82,7 @@ std::string name_of(const AxisCase &axis_case)
     {
         name += "/" + center_name(axis_case.center) + "_" + spread_name(axis_case.spread);
     }
-    return name + (axis_case.with_median ? "/with_median" : "");
+    return name + (axis_case.with_median ? "/with_median" : "") + (axis_case.masked ? "/masked" : "");
 }
 
 JsonObject definition_of(const AxisCase &axis_case)
@@ -104,6 +105,7 @@ JsonObject definition_of(const AxisCase &axis_case)
         .add("axis", 2 - axis_case.axis)
         .add("center", center_name(axis_case.center))
         .add("spread", spread_name(axis_case.spread))
+        .add("masked", axis_case.masked)
         .add("plausible", plausible);
 }
 } // namespace arm_compute::test

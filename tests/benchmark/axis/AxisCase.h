@@ -30,6 +30,8 @@ struct AxisCase
     ClipSpread spread{ClipSpread::StdDev};
     /** Clipping also gives the median of what is left. */
     bool with_median{false};
+    /** Half of the values are selected. */
+    bool masked{false};
 
     size_t length() const
     {

@@ -24,7 +24,10 @@ class LineWork
 {
 public:
     explicit LineWork(const AxisCase &axis_case)
-        : _input(random_tensor(input_info(axis_case), axis_case.distribution, 1)), _function(configure(axis_case))
+        : _input(random_tensor(input_info(axis_case), axis_case.distribution, 1)),
+          _mask(axis_case.masked ? random_tensor(TensorInfo(axis_case.shape, 1, DataType::U8), Distribution::HalfSet, 3)
+                                 : nullptr),
+          _function(configure(axis_case))
     {
         for (auto &[name, output] : _outputs)
         {
@@ -39,9 +42,14 @@ public:
         CLScheduler::get().sync();
     }
 
-    const CLTensor &input() const
+    std::vector<BufferPrefix> inputs() const
     {
-        return *_input;
+        std::vector<BufferPrefix> buffers{{_input->cl_buffer(), _input->info()->total_size()}};
+        if (_mask)
+        {
+            buffers.push_back({_mask->cl_buffer(), _mask->info()->total_size()});
+        }
+        return buffers;
     }
 
     size_t num_outputs() const
@@ -58,7 +66,7 @@ private:
             QuantilesOutputs outputs;
             outputs.median = &_outputs["median"];
             auto function = std::make_unique<CLQuantiles>();
-            function->configure(_input.get(), nullptr, axes, outputs);
+            function->configure(_input.get(), _mask.get(), axes, outputs);
             return function;
         }
         if (axis_case.task == LineTask::MeanStdDev)
@@ -67,7 +75,7 @@ private:
             outputs.mean = &_outputs["mean"];
             outputs.stddev = &_outputs["stddev"];
             auto function = std::make_unique<CLAxisStatistics>();
-            function->configure(_input.get(), nullptr, axes, outputs);
+            function->configure(_input.get(), _mask.get(), axes, outputs);
             return function;
         }
         SigmaClipOutputs outputs;
@@ -78,7 +86,7 @@ private:
         info.center = axis_case.center;
         info.spread = axis_case.spread;
         auto function = std::make_unique<CLSigmaClip>();
-        function->configure(_input.get(), nullptr, axes, outputs, info);
+        function->configure(_input.get(), _mask.get(), axes, outputs, info);
         return function;
     }
 
@@ -127,6 +135,7 @@ private:
     }
 
     std::shared_ptr<CLTensor> _input;
+    std::shared_ptr<CLTensor> _mask;
     std::map<std::string, CLTensor> _outputs;
     std::unique_ptr<IFunction> _function;
 };
@@ -140,7 +149,7 @@ Job job_of(const std::shared_ptr<LineWork> &work)
 }
 } // namespace
 
-Contest prepare_contest(const AxisCase &axis_case, const std::optional<AxisCase> &plain)
+PreparedWork prepare_work(const AxisCase &axis_case, const std::optional<AxisCase> &plain)
 {
     std::vector inputs{input_info(axis_case)};
     if (plain)
@@ -149,21 +158,22 @@ Contest prepare_contest(const AxisCase &axis_case, const std::optional<AxisCase>
     }
     require_memory_for(inputs);
 
-    Contest contest;
     const auto work = std::make_shared<LineWork>(axis_case);
-    contest.jobs["ours"] = job_of(work);
-    if (plain)
+    const size_t values = axis_case.shape.total_size();
+    const TensorInfo written(TensorShape(values / axis_case.length() * work->num_outputs()), 1, DataType::F32);
+    const auto references = [work, written, plain]
     {
-        contest.jobs["plain"] = job_of(std::make_shared<LineWork>(*plain));
-    }
-
-    // The limit reads as many bytes as we write, which is never slower.
-    const size_t lines = axis_case.shape.total_size() / axis_case.length();
-    const TensorInfo written(TensorShape(lines * work->num_outputs()), 1, DataType::F32);
-    const std::shared_ptr<CLTensor> outputs = random_tensor(written, Distribution::Normal, 2);
-    contest.bytes = inputs[0].total_size() + written.total_size();
-    contest.jobs["limit"] = read_limit(
-        {{work->input().cl_buffer(), inputs[0].total_size()}, {outputs->cl_buffer(), written.total_size()}}, 0);
-    return contest;
+        // The limit reads as many bytes as we write, which is never slower.
+        std::vector<BufferPrefix> read = work->inputs();
+        read.push_back({random_tensor(written, Distribution::Normal, 2)->cl_buffer(), written.total_size()});
+        Jobs jobs{{"limit", read_limit(read, 0)}};
+        if (plain)
+        {
+            jobs["plain"] = job_of(std::make_shared<LineWork>(*plain));
+        }
+        return jobs;
+    };
+    return {job_of(work), inputs[0].total_size() + (axis_case.masked ? values : 0) + written.total_size(), values,
+            references};
 }
 } // namespace arm_compute::test

@@ -8,5 +8,5 @@
 namespace arm_compute::test
 {
 /** Our function and the limit, and as "plain" our function on another case. Each job ends when the queue has. */
-Contest prepare_contest(const AxisCase &axis_case, const std::optional<AxisCase> &plain);
+PreparedWork prepare_work(const AxisCase &axis_case, const std::optional<AxisCase> &plain);
 } // namespace arm_compute::test

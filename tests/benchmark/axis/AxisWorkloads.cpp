@@ -38,7 +38,7 @@ Workload workload(const AxisCase &axis_case, const Targets &targets = {}, const 
     return {name_of(axis_case), definition_of(axis_case), targets,
             [axis_case, plain]
             {
-                return prepare_contest(axis_case, plain);
+                return prepare_work(axis_case, plain);
             }};
 }
 
@@ -127,6 +127,37 @@ void add_sweep(Workloads &all)
     }
 }
 
+void add_mobile_cases(Workloads &all)
+{
+    for (const DataType type : {DataType::U8, DataType::U16, DataType::F16, DataType::F32})
+    {
+        for (const size_t axis : {along_rows, along_columns})
+        {
+            const TensorShape shape(4096, mobile_rows(data_size_from_type(type)));
+            AxisCase axis_case = lines(LineTask::MeanStdDev, axis, shape, type);
+            all.push_back(workload(axis_case));
+            axis_case.masked = true;
+            all.push_back(workload(axis_case));
+        }
+    }
+    AxisCase counts = stack(LineTask::Clip, 16, 1024, DataType::U16);
+    counts.distribution = Distribution::NoisyCounts;
+    const TensorShape long_rows(500'000, 4);
+    for (const AxisCase &axis_case :
+         {stack(LineTask::MeanStdDev, 16, 1024, DataType::U8), stack(LineTask::MeanStdDev, 16, 768),
+          lines(LineTask::MeanStdDev, along_rows, long_rows), stack(LineTask::Clip, 16, 768), counts,
+          stack(LineTask::Clip, 16, 1024, DataType::U8), stack(LineTask::Clip, 64, 256),
+          around_median(stack(LineTask::Clip, 32, 256), ClipSpread::MAD),
+          lines(LineTask::Clip, along_rows, TensorShape(4096, 512)),
+          lines(LineTask::Clip, along_columns, TensorShape(512, 4096)),
+          lines(LineTask::Clip, along_rows, TensorShape(40960, 64)), lines(LineTask::Clip, along_rows, long_rows),
+          stack(LineTask::Median, 16, 512), lines(LineTask::Median, along_rows, TensorShape(4096, 512)),
+          lines(LineTask::Median, along_rows, long_rows)})
+    {
+        all.push_back(workload(axis_case));
+    }
+}
+
 void add_cpu_cases(Workloads &all)
 {
     const AxisCase around_mean = stack(LineTask::Clip, 32, 1024);
@@ -156,6 +187,9 @@ std::vector<Workload> axis_workloads(Suite suite)
             add_clipping(all);
             add_medians(all);
             add_sweep(all);
+            break;
+        case Suite::Mobile:
+            add_mobile_cases(all);
             break;
         case Suite::CPU:
             add_cpu_cases(all);

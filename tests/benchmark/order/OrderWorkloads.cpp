@@ -114,26 +114,30 @@ Job job_of(const OrderCase &order_case, const std::shared_ptr<CLTensor> &image)
     return checked_job<CLHistogram>(order_case, image, HistogramInfo(order_case.bins, range), total);
 }
 
-Contest prepare(const OrderCase &order_case)
+PreparedWork prepare(const OrderCase &order_case)
 {
     const TensorInfo info(TensorShape(order_case.width, order_case.height), 1, order_case.type);
     require_memory_for(std::vector(order_case.is_constant ? 2 : 1, info));
     const std::shared_ptr<CLTensor> image = random_tensor(info, order_case.distribution(), 1);
 
-    Contest contest;
-    contest.bytes = info.total_size();
     if (order_case.is_constant)
     {
-        contest.jobs["noise"] = job_of(order_case, random_tensor(info, order_case.distribution(), 2));
         // The float 1000, or four equal bytes.
         const cl_uint pattern = is_data_type_float(order_case.type) ? 0x447a0000 : 0x44444444;
         check_cl(CLScheduler::get().queue().enqueueFillBuffer(image->cl_buffer(), pattern, 0, info.total_size()),
                  "fill an image");
     }
-    contest.jobs["ours"] = job_of(order_case, image);
-    contest.jobs["limit"] = read_limit({{image->cl_buffer(), info.total_size()}},
-                                       order_case.is_histogram() ? order_case.bins * sizeof(uint64_t) : 256);
-    return contest;
+    const auto references = [order_case, info, image]
+    {
+        const size_t result_size = order_case.is_histogram() ? order_case.bins * sizeof(uint64_t) : 256;
+        Jobs jobs{{"limit", read_limit({{image->cl_buffer(), info.total_size()}}, result_size)}};
+        if (order_case.is_constant)
+        {
+            jobs["noise"] = job_of(order_case, random_tensor(info, order_case.distribution(), 2));
+        }
+        return jobs;
+    };
+    return {job_of(order_case, image), info.total_size(), order_case.width * order_case.height, references};
 }
 
 Workload workload_of(const OrderCase &order_case, const std::map<std::string, double> &targets = {})
@@ -171,7 +175,7 @@ std::vector<Workload> order_workloads(Suite suite)
         return {workload_of({Task::Histogram, DataType::F32, 64, 48, 256, true})};
     }
     const bool is_gpu = suite == Suite::GPU;
-    const size_t side = is_gpu ? 16384 : 4096;
+    const size_t side = is_gpu ? 16384 : suite == Suite::CPU ? 4096 : 2048;
     const auto on_gpu = [is_gpu](const char *reference, double ratio)
     {
         return is_gpu ? std::map<std::string, double>{{reference, ratio}} : std::map<std::string, double>{};

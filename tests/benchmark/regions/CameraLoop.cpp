@@ -118,16 +118,14 @@ Workload camera_workload(size_t width, size_t height)
     const auto prepare = [width, height]
     {
         const auto loop = std::make_shared<CameraLoop>(width, height);
-        return Contest{{{"ours",
-                         [loop]
-                         {
-                             loop->take_frame();
-                         }}},
-                       loop->bytes(),
-                       [loop]
-                       {
-                           return loop->remark();
-                       }};
+        return PreparedWork{[loop] { loop->take_frame(); },
+                            loop->bytes(),
+                            width * height,
+                            {},
+                            [loop]
+                            {
+                                return loop->remark();
+                            }};
     };
     return {"camera_loop/" + to_string(TensorShape(width, height)), JsonObject().add("family", "camera"), {}, prepare};
 }

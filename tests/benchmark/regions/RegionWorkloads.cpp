@@ -24,30 +24,37 @@ Tensor image_of(const TensorShape &shape, DataType type, Distribution distributi
     return random_tensor(info, distribution, 1);
 }
 
-Workload tiles(const TensorShape &shape, DataType type)
+Workload tiles(const TensorShape &shape, DataType type, bool masked = false)
 {
-    const auto prepare = [shape, type]
+    const auto prepare = [shape, type, masked]
     {
-        const Distribution distribution = type == DataType::F32 ? Distribution::Noisy : Distribution::Uniform;
+        const Distribution distribution = is_data_type_float(type) ? Distribution::Noisy : Distribution::Uniform;
         const Tensor image = image_of(shape, type, distribution);
-        const auto job_for = [&](const TileGrid &grid) -> Job
+        const Tensor mask =
+            masked ? random_tensor(TensorInfo(shape, 1, DataType::U8), Distribution::HalfSet, 3) : nullptr;
+        const auto job_for = [=](const TileGrid &grid) -> Job
         {
             StatisticsInfo info(Statistic::Mean | Statistic::StdDev);
             info.grid = grid;
             const auto function = std::make_shared<CLStatistics>();
-            function->configure(image.get(), info);
+            function->configure(image.get(), mask.get(), info);
             const Population population = population_of(distribution, type);
             check_mean("CLStatistics", function->run_async().result()[0].mean(), population.mean,
                        population.stddev / 20);
             // All tiles' totals are on the host then, but only one's are rounded.
-            return [image, function]
+            return [image, mask, function]
             {
                 function->run_async().result().region(0)[0].stddev();
             };
         };
-        return Contest{{{"ours", job_for({16, 16})}, {"plain", job_for({})}}, image->info()->total_size()};
+        return PreparedWork{job_for({16, 16}), image->info()->total_size() + (masked ? shape.total_size() : 0),
+                            shape.total_size(),
+                            [job_for]
+                            {
+                                return Jobs{{"plain", job_for({})}};
+                            }};
     };
-    return {"tiles/" + string_from_data_type(type) + "/" + to_string(shape),
+    return {"tiles/" + string_from_data_type(type) + "/" + to_string(shape) + (masked ? "/masked" : ""),
             JsonObject().add("family", "tiles"),
             {{"plain", 1 / 1.5}},
             prepare};
@@ -90,10 +97,14 @@ Workload clipped_rings(size_t side, size_t count)
             image, 1000,
             [&](auto &function, const auto &outputs)
             { function.configure(image.get(), nullptr, rings, outputs, SigmaClipInfo()); });
-        const Job rows = moments_job<CLSigmaClip, SigmaClipOutputs>(
-            image, 1000,
-            [&](auto &function, const auto &outputs) { function.configure(image.get(), nullptr, {0}, outputs); });
-        return Contest{{{"ours", ours}, {"plain", rows}}, image->info()->total_size()};
+        const auto rows = [image]
+        {
+            return Jobs{{"plain", moments_job<CLSigmaClip, SigmaClipOutputs>(
+                                      image, 1000,
+                                      [&](auto &function, const auto &outputs)
+                                      { function.configure(image.get(), nullptr, {0}, outputs); })}};
+        };
+        return PreparedWork{ours, image->info()->total_size(), side * side, rows};
     };
     return {"rings_clip/F32/" + to_string(TensorShape(side, side)) + "/" + std::to_string(count),
             JsonObject().add("family", "rings"),
@@ -110,7 +121,7 @@ Workload labelled_moments(size_t side, size_t tiles_each_way)
         const Job ours = moments_job<CLRegionStatistics, RegionOutputs>(
             image, 1005,
             [&](auto &function, const auto &outputs) { function.configure(image.get(), nullptr, regions, outputs); });
-        return Contest{{{"ours", ours}}, image->info()->total_size()};
+        return PreparedWork{ours, image->info()->total_size(), side * side};
     };
     const JsonObject definition = JsonObject()
                                       .add("family", "labels")
@@ -130,6 +141,17 @@ std::vector<Workload> region_workloads(Suite suite)
     if (suite == Suite::Smoke)
     {
         return {labelled_moments(256, 4), camera_workload(320, 240)};
+    }
+    if (suite == Suite::Mobile)
+    {
+        std::vector<Workload> all{tiles(TensorShape(1920, 1080), DataType::U8), clipped_rings(1024, 250),
+                                  labelled_moments(1024, 25), camera_workload(1920, 1080)};
+        for (const DataType type : {DataType::U8, DataType::U16, DataType::F16, DataType::F32})
+        {
+            const TensorShape shape(4096, mobile_rows(data_size_from_type(type)));
+            all.insert(all.end(), {tiles(shape, type), tiles(shape, type, true)});
+        }
+        return all;
     }
     const size_t large = suite == Suite::GPU ? 16384 : 4096;
     std::vector<Workload> all;

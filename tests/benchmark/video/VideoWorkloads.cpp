@@ -127,16 +127,17 @@ Workload search_workload(const SearchCase &c, double target, const std::optional
     {
         std::mt19937 random(1);
         const Tensor video = upload(c.shape, 1, c.type, [&random] { return static_cast<uint8_t>(random()); });
-        Contest contest{{{"ours", search_job(video, c.info)}}, video->info()->total_size()};
-        if (plain)
+        const auto references = [c, plain, video]
         {
-            contest.jobs["plain"] = search_job(video, *plain);
-        }
-        else if (VnlnetSearch::path() != nullptr)
-        {
-            contest.jobs["vnlnet"] = vnlnet_job(*video, c.info);
-        }
-        return contest;
+            if (plain)
+            {
+                return Jobs{{"plain", search_job(video, *plain)}};
+            }
+            return VnlnetSearch::path() != nullptr ? Jobs{{"vnlnet", vnlnet_job(*video, c.info)}} : Jobs();
+        };
+        // Overlapping patches share their differences: each pixel meets each place of its window in each frame once.
+        const uint64_t differences = c.shape.total_size() * c.info.window_width * c.info.window_width;
+        return PreparedWork{search_job(video, c.info), video->info()->total_size(), differences, references};
     };
     Workload workload{"patch_search/" + c.name + "/" + string_from_data_type(c.type) + "/" + to_string(c.shape),
                       JsonObject().add("family", "patch_search"),
@@ -185,7 +186,7 @@ Workload denoise_workload(size_t width, size_t height, size_t channels, const st
         job();
         const double rms = rms_from_level(*output);
         ARM_COMPUTE_ERROR_ON_MSG(rms > most_rms, "CLVideoDenoise leaves noise of " + to_string(rms));
-        return Contest{{{"ours", job}}, video->info()->total_size()};
+        return PreparedWork{job, video->info()->total_size(), width * height * channels};
     };
     const JsonObject definition = JsonObject()
                                       .add("family", "denoise")
@@ -194,6 +195,22 @@ Workload denoise_workload(size_t width, size_t height, size_t channels, const st
                                       .add("sigma", denoise_sigma)
                                       .add("plausible", JsonObject().add("rms", std::vector<double>{0, most_rms}));
     return {"denoise/U8x" + to_string(channels) + "/" + to_string(shape), definition, targets, prepare};
+}
+
+std::vector<Workload> mobile_workloads()
+{
+    const SearchCase small{"small", TensorShape(480, 270, 3), DataType::U8, PatchSearchInfo(7, 21)};
+    SearchCase best{"small_best8", small.shape, small.type, small.info};
+    best.info.best = 8;
+    SearchCase sparse{"small_step4", small.shape, small.type, small.info};
+    sparse.info.step = 4;
+    return {search_workload(small, 0),
+            search_workload({"small", small.shape, DataType::F32, small.info}, 0),
+            search_workload({"paper", TensorShape(240, 136, 3), DataType::U8, PatchSearchInfo(41, 41)}, 0),
+            search_workload(best, 0),
+            search_workload(sparse, 0),
+            denoise_workload(320, 180, 1, {}),
+            denoise_workload(320, 180, 3, {})};
 }
 
 std::vector<Workload> gpu_workloads()
@@ -228,6 +245,10 @@ std::vector<Workload> video_workloads(Suite suite)
     if (suite == Suite::GPU)
     {
         return gpu_workloads();
+    }
+    if (suite == Suite::Mobile)
+    {
+        return mobile_workloads();
     }
     if (suite == Suite::Smoke)
     {

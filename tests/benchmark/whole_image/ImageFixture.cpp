@@ -144,12 +144,11 @@ Job norm_job(const ImageCase &image_case, const Inputs &inputs)
 }
 } // namespace
 
-Contest prepare_contest(const ImageCase &image_case)
+PreparedWork prepare_work(const ImageCase &image_case)
 {
     const Inputs inputs = make_inputs(image_case);
-    Contest contest;
-    contest.jobs["ours"] =
-        image_case.is_difference() ? norm_job(image_case, inputs) : statistics_job(image_case, inputs);
+    PreparedWork work{image_case.is_difference() ? norm_job(image_case, inputs) : statistics_job(image_case, inputs)};
+    work.values = image_case.pixels() * image_case.images * image_case.channels;
 
     // For a region or padded rows the limit reads as many bytes, but aligned and without gaps, which is never slower.
     std::vector<BufferPrefix> read;
@@ -159,22 +158,25 @@ Contest prepare_contest(const ImageCase &image_case)
         {
             const size_t size = image_case.pixels() * image_case.images * tensor->info()->element_size();
             read.push_back({tensor->cl_buffer(), size});
-            contest.bytes += size;
+            work.bytes += size;
         }
     }
-    const size_t result_size = image_case.images == 1 ? result_size_of_image : result_size_in_batch * image_case.images;
-    contest.jobs["limit"] = read_limit(read, result_size);
-    contest.jobs["empty"] = empty_launch(result_size);
-
-    if (ColumnStrips::offers(image_case))
+    work.references = [image_case, inputs, read]
     {
-        const ColumnStrips strips(*inputs.image);
-        check_plausible(image_case, "ACL's launch shape", strips.run());
-        contest.jobs["acl_shape"] = [strips]
+        const size_t result_size =
+            image_case.images == 1 ? result_size_of_image : result_size_in_batch * image_case.images;
+        Jobs jobs{{"limit", read_limit(read, result_size)}, {"empty", empty_launch(result_size)}};
+        if (ColumnStrips::offers(image_case))
         {
-            strips.run();
-        };
-    }
-    return contest;
+            const ColumnStrips strips(*inputs.image);
+            check_plausible(image_case, "ACL's launch shape", strips.run());
+            jobs["acl_shape"] = [strips]
+            {
+                strips.run();
+            };
+        }
+        return jobs;
+    };
+    return work;
 }
 } // namespace arm_compute::test

@@ -5,5 +5,5 @@
 namespace arm_compute::test
 {
 /** Makes the data, configures our function, checks its answer, and sets the references up beside it. */
-Contest prepare_contest(const ImageCase &image_case);
+PreparedWork prepare_work(const ImageCase &image_case);
 } // namespace arm_compute::test

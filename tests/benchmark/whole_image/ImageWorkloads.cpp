@@ -174,6 +174,36 @@ void add_cpu_cases(Rows &rows)
     }
 }
 
+void add_mobile_cases(Rows &rows)
+{
+    const auto image = [](DataType type, size_t channels = 1)
+    {
+        return Case(type, channels, 4096, mobile_rows(channels * data_size_from_type(type)));
+    };
+    std::vector<Case> cases;
+    for (const DataType type : {DataType::U8, DataType::U16, DataType::F16, DataType::F32})
+    {
+        cases.insert(cases.end(), {image(type), image(type).with_mask()});
+    }
+    for (const DataType type : {DataType::U8, DataType::F32})
+    {
+        cases.insert(cases.end(), {Case(type, 1, 1920, 1080), image(type, 3), image(type).in_odd_region(),
+                                   image(type).computing(Operation::All), image(type).computing(Operation::MinMax),
+                                   image(type).computing(Operation::L2Difference)});
+    }
+    cases.insert(cases.end(), {image(DataType::U8, 3).with_mask(), image(DataType::U8, 4), image(DataType::S16),
+                               image(DataType::S32), image(DataType::F64), Case(DataType::U8, 3, 1920, 1080),
+                               Case(DataType::U8, 1, 256, 256).in_batch_of(512)});
+    for (const Distribution values : {Distribution::NoisyWithNan, Distribution::Normal, Distribution::Span40})
+    {
+        cases.push_back(image(DataType::F32).filled_with(values));
+    }
+    for (const Case &one : cases)
+    {
+        rows.emplace_back(one, Targets());
+    }
+}
+
 /** Each costs a kernel build, so each covers several features of the benchmark. */
 void add_smoke_cases(Rows &rows)
 {
@@ -200,6 +230,9 @@ std::vector<Workload> whole_image_workloads(Suite suite)
             add_video_frames(rows);
             add_cases_without_targets(rows);
             break;
+        case Suite::Mobile:
+            add_mobile_cases(rows);
+            break;
         case Suite::CPU:
             add_cpu_cases(rows);
             break;
@@ -216,7 +249,7 @@ std::vector<Workload> whole_image_workloads(Suite suite)
             workloads.push_back({prefix + name_of(image_case), definition_of(image_case), targets,
                                  [image_case = image_case]
                                  {
-                                     return prepare_contest(image_case);
+                                     return prepare_work(image_case);
                                  }});
         }
     };

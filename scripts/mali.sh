@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# Usage: scripts/mali.sh list | estimate WORKLOAD... | compile FILE [OPTION...] | check [--full] | update
+# Compiles the kernels with Mesa's Mali compiler, which it fetches from Debian, and estimates what they cost on a Mali.
+# It needs no GPU. docs/mali.md has the method.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+source "$root/scripts/dependencies.sh"
+
+if ! asks_for_help "$@" && (($# > 0)); then
+    install_packages python3 g++ clang-14 lld-14 opencl-c-headers debian-archive-keyring
+    if [[ $1 != compile && " $*" != *" --benchmark"* ]]; then
+        install_packages "${BUILD_PACKAGES[@]}" libbenchmark-dev
+        [[ -x $root/build/bin/clstat_benchmark ]] || echo "Building the benchmark; that takes a few minutes." >&2
+        scons --silent --directory="$root" benchmark >&2
+    fi
+fi
+
+PYTHONPATH=$root/scripts exec python3 -B -m mali "$@"
