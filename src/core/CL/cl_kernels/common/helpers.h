@@ -28,7 +28,7 @@
  * counter itself indexes a private array, provided that all inner loops have been unrolled too.
  */
 #ifdef MESA_COMPILER
-#define FOR_UNROLLED(i, count) for (size_t i = 0, i##_turns[64]; i < (count); i##_turns[i] = 0, ++i)
+#define FOR_UNROLLED(i, count) for (size_t i = 0, i##_turns[64]; (long)i < (long)(count); i##_turns[i] = 0, ++i)
 #else
 #define FOR_UNROLLED(i, count) UNROLL for (size_t i = 0; i < (count); ++i)
 #endif
