@@ -13,7 +13,7 @@ inline namespace clstat_v1
 {
 namespace
 {
-constexpr size_t window_words = sizeof(ClipWindow) / sizeof(int64_t);
+constexpr size_t window_words = sizeof(device::ClipWindow) / sizeof(int64_t);
 
 SetProblem finite_sets(const StatisticsInputInfos &infos, const SigmaClipInfo &info)
 {
@@ -67,7 +67,7 @@ ClippedChannel ClipProblem::read(const std::shared_ptr<const std::vector<int64_t
                                  size_t set, size_t channel) const
 {
     const size_t lane = set * sets.channels + channel;
-    ClipWindow window{};
+    device::ClipWindow window{};
     std::memcpy(&window, state->data() + lane * window_words, sizeof(window));
     const std::shared_ptr<const int64_t> records(state, state->data() + records_at());
 

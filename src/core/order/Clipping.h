@@ -6,7 +6,6 @@
 #include "src/core/order/SetProblem.h"
 #include "src/core/statistics/Records.h"
 
-#include <array>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -23,17 +22,8 @@ constexpr unsigned int most_unwatched_iterations = 256;
 /** The sigma that judges values. It keeps one that is on a bound, although the spread is good to some 52 bits only. */
 double lenient_sigma(double sigma);
 
-/** As Window in cl_kernels/order/window.h. */
-struct ClipWindow
-{
-    int64_t lower;
-    int64_t upper;
-    uint64_t is_active;
-    std::array<int64_t, 2> bounds;
-    std::array<int64_t, 2> limits;
-    uint64_t first_count;
-    uint64_t last_count;
-};
+/** Makes the MAD of a normal distribution its deviation. */
+constexpr double deviations_per_mad = 1.482602218505602;
 
 /** A valid request to clip whole images, and the layout of its state: a ClipWindow for each lane, a record of sums for
  *  each set, and a word that tells the host whether to go on.

@@ -21,11 +21,11 @@ constexpr double middle = 0.5;
 
 ValueRange read_pair(const int64_t *record, size_t index, DataType type)
 {
-    if (record[RankLayout::count_at] == 0 || record[RankLayout::has_nan_at] != 0)
+    if (record[device::RANKED_COUNT_AT] == 0 || record[device::RANKED_HAS_NAN_AT] != 0)
     {
         return {not_a_number, not_a_number};
     }
-    const int64_t *const pair = record + RankLayout::pairs_at + 2 * index;
+    const int64_t *const pair = record + device::RANKED_PAIRS_AT + 2 * index;
     return {value_of_order(type, pair[0]), value_of_order(type, pair[1])};
 }
 
@@ -126,7 +126,7 @@ double RankLayout::mad(const int64_t *record, DataType type) const
 ChannelQuantiles RankLayout::read(const int64_t *record, DataType type, const QuantilesInfo &info) const
 {
     ChannelQuantiles::Values values;
-    values.count = static_cast<uint64_t>(record[count_at]);
+    values.count = static_cast<uint64_t>(record[device::RANKED_COUNT_AT]);
     const bool has_median = quantiles.front() == middle;
     for (const double quantile : info.quantiles)
     {

@@ -3,6 +3,7 @@
 #include "arm_compute/core/ITensorInfo.h"
 #include "arm_compute/core/QuantilesInfo.h"
 #include "arm_compute/core/QuantilesResult.h"
+#include "src/core/CL/cl_kernels/shared/order.h"
 #include "src/core/statistics/StatisticsRequest.h"
 
 #include <cstddef>
@@ -19,14 +20,10 @@ struct RankLayout
     /** Pairs of values: for the median first, if it is needed; then for the other quantiles, each once. */
     RankLayout(const std::vector<double> &wanted, bool mad);
 
-    static constexpr size_t count_at = 0;
-    static constexpr size_t has_nan_at = 1;
-    static constexpr size_t pairs_at = 2;
-
     /** After those pairs comes one of distances from the median, if there is a MAD. */
     size_t record_words() const
     {
-        return pairs_at + 2 * (quantiles.size() + (with_mad ? 1 : 0));
+        return device::RANKED_PAIRS_AT + 2 * (quantiles.size() + (with_mad ? 1 : 0));
     }
 
     /** The median of a lane of @p type, which must have been asked for. */

@@ -16,7 +16,6 @@ inline namespace clstat_v1
 namespace
 {
 constexpr int limb_bits = 32;
-constexpr int real_limbs = 10;
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
 int floor_to_multiple(int value, int step)
@@ -28,7 +27,7 @@ int floor_to_multiple(int value, int step)
 int last_place(const ExactNumber &x)
 {
     return x.is_zero() ? std::numeric_limits<int16_t>::min()
-                       : floor_to_multiple(x.exponent_above() - 1, limb_bits) - (real_limbs - 1) * limb_bits;
+                       : floor_to_multiple(x.exponent_above() - 1, limb_bits) - (device::REAL_LIMBS - 1) * limb_bits;
 }
 
 ExactNumber cut(const ExactNumber &x)
@@ -105,7 +104,7 @@ ExactNumber half_of(DataType type, int64_t order)
 
 ExactNumber mad_of(const std::vector<int64_t> &ranked, DataType type)
 {
-    const int64_t *const pairs = ranked.data() + RankLayout::pairs_at;
+    const int64_t *const pairs = ranked.data() + device::RANKED_PAIRS_AT;
     ExactNumber mad = add(half_of(type, pairs[1]), -half_of(type, pairs[0]));
     for (size_t i = 0; i < 4; ++i)
     {
@@ -144,12 +143,11 @@ double last_within(double sigma, const Measures &measures, int side)
 ClipBounds clip_step(const SigmaClipInfo &info, DataType type, const ExactTotals &sums,
                      const std::vector<int64_t> &ranked)
 {
-    constexpr double deviations_per_mad = 1.482602218505602;
     Measures measures = mean_and_deviation(sums, type);
     if (info.center == ClipCenter::Median)
     {
-        measures.center =
-            add(half_of(type, ranked.at(RankLayout::pairs_at)), half_of(type, ranked.at(RankLayout::pairs_at + 1)));
+        measures.center = add(half_of(type, ranked.at(device::RANKED_PAIRS_AT)),
+                              half_of(type, ranked.at(device::RANKED_PAIRS_AT + 1)));
     }
     if (info.spread == ClipSpread::MAD)
     {

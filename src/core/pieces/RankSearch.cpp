@@ -131,11 +131,11 @@ RankSearch::RankSearch(const RankLayout &layout, const std::vector<OrderRange> &
         const auto counts = std::make_shared<const Counts>(question, answer, _channels.size());
         Channel &channel = _channels.emplace_back(Channel{window, counts, std::vector<int64_t>(layout.record_words())});
         const uint64_t count = counts->most_in(window) + counts->nans;
-        channel.record[RankLayout::count_at] = static_cast<int64_t>(count);
-        channel.record[RankLayout::has_nan_at] = counts->nans != 0 ? 1 : 0;
+        channel.record[device::RANKED_COUNT_AT] = static_cast<int64_t>(count);
+        channel.record[device::RANKED_HAS_NAN_AT] = counts->nans != 0 ? 1 : 0;
         if (count != 0 && counts->nans == 0)
         {
-            open(channel, RankLayout::pairs_at, RankKeys(_type, window), layout.quantiles);
+            open(channel, device::RANKED_PAIRS_AT, RankKeys(_type, window), layout.quantiles);
         }
     }
 }
@@ -146,7 +146,7 @@ void RankSearch::open(Channel &channel, size_t first_word, const RankKeys &keys,
     channel.keys = keys;
     for (const double quantile : quantiles)
     {
-        const double position = static_cast<double>(channel.record[RankLayout::count_at] - 1) * quantile;
+        const double position = static_cast<double>(channel.record[device::RANKED_COUNT_AT] - 1) * quantile;
         for (const double rank : {std::floor(position), std::ceil(position)})
         {
             channel.brackets.push_back({static_cast<uint64_t>(rank), 0, keys.highest()});
@@ -173,13 +173,13 @@ void RankSearch::narrow(Channel &channel, const Counts &counts)
         return;
     }
 
-    const bool has_values = channel.first_word == RankLayout::pairs_at;
+    const bool has_values = channel.first_word == device::RANKED_PAIRS_AT;
     size_t word = channel.first_word;
     for (const Bracket &bracket : std::exchange(channel.brackets, {}))
     {
         channel.record[word++] = order_after(has_values ? channel.window.lower : 0, bracket.lowest);
     }
-    const OrderRange middle{channel.record[RankLayout::pairs_at], channel.record[RankLayout::pairs_at + 1]};
+    const OrderRange middle{channel.record[device::RANKED_PAIRS_AT], channel.record[device::RANKED_PAIRS_AT + 1]};
     if (has_values && _with_mad && std::isfinite(value_of_order(_type, middle.lower)) &&
         std::isfinite(value_of_order(_type, middle.upper)))
     {

@@ -181,7 +181,7 @@ BOOST_AUTO_TEST_CASE(DefaultRanges)
     check_variants({{Target::DesktopGpu, DataType::F32}, {Target::Cpu, DataType::F64, 2, Masked}}, order_shapes(),
                    random_bins(true));
 
-    // More images than one wave has bins for.
+    // More images than one chunk has bins for.
     Random random(1);
     const Problem batch(random_tensor({5, 2, 18}, DataType::F32, 1, random));
     validate_histogram(Target::DesktopGpu, batch, with_scope(HistogramInfo(HistogramInfo::max_bins), batch, true));

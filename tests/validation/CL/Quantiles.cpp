@@ -2,7 +2,9 @@
 #include "arm_compute/runtime/CL/functions/CLQuantiles.h"
 #include "tests/datasets/ShapeDatasets.h"
 #include "tests/validation/Elements.h"
+#include "tests/validation/fixtures/Faults.h"
 #include "tests/validation/fixtures/Gate.h"
+#include "tests/validation/fixtures/OpenCLSpy.h"
 #include "tests/validation/fixtures/OrderFixture.h"
 #include "tests/validation/fixtures/PlacedProblem.h"
 #include "tests/validation/reference/Order.h"
@@ -108,7 +110,9 @@ BOOST_AUTO_TEST_CASE(EveryType)
 
 BOOST_AUTO_TEST_CASE(WithMad)
 {
-    check_variants({{Target::DesktopGpu, DataType::F32}, {Target::CpuWithoutAtomics, DataType::U32}},
+    check_variants({{Target::DesktopGpu, DataType::F32},
+                    {Target::CpuWithoutAtomics, DataType::U32},
+                    {Target::MobileGpu, DataType::S16, 3, Masked}},
                    {{0, 5}, {2, 1}, {7, 1}, {33, 9}, {131, 17}, {21, 6, 1, 2}}, random_quantiles(true));
 }
 
@@ -122,6 +126,36 @@ BOOST_AUTO_TEST_CASE(TinyImages, *label("oclgrind"))
     Random random(1);
     const Problem problem = random_problem({Target::DesktopGpu, DataType::F32}, {37, 3, 2}, random, Values::Typical);
     validate_quantiles(Target::DesktopGpu, problem, with_scope(QuantilesInfo({0.9, 0.1}), problem, false));
+    // Each of several work-groups narrows the searches for itself.
+    const Problem batch =
+        random_problem({Target::GpuWithGroupsOf7, DataType::U16, 2}, {37, 3, 2}, random, Values::Typical);
+    validate_quantiles(Target::GpuWithGroupsOf7, batch, with_scope(QuantilesInfo(), batch, false));
+}
+
+BOOST_AUTO_TEST_CASE(AMedianOnAMobileGpuTakesFourLaunches, *label("profiles"))
+{
+    Random random(3);
+    const Problem problem(random_tensor({320, 240}, DataType::F32, 1, random));
+    CLRuntimeContext *context = context_of(Target::GpuWithoutAtomics);
+    PlacedProblem tensors(context, problem);
+    CLQuantiles function(context);
+    function.configure(tensors.input());
+    const auto launches_of_a_run = [&]
+    {
+        const size_t before = num_launches();
+        validate_channel(function.run_async().result()[0],
+                         reference::selected_values(problem.operands(), QuantilesInfo(), std::nullopt, 0),
+                         QuantilesInfo());
+        return num_launches() - before;
+    };
+    BOOST_TEST(launches_of_a_run() == 4U);
+    BOOST_TEST(launches_of_a_run() == 4U);
+
+    // A run that fails may leave counts behind, so the next one clears them first.
+    DeviceFailure failure;
+    failure.during([&] { function.run(); });
+    BOOST_TEST(launches_of_a_run() == 5U);
+    BOOST_TEST(launches_of_a_run() == 4U);
 }
 
 BOOST_AUTO_TEST_CASE(MedianOfFew)
@@ -183,9 +217,20 @@ BOOST_AUTO_TEST_CASE(RanksAreRoundedAsNumPyDoes)
     QuantilesInfo info({0.1});
     info.method = QuantileMethod::Higher;
     BOOST_TEST(of_row({0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10}, info).quantiles().at(0) == 1);
+
+    // Every product lies on a rank or just beside one.
+    std::vector<double> values(1000);
+    std::iota(values.begin(), values.end(), 0);
+    info.quantiles = values;
+    std::transform(values.begin(), values.end(), info.quantiles.begin(), [](double rank) { return rank / 999; });
+    for (const QuantileMethod method : {QuantileMethod::Lower, QuantileMethod::Higher})
+    {
+        info.method = method;
+        validate_channel(of_row(values, info), values, info);
+    }
 }
 
-// More quantiles than one search takes, more images than one wave, and more pixels than one work-group.
+// More quantiles than one search takes, more images than one chunk, and more pixels than one work-group.
 BOOST_AUTO_TEST_CASE(BeyondEachLimit)
 {
     Random random(2);

@@ -8,9 +8,9 @@ kernel void fill_distribution(global const ulong *counts, uint bins, int offset,
     if (bin < bins)
     {
         const long first = offset + (long)(((ulong)bin * range + bins - 1) / bins);
-        const long end = offset + (long)(((ulong)bin * range + range + bins - 1) / bins);
+        const long end = (long)((bin + 1UL) * range);
         ulong total = 0;
-        for (long value = max(first, 0L); value < min(end, 256L); ++value)
+        for (long value = max(first, 0L); value < 256 && (value - offset) * bins < end; ++value)
         {
             total += counts[value];
         }

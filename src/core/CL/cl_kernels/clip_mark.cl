@@ -2,21 +2,21 @@
  *
  * It takes the options of statistics/block.h.
  */
-#include "order/wave.h"
-#include "statistics/byte_output.h"
+#include "order/byte_output.h"
+#include "order/sets.h"
 
 /* mark  what to write in place of 1 */
 kernel void clip_mark(global const uchar *restrict input, global uchar *restrict output,
-                      global const uchar *restrict mask, const Job job, const Wave wave,
-                      global const Window *restrict windows, uchar mark)
+                      global const uchar *restrict mask, const Job job, const SetChunk chunk,
+                      global const ClipWindow *restrict windows, uchar mark)
 {
-    const Share share = share_in_wave(input, output, mask, job, wave);
+    const Share share = share_in_chunk(input, output, mask, job, chunk);
     order_t lower[CHANNELS];
     order_t upper[CHANNELS];
-    UNROLL for (uint channel = 0; channel < CHANNELS; ++channel)
+    FOR_UNROLLED(channel, CHANNELS)
     {
-        lower[channel] = windows[(ulong)set_of(&share, wave) * CHANNELS + channel].lower;
-        upper[channel] = windows[(ulong)set_of(&share, wave) * CHANNELS + channel].upper;
+        lower[channel] = windows[(ulong)set_of(&share, chunk) * CHANNELS + channel].lower;
+        upper[channel] = windows[(ulong)set_of(&share, chunk) * CHANNELS + channel].upper;
     }
 
     NO_UNROLL for (Cursor cursor = first_cursor(&share); cursor.block < share.end_block; advance(&cursor, &share))
@@ -26,7 +26,7 @@ kernel void clip_mark(global const uchar *restrict input, global uchar *restrict
         uchar marks[BLOCK_VALUES];
         FOR_EACH_PIXEL(i, &block)
         {
-            UNROLL for (uint channel = 0; channel < CHANNELS; ++channel)
+            FOR_UNROLLED(channel, CHANNELS)
             {
                 const Sample sample = sample_of(&block, i, channel);
                 const bool is_kept = (order_of(sample.a) >= lower[channel]) & (order_of(sample.a) <= upper[channel]);

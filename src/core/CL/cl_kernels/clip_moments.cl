@@ -3,23 +3,23 @@
  * It takes the options of statistics.cl, with -DCHANNEL_RANGES.
  */
 #include "common/total.h"
-#include "order/wave.h"
+#include "order/sets.h"
 #include "statistics/accumulate.h"
 
 /* state  each lane's window; and from word records_at on, each set's record */
 kernel void clip_moments(global const uchar *restrict input, global const uchar *restrict second,
-                         global const uchar *restrict mask, const Job job, const Wave wave, global ulong *state,
+                         global const uchar *restrict mask, const Job job, const SetChunk chunk, global ulong *state,
                          ulong records_at, uint only_active)
 {
     local digit_t digits[GROUP_DIGITS];
 
-    Share share = share_in_wave(input, second, mask, job, wave);
-    const ulong set = set_of(&share, wave);
+    Share share = share_in_chunk(input, second, mask, job, chunk);
+    const ulong set = set_of(&share, chunk);
     bool any_open = false;
-    UNROLL for (uint channel = 0; channel < CHANNELS; ++channel)
+    FOR_UNROLLED(channel, CHANNELS)
     {
-        any_open |=
-            enter_window(share.filters + channel, (global const Window *)state + set * CHANNELS + channel, only_active);
+        any_open |= enter_window(share.filters + channel, (global const ClipWindow *)state + set * CHANNELS + channel,
+                                 only_active);
     }
     share.end_block = any_open ? share.end_block : 0;
 

@@ -5,86 +5,76 @@
  */
 #include "order/exact_moments.h"
 #include "order/ranked.h"
-#include "order/window.h"
-
-// 2^52 times 1.482602218505602, which makes the MAD of a normal distribution its deviation.
-#define MAD_TO_DEVIATION 0x17b8bd1a975674L
 
 #define ORDER_OF_NAN LONG_MAX
 
-/* Mirrors CLSigmaClipKernel::Step. */
-typedef enum
+/* The mean of the two middle values. */
+INLINE void set_to_median(local Real *x, global const long *ranked, NumberFormat format, local Real *spare)
 {
-    START,
-    ITERATION,
-    APPLY_LAST_BOUNDS
-} Step;
-
-/* Mirrors CLSigmaClipKernel::KernelClip. */
-typedef struct
-{
-    long lowest; // the orders that are selected
-    long highest;
-    long lower_sigma; // as orders of doubles
-    long upper_sigma;
-    long lenient_lower_sigma;
-    long lenient_upper_sigma;
-    ulong lanes;
-    ulong records_at;
-    ulong flag_at;
-    Format format;
-    Format distance_format; // in which the two halves of a key add up to its distance
-    uint lane_words;
-    SumFields fields;
-    uint ranked_words;
-    uint centers_on_median;
-    uint spreads_by_mad;
-} Clip;
-
-INLINE Format halved(Format format)
-{
-    format.unit_exponent -= 1;
-    return format;
+    set_to_scaled_order(x, lower_order(ranked, 0), format, -1);
+    set_to_scaled_order(spare, upper_order(ranked, 0), format, -1);
+    add_real(x, spare, 1);
 }
 
-static void measure(Real *center, Real *spread, const Clip *clip, global const long *sums, global const long *ranked,
-                    ulong count)
+/* The distances were measured from the middle values, which lie half their gap from the median. The key of a float's
+ * distance is the sum of two orders of doubles, and stands for the mean of their values.
+ */
+INLINE void set_to_mad(local Real *x, global const long *ranked, NumberFormat format, local Real *spare)
 {
+    const bool is_float = format != INTEGER_FORMAT;
+    set_to_scaled_order(x, upper_order(ranked, 0), format, -1);
+    set_to_scaled_order(spare, lower_order(ranked, 0), format, -1);
+    add_real(x, spare, -1);
+    NO_UNROLL for (uint i = 0; i < 4; ++i)
+    {
+        const ulong key = i < 2 ? lower_order(ranked, 1) : upper_order(ranked, 1);
+        set_to_scaled_order(spare, (key + i % 2) / 2, is_float ? DOUBLE_FORMAT : format, is_float ? -2 : -1);
+        add_real(x, spare, 1);
+    }
+}
+
+/* Finds the window's bounds, and the limits that follow from the lenient sigmas. */
+INLINE void find_bounds(global ClipWindow *window, const ClipStepParameters *clip, global const long *sums,
+                        global const long *ranked, ulong count, local LaneReals *reals)
+{
+    const NumberFormat format = clip->sums.format;
+    local Real *const center = &reals->center;
+    local Real *const spread = &reals->spread;
+    local Real *const spare = &reals->spare;
     if (!clip->centers_on_median || !clip->spreads_by_mad)
     {
-        mean_and_deviation(center, spread, clip->fields, clip->format.unit_exponent, sums, count);
+        mean_and_deviation(center, spread, sums, &clip->sums, count, spare);
     }
     if (clip->centers_on_median)
     {
-        set_to_order(center, lower_order(ranked, 0), halved(clip->format));
-        add_order(center, upper_order(ranked, 0), halved(clip->format));
+        set_to_median(center, ranked, format, spare);
     }
     if (clip->spreads_by_mad)
     {
-        // The distances were measured from the middle values, which lie half their gap from the median.
-        set_to_order(spread, upper_order(ranked, 0), halved(clip->format));
-        add_order(spread, -lower_order(ranked, 0), halved(clip->format));
-        NO_UNROLL for (uint i = 0; i < 4; ++i)
-        {
-            const ulong key = i < 2 ? lower_order(ranked, 1) : upper_order(ranked, 1);
-            add_order(spread, (key + i % 2) / 2, halved(clip->distance_format));
-        }
-        scale_real(spread, MAD_TO_DEVIATION, -52);
+        set_to_mad(spread, ranked, format, spare);
+        set_to_order(spare, clip->deviations_per_mad, DOUBLE_FORMAT);
+        multiply_real(spread, spare);
+    }
+
+    const long2 lower_sigmas = -(long2)(clip->lower_sigma, clip->lenient_lower_sigma);
+    const long2 upper_sigmas = (long2)(clip->upper_sigma, clip->lenient_upper_sigma);
+    NO_UNROLL for (uint i = 0; i < 4; ++i)
+    {
+        const uint side = i % 2;
+        const bool is_limit = i >= 2;
+        const long2 sigmas = side == 0 ? lower_sigmas : upper_sigmas;
+        const long sigma = is_limit ? sigmas.y : sigmas.x;
+        set_to_order(spare, sigma, DOUBLE_FORMAT);
+        multiply_real(spare, spread);
+        add_real(spare, center, 1);
+        const Rounding inwards = side == 0 ? UP : DOWN;
+        const long order = order_of_real(spare, is_limit ? format : DOUBLE_FORMAT, is_limit ? inwards : NEAREST);
+        (is_limit ? window->limits : window->bounds)[side] = abs(sigma) == DOUBLE_ORDER_OF_INFINITY ? sigma : order;
     }
 }
 
-/* The bound that lies sigma spreads above the centre; sigma is the order of a double. */
-static long bound_at(long sigma, const Real *center, const Real *spread, Format format, Rounding rounding)
-{
-    Real bound;
-    set_to_order(&bound, sigma, double_format());
-    multiply_real(&bound, spread);
-    add_real(&bound, center, 1);
-    return abs(sigma) == DOUBLE_ORDER_OF_INFINITY ? sigma : order_of_real(&bound, format, rounding);
-}
-
 /* Returns whether that is a change. */
-static bool move_window(global Window *window, long lower, long upper, global long *sums, uint words)
+INLINE bool move_window(global ClipWindow *window, long lower, long upper, global long *sums, uint words)
 {
     const bool is_empty = lower > upper;
     const bool changes = is_empty ? window->lower <= window->upper : lower != window->lower || upper != window->upper;
@@ -97,31 +87,35 @@ static bool move_window(global Window *window, long lower, long upper, global lo
     return changes;
 }
 
-/* state   as for clip_moments, all zero before START. Its word flag_at becomes the round, if a window changes.
+/* state   as for clip_moments, all zero before CLIP_START. Its word flag_at becomes the round, if a window changes.
  * ranks   the records of selection; unused without a median or a MAD
+ * step    a ClipStepKind
  */
-kernel void clip_step(global long *state, global const long *ranks, const Clip clip, uint step, uint round)
+kernel void clip_step(global long *state, global const long *ranks, const ClipStepParameters clip, uint step,
+                      uint round)
 {
+    local LaneReals reals[MAX_REAL_GROUP_SIZE];
+
     const ulong lane = get_global_id(0);
     if (lane >= clip.lanes)
     {
         return;
     }
-    global Window *window = (global Window *)state + lane;
-    global long *sums = state + clip.records_at + lane * clip.lane_words;
+    global ClipWindow *window = (global ClipWindow *)state + lane;
+    global long *sums = state + clip.records_at + lane * clip.sums.lane_words;
     global const long *ranked = ranks + lane * clip.ranked_words;
 
-    if (step == START)
+    if (step == CLIP_START)
     {
         window->lower = window->limits[0] = clip.lowest;
         window->upper = window->limits[1] = clip.highest;
         window->bounds[0] = window->bounds[1] = ORDER_OF_NAN;
         window->is_active = true;
     }
-    else if (step == APPLY_LAST_BOUNDS)
+    else if (step == CLIP_APPLY_LAST_BOUNDS)
     {
         window->is_active |= move_window(window, max(window->limits[0], clip.lowest),
-                                         min(window->limits[1], clip.highest), sums, clip.lane_words);
+                                         min(window->limits[1], clip.highest), sums, clip.sums.lane_words);
     }
     else if (window->is_active)
     {
@@ -132,18 +126,9 @@ kernel void clip_step(global long *state, global const long *ranks, const Clip c
         window->is_active = false;
         if (!has_ended)
         {
-            Real center;
-            Real spread;
-            measure(&center, &spread, &clip, sums, ranked, count);
-            NO_UNROLL for (int side = 0; side < 2; ++side)
-            {
-                const long sigma = side == 0 ? -clip.lower_sigma : clip.upper_sigma;
-                const long lenient = side == 0 ? -clip.lenient_lower_sigma : clip.lenient_upper_sigma;
-                window->bounds[side] = bound_at(sigma, &center, &spread, double_format(), NEAREST);
-                window->limits[side] = bound_at(lenient, &center, &spread, clip.format, side == 0 ? UP : DOWN);
-            }
+            find_bounds(window, &clip, sums, ranked, count, reals + get_local_id(0));
             if (move_window(window, max(window->limits[0], window->lower), min(window->limits[1], window->upper), sums,
-                            clip.lane_words))
+                            clip.sums.lane_words))
             {
                 window->is_active = true;
                 atomic_xchg((global uint *)(state + clip.flag_at), round);

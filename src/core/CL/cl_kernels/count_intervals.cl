@@ -4,24 +4,13 @@
  * share their leading 16 bits make a cell, and a table says which edges lie in each, so most values need no search.
  */
 #include "order/counters.h"
-#include "order/wave.h"
-#include "statistics/block.h"
+#include "order/searching.h"
+#include "order/sets.h"
 
-/* The intervals that one launch counts: all that fit local memory. Mirrors CLIntervalCountKernel::Slab. */
-typedef struct
+INLINE uint interval_of(long order, const IntervalPassParameters *pass, global const long *edges,
+                        global const uint *edges_before)
 {
-    long lowest; // the orders in them
-    long highest;
-    long first_cell;
-    uint cell_shift;
-    uint first;
-    uint count;
-    uint copies;
-} Slab;
-
-INLINE uint interval_of(long order, const Slab *slab, global const long *edges, global const uint *edges_before)
-{
-    const uint cell = (order >> slab->cell_shift) - slab->first_cell;
+    const uint cell = (order >> pass->cell_shift) - pass->first_cell;
     uint low = edges_before[cell];
     uint high = edges_before[cell + 1];
     if (high - low > 2)
@@ -29,8 +18,8 @@ INLINE uint interval_of(long order, const Slab *slab, global const long *edges, 
         // A cell's edges are often evenly spaced. If they are not, the guess only costs two looks.
         const long first = edges[low];
         const long last = edges[high - 1];
-        const float share = (float)(clamp(order, first, last) - first) / (float)(last - first + 1);
-        const uint guess = min(low + (uint)(share * (high - 1 - low)), high - 1);
+        const float fraction = (float)(clamp(order, first, last) - first) / (float)(last - first + 1);
+        const uint guess = min(low + (uint)(fraction * (high - 1 - low)), high - 1);
         const uint before = max(guess, low + 1) - 1;
         const uint after = min(guess + 2, high - 1);
         low = edges[before] <= order ? before + 1 : low;
@@ -46,33 +35,37 @@ INLINE uint interval_of(long order, const Slab *slab, global const long *edges, 
     return low;
 }
 
+INLINE void count_channel(const Block *block, uint channel, const Counters *counters,
+                          const IntervalPassParameters *pass, global const long *edges, global const uint *edges_before)
+{
+    FOR_EACH_PIXEL(i, block)
+    {
+        const Sample sample = pick_sample(block, i, channel);
+        const long order = order_of(sample.a);
+        if (sample.selected && order >= pass->lowest && order <= pass->highest)
+        {
+            const uint interval = interval_of(order, pass, edges, edges_before) - pass->first;
+            count_if(counters, interval * CHANNELS + channel, true);
+        }
+    }
+}
+
 /* edges_before  for each cell, and for one more, how many edges lie below it
  * counts        by interval, and within that by channel; zero before the first launch of a run
  */
 kernel void count_intervals(global const uchar *restrict input, global const uchar *restrict second,
-                            global const uchar *restrict mask, const Job job, const Wave wave, const Slab slab,
-                            global const long *restrict edges, global const uint *restrict edges_before,
-                            global ulong *restrict counts, local uint *memory)
+                            global const uchar *restrict mask, const Job job, const SetChunk chunk,
+                            const IntervalPassParameters pass, global const long *restrict edges,
+                            global const uint *restrict edges_before, global ulong *restrict counts, local uint *memory)
 {
-    const Share share = share_in_wave(input, second, mask, job, wave);
-    const Counters counters = cleared_counters(memory, slab.count * CHANNELS, slab.copies);
+    const Share share = share_in_chunk(input, second, mask, job, chunk);
+    Counters counters;
+    clear_counters(&counters, memory, pass.count * CHANNELS, pass.copies);
     NO_UNROLL for (Cursor cursor = first_cursor(&share); cursor.block < share.end_block; advance(&cursor, &share))
     {
         Block block;
         load_block(&block, &share, &cursor);
-        FOR_EACH_PIXEL(i, &block)
-        {
-            UNROLL for (uint channel = 0; channel < CHANNELS; ++channel)
-            {
-                const Sample sample = sample_of(&block, i, channel);
-                const long order = order_of(sample.a);
-                if (sample.selected && order >= slab.lowest && order <= slab.highest)
-                {
-                    const uint interval = interval_of(order, &slab, edges, edges_before) - slab.first;
-                    count_if(&counters, interval * CHANNELS + channel, true);
-                }
-            }
-        }
+        FOR_EACH_CHANNEL(channel, count_channel(&block, channel, &counters, &pass, edges, edges_before))
     }
-    publish_counters(&counters, slab.count * CHANNELS, counts + slab.first * CHANNELS);
+    publish_counters(&counters, pass.count * CHANNELS, counts + pass.first * CHANNELS);
 }

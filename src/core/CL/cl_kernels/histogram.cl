@@ -4,18 +4,8 @@
  */
 #include "order/binning.h"
 #include "order/counters.h"
-#include "order/wave.h"
-#include "statistics/block.h"
-
-/* The bins that one launch counts, numbered through the channels: all that fit local memory. Mirrors KernelSlab. */
-typedef struct
-{
-    uint bins; // of one channel
-    uint first;
-    uint count;
-    uint copies;
-    ulong binning_stride; // in words; 0 if all sets share one
-} Slab;
+#include "order/searching.h"
+#include "order/sets.h"
 
 #if ELEMENT_BITS == 64
 INLINE long in_fixed_point(number_t x, uint top_scale)
@@ -72,48 +62,48 @@ INLINE uint bin_of(number_t x, const Binning *binning, global const long *thresh
     return min((uint)low, bins - 1);
 }
 
-/* The channel's first bin has this index in the slab, modulo 2^32. */
-INLINE void count_in_slab(const Block *block, uint channel, uint first, const Counters *counters, const Slab *slab,
-                          const Binning *binning, global const long *thresholds)
+/* The channel's first bin has this index among those of the pass, modulo 2^32. */
+INLINE void count_in_bins(const Block *block, uint channel, uint first, const Counters *counters,
+                          const HistogramPassParameters *pass, const Binning *binning, global const long *thresholds)
 {
 #ifdef GPU_SHAPE
     FOR_EACH_PIXEL(i, block)
     {
-        const Sample sample = sample_of(block, i, channel);
+        const Sample sample = pick_sample(block, i, channel);
         if (sample.selected & is_counted(sample.a, binning))
         {
-            const uint index = first + bin_of(sample.a, binning, thresholds, slab->bins);
-            count_if(counters, index, index < slab->count);
+            const uint index = first + bin_of(sample.a, binning, thresholds, pass->bins);
+            count_if(counters, index, index < pass->count);
         }
     }
 #else
     // The few values near an edge wait, so that the others go in vectors.
     const uint near_edge = NO_COUNTER - 1;
-    Notes notes;
+    PendingCounts pending;
     FOR_EACH_PIXEL(i, block)
     {
         const Sample sample = sample_of(block, i, channel);
         const bool counts = sample.selected & is_counted(sample.a, binning);
         const number_t x = counts ? sample.a : number_of_order(binning->lowest);
         const int low = bin_estimate(x, binning, -1);
-        const uint index = first + min((uint)low, slab->bins - 1);
-        const bool is_sure = low == bin_estimate(x, binning, 1);
-        note_if(&notes, i, counters, is_sure ? index : near_edge, counts & (!is_sure | (index < slab->count)));
+        const uint index = first + min((uint)low, pass->bins - 1);
+        const bool is_clear = low == bin_estimate(x, binning, 1);
+        add_pending(&pending, i, counters, is_clear ? index : near_edge, counts & (!is_clear | (index < pass->count)));
     }
     for (size_t i = 0; i < block->pixels; ++i)
     {
-        uint index = notes.indices[i];
+        uint index = pending.indices[i];
         if (index == near_edge)
         {
-            index = first + bin_of(sample_of(block, i, channel).a, binning, thresholds, slab->bins);
+            index = first + bin_of(sample_of(block, i, channel).a, binning, thresholds, pass->bins);
         }
-        count_if(counters, index, index < slab->count);
+        count_if(counters, index, index < pass->count);
     }
 #endif
 }
 
-INLINE void count_channel(const Block *block, uint channel, const Counters *counters, const Slab *slab,
-                          const Binning *binning, global const long *thresholds)
+INLINE void count_channel(const Block *block, uint channel, const Counters *counters,
+                          const HistogramPassParameters *pass, const Binning *binning, global const long *thresholds)
 {
 #if ELEMENT_BITS == 8
     FOR_EACH_PIXEL(i, block)
@@ -122,28 +112,42 @@ INLINE void count_channel(const Block *block, uint channel, const Counters *coun
         count_if(counters, channel * 256 + (uchar)sample.a, sample.selected);
     }
 #else
-    const uint first_bin = channel * slab->bins;
-    if (CHANNELS == 1 || (first_bin < slab->first + slab->count && slab->first < first_bin + slab->bins))
+    const uint first_bin = channel * pass->bins;
+    if (CHANNELS == 1 || (first_bin < pass->first + pass->count && pass->first < first_bin + pass->bins))
     {
-        count_in_slab(block, channel, first_bin - slab->first, counters, slab, binning, thresholds);
+        count_in_bins(block, channel, first_bin - pass->first, counters, pass, binning, thresholds);
     }
 #endif
 }
 
+/* Member by member: Mesa keeps a struct in memory if it is copied whole. */
+INLINE void read_binning(Binning *to, global const Binning *from)
+{
+    to->lowest = from->lowest;
+    to->highest = from->highest;
+    to->scale = from->scale;
+    to->start = from->start;
+    to->margin = from->margin;
+    to->top_scale = from->top_scale;
+}
+
 /* counts  for each tile of each set, each channel's bins; zero before the first launch of a run */
 kernel void histogram(global const uchar *restrict input, global const uchar *restrict second,
-                      global const uchar *restrict mask, const Job job, const Wave wave, const Slab slab,
-                      global const long *restrict binnings, global ulong *restrict counts, local uint *memory)
+                      global const uchar *restrict mask, const Job job, const SetChunk chunk,
+                      const HistogramPassParameters pass, global const long *restrict binnings,
+                      global ulong *restrict counts, local uint *memory)
 {
-    const Share share = share_in_wave(input, second, mask, job, wave);
+    const Share share = share_in_chunk(input, second, mask, job, chunk);
     const uint tiles = tiles_per_image(&job);
-    const uint set = set_of(&share, wave) / tiles;
-    global const long *words = binnings + (set - wave.first_set) * slab.binning_stride;
-    const Binning binning = *(global const Binning *)words;
+    const uint set = set_of(&share, chunk) / tiles;
+    global const long *words = binnings + (set - chunk.first_set) * pass.binning_stride;
+    Binning binning;
+    read_binning(&binning, (global const Binning *)words);
     global const long *thresholds = words + BINNING_WORDS;
-    global ulong *totals = counts + (ulong)(set * tiles + share.image % tiles) * CHANNELS * slab.bins;
+    global ulong *totals = counts + (ulong)(set * tiles + share.image % tiles) * CHANNELS * pass.bins;
 
-    const Counters counters = cleared_counters(memory, slab.count, slab.copies);
+    Counters counters;
+    clear_counters(&counters, memory, pass.count, pass.copies);
     Cursor cursor = first_cursor(&share);
     NO_UNROLL while (cursor.block < share.end_block)
     {
@@ -151,24 +155,21 @@ kernel void histogram(global const uchar *restrict input, global const uchar *re
         load_block(&block, &share, &cursor);
         advance(&cursor, &share);
         prefetch_block(&share, &cursor, &block);
-        UNROLL for (uint channel = 0; channel < CHANNELS; ++channel)
-        {
-            count_channel(&block, channel, &counters, &slab, &binning, thresholds);
-        }
+        FOR_EACH_CHANNEL(channel, count_channel(&block, channel, &counters, &pass, &binning, thresholds))
     }
 
 #if ELEMENT_BITS == 8
     barrier(CLK_LOCAL_MEM_FENCE);
-    FOR_SHARE_OF_GROUP(i, slab.count)
+    FOR_SHARE_OF_GROUP(i, pass.count)
     {
         const number_t x = number_of(i % 256);
         const uint total = total_of(&counters, i);
         if (total != 0 && is_counted(x, &binning))
         {
-            add_to_total(totals + i / 256 * slab.bins + bin_of(x, &binning, thresholds, slab.bins), total);
+            add_to_total(totals + i / 256 * pass.bins + bin_of(x, &binning, thresholds, pass.bins), total);
         }
     }
 #else
-    publish_counters(&counters, slab.count, totals + slab.first);
+    publish_counters(&counters, pass.count, totals + pass.first);
 #endif
 }

@@ -2,13 +2,13 @@
  *
  * It takes the options of statistics/block.h.
  */
-#include "order/wave.h"
-#include "statistics/byte_output.h"
+#include "order/byte_output.h"
+#include "order/sets.h"
 
 kernel void look_up(global const uchar *input, global uchar *output, global const uchar *mask, const Job job,
-                    const Wave wave, global const uchar *restrict table)
+                    const SetChunk chunk, global const uchar *restrict table)
 {
-    const Share share = share_in_wave(input, output, mask, job, wave);
+    const Share share = share_in_chunk(input, output, mask, job, chunk);
     NO_UNROLL for (Cursor cursor = first_cursor(&share); cursor.block < share.end_block; advance(&cursor, &share))
     {
         Block block;

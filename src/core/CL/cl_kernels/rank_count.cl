@@ -3,13 +3,15 @@
  * -DDISTANCES  rank the distances from the median, whose middle values are the first pair of the record. Each value is
  *              measured from the nearer of the two, so the distances of integers are whole numbers; those of floats are
  *              fine_difference()s. As doubles, their two roundings and the MAD's own could add up to 1.25 ulp.
+ * -DNARROWS    a work-group can first narrow its own copy of the searches by the previous digit's counts, which saves
+ *              a launch of rank_choose between two passes
  *
  * It also takes the options of statistics/block.h. With -DCHANNEL_RANGES, windows narrow the selection.
  */
 #include "order/counters.h"
 #include "order/search.h"
-#include "order/wave.h"
-#include "statistics/block.h"
+#include "order/searching.h"
+#include "order/sets.h"
 
 #if defined(DISTANCES) && defined(IS_FLOAT)
 #include "common/float_difference.h"
@@ -18,6 +20,12 @@ typedef ulong key_t;
 typedef ulong key_t;
 #else
 typedef uint key_t;
+#endif
+
+#ifdef DISTANCES
+#define IS_ONE_PAIR true
+#else
+#define IS_ONE_PAIR false
 #endif
 
 /* What a work-item needs of one lane, and what it has seen there. */
@@ -32,7 +40,7 @@ typedef struct
     key_t counted_bits;
 } Lane;
 
-INLINE key_t key_of(number_t x, const Lane *lane, const Pass *pass)
+INLINE key_t key_of(number_t x, const Lane *lane, const RankPassParameters *pass)
 {
 #ifdef DISTANCES
     const order_t middle = order_of(x) <= lane->lower_middle ? lane->lower_middle : lane->upper_middle;
@@ -64,15 +72,16 @@ INLINE uint find_slot(local const key_t *slot_keys, uint slots, key_t key)
 }
 
 /* In the first pass the one range holds every key. */
-INLINE void count_all(Notes *notes, const Block *block, uint channel, Lane *lane, const Pass *pass,
-                      const Counters *counters)
+INLINE void count_all(PendingCounts *pending, const Block *block, uint channel, Lane *lane,
+                      const RankPassParameters *pass, const Counters *counters)
 {
-    const uint shift = ELEMENT_BITS == 8 ? 0 : pass->shift;
+    const uint shift = ELEMENT_BITS == 8 ? 0 : pass->digit.shift;
     FOR_EACH_PIXEL(i, block)
     {
         const Sample sample = sample_of(block, i, channel);
         const key_t key = key_of(sample.a, lane, pass);
-        note_if(notes, i, counters, channel * counters_per_lane(pass) + (uint)(key >> shift), sample.selected);
+        add_pending(pending, i, counters, channel * pass->digit.counters_per_lane + (uint)(key >> shift),
+                    sample.selected);
 #ifdef IS_FLOAT
         lane->counted_bits |= sample.selected ? key : 0;
         lane->largest = max(lane->largest, sample.selected ? magnitude_of(sample.a) : 0);
@@ -80,115 +89,155 @@ INLINE void count_all(Notes *notes, const Block *block, uint channel, Lane *lane
     }
 }
 
-/* Two slots, as a median has, are told apart in registers. */
-INLINE void count_in_ranges(Notes *notes, const Block *block, uint channel, Lane *lane, local const key_t *slot_keys,
-                            const Pass *pass, const Counters *counters, const bool many_slots)
+/* Counts a key if it lies in the range of this slot, which starts at slot_key. */
+INLINE void count_in_slot(PendingCounts *pending, size_t pixel, bool is_selected, key_t key, uint slot, key_t slot_key,
+                          uint channel, Lane *lane, const RadixDigit *digit, const Counters *counters)
 {
-    const key_t range_keys = (key_t)1 << (pass->shift + pass->bits);
+    const key_t offset = key - slot_key;
+    const bool is_counted = is_selected && offset < (key_t)1 << (digit->shift + digit->bits);
+#ifdef GPU_SHAPE
+    // Few keys are in range, so a warp can often skip the rest.
+    if (!is_counted)
+    {
+        return;
+    }
+#endif
+    const uint bin = (slot << digit->bits) + (uint)(offset >> digit->shift);
+    add_pending(pending, pixel, counters, channel * digit->counters_per_lane + bin, is_counted);
+#ifdef IS_FLOAT
+    lane->counted_bits |= is_counted ? key : 0;
+#endif
+}
+
+/* Two slots, as a median has, are told apart in registers. */
+INLINE void count_in_two_slots(PendingCounts *pending, const Block *block, uint channel, Lane *lane,
+                               const RankPassParameters *pass, const Counters *counters)
+{
+    FOR_EACH_PIXEL(i, block)
+    {
+        const Sample sample = sample_of(block, i, channel);
+        const key_t key = key_of(sample.a, lane, pass);
+        const uint slot = key >= lane->last_key;
+        count_in_slot(pending, i, sample.selected, key, slot, slot != 0 ? lane->last_key : lane->first_key, channel,
+                      lane, &pass->digit, counters);
+    }
+}
+
+INLINE void count_in_many_slots(PendingCounts *pending, const Block *block, uint channel, Lane *lane,
+                                local const key_t *slot_keys, const RankPassParameters *pass, const Counters *counters)
+{
 #ifndef GPU_SHAPE
     // A CPU's vectors take each step of find_slot() for all the pixels.
-    uint *const slots = notes->indices;
-    if (many_slots)
+    uint *const slots = pending->indices;
+    FOR_EACH_PIXEL(i, block)
+    {
+        slots[i] = 0;
+    }
+    NO_UNROLL for (uint left = pass->targets; left > 1; left -= left / 2)
     {
         FOR_EACH_PIXEL(i, block)
         {
-            slots[i] = 0;
-        }
-        NO_UNROLL for (uint left = pass->targets; left > 1; left -= left / 2)
-        {
-            FOR_EACH_PIXEL(i, block)
-            {
-                slots[i] = halve_slots(slot_keys, slots[i], left, key_of(sample_of(block, i, channel).a, lane, pass));
-            }
+            slots[i] = halve_slots(slot_keys, slots[i], left, key_of(sample_of(block, i, channel).a, lane, pass));
         }
     }
 #endif
     FOR_EACH_PIXEL(i, block)
     {
-        const Sample sample = sample_of(block, i, channel);
+        const Sample sample = pick_sample(block, i, channel);
         const key_t key = key_of(sample.a, lane, pass);
 #ifdef GPU_SHAPE
-        const uint slot = many_slots ? find_slot(slot_keys, pass->targets, key) : key >= lane->last_key;
+        const uint slot = find_slot(slot_keys, pass->targets, key);
 #else
-        const uint slot = many_slots ? slots[i] : key >= lane->last_key;
+        const uint slot = slots[i];
 #endif
-        const key_t offset = key - (many_slots ? slot_keys[slot] : (slot != 0 ? lane->last_key : lane->first_key));
-        const uint bin = (slot << pass->bits) + (uint)(offset >> pass->shift);
-        const bool is_counted = sample.selected && offset < range_keys;
-#ifdef GPU_SHAPE
-        // Few keys are in range, so a warp can often skip the rest.
-        if (!is_counted)
-        {
-            continue;
-        }
-#endif
-        note_if(notes, i, counters, channel * counters_per_lane(pass) + bin, is_counted);
-#ifdef IS_FLOAT
-        lane->counted_bits |= is_counted ? key : 0;
-#endif
+        count_in_slot(pending, i, sample.selected, key, slot, slot_keys[slot], channel, lane, &pass->digit, counters);
     }
 }
 
-INLINE void count_lane(const Block *block, uint channel, Lane *lane, local const key_t *slot_keys, const Pass *pass,
-                       const Counters *counters)
+INLINE void count_lane(const Block *block, uint channel, Lane *lane, local const key_t *slot_keys,
+                       const RankPassParameters *pass, const Counters *counters)
 {
-    Notes notes;
-    // 8 bits are found in one pass.
-    if (ELEMENT_BITS == 8 || pass->is_first)
+    if (!lane->is_open)
     {
-        count_all(&notes, block, channel, lane, pass, counters);
+        return;
     }
-    else if (pass->targets == 2)
+    PendingCounts pending;
+    // 8 bits are found in one pass.
+    if (ELEMENT_BITS == 8 || pass->digit.is_first)
     {
-        count_in_ranges(&notes, block, channel, lane, slot_keys, pass, counters, false);
+        count_all(&pending, block, channel, lane, pass, counters);
+    }
+    else if (IS_ONE_PAIR || pass->targets == 2)
+    {
+        count_in_two_slots(&pending, block, channel, lane, pass, counters);
     }
     else
     {
-        count_in_ranges(&notes, block, channel, lane, slot_keys, pass, counters, true);
+        count_in_many_slots(&pending, block, channel, lane, slot_keys, pass, counters);
     }
-    count_notes(&notes, block->pixels, counters);
+    count_pending(&pending, block->pixels, counters);
 }
 
 kernel void rank_count(global const uchar *restrict input, global const uchar *restrict second,
-                       global const uchar *restrict mask, const Job job, const Wave wave, const Pass pass,
-                       global ulong *scratch, global const Window *windows, local uint *memory)
+                       global const uchar *restrict mask, const Job job, const SetChunk chunk,
+                       const RankPassParameters pass, global RankTarget *searches, global ulong *totals,
+                       global const long *quantiles, global long *records, global const ClipWindow *windows,
+                       local uint *memory)
 {
-    local key_t slot_keys[CHANNELS][MAX_TARGETS];
+    local key_t slot_keys[CHANNELS][MAX_RANK_TARGETS];
 
-    Share share = share_in_wave(input, second, mask, job, wave);
-    const ulong first_lane = (ulong)set_of(&share, wave) * CHANNELS;
-    const uint first_search = (set_of(&share, wave) - wave.first_set) * CHANNELS;
+    Share share = share_in_chunk(input, second, mask, job, chunk);
+    const ulong first_lane = (ulong)set_of(&share, chunk) * CHANNELS;
+    const uint set = set_of(&share, chunk) - chunk.first_set;
+#ifdef NARROWS
+    local NarrowingMemory narrowing;
+    const uint copy = get_group_id(0) % pass.search_copies;
+    NO_UNROLL for (uint channel = 0; channel < pass.channels; ++channel)
+    {
+        global RankTarget *search = search_of(searches, &pass, set, copy, channel);
+        const bool is_open =
+            pass.previous.bits != 0 && is_search_open(search, &pass.previous, &pass, windows + first_lane + channel);
+        narrow_search(search, is_open, counters_of(totals, &pass.previous, set * CHANNELS + channel), &pass.previous,
+                      &pass, quantiles, copy == 0 ? records + (first_lane + channel) * pass.record_words : 0,
+                      &narrowing);
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    }
+#else
+    const uint copy = 0;
+#endif
 
     Lane lanes[CHANNELS];
     bool any_open = false;
-    UNROLL for (uint channel = 0; channel < CHANNELS; ++channel)
+    FOR_UNROLLED(channel, CHANNELS)
     {
-        const Search search = search_of(scratch, &pass, first_search + channel);
-        Lane lane = {true, 0, 0, 0, 0, 0, 0};
+        global const RankTarget *search = search_of(searches, &pass, set, copy, channel);
+        Lane *const lane = lanes + channel;
+        lane->is_open = pass.digit.is_first || !search->is_over;
+        lane->first_key = pass.digit.is_first ? 0 : search[0].slot_key;
+        lane->last_key = pass.digit.is_first ? 0 : search[pass.targets - 1].slot_key;
+        lane->largest = 0;
+        lane->counted_bits = 0;
 #ifdef CHANNEL_RANGES
-        lane.is_open = enter_window(share.filters + channel, windows + first_lane + channel, pass.only_active);
+        lane->is_open &= enter_window(share.filters + channel, windows + first_lane + channel, pass.only_active);
 #endif
 #ifdef DISTANCES
-        global const long *record = (global const long *)scratch + (first_lane + channel) * pass.record_words;
-        lane.lower_middle = lower_order(record, 0);
-        lane.upper_middle = upper_order(record, 0);
+        global const long *record = records + (first_lane + channel) * pass.record_words;
+        lane->lower_middle = lower_order(record, 0);
+        lane->upper_middle = upper_order(record, 0);
 #endif
-        if (!pass.is_first)
+        any_open |= lane->is_open;
+    }
+    FOR_SHARE_OF_GROUP(slot, pass.digit.is_first ? 0 : pass.targets)
+    {
+        FOR_UNROLLED(channel, CHANNELS)
         {
-            lane.is_open = !*search.is_over;
-            lane.first_key = search.slot_keys[0];
-            lane.last_key = search.slot_keys[pass.targets - 1];
-            FOR_SHARE_OF_GROUP(slot, pass.targets)
-            {
-                slot_keys[channel][slot] = search.slot_keys[slot];
-            }
+            slot_keys[channel][slot] = search_of(searches, &pass, set, copy, channel)[slot].slot_key;
         }
-        any_open |= lane.is_open;
-        lanes[channel] = lane;
     }
 
-    const uint num_counters = any_open ? CHANNELS * counters_per_lane(&pass) : 0;
-    const Counters counters = cleared_counters(memory, num_counters, pass.copies);
+    const uint num_counters = any_open ? CHANNELS * pass.digit.counters_per_lane : 0;
+    Counters counters;
+    clear_counters(&counters, memory, num_counters, pass.copies);
     Cursor cursor = first_cursor(&share);
     NO_UNROLL while (any_open && cursor.block < share.end_block)
     {
@@ -196,23 +245,17 @@ kernel void rank_count(global const uchar *restrict input, global const uchar *r
         load_block(&block, &share, &cursor);
         advance(&cursor, &share);
         prefetch_block(&share, &cursor, &block);
-        UNROLL for (uint channel = 0; channel < CHANNELS; ++channel)
-        {
-            if (lanes[channel].is_open)
-            {
-                count_lane(&block, channel, lanes + channel, slot_keys[channel], &pass, &counters);
-            }
-        }
+        FOR_EACH_CHANNEL(channel, count_lane(&block, channel, lanes + channel, slot_keys[channel], &pass, &counters))
     }
 
 #ifdef IS_FLOAT
-    UNROLL for (uint channel = 0; channel < CHANNELS; ++channel)
+    FOR_UNROLLED(channel, CHANNELS)
     {
-        const uint flags = (channel + 1) * counters_per_lane(&pass) - FLAG_COUNTERS;
+        const uint flags = (channel + 1) * pass.digit.counters_per_lane - FLAG_COUNTERS;
         count_if(&counters, flags + SAW_NAN, is_nan(lanes[channel].largest));
         count_if(&counters, flags + SAW_LOWER_BITS,
-                 (lanes[channel].counted_bits & (((key_t)1 << pass.shift) - 1)) != 0);
+                 (lanes[channel].counted_bits & (((key_t)1 << pass.digit.shift) - 1)) != 0);
     }
 #endif
-    publish_counters(&counters, num_counters, search_of(scratch, &pass, first_search).counters);
+    publish_counters(&counters, num_counters, counters_of(totals, &pass.digit, set * CHANNELS));
 }

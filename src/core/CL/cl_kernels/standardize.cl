@@ -1,26 +1,14 @@
-/* Applies each channel's Factors. A work-item takes four pixels of a row; dimension 2 of the launch is the image.
+/* Applies each channel's Factors. A work-item takes a few pixels of a row; dimension 2 of the launch is the image.
  *
  * The input's options are those of common/element.h, and:
  *
  * -DCHANNELS
+ * -DPIXELS        of a work-item: 4, or 1 for WideFactors, which take far more code
  * -DOUTPUT_BYTES  4 for F32, 2 for F16, 1 for QASYMM8
  * -DPLANAR        the output has a plane for each channel
  */
-#include "common/factors.h"
+#include "shared/standardize.h"
 #include "video/value.h"
-
-/* Mirrors CLStandardizeKernel::KernelJob. */
-typedef struct
-{
-    Layout input;
-    Layout output;
-    uint width;
-    uint height;
-    uint depth;
-    uint factor_stride; // from image to image; 0 if the statistics are given
-    float steps_per_unit;
-    float zero_point;
-} Job;
 
 #if OUTPUT_BYTES == 4
 typedef uint result_t;
@@ -44,8 +32,9 @@ INLINE float standard_of(element_t element, global const WideFactors *factors)
         return infinity_or_nan(element) * factors->gain;
     }
 #endif
-    const LongFloat near = add_long_floats(long_float_of(element), factors->centre, -1);
-    const LongFloat standard = multiply_long_floats(add_long_floats(near, factors->centre_rest, -1), factors->inverse);
+    const LongFloat near = add_long_floats(long_float_of(element), load_long_float(&factors->centre), -1);
+    const LongFloat offset = add_long_floats(near, load_long_float(&factors->centre_rest), -1);
+    const LongFloat standard = multiply_long_floats(offset, load_long_float(&factors->inverse));
 #if OUTPUT_BYTES == 2
     // Rounding to F32 first would round twice.
     const ushort bits = nearest_bits(standard, 16);
@@ -73,7 +62,7 @@ INLINE float standard_of(element_t element, global const Factors *restrict facto
 }
 #endif
 
-INLINE result_t result_of(element_t element, global const factors_t *restrict factors, const Job *job)
+INLINE result_t result_of(element_t element, global const factors_t *restrict factors, const StandardizeParameters *job)
 {
     const float standard = standard_of(element, factors) + 0; // not -0
 #if OUTPUT_BYTES == 4
@@ -87,20 +76,23 @@ INLINE result_t result_of(element_t element, global const factors_t *restrict fa
 #endif
 }
 
-/* Of four pixels, or as many as there are, with a number of results each. */
+/* Of PIXELS pixels, or as many as there are, with a number of results each. */
 INLINE void store_pixels(global uchar *first, ulong stride, const result_t *results, const uint lanes, uint pixels)
 {
+#if PIXELS == 4
     const bool is_dense =
         pixels == 4 && stride == lanes * OUTPUT_BYTES && (uint)(size_t)first % sizeof(four_results_t) == 0;
     if (is_dense)
     {
-        UNROLL for (uint i = 0; i < lanes; ++i)
+        FOR_UNROLLED(i, lanes)
         {
-            ((global four_results_t *)first)[i] = vload4(i, results);
+            ((global four_results_t *)first)[i] =
+                (four_results_t)(results[4 * i], results[4 * i + 1], results[4 * i + 2], results[4 * i + 3]);
         }
         return;
     }
-    UNROLL for (uint i = 0; i < 4 * lanes; ++i)
+#endif
+    FOR_UNROLLED(i, PIXELS * lanes)
     {
         if (i / lanes < pixels)
         {
@@ -109,40 +101,40 @@ INLINE void store_pixels(global uchar *first, ulong stride, const result_t *resu
     }
 }
 
-kernel void standardize(const Job job, global const uchar *input, global const factors_t *restrict factors,
-                        global uchar *output)
+kernel void standardize(const StandardizeParameters job, global const uchar *input,
+                        global const factors_t *restrict factors, global uchar *output)
 {
-    const uint x = get_global_id(0) * 4;
+    const uint x = get_global_id(0) * PIXELS;
     const uint y = get_global_id(1);
     const uint image = get_global_id(2);
     if (x >= job.width || y >= job.height)
     {
         return;
     }
-    const uint pixels = min(job.width - x, 4u);
+    const uint pixels = min(job.width - x, (uint)PIXELS);
     const bool is_whole = is_aligned(input, &job.input, ELEMENT_BYTES);
     input += offset_in(&job.input, x, y, image % job.depth) + image / job.depth * job.input.stride_w;
     factors += (ulong)image * job.factor_stride;
 
-    result_t results[4 * CHANNELS];
-    UNROLL for (uint i = 0; i < 4 * CHANNELS; ++i)
+    result_t results[PIXELS * CHANNELS];
+    FOR_UNROLLED(i, PIXELS * CHANNELS)
     {
         const uint pixel = i / CHANNELS;
         const uint channel = i % CHANNELS;
         global const uchar *address = input + min(pixel, pixels - 1) * job.input.stride_x + channel * ELEMENT_BYTES;
         const element_t element = load_element(address, is_whole);
 #ifdef PLANAR
-        results[4 * channel + pixel] = result_of(element, factors + channel, &job);
+        results[PIXELS * channel + pixel] = result_of(element, factors + channel, &job);
 #else
         results[i] = result_of(element, factors + channel, &job);
 #endif
     }
 
 #ifdef PLANAR
-    UNROLL for (uint channel = 0; channel < CHANNELS; ++channel)
+    FOR_UNROLLED(channel, CHANNELS)
     {
         store_pixels(output + offset_in(&job.output, x, y, channel) + image * job.output.stride_w, job.output.stride_x,
-                     results + 4 * channel, 1, pixels);
+                     results + PIXELS * channel, 1, pixels);
     }
 #else
     store_pixels(output + offset_in(&job.output, x, y, image % job.depth) + image / job.depth * job.output.stride_w,

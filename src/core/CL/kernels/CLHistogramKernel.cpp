@@ -1,7 +1,6 @@
 #include "src/core/CL/kernels/CLHistogramKernel.h"
 
 #include "src/core/CheckedSize.h"
-#include "src/core/CL/kernels/statistics/StatisticsBuildOptions.h"
 
 #include <algorithm>
 
@@ -11,24 +10,11 @@ inline namespace clstat_v1
 {
 namespace
 {
-/** As Slab in cl_kernels/histogram.cl. */
-struct KernelSlab
-{
-    cl_uint bins;
-    cl_uint first;
-    cl_uint count;
-    cl_uint copies;
-    cl_ulong binning_stride;
-};
-
-/** A Binning of cl_kernels/order/binning.h, and its thresholds. */
+/** A Binning and its thresholds. */
 size_t words_per_binning(size_t bins)
 {
-    return 6 + bins;
+    return device::BINNING_WORDS + bins;
 }
-
-// As in cl_kernels/histogram_bins.cl.
-constexpr size_t max_group_size = 64;
 } // namespace
 
 void CLHistogramKernel::configure(const char *function_name, const CLCompileContext &compile_context,
@@ -37,26 +23,28 @@ void CLHistogramKernel::configure(const char *function_name, const CLCompileCont
 {
     const SetProblem problem(infos_of(inputs), info);
     const CLDeviceDescription &device = compile_context.description();
-    _kernel =
-        create_kernel(compile_context, "histogram", statistics_build_options(problem, device, tuning.walk).options());
-    _range_kernel = SmallKernel(compile_context, "histogram_range", max_group_size);
-    _thresholds_kernel = SmallKernel(compile_context, "histogram_thresholds", max_group_size);
+    _kernel = create_kernel(compile_context, "histogram", tuning.build_options(problem, device).options());
+    _range_kernel = SmallKernel(compile_context, "histogram_range", device::MAX_REAL_GROUP_SIZE);
+    _thresholds_kernel = SmallKernel(compile_context, "histogram_thresholds", device::MAX_REAL_GROUP_SIZE);
 
     const ValueRange range = info.range.value_or(ValueRange{0, 1});
-    _bins = {orders_within(problem.data_type, finite_values),
-             {order_of_double(range.lower), order_of_double(range.upper)},
-             kernel_format(problem.data_type),
-             static_cast<cl_uint>(info.bins),
-             info.range ? 1U : 0U};
+    const OrderRange finite = orders_within(problem.data_type, finite_values);
+    _bins.type_lowest = finite.lower;
+    _bins.type_highest = finite.upper;
+    _bins.lower = order_of_double(range.lower);
+    _bins.upper = order_of_double(range.upper);
+    _bins.format = format_of(problem.data_type);
+    _bins.bins = static_cast<uint32_t>(info.bins);
+    _is_range_given = info.range.has_value();
     _sets = problem.sets();
     _set_words = checked_product(problem.tiles(), problem.channels * info.bins);
     _counters = problem.channels * (problem.element_bytes() == 1 ? 256 : info.bins);
     const size_t capacity = tuning.capacity(device, 0);
-    _slab_counters = divide_up(_counters, divide_up(_counters, capacity));
+    _pass_counters = divide_up(_counters, divide_up(_counters, capacity));
     _walk.emplace(function_name, compile_context, _kernel, inputs, problem,
-                  tuning.walk_for(_slab_counters, problem.element_bytes()), ItemLimits::None,
+                  tuning.walk_for(_pass_counters, problem.element_bytes()), ItemLimits::None,
                   info.range ? 0 : words_per_binning(info.bins) * sizeof(cl_long));
-    _copies = tuning.copies(_slab_counters, capacity, _walk->values_per_group());
+    _copies = tuning.copies(_pass_counters, capacity, _walk->values_per_group());
     _buffers = buffers;
     configure_internal(_walk->window());
 }
@@ -68,12 +56,12 @@ size_t CLHistogramKernel::count_words() const
 
 size_t CLHistogramKernel::num_ranges() const
 {
-    return _bins.is_given != 0 ? 1 : _sets;
+    return _is_range_given ? 1 : _sets;
 }
 
 size_t CLHistogramKernel::binning_words() const
 {
-    return (_bins.is_given != 0 ? 1 : _walk->sets_in(0)) * words_per_binning(_bins.bins);
+    return (_is_range_given ? 1 : _walk->sets_in(0)) * words_per_binning(_bins.bins);
 }
 
 void CLHistogramKernel::check_ready() const
@@ -87,7 +75,7 @@ void CLHistogramKernel::prepare_given_bins(cl::CommandQueue &queue)
     enqueue_bins(queue, 0, 1);
 }
 
-void CLHistogramKernel::set_extrema(const cl::Buffer &records, const Extrema &extrema)
+void CLHistogramKernel::set_extrema(const cl::Buffer &records, const device::ExtremaRecords &extrema)
 {
     _records = records;
     _extrema = extrema;
@@ -102,23 +90,25 @@ void CLHistogramKernel::enqueue_bins(cl::CommandQueue &queue, size_t first_set, 
 
 void CLHistogramKernel::run(const Window &window, cl::CommandQueue &queue)
 {
-
     for (int position = window.x().start(); position < window.x().end(); ++position)
     {
-        const auto wave = static_cast<size_t>(position);
-        clear_words(queue, _buffers->results, _walk->first_set(wave) * _set_words, _walk->sets_in(wave) * _set_words);
-        if (_bins.is_given == 0)
+        const auto chunk = static_cast<size_t>(position);
+        clear_words(queue, _buffers->results, _walk->first_set(chunk) * _set_words, _walk->sets_in(chunk) * _set_words);
+        if (!_is_range_given)
         {
-            enqueue_bins(queue, _walk->first_set(wave), _walk->sets_in(wave));
+            enqueue_bins(queue, _walk->first_set(chunk), _walk->sets_in(chunk));
         }
-        for (size_t first = 0; first < _counters; first += _slab_counters)
+        for (size_t first = 0; first < _counters; first += _pass_counters)
         {
-            const KernelSlab slab{_bins.bins, static_cast<cl_uint>(first),
-                                  static_cast<cl_uint>(std::min(_slab_counters, _counters - first)), _copies,
-                                  _bins.is_given != 0 ? 0 : words_per_binning(_bins.bins)};
-            set_arguments(_kernel, SetWalk::first_free_argument, slab, _buffers->binnings, _buffers->results,
-                          cl::Local(_slab_counters * _copies * sizeof(cl_uint)));
-            _walk->enqueue(queue, _kernel, wave);
+            device::HistogramPassParameters pass{};
+            pass.binning_stride = _is_range_given ? 0 : words_per_binning(_bins.bins);
+            pass.bins = _bins.bins;
+            pass.first = static_cast<uint32_t>(first);
+            pass.count = static_cast<uint32_t>(std::min(_pass_counters, _counters - first));
+            pass.copies = _copies;
+            set_arguments(_kernel, SetWalk::first_free_argument, pass, _buffers->binnings, _buffers->results,
+                          cl::Local(_pass_counters * _copies * sizeof(cl_uint)));
+            _walk->enqueue(queue, _kernel, chunk);
         }
     }
 }

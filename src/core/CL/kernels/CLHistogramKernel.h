@@ -13,24 +13,15 @@ namespace arm_compute
 {
 inline namespace clstat_v1
 {
-/** Works out the bins of histograms, and counts the values in them. The positions of its window are waves of sets. */
+/** Works out the bins of histograms, and counts the values in them. The positions of its window are chunks of sets. */
 class CLHistogramKernel : public ICLKernel
 {
 public:
     struct Buffers
     {
-        cl::Buffer
-            results; /**< count_words() of counts, by set and channel; then two orders of doubles for each range. */
+        /** count_words() of counts, by set and channel; then two orders of doubles for each range. */
+        cl::Buffer results;
         cl::Buffer binnings; /**< binning_words() */
-    };
-
-    /** As Extrema in cl_kernels/histogram_bins.cl. */
-    struct Extrema
-    {
-        cl_ulong at{0};
-        cl_uint record_words{0};
-        cl_uint channels{0};
-        cl_ulong images_per_set{0};
     };
 
     /** The request must be valid. @p buffers is read by each run(), and may be filled after this call. */
@@ -49,35 +40,26 @@ public:
     void prepare_given_bins(cl::CommandQueue &queue);
 
     /** If it is not: where the next run finds the records of the finite extrema. */
-    void set_extrema(const cl::Buffer &records, const Extrema &extrema);
+    void set_extrema(const cl::Buffer &records, const device::ExtremaRecords &extrema);
 
     void run(const Window &window, cl::CommandQueue &queue) override;
 
 private:
-    /** As Bins in cl_kernels/histogram_bins.cl. */
-    struct KernelBins
-    {
-        OrderRange type_orders;
-        OrderRange range;
-        KernelFormat format;
-        cl_uint bins;
-        cl_uint is_given;
-    };
-
     void enqueue_bins(cl::CommandQueue &queue, size_t first_set, size_t sets);
 
     SmallKernel _range_kernel;
     SmallKernel _thresholds_kernel;
     std::optional<SetWalk> _walk;
-    KernelBins _bins{};
+    device::BinRequest _bins{};
+    bool _is_range_given{false};
     size_t _sets{0};
     size_t _set_words{0};
-    /** The counters of all channels, and those of one launch. */
+    /** The counters of all channels, and those of one pass over the pixels. */
     size_t _counters{0};
-    size_t _slab_counters{0};
+    size_t _pass_counters{0};
     unsigned _copies{1};
     cl::Buffer _records;
-    Extrema _extrema;
+    device::ExtremaRecords _extrema{};
     const Buffers *_buffers{nullptr};
 };
 } // namespace clstat_v1

@@ -2,7 +2,6 @@
 
 #include "src/core/CL/kernels/order/CountingTuning.h"
 #include "src/core/CL/kernels/order/Launch.h"
-#include "src/core/CL/kernels/statistics/StatisticsBuildOptions.h"
 #include "src/core/statistics/ElementOrder.h"
 
 #include <algorithm>
@@ -52,36 +51,39 @@ void CLIntervalCountKernel::configure(const char *function_name, const CLCompile
         // The search is written out once for each value of a block.
         tuning.walk.block_bytes = 16;
     }
-    _kernel = create_kernel(compile_context, "count_intervals",
-                            statistics_build_options(problem, device, tuning.walk).options());
+    _kernel = create_kernel(compile_context, "count_intervals", tuning.build_options(problem, device).options());
 
     const size_t intervals = edges.size() + 1;
     const size_t capacity = tuning.capacity(device, 0);
-    const size_t per_slab = divide_up(intervals, divide_up(intervals, capacity / problem.channels));
-    const size_t counters = per_slab * problem.channels;
+    const size_t per_pass = divide_up(intervals, divide_up(intervals, capacity / problem.channels));
+    const size_t counters = per_pass * problem.channels;
     _walk.emplace(function_name, compile_context, _kernel, inputs, problem,
                   tuning.walk_for(counters, problem.element_bytes()), ItemLimits::None);
     const unsigned copies = tuning.copies(counters, capacity, _walk->values_per_group());
 
     const Cells cells(problem.data_type);
-    _slabs.clear();
-    for (size_t first = 0; first < intervals; first += per_slab)
+    _passes.clear();
+    for (size_t first = 0; first < intervals; first += per_pass)
     {
-        const size_t end = std::min(first + per_slab, intervals);
-        const Slab slab{first == 0 ? INT64_MIN : edges[first - 1],
-                        end == intervals ? INT64_MAX : edges[end - 1] - 1,
-                        cells.first,
-                        cells.shift,
-                        static_cast<cl_uint>(first),
-                        static_cast<cl_uint>(end - first),
-                        copies};
-        _slabs.insert(_slabs.end(), slab.lowest <= slab.highest ? 1 : 0, slab);
+        const size_t end = std::min(first + per_pass, intervals);
+        device::IntervalPassParameters pass{};
+        pass.lowest = first == 0 ? INT64_MIN : edges[first - 1];
+        pass.highest = end == intervals ? INT64_MAX : edges[end - 1] - 1;
+        pass.first_cell = cells.first;
+        pass.cell_shift = cells.shift;
+        pass.first = static_cast<uint32_t>(first);
+        pass.count = static_cast<uint32_t>(end - first);
+        pass.copies = copies;
+        if (pass.lowest <= pass.highest)
+        {
+            _passes.push_back(pass);
+        }
     }
     _channels = problem.channels;
     _buffers = buffers;
 
     Window window;
-    window.set(Window::DimX, Window::Dimension(0, static_cast<int>(_slabs.size())));
+    window.set(Window::DimX, Window::Dimension(0, static_cast<int>(_passes.size())));
     configure_internal(window);
 }
 
@@ -94,9 +96,9 @@ void CLIntervalCountKernel::run(const Window &window, cl::CommandQueue &queue)
 {
     for (int position = window.x().start(); position < window.x().end(); ++position)
     {
-        const Slab &slab = _slabs.at(static_cast<size_t>(position));
-        set_arguments(_kernel, SetWalk::first_free_argument, slab, _buffers->edges, _buffers->edges_before,
-                      _buffers->counts, cl::Local(slab.count * _channels * slab.copies * sizeof(cl_uint)));
+        const device::IntervalPassParameters &pass = _passes.at(static_cast<size_t>(position));
+        set_arguments(_kernel, SetWalk::first_free_argument, pass, _buffers->edges, _buffers->edges_before,
+                      _buffers->counts, cl::Local(pass.count * _channels * pass.copies * sizeof(cl_uint)));
         _walk->enqueue(queue, _kernel, 0);
     }
 }

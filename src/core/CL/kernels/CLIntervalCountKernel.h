@@ -11,8 +11,7 @@ namespace arm_compute
 {
 inline namespace clstat_v1
 {
-/** Counts each channel's values in the intervals between any edges. The positions of its window are runs of intervals.
- */
+/** Counts each channel's values in the intervals between any edges. The positions of its window are passes. */
 class CLIntervalCountKernel : public ICLKernel
 {
 public:
@@ -36,20 +35,8 @@ public:
     void run(const Window &window, cl::CommandQueue &queue) override;
 
 private:
-    /** As Slab in cl_kernels/count_intervals.cl. */
-    struct Slab
-    {
-        cl_long lowest;
-        cl_long highest;
-        cl_long first_cell;
-        cl_uint cell_shift;
-        cl_uint first;
-        cl_uint count;
-        cl_uint copies;
-    };
-
     std::optional<SetWalk> _walk;
-    std::vector<Slab> _slabs;
+    std::vector<device::IntervalPassParameters> _passes;
     size_t _channels{0};
     const Buffers *_buffers{nullptr};
 };

@@ -1,7 +1,5 @@
 #include "src/core/CL/kernels/CLRankKernel.h"
 
-#include "src/core/CheckedSize.h"
-#include "src/core/CL/kernels/statistics/StatisticsBuildOptions.h"
 #include "src/core/statistics/ElementOrder.h"
 
 #include <algorithm>
@@ -12,10 +10,6 @@ inline namespace clstat_v1
 {
 namespace
 {
-// As in cl_kernels/order/search.h.
-constexpr size_t max_targets = 128;
-constexpr size_t flag_counters = 2;
-
 // With fewer bins for each target, two searches one after the other take fewer passes than one.
 constexpr size_t least_bins_per_target = 32;
 // Small images get few bins, since a group clears and adds up all of them.
@@ -43,71 +37,101 @@ KeyFormat key_format(const SetProblem &problem, CLRankKernel::Keys keys)
 }
 } // namespace
 
-size_t CLRankKernel::KernelPass::counters_per_lane() const
-{
-    return (size_t{is_first != 0 ? 1 : targets} << bits) + flag_counters;
-}
-
 void CLRankKernel::configure(const char *function_name, const CLCompileContext &compile_context,
                              const StatisticsInputs &inputs, const SetProblem &problem, const RankLayout &layout,
                              Keys keys, const CountingTuning &tuning, const Buffers *buffers)
 {
     const CLDeviceDescription &device = compile_context.description();
-    CLBuildOptions options = statistics_build_options(problem, device, tuning.walk);
+    CLBuildOptions options = tuning.build_options(problem, device);
+    // 8 bits are found in one pass.
+    const bool may_narrow = tuning.max_narrowing_groups != 0 && problem.element_bytes() > 1;
+    options.add_option_if(may_narrow, "-DNARROWS");
     options.add_option_if(keys == Keys::Distances, "-DDISTANCES");
     options.add_option_if(buffers->windows != nullptr, "-DCHANNEL_RANGES");
     _kernel = create_kernel(compile_context, "rank_count", options.options());
-    _choose = SmallKernel(compile_context, "rank_choose", 256);
-    _channels = problem.channels;
-    _may_end_early = problem.is_float();
+    _choose = SmallKernel(compile_context, "rank_choose", device::MAX_BIN_SEGMENTS);
     _buffers = buffers;
 
+    const size_t channels = problem.channels;
     const KeyFormat format = key_format(problem, keys);
-    const size_t capacity = tuning.capacity(device, _channels * max_targets * (format.bits > 32 ? 8 : 4));
+    const size_t slot_key_bytes = channels * device::MAX_RANK_TARGETS * (format.bits > 32 ? 8 : 4);
+    const size_t capacity =
+        tuning.capacity(device, slot_key_bytes + (may_narrow ? sizeof(device::NarrowingMemory) : 0));
     const auto bins = static_cast<size_t>(
-        std::min<uint64_t>(capacity / _channels - flag_counters, std::max(problem.image_pixels(), least_bins)));
+        std::min<uint64_t>(capacity / channels - device::FLAG_COUNTERS, std::max(problem.image_pixels(), least_bins)));
     const size_t pairs = keys == Keys::Values ? layout.quantiles.size() : 1;
-    const size_t pairs_at_once = std::min({pairs, max_targets / 2, bins / least_bins_per_target / 2});
-    const size_t quantiles_at = checked_product(problem.set_lanes(), layout.record_words());
+    const size_t pairs_at_once =
+        std::min({pairs, size_t{device::MAX_RANK_TARGETS} / 2, bins / least_bins_per_target / 2});
 
     size_t lane_counters = 0;
     _passes.clear();
     for (size_t pair = 0; pair < pairs; pair += pairs_at_once)
     {
-        KernelPass pass{};
+        device::RankPassParameters pass{};
         pass.key_offset = format.offset;
-        pass.quantiles_at = quantiles_at + pair;
-        pass.searches_at = quantiles_at + layout.quantiles.size();
-        pass.record_words = static_cast<cl_uint>(layout.record_words());
-        pass.first_pair = static_cast<cl_uint>(keys == Keys::Values ? pair : layout.quantiles.size());
-        pass.targets = static_cast<cl_uint>(2 * std::min(pairs_at_once, pairs - pair));
+        pass.search_copies = 1;
+        pass.channels = static_cast<uint32_t>(channels);
+        pass.targets = static_cast<uint32_t>(2 * std::min(pairs_at_once, pairs - pair));
+        pass.first_quantile = static_cast<uint32_t>(pair);
+        pass.first_pair = static_cast<uint32_t>(keys == Keys::Values ? pair : layout.quantiles.size());
+        pass.record_words = static_cast<uint32_t>(layout.record_words());
+        pass.may_end_early = problem.is_float() ? 1 : 0;
         for (const auto &[shift, bits] : plan_passes(format.bits, format.lowest_bit, pass.targets, bins))
         {
-            pass.is_first = shift + bits == format.bits ? 1 : 0;
-            pass.shift = shift;
-            pass.bits = bits;
-            lane_counters = std::max(lane_counters, pass.counters_per_lane());
+            const bool is_first = shift + bits == format.bits;
+            pass.digit.counters_per_lane = ((is_first ? 1 : pass.targets) << bits) + device::FLAG_COUNTERS;
+            pass.digit.is_first = is_first ? 1 : 0;
+            pass.digit.shift = shift;
+            pass.digit.bits = bits;
+            lane_counters = std::max<size_t>(lane_counters, pass.digit.counters_per_lane);
             _passes.push_back(pass);
         }
     }
 
-    const size_t search_words = 1 + 3 * 2 * pairs_at_once;
     _walk.emplace(function_name, compile_context, _kernel, inputs, problem,
-                  tuning.walk_for(_channels * lane_counters, problem.element_bytes()), ItemLimits::None,
-                  _channels * (search_words + lane_counters) * sizeof(cl_ulong));
-    const size_t lanes = _walk->sets_in(0) * _channels;
-    _counter_words = lanes * lane_counters;
-    for (KernelPass &pass : _passes)
+                  tuning.walk_for(channels * lane_counters, problem.element_bytes()), ItemLimits::None,
+                  channels * (2 * pairs_at_once * sizeof(device::RankTarget) + lane_counters * sizeof(cl_ulong)));
+    for (device::RankPassParameters &pass : _passes)
     {
-        pass.counters_at = pass.searches_at + lanes * search_words;
-        pass.copies = tuning.copies(_channels * pass.counters_per_lane(), capacity, _walk->values_per_group());
+        pass.copies = tuning.copies(channels * pass.digit.counters_per_lane, capacity, _walk->values_per_group());
+    }
+    const size_t sets = _walk->sets_in(0);
+    _search_targets = sets * channels * 2 * pairs_at_once;
+    _counter_words = sets * channels * lane_counters;
+    if (const std::optional<size_t> groups = _walk->groups_of_only_launch();
+        may_narrow && groups && *groups <= tuning.max_narrowing_groups)
+    {
+        narrow_in_groups(*groups / sets, sets * channels);
     }
     configure_internal(_walk->window());
 }
 
-size_t CLRankKernel::scratch_words() const
+void CLRankKernel::narrow_in_groups(size_t groups_per_set, size_t lanes)
 {
-    return static_cast<size_t>(_passes.front().counters_at) + _counter_words;
+    _search_targets *= groups_per_set;
+    for (size_t i = 0; i < _passes.size(); ++i)
+    {
+        device::RankPassParameters &pass = _passes[i];
+        pass.search_copies = static_cast<uint32_t>(groups_per_set);
+        if (pass.digit.is_first == 0)
+        {
+            // Some groups still read the previous digit's counters while others add to this one's.
+            pass.previous = _passes[i - 1].digit;
+            pass.earlier_counters = _passes[i - 1].earlier_counters + pass.previous.counters_per_lane;
+            pass.digit.counters_at = static_cast<uint32_t>(lanes * pass.earlier_counters);
+            _counter_words = std::max(_counter_words, pass.digit.counters_at + lanes * pass.digit.counters_per_lane);
+        }
+    }
+}
+
+size_t CLRankKernel::search_targets() const
+{
+    return _search_targets;
+}
+
+size_t CLRankKernel::counter_words() const
+{
+    return _counter_words;
 }
 
 void CLRankKernel::check_ready() const
@@ -117,7 +141,7 @@ void CLRankKernel::check_ready() const
 
 void CLRankKernel::set_only_active(bool only_active)
 {
-    for (KernelPass &pass : _passes)
+    for (device::RankPassParameters &pass : _passes)
     {
         pass.only_active = only_active ? 1 : 0;
     }
@@ -125,19 +149,23 @@ void CLRankKernel::set_only_active(bool only_active)
 
 void CLRankKernel::run(const Window &window, cl::CommandQueue &queue)
 {
-    const cl::Buffer &scratch = _buffers->scratch;
-    const cl::Buffer &windows = _buffers->windows != nullptr ? *_buffers->windows : scratch;
-    clear_words(queue, scratch, static_cast<size_t>(_passes.front().counters_at), _counter_words);
+    const Buffers &buffers = *_buffers;
+    const cl::Buffer &windows = buffers.windows != nullptr ? *buffers.windows : buffers.records;
     for (int position = window.x().start(); position < window.x().end(); ++position)
     {
-        const auto wave = static_cast<size_t>(position);
-        for (const KernelPass &pass : _passes)
+        const auto chunk = static_cast<size_t>(position);
+        for (size_t i = 0; i < _passes.size(); ++i)
         {
-            set_arguments(_kernel, SetWalk::first_free_argument, pass, scratch, windows,
-                          cl::Local(_channels * pass.counters_per_lane() * pass.copies * sizeof(cl_uint)));
-            _walk->enqueue(queue, _kernel, wave);
-            _choose.enqueue_groups(queue, _walk->sets_in(wave) * _channels, scratch, windows, pass,
-                                   cl_ulong{_walk->first_set(wave)} * _channels, cl_uint{_may_end_early});
+            const device::RankPassParameters &pass = _passes[i];
+            set_arguments(_kernel, SetWalk::first_free_argument, pass, buffers.searches, buffers.counters,
+                          buffers.quantiles, buffers.records, windows,
+                          cl::Local(sizeof(cl_uint) * pass.channels * pass.digit.counters_per_lane * pass.copies));
+            _walk->enqueue(queue, _kernel, chunk);
+            if (i + 1 == _passes.size() || _passes[i + 1].previous.bits == 0)
+            {
+                _choose.enqueue_groups(queue, _walk->sets_in(chunk) * pass.channels, _walk->argument_for(chunk), pass,
+                                       buffers.searches, buffers.counters, buffers.quantiles, buffers.records, windows);
+            }
         }
     }
 }

@@ -1,5 +1,6 @@
 #include "src/core/CL/kernels/CLSigmaClipKernel.h"
 
+#include "src/core/CL/kernels/order/KernelFormat.h"
 #include "src/core/CL/kernels/statistics/StatisticsBuildOptions.h"
 
 namespace arm_compute
@@ -8,44 +9,35 @@ inline namespace clstat_v1
 {
 namespace
 {
-KernelFormat distance_format(DataType type)
-{
-    KernelFormat format = kernel_format(difference_type(type));
-    // The key of a float's distance is the sum of two orders, and stands for the mean of their values.
-    format.unit_exponent -= is_data_type_float(type) ? 1 : 0;
-    return format;
-}
-} // namespace
-
-CLSigmaClipKernel::KernelClip CLSigmaClipKernel::clip_of(const ClipProblem &problem)
+device::ClipStepParameters clip_of(const ClipProblem &problem)
 {
     const SigmaClipInfo &info = problem.info;
     const DataType type = problem.sets.data_type;
-    const RecordLayout &layout = problem.sums->layout;
-    const RecordLayout::Field &sum = layout.plain_sum();
-    return {orders_selected(type, problem.sets.info.selection.valid_range.value()),
-            {order_of_double(info.sigma_lower), order_of_double(info.sigma_upper)},
-            {order_of_double(lenient_sigma(info.sigma_lower)), order_of_double(lenient_sigma(info.sigma_upper))},
-            problem.sets.set_lanes(),
-            problem.records_at(),
-            problem.flag_at(),
-            kernel_format(type),
-            distance_format(type),
-            static_cast<cl_uint>(layout.lane_words),
-            static_cast<cl_uint>(sum.at),
-            static_cast<cl_uint>(sum.words),
-            static_cast<cl_uint>(layout.squares.at),
-            static_cast<cl_uint>(layout.squares.words),
-            static_cast<cl_uint>(problem.ranks.record_words()),
-            info.center == ClipCenter::Median ? 1U : 0U,
-            info.spread == ClipSpread::MAD ? 1U : 0U};
+    const OrderRange selected = orders_selected(type, problem.sets.info.selection.valid_range.value());
+    device::ClipStepParameters clip{};
+    clip.lowest = selected.lower;
+    clip.highest = selected.upper;
+    clip.lower_sigma = order_of_double(info.sigma_lower);
+    clip.upper_sigma = order_of_double(info.sigma_upper);
+    clip.lenient_lower_sigma = order_of_double(lenient_sigma(info.sigma_lower));
+    clip.lenient_upper_sigma = order_of_double(lenient_sigma(info.sigma_upper));
+    clip.deviations_per_mad = order_of_double(deviations_per_mad);
+    clip.lanes = problem.sets.set_lanes();
+    clip.records_at = problem.records_at();
+    clip.flag_at = problem.flag_at();
+    clip.sums = sum_layout_of(type, problem.sums->layout);
+    clip.ranked_words = static_cast<uint32_t>(problem.ranks.record_words());
+    clip.centers_on_median = info.center == ClipCenter::Median ? 1 : 0;
+    clip.spreads_by_mad = info.spread == ClipSpread::MAD ? 1 : 0;
+    return clip;
 }
+} // namespace
 
 void CLSigmaClipKernel::configure(const char *function_name, const CLCompileContext &compile_context,
                                   const StatisticsInputs &inputs, const ClipProblem &problem, const cl::Buffer *state)
 {
     configure_sums(function_name, compile_context, inputs, problem, state);
-    _step = SmallKernel(compile_context, "clip_step", 32);
+    _step = SmallKernel(compile_context, "clip_step", device::MAX_REAL_GROUP_SIZE);
 }
 
 void CLSigmaClipKernel::configure_sums(const char *function_name, const CLCompileContext &compile_context,
@@ -76,15 +68,17 @@ void CLSigmaClipKernel::set_only_active(bool only_active)
 void CLSigmaClipKernel::run(const Window &window, cl::CommandQueue &queue)
 {
     set_arguments(_kernel, SetWalk::first_free_argument, *_state, _clip.records_at, cl_uint{_only_active});
-    for (int wave = window.x().start(); wave < window.x().end(); ++wave)
+    for (int chunk = window.x().start(); chunk < window.x().end(); ++chunk)
     {
-        _walk->enqueue(queue, _kernel, static_cast<size_t>(wave));
+        _walk->enqueue(queue, _kernel, static_cast<size_t>(chunk));
     }
 }
 
-void CLSigmaClipKernel::enqueue_step(cl::CommandQueue &queue, Step step, const cl::Buffer &ranks, cl_uint round)
+void CLSigmaClipKernel::enqueue_step(cl::CommandQueue &queue, device::ClipStepKind step, const cl::Buffer &ranks,
+                                     cl_uint round)
 {
-    _step.enqueue_items(queue, static_cast<size_t>(_clip.lanes), *_state, ranks, _clip, step, round);
+    _step.enqueue_items(queue, static_cast<size_t>(_clip.lanes), *_state, ranks, _clip, static_cast<cl_uint>(step),
+                        round);
 }
 } // namespace clstat_v1
 } // namespace arm_compute

@@ -1,12 +1,10 @@
 #pragma once
 
 #include "arm_compute/core/CL/ICLKernel.h"
-#include "src/core/CL/kernels/order/KernelFormat.h"
 #include "src/core/CL/kernels/order/Launch.h"
 #include "src/core/CL/kernels/order/SetWalk.h"
 #include "src/core/order/Clipping.h"
 
-#include <array>
 #include <optional>
 
 namespace arm_compute
@@ -17,14 +15,6 @@ inline namespace clstat_v1
 class CLSigmaClipKernel : public ICLKernel
 {
 public:
-    /** As Step in cl_kernels/clip_step.cl. */
-    enum class Step : cl_uint
-    {
-        Start,
-        Iteration,
-        ApplyLastBounds
-    };
-
     /** @p state is read by each run(), and may be filled after this call. */
     void configure(const char *function_name, const CLCompileContext &compile_context, const StatisticsInputs &inputs,
                    const ClipProblem &problem, const cl::Buffer *state);
@@ -43,35 +33,12 @@ public:
     void run(const Window &window, cl::CommandQueue &queue) override;
 
     /** @p ranks holds the records of selection, if the iterations need them. @p round counts from 1. */
-    void enqueue_step(cl::CommandQueue &queue, Step step, const cl::Buffer &ranks, cl_uint round = 0);
+    void enqueue_step(cl::CommandQueue &queue, device::ClipStepKind step, const cl::Buffer &ranks, cl_uint round = 0);
 
 private:
-    /** As Clip in cl_kernels/clip_step.cl. */
-    struct KernelClip
-    {
-        OrderRange selected;
-        std::array<cl_long, 2> sigmas;
-        std::array<cl_long, 2> lenient_sigmas;
-        cl_ulong lanes;
-        cl_ulong records_at;
-        cl_ulong flag_at;
-        KernelFormat format;
-        KernelFormat distance_format;
-        cl_uint lane_words;
-        cl_uint sum_at;
-        cl_uint sum_words;
-        cl_uint squares_at;
-        cl_uint squares_words;
-        cl_uint ranked_words;
-        cl_uint centers_on_median;
-        cl_uint spreads_by_mad;
-    };
-
-    static KernelClip clip_of(const ClipProblem &problem);
-
     SmallKernel _step;
     std::optional<SetWalk> _walk;
-    KernelClip _clip{};
+    device::ClipStepParameters _clip{};
     bool _only_active{false};
     const cl::Buffer *_state{nullptr};
 };

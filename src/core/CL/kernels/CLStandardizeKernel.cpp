@@ -1,7 +1,8 @@
 #include "src/core/CL/kernels/CLStandardizeKernel.h"
 
+#include "src/core/CheckedSize.h"
 #include "src/core/CL/kernels/KernelFilter.h"
-#include "src/core/statistics/RecordLayout.h"
+#include "src/core/CL/kernels/order/KernelFormat.h"
 
 #include <cmath>
 
@@ -9,45 +10,51 @@ namespace arm_compute
 {
 inline namespace clstat_v1
 {
-/** As Job in cl_kernels/standardize.cl. */
-struct CLStandardizeKernel::KernelJob
+namespace
 {
-    device::Layout input;
-    device::Layout output;
-    std::array<cl_uint, 3> sizes;
-    cl_uint factor_stride;
-    cl_float steps_per_unit;
-    cl_float zero_point;
-};
+/** @p value times 2^@p power. */
+device::StoredLongFloat long_float_of(double value, int power = 0)
+{
+    if (value == 0)
+    {
+        return {0, device::EXPONENT_OF_ZERO};
+    }
+    const int exponent = std::ilogb(value) - 61;
+    return {static_cast<int64_t>(std::ldexp(value, -exponent)), exponent + power};
+}
 
-CLStandardizeKernel::Factors::Factors(double mean, double deviation)
+size_t pixels_per_item(DataType type)
 {
+    return CLStandardizeKernel::is_wide(type) ? 1 : 4;
+}
+} // namespace
+
+device::Factors CLStandardizeKernel::factors_of(double mean, double deviation)
+{
+    device::Factors factors{};
     if (deviation != 0)
     {
         const double power = std::ldexp(1, -std::clamp(std::ilogb(deviation), -126, 126));
         // Volatile, as GCC 12 drops the rounding from a vectorised round trip.
         const volatile auto rounded = static_cast<float>(mean * power);
-        scale = static_cast<float>(power);
-        centre = rounded;
-        centre_rest = static_cast<float>(mean * power - rounded);
-        inverse = static_cast<float>(1 / (deviation * power));
+        factors.scale = static_cast<float>(power);
+        factors.centre = rounded;
+        factors.centre_rest = static_cast<float>(mean * power - rounded);
+        factors.inverse = static_cast<float>(1 / (deviation * power));
     }
+    return factors;
 }
 
-CLStandardizeKernel::LongFloat::LongFloat(double value, int power)
-    : significand(value == 0 ? 0 : static_cast<cl_long>(std::ldexp(value, 61 - std::ilogb(value)))),
-      exponent(value == 0 ? -(1 << 20) : std::ilogb(value) - 61 + power)
+device::WideFactors CLStandardizeKernel::wide_factors_of(double mean, double deviation)
 {
-}
-
-CLStandardizeKernel::WideFactors::WideFactors(double mean, double deviation) : centre(mean)
-{
+    device::WideFactors factors{long_float_of(mean), long_float_of(0), long_float_of(0), 0, 0};
     if (deviation != 0)
     {
         const int power = -std::ilogb(deviation);
-        inverse = LongFloat(1 / std::ldexp(deviation, power), power);
-        gain = 1;
+        factors.inverse = long_float_of(1 / std::ldexp(deviation, power), power);
+        factors.gain = 1;
     }
+    return factors;
 }
 
 bool CLStandardizeKernel::is_wide(DataType type)
@@ -64,25 +71,16 @@ void CLStandardizeKernel::configure(const CLCompileContext &compile_context, con
     _factors = factors;
     if (measured)
     {
-        const RecordLayout record(*measured);
-        const RecordLayout::Field &sum = record.plain_sum();
-        const auto narrow = [](size_t value)
-        {
-            return static_cast<cl_uint>(value);
-        };
-        _records = {0,
-                    narrow(measured->images * measured->channels),
-                    narrow(record.lane_words),
-                    {narrow(sum.at), narrow(sum.words), narrow(record.squares.at), narrow(record.squares.words)},
-                    measured->is_float() ? 1U : 0U,
-                    record.unit_exponent};
+        _records = {0, measured->images * measured->channels,
+                    sum_layout_of(measured->data_type, RecordLayout(*measured))};
         const char *name = is_wide(input->info()->data_type()) ? "standardize_wide_factors" : "standardize_factors";
-        _derive = SmallKernel(compile_context, name, 32);
+        _derive = SmallKernel(compile_context, name, device::MAX_REAL_GROUP_SIZE);
     }
 
     CLBuildOptions options;
     add_element_options(options, input->info()->data_type());
     options.add_option(define("CHANNELS", input->info()->num_channels()));
+    options.add_option(define("PIXELS", pixels_per_item(input->info()->data_type())));
     options.add_option(define("OUTPUT_BYTES", data_size_from_type(output->info()->data_type())));
     options.add_option_if(layout == FeatureLayout::NCHW, "-DPLANAR");
     _apply = GroupedKernel(compile_context, "standardize", options, 32, 4);
@@ -92,8 +90,8 @@ void CLStandardizeKernel::configure(const CLCompileContext &compile_context, con
 
 void CLStandardizeKernel::derive_factors(cl::CommandQueue &queue, const cl::Buffer &records, size_t first)
 {
-    _records.value().first = first;
-    _derive.enqueue_items(queue, _records->lanes, records, *_records, _factors);
+    _records.value().first_word = first;
+    _derive.enqueue_items(queue, static_cast<size_t>(_records->lanes), records, *_records, _factors);
 }
 
 void CLStandardizeKernel::run(const Window & /*window*/, cl::CommandQueue &queue)
@@ -104,15 +102,18 @@ void CLStandardizeKernel::run(const Window & /*window*/, cl::CommandQueue &queue
         return;
     }
     const UniformQuantizationInfo quantization = _output->info()->quantization_info().uniform();
-    const KernelJob job{layout_of(_input),
-                        layout_of(_output),
-                        {static_cast<cl_uint>(info.dimension(0)), static_cast<cl_uint>(info.dimension(1)),
-                         static_cast<cl_uint>(info.dimension(2))},
-                        static_cast<cl_uint>(_records ? info.num_channels() : 0),
-                        quantization.scale != 0 ? 1 / quantization.scale : 0,
-                        static_cast<cl_float>(quantization.offset)};
-    _apply.enqueue(queue, {(info.dimension(0) + 3) / 4, info.dimension(1), info.tensor_shape().total_size_upper(2)},
-                   job, _input->cl_buffer(), _factors, _output->cl_buffer());
+    device::StandardizeParameters job{};
+    job.input = layout_of(_input);
+    job.output = layout_of(_output);
+    job.width = static_cast<uint32_t>(info.dimension(0));
+    job.height = static_cast<uint32_t>(info.dimension(1));
+    job.depth = static_cast<uint32_t>(info.dimension(2));
+    job.factor_stride = static_cast<uint32_t>(_records ? info.num_channels() : 0);
+    job.steps_per_unit = quantization.scale != 0 ? 1 / quantization.scale : 0;
+    job.zero_point = static_cast<float>(quantization.offset);
+    const size_t across = divide_up(info.dimension(0), pixels_per_item(info.data_type()));
+    _apply.enqueue(queue, {across, info.dimension(1), info.tensor_shape().total_size_upper(2)}, job,
+                   _input->cl_buffer(), _factors, _output->cl_buffer());
 }
 } // namespace clstat_v1
 } // namespace arm_compute

@@ -19,8 +19,6 @@ inline namespace clstat_v1
 namespace
 {
 constexpr const char *name = "CLStandardize";
-using Factors = CLStandardizeKernel::Factors;
-using WideFactors = CLStandardizeKernel::WideFactors;
 
 std::string message(const std::string &cause)
 {
@@ -49,12 +47,13 @@ double of_channel(const std::vector<double> &given, size_t channel)
 }
 
 template <typename Kind>
-cl::Buffer given_factors(const CLCompileContext &compile_context, const StandardizeInfo &info, size_t channels)
+cl::Buffer given_factors(const CLCompileContext &compile_context, const StandardizeInfo &info, size_t channels,
+                         Kind (*factors_of)(double, double))
 {
     std::vector<Kind> given;
     for (size_t channel = 0; channel < channels; ++channel)
     {
-        given.emplace_back(of_channel(info.mean, channel), of_channel(info.stddev, channel));
+        given.push_back(factors_of(of_channel(info.mean, channel), of_channel(info.stddev, channel)));
     }
     return constant_buffer(compile_context, given);
 }
@@ -82,7 +81,7 @@ Status validate_given(const StandardizeInfo &info, const ITensorInfo &input, boo
         const double deviation = of_channel(info.stddev, channel);
         const auto fits = [&]
         {
-            const Factors factors(mean, deviation);
+            const device::Factors factors = CLStandardizeKernel::factors_of(mean, deviation);
             return std::isfinite(factors.centre) && std::isfinite(factors.inverse);
         };
         if (!(std::isfinite(mean) && std::isfinite(deviation) && deviation >= 0 &&
@@ -142,13 +141,13 @@ struct Configuration
             measured.emplace(infos_of(inputs), request_for(info));
             pass.emplace(name, context, compile_context, inputs, request_for(info),
                          default_statistics_tuning(compile_context.description()));
-            const size_t bytes = is_wide ? sizeof(WideFactors) : sizeof(Factors);
+            const size_t bytes = is_wide ? sizeof(device::WideFactors) : sizeof(device::Factors);
             factors = CLMemory(context, measured->images * channels, bytes).cl_buffer();
         }
         else
         {
-            factors = is_wide ? given_factors<WideFactors>(compile_context, info, channels)
-                              : given_factors<Factors>(compile_context, info, channels);
+            factors = is_wide ? given_factors(compile_context, info, channels, CLStandardizeKernel::wide_factors_of)
+                              : given_factors(compile_context, info, channels, CLStandardizeKernel::factors_of);
         }
         kernel.configure(compile_context, input, output, info.layout, factors, measured);
         tensors = {{input, message("the input"), compile_context.context()},

@@ -39,8 +39,10 @@ public:
                               default_statistics_tuning(compile_context.description()));
         const StatisticsProblem problem(infos_of(inputs), request);
         const RecordLayout layout(problem);
-        _extrema = {layout.sum_words, static_cast<cl_uint>(layout.record_words()),
-                    static_cast<cl_uint>(problem.channels), info.per_image ? 1 : problem.images};
+        _extrema.at = layout.sum_words;
+        _extrema.images_per_set = info.per_image ? 1 : problem.images;
+        _extrema.record_words = static_cast<uint32_t>(layout.record_words());
+        _extrema.channels = static_cast<uint32_t>(problem.channels);
     }
     // The kernel points into the object.
     HistogramPass(const HistogramPass &) = delete;
@@ -54,7 +56,7 @@ public:
         {
             // Nobody here learns whether the last pass failed on the device, and left the records unclear.
             _extrema_pass->forget_state();
-            CLHistogramKernel::Extrema extrema = _extrema;
+            device::ExtremaRecords extrema = _extrema;
             extrema.at += _extrema_pass->enqueue(queue);
             _kernel.set_extrema(_extrema_pass->buffer(), extrema);
         }
@@ -81,7 +83,7 @@ private:
     CLHistogramKernel::Buffers _buffers;
     CLHistogramKernel _kernel;
     std::optional<StatisticsPass> _extrema_pass;
-    CLHistogramKernel::Extrema _extrema;
+    device::ExtremaRecords _extrema{};
 };
 
 /** A bin for each value of a U8 image. */

@@ -4,6 +4,7 @@
 #include "arm_compute/runtime/CL/CLRuntimeContext.h"
 #include "src/core/CheckedSize.h"
 #include "src/core/CL/kernels/order/KernelFormat.h"
+#include "src/runtime/CL/ConstantBuffer.h"
 
 #include <algorithm>
 #include <utility>
@@ -17,7 +18,8 @@ RankSelection::RankSelection(const char *function_name, CLRuntimeContext *contex
                              const CLCompileContext &compile_context, const StatisticsInputs &inputs,
                              const SetProblem &problem, RankLayout layout, const CountingTuning &tuning,
                              const cl::Buffer *windows)
-    : _layout(std::move(layout)), _record_words(checked_product(problem.set_lanes(), _layout.record_words()))
+    : _layout(std::move(layout)),
+      _record_words(std::max<size_t>(checked_product(problem.set_lanes(), _layout.record_words()), 1))
 {
     _buffers.windows = windows;
     _values.configure(function_name, compile_context, inputs, problem, _layout, CLRankKernel::Keys::Values, tuning,
@@ -27,20 +29,27 @@ RankSelection::RankSelection(const char *function_name, CLRuntimeContext *contex
         _distances.emplace().configure(function_name, compile_context, inputs, problem, _layout,
                                        CLRankKernel::Keys::Distances, tuning, &_buffers);
     }
-    const size_t words = std::max(_values.scratch_words(), _distances ? _distances->scratch_words() : 0);
-    _buffers.scratch = CLMemory(context, words, sizeof(int64_t)).cl_buffer();
+    const CLRankKernel &other = _distances ? *_distances : _values;
+    const size_t targets = std::max({_values.search_targets(), other.search_targets(), size_t{1}});
+    _counter_words = std::max({_values.counter_words(), other.counter_words(), size_t{1}});
+    const auto zeros = [context](size_t words)
+    {
+        cl::Buffer buffer = CLMemory(context, words, sizeof(int64_t)).cl_buffer();
+        clear_words(scheduler_of(context).queue(), buffer, 0, words);
+        return buffer;
+    };
+    _buffers.records = zeros(_record_words);
+    _buffers.searches = zeros(targets * sizeof(device::RankTarget) / sizeof(int64_t));
+    _buffers.counters = zeros(_counter_words);
 
     std::vector<int64_t> quantiles;
     for (const double quantile : _layout.quantiles)
     {
         quantiles.push_back(order_of_double(quantile));
     }
-    cl::CommandQueue &queue = scheduler_of(context).queue();
-    clear_words(queue, buffer(), 0, words);
-    check_cl(queue.enqueueWriteBuffer(buffer(), CL_TRUE, _record_words * sizeof(int64_t),
-                                      quantiles.size() * sizeof(int64_t), quantiles.data()),
-             "send the quantiles to the device");
-    _record_words = std::max<size_t>(_record_words, 1);
+    _buffers.quantiles = constant_buffer(compile_context, quantiles);
+    // A run may come on another queue.
+    check_cl(scheduler_of(context).queue().finish(), "clear the memory for selection");
 }
 
 void RankSelection::check_ready() const
@@ -50,8 +59,14 @@ void RankSelection::check_ready() const
 
 void RankSelection::enqueue(cl::CommandQueue &queue)
 {
+    clear_counters(queue);
     enqueue_values(queue, false);
     enqueue_distances(queue, false);
+}
+
+void RankSelection::clear_counters(cl::CommandQueue &queue)
+{
+    clear_words(queue, _buffers.counters, 0, _counter_words);
 }
 
 void RankSelection::enqueue_values(cl::CommandQueue &queue, bool only_active)

@@ -12,7 +12,7 @@ class CLRuntimeContext;
 
 /** Selection that leaves its results on the device, for the host or for a later kernel. It never waits.
  *
- * buffer() starts with a record of layout().record_words() for each channel of each set, which kernels read through
+ * buffer() holds a record of layout().record_words() for each channel of each set, which kernels read through
  * cl_kernels/order/ranked.h. The median, if there is one, is pair 0.
  */
 class RankSelection
@@ -32,13 +32,16 @@ public:
     /** Enqueues the search for all that the layout holds. */
     void enqueue(cl::CommandQueue &queue);
 
-    /** Its two halves, with a choice of whether to skip the lanes whose window is not active. */
+    /** Its parts. The first is needless if the last search is known to have succeeded. The others can skip the lanes
+     *  whose window is not active.
+     */
+    void clear_counters(cl::CommandQueue &queue);
     void enqueue_values(cl::CommandQueue &queue, bool only_active);
     void enqueue_distances(cl::CommandQueue &queue, bool only_active);
 
     const cl::Buffer &buffer() const
     {
-        return _buffers.scratch;
+        return _buffers.records;
     }
 
     const RankLayout &layout() const
@@ -55,6 +58,7 @@ public:
 private:
     RankLayout _layout;
     size_t _record_words;
+    size_t _counter_words{0};
     CLRankKernel::Buffers _buffers;
     CLRankKernel _values;
     std::optional<CLRankKernel> _distances;

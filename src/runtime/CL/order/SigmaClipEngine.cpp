@@ -60,7 +60,7 @@ void SigmaClipEngine::enqueue_iteration(cl::CommandQueue &queue, cl_uint round)
         _selection->enqueue_values(queue, true);
         _selection->enqueue_distances(queue, true);
     }
-    _kernel.enqueue_step(queue, CLSigmaClipKernel::Step::Iteration, ranks(), round);
+    _kernel.enqueue_step(queue, device::CLIP_ITERATION, ranks(), round);
 }
 
 bool SigmaClipEngine::changed_in(cl::CommandQueue &queue, cl_uint round) const
@@ -83,7 +83,11 @@ CLAsyncResult<SigmaClipResult> SigmaClipEngine::run(cl::CommandQueue &queue)
     }
 
     clear_words(queue, _state, 0, _problem->state_words());
-    _kernel.enqueue_step(queue, CLSigmaClipKernel::Step::Start, ranks());
+    if (_selection)
+    {
+        _selection->clear_counters(queue);
+    }
+    _kernel.enqueue_step(queue, device::CLIP_START, ranks());
     const cl_uint rounds_between_questions = info.max_iterations ? most_unwatched_iterations : 1;
     cl_uint round = 0;
     do
@@ -92,7 +96,7 @@ CLAsyncResult<SigmaClipResult> SigmaClipEngine::run(cl::CommandQueue &queue)
     } while (round != info.max_iterations && (round % rounds_between_questions != 0 || changed_in(queue, round)));
     if (info.final_mask == FinalMask::LastBounds)
     {
-        _kernel.enqueue_step(queue, CLSigmaClipKernel::Step::ApplyLastBounds, ranks());
+        _kernel.enqueue_step(queue, device::CLIP_APPLY_LAST_BOUNDS, ranks());
     }
 
     // What the iterations have measured of a window that has not changed since is already the result.

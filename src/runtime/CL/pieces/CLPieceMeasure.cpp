@@ -70,7 +70,7 @@ std::vector<int64_t> state_of(const ClipProblem &problem, const Question &questi
     for (size_t channel = 0; channel < problem.sets.channels; ++channel)
     {
         const OrderRange &asked = question.windows[channel % question.windows.size()];
-        ClipWindow window{};
+        device::ClipWindow window{};
         window.lower = std::max(order_in_piece(question, asked.lower, type), selected.lower);
         window.upper = std::min(order_in_piece(question, asked.upper + 1, type) - 1, selected.upper);
         if (window.lower > window.upper)

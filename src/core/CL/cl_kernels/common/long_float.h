@@ -6,8 +6,9 @@
 #define CLSTAT_LONG_FLOAT_H
 
 #include "common/helpers.h"
+#include "shared/long_float.h"
 
-/* A significand below 2^62 in magnitude, and an exponent of 2. Mirrored in CLStandardizeKernel.h.
+/* A significand below 2^62 in magnitude, and an exponent of 2.
  *
  * Mesa would keep a structure in memory.
  */
@@ -15,15 +16,23 @@ typedef long2 LongFloat;
 #define SIGNIFICAND(x) ((x).s0)
 #define EXPONENT(x) ((int)(x).s1)
 
-// Below that of any other number, so that adding 0 costs no bits.
-#define EXPONENT_OF_ZERO (-(1 << 20))
-
 /* value * 2^exponent, with its leading bit at bit 61. */
 INLINE LongFloat long_float(long value, int exponent)
 {
     const int shift = (int)clz(abs(value)) - 2;
     const long significand = shift < 0 ? value / 2 : (long)((ulong)value << shift);
-    return (LongFloat)(significand, (long)(value == 0 ? EXPONENT_OF_ZERO : exponent - shift));
+    return (LongFloat)(significand, (long)(value == 0 ? (int)EXPONENT_OF_ZERO : exponent - shift));
+}
+
+INLINE LongFloat load_long_float(global const StoredLongFloat *x)
+{
+    return (LongFloat)(x->significand, x->exponent);
+}
+
+INLINE void store_long_float(global StoredLongFloat *to, LongFloat x)
+{
+    to->significand = SIGNIFICAND(x);
+    to->exponent = EXPONENT(x);
 }
 
 /* a + b * sign. It is exact if numbers of up to 61 bits cancel, and else truncated. */

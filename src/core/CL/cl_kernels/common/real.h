@@ -4,29 +4,25 @@
  * without fp64. Operations truncate; round_to_double() after one operation on doubles gives what IEEE 754 does. It is
  * far too slow to use on every pixel.
  *
- * Operations work in place and loops stay rolled: some compilers inline every call, and then take minutes over copies.
+ * Reals lie in local memory, since their limbs are indexed by variables: Mesa gives such a private array 16 bytes for
+ * each element. It also inlines every call, and unrolls loops between constants whatever it is told. So operations work
+ * in place, take a spare Real from the caller where they need one, and loop over places rather than indices.
  */
 #ifndef CLSTAT_REAL_H
 #define CLSTAT_REAL_H
 
 #include "common/helpers.h"
+#include "shared/sums.h"
 
-#define REAL_LIMBS 10
-
-/* sign times the sum of limbs[i] * 2^(32 (scale + i)). Unless the sign is 0, the last limb is not. */
+/* sign times the sum of limbs[i] * 2^(32 (scale + i)). Unless the sign is 0, the last limb is not. Limb 0 gives an
+ * operation room for its carry, and is 0 otherwise.
+ */
 typedef struct
 {
-    uint limbs[REAL_LIMBS];
+    uint limbs[1 + REAL_LIMBS];
     int scale;
     int sign;
 } Real;
-
-/* How orders, as in element.h, stand for numbers. Integers are the subnormals of a format with a long fraction. */
-typedef struct
-{
-    int fraction_bits;
-    int unit_exponent;
-} Format;
 
 #define DOUBLE_ORDER_OF_INFINITY 0x7ff0000000000000L
 
@@ -37,73 +33,110 @@ typedef enum
     UP = 1
 } Rounding;
 
-/* The sum of words[i] * 2^(32 (scale + i)). The words are overwritten, and the last must be 0, to take the carries. */
-static void set_to_words(Real *x, long *words, int count, int scale)
+/* Every number of a format is a multiple of 2 to this power. */
+INLINE int unit_exponent_of(NumberFormat format)
 {
-    long carry = 0;
-    NO_UNROLL for (int i = 0; i < count; ++i)
-    {
-        carry = (carry + words[i]) >> 32;
-    }
-    const int sign = carry < 0 ? -1 : 1;
+    return format == DOUBLE_FORMAT ? -1074 : (format == FLOAT_FORMAT ? -149 : 0);
+}
 
-    int used = 0;
-    carry = 0;
-    NO_UNROLL for (int i = 0; i < count; ++i)
+/* Moves the highest limb that is not 0 to the top, and cuts the number to REAL_LIMBS. */
+INLINE void normalise_real(local Real *x)
+{
+    int zeros = 0;
+    NO_UNROLL while (zeros <= REAL_LIMBS && x->limbs[REAL_LIMBS - zeros] == 0)
     {
-        carry += sign * words[i];
-        words[i] = (uint)carry;
-        used = (uint)carry != 0 ? i + 1 : used;
+        ++zeros;
+    }
+    NO_UNROLL for (int i = zeros != 0 ? REAL_LIMBS : 0; i > 0; --i)
+    {
+        x->limbs[i] = i >= zeros ? x->limbs[i - zeros] : 0;
+    }
+    x->limbs[0] = 0;
+    x->scale -= zeros;
+    x->sign = zeros > REAL_LIMBS ? 0 : x->sign;
+}
+
+/* The sum of words[i] * 2^(32 i). */
+INLINE void set_to_words(local Real *x, global const long *words, int count)
+{
+    int last_not_zeros = -1;
+    int last_not_ones = -1;
+    long carry = 0;
+    NO_UNROLL for (int i = 0; i <= count; ++i)
+    {
+        carry += i < count ? words[i] : 0;
+        last_not_zeros = (uint)carry != 0 ? i : last_not_zeros;
+        last_not_ones = (uint)carry != UINT_MAX ? i : last_not_ones;
         carry >>= 32;
     }
+    const bool is_negative = carry < 0;
+    x->sign = is_negative ? -1 : 1;
 
-    NO_UNROLL for (int i = 0; i < REAL_LIMBS; ++i)
+    // Negating may carry into one more limb.
+    const int scale = (is_negative ? last_not_ones + 1 : last_not_zeros) - REAL_LIMBS;
+    carry = 0;
+    NO_UNROLL for (int i = min(scale, 0); i <= scale + REAL_LIMBS; ++i)
     {
-        const int word = used - REAL_LIMBS + i;
-        x->limbs[i] = word >= 0 ? (uint)words[word] : 0;
+        const long word = i >= 0 && i < count ? words[i] : 0;
+        carry += is_negative ? -word : word;
+        x->limbs[max(i - scale, 0)] = (uint)carry;
+        carry >>= 32;
     }
-    x->scale = scale + used - REAL_LIMBS;
-    x->sign = used == 0 ? 0 : sign;
+    x->scale = scale;
+    normalise_real(x);
 }
 
 /* value * 2^exponent */
-static void set_to(Real *x, long value, int exponent)
+INLINE void set_to(local Real *x, long value, int exponent)
 {
     const int shift = exponent & 31;
     const ulong low = abs(value) << shift;
-    const uint high = abs(value) >> 32 >> (32 - shift);
-    const int used = high != 0 ? 3 : (low >> 32 != 0 ? 2 : 1);
-    NO_UNROLL for (int i = 0; i < REAL_LIMBS; ++i)
+    const uint high = (uint)(abs(value) >> 32) >> 1 >> (31 - shift);
+    const int first = REAL_LIMBS - (high != 0 ? 2 : low >> 32 != 0);
+    NO_UNROLL for (int i = 0; i < first; ++i)
     {
-        const int word = used - REAL_LIMBS + i;
-        x->limbs[i] = word == 2 ? high : (word < 0 ? 0 : (uint)(low >> (32 * word)));
+        x->limbs[i] = 0;
     }
-    x->scale = (exponent >> 5) + used - REAL_LIMBS;
+    // A limb of 0 above the number is overwritten.
+    x->limbs[REAL_LIMBS] = high;
+    x->limbs[min(first + 1, REAL_LIMBS)] = (uint)(low >> 32);
+    x->limbs[first] = (uint)low;
+    x->scale = (exponent >> 5) - first;
     x->sign = value < 0 ? -1 : value != 0;
 }
 
-static void set_to_order(Real *x, long order, Format format)
+/* The number that has this order, times 2^exponent. */
+INLINE void set_to_scaled_order(local Real *x, long order, NumberFormat format, int exponent)
 {
-    const long scale = max((long)(abs(order) >> format.fraction_bits), 1L) - 1;
-    const long significand = abs(order) - (scale << format.fraction_bits);
-    set_to(x, order < 0 ? -significand : significand, (int)scale + format.unit_exponent);
+    const int scale = max((int)(abs(order) >> format), 1) - 1;
+    const long significand = abs(order) - ((ulong)scale << format);
+    set_to(x, order < 0 ? -significand : significand, scale + unit_exponent_of(format) + exponent);
 }
 
-INLINE Format double_format()
+INLINE void set_to_order(local Real *x, long order, NumberFormat format)
 {
-    const Format format = {52, -1074};
-    return format;
+    set_to_scaled_order(x, order, format, 0);
+}
+
+INLINE void copy_real(local Real *x, local const Real *y)
+{
+    NO_UNROLL for (int i = 0; i <= REAL_LIMBS; ++i)
+    {
+        x->limbs[i] = y->limbs[i];
+    }
+    x->scale = y->scale;
+    x->sign = y->sign;
 }
 
 /* The limb of |x| that weighs 2^(32 place). */
-INLINE uint limb_at(const Real *x, int place)
+INLINE uint limb_at(local const Real *x, int place)
 {
     const uint index = place - x->scale;
-    return x->limbs[min(index, REAL_LIMBS - 1u)] & -(uint)(index < REAL_LIMBS);
+    return x->limbs[index <= REAL_LIMBS ? index : 0];
 }
 
 /* The 64 bits of |x| from the one that weighs 2^exponent upwards. */
-INLINE ulong bits_from(const Real *x, int exponent)
+INLINE ulong bits_from(local const Real *x, int exponent)
 {
     const int place = exponent >> 5;
     const int shift = exponent & 31;
@@ -112,69 +145,103 @@ INLINE ulong bits_from(const Real *x, int exponent)
 }
 
 /* The least exponent whose power of 2 exceeds |x|, unless that is 0. */
-INLINE int exponent_above(const Real *x)
+INLINE int exponent_above(local const Real *x)
 {
-    return 32 * (x->scale + REAL_LIMBS) - (int)clz(x->limbs[REAL_LIMBS - 1]);
+    return 32 * (x->scale + REAL_LIMBS + 1) - (int)clz(x->limbs[REAL_LIMBS]);
 }
 
 /* Adds y times a sign. */
-static void add_real(Real *x, const Real *y, int sign)
+INLINE void add_real(local Real *x, local const Real *y, int sign)
 {
-    const int scale = x->sign == 0 ? y->scale : (y->sign == 0 ? x->scale : max(x->scale, y->scale));
-    long words[REAL_LIMBS + 1];
-    NO_UNROLL for (int i = 0; i <= REAL_LIMBS; ++i)
+    const int x_scale = x->sign != 0 ? x->scale : y->scale;
+    const int scale = 1 + (y->sign != 0 ? max(x_scale, y->scale) : x_scale);
+    const int y_sign = sign < 0 ? -y->sign : y->sign;
+    const bool subtracts = x->sign == -y_sign;
+    long carry = 0;
+    NO_UNROLL for (int place = scale; place <= scale + REAL_LIMBS; ++place)
     {
-        words[i] = x->sign * (long)limb_at(x, scale + i) + sign * y->sign * (long)limb_at(y, scale + i);
+        // Limb 0 of x is the first to be overwritten, so limb_at() cannot serve.
+        const int index = place - x_scale;
+        const long term = limb_at(y, place);
+        carry += (index <= REAL_LIMBS ? x->limbs[index] : 0) + (subtracts ? -term : term);
+        x->limbs[place - scale] = (uint)carry;
+        carry >>= 32;
     }
-    set_to_words(x, words, REAL_LIMBS + 1, scale);
+    const bool takes_sign_of_y = carry < 0 || x->sign == 0;
+    uint borrow = 0;
+    NO_UNROLL for (int i = 0; carry < 0 && i <= REAL_LIMBS; ++i)
+    {
+        const uint limb = x->limbs[i];
+        x->limbs[i] = -limb - borrow;
+        borrow |= limb != 0;
+    }
+    x->scale = scale;
+    x->sign = takes_sign_of_y ? y_sign : x->sign;
+    normalise_real(x);
 }
 
-/* y may be x. */
-static void multiply_real(Real *x, const Real *y)
+/* y may be x. Each limb of the product takes the place of one that is no longer needed. */
+INLINE void multiply_real(local Real *x, local const Real *y)
 {
     // Most factors are short, and end in limbs of 0.
-    int first = 0;
+    int first = 1;
     NO_UNROLL while (first < REAL_LIMBS && y->limbs[first] == 0)
     {
         ++first;
     }
-    long words[2 * REAL_LIMBS + 1];
-    long upper_halves = 0;
-    NO_UNROLL for (int word = 0; word <= 2 * REAL_LIMBS; ++word)
+    ulong carry = 0;
+    NO_UNROLL for (int word = first + 1; word <= 2 * REAL_LIMBS + 1; ++word)
     {
-        long sum = upper_halves;
-        upper_halves = 0;
-        NO_UNROLL for (int i = max(first, word - REAL_LIMBS + 1); i <= min(word, REAL_LIMBS - 1); ++i)
+        ulong lower_halves = carry;
+        carry = 0;
+        NO_UNROLL for (int i = max(first, word - REAL_LIMBS); i <= min(word - 1, REAL_LIMBS); ++i)
         {
             const ulong part = (ulong)y->limbs[i] * x->limbs[word - i];
-            sum += (uint)part;
-            upper_halves += part >> 32;
+            lower_halves += (uint)part;
+            carry += part >> 32;
         }
-        words[word] = x->sign * y->sign * sum;
+        x->limbs[max(word - REAL_LIMBS - 1, 0)] = (uint)lower_halves;
+        carry += lower_halves >> 32;
     }
-    set_to_words(x, words, 2 * REAL_LIMBS + 1, x->scale + y->scale);
+    x->scale += y->scale + REAL_LIMBS + 1;
+    x->sign *= y->sign;
+    normalise_real(x);
+}
+
+/* To within 2^-22 of itself. A GPU takes many instructions to round a long correctly. */
+INLINE float rough_float(ulong x)
+{
+    return (float)(uint)(x >> 32) * 0x1p32f + (float)(uint)x;
+}
+
+/* A step of long division by 16 bits. A float's estimate of the digit is right or 1 too low, whatever the device. */
+INLINE uint divide_digit(ulong *rest, uint digit, ulong divisor)
+{
+    const ulong dividend = *rest << 16 | digit;
+    const uint estimate = (int)(rough_float(dividend) / rough_float(divisor) - 0.25f);
+    const ulong excess = dividend - estimate * divisor;
+    *rest = excess >= divisor ? excess - divisor : excess;
+    return excess >= divisor ? estimate + 1 : estimate;
 }
 
 /* The divisor is from 1 to 2^48. */
-static void divide_real(Real *x, ulong divisor)
+INLINE void divide_real(local Real *x, ulong divisor)
 {
-    long words[REAL_LIMBS + 3];
     ulong rest = 0;
-    NO_UNROLL for (int i = REAL_LIMBS + 2; i >= 0; --i)
+    NO_UNROLL for (int from = REAL_LIMBS, to = x->sign != 0 ? REAL_LIMBS : 0; to > 0; --from)
     {
-        const uint limb = limb_at(x, x->scale + i - 2);
-        const ulong high = rest << 16 | limb >> 16;
-        const ulong high_digit = high / divisor;
-        const ulong low = (high - high_digit * divisor) << 16 | (limb & 0xffff);
-        const ulong low_digit = low / divisor;
-        words[i] = x->sign * (long)(high_digit << 16 | low_digit);
-        rest = low - low_digit * divisor;
+        const uint limb = x->limbs[max(from, 0)];
+        const uint high = divide_digit(&rest, limb >> 16, divisor);
+        const uint quotient = high << 16 | divide_digit(&rest, limb & 0xffff, divisor);
+        const bool is_leading_zero = quotient == 0 && to == REAL_LIMBS;
+        x->limbs[to] = quotient;
+        x->scale -= is_leading_zero ? 1 : 0;
+        to -= is_leading_zero ? 0 : 1;
     }
-    set_to_words(x, words, REAL_LIMBS + 3, x->scale - 2);
 }
 
 /* The square root of |x|, to 62 bits. */
-static void take_root(Real *x)
+INLINE void take_root(local Real *x)
 {
     const int exponent = (exponent_above(x) - 125) & ~1;
     const ulong high = bits_from(x, exponent + 64);
@@ -190,58 +257,55 @@ static void take_root(Real *x)
 }
 
 /* x / 2^exponent as a whole number, which must fit 62 bits. NEAREST sends ties to the even one. */
-static long units_of(const Real *x, int exponent, Rounding rounding)
+INLINE long units_of(local const Real *x, int exponent, Rounding rounding)
 {
     uint lower_bits = 0;
-    NO_UNROLL for (int i = 0; i < REAL_LIMBS; ++i)
+    NO_UNROLL for (int place = x->scale + 1; place <= x->scale + REAL_LIMBS && 32 * place < exponent - 1; ++place)
     {
-        const int bits_below_half = clamp(exponent - 1 - 32 * (x->scale + i), 0, 32);
-        lower_bits |= x->limbs[i] & (uint)((1UL << bits_below_half) - 1);
+        const int bits_below_half = exponent - 1 - 32 * place;
+        lower_bits |= x->limbs[place - x->scale] << max(32 - bits_below_half, 0);
     }
     const ulong halves = bits_from(x, exponent - 1);
     const bool has_half = (halves & 1) != 0;
     const bool grows = rounding == NEAREST ? has_half && (lower_bits != 0 || (halves & 2) != 0)
                                            : (int)rounding == x->sign && (has_half || lower_bits != 0);
-    return x->sign * (long)(halves / 2 + (grows ? 1 : 0));
+    const long units = halves / 2 + (grows ? 1 : 0);
+    return x->sign < 0 ? -units : units;
 }
 
 /* The weight of the last bit that a format keeps of x. */
-INLINE int last_place(const Real *x, Format format)
+INLINE int last_place(local const Real *x, NumberFormat format)
 {
-    return max(exponent_above(x) - format.fraction_bits - 1, format.unit_exponent);
+    return max(exponent_above(x) - (int)format - 1, unit_exponent_of(format));
 }
 
 /* The order of x, rounded. It runs on beyond a narrow format's range, as far as a double's infinity. */
-static long order_of_real(const Real *x, Format format, Rounding rounding)
+INLINE long order_of_real(local const Real *x, NumberFormat format, Rounding rounding)
 {
-    if (x->sign == 0 || exponent_above(x) > 1024)
-    {
-        return x->sign * DOUBLE_ORDER_OF_INFINITY;
-    }
     const int place = last_place(x, format);
-    return x->sign * ((long)(place - format.unit_exponent) << format.fraction_bits) + units_of(x, place, rounding);
+    const ulong finite = ((ulong)(place - unit_exponent_of(format)) << format) + abs(units_of(x, place, rounding));
+    const long magnitude = x->sign == 0 ? 0 : (exponent_above(x) > 1024 ? DOUBLE_ORDER_OF_INFINITY : finite);
+    return x->sign < 0 ? -magnitude : magnitude;
 }
 
 /* Rounds as a double would be rounded, except that nothing overflows. */
-static void round_to_double(Real *x)
+INLINE void round_to_double(local Real *x)
 {
-    const int place = last_place(x, double_format());
+    const int place = last_place(x, DOUBLE_FORMAT);
     set_to(x, units_of(x, place, NEAREST), place);
 }
 
-static void add_order(Real *x, long order, Format format)
+INLINE void add_order(local Real *x, long order, NumberFormat format, local Real *spare)
 {
-    Real y;
-    set_to_order(&y, order, format);
-    add_real(x, &y, 1);
+    set_to_order(spare, order, format);
+    add_real(x, spare, 1);
 }
 
 /* Multiplies by value * 2^exponent. */
-static void scale_real(Real *x, long value, int exponent)
+INLINE void scale_real(local Real *x, long value, int exponent, local Real *spare)
 {
-    Real y;
-    set_to(&y, value, exponent);
-    multiply_real(x, &y);
+    set_to(spare, value, exponent);
+    multiply_real(x, spare);
 }
 
 #endif

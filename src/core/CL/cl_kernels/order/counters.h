@@ -1,7 +1,9 @@
 /* A work-group's counters in local memory, from which histograms and selection are both made.
  *
- * Each has a power of two of copies in neighbouring banks, among which the work-items spread their atomics. A launch
- * has fewer than 2^32 pixels for each image, so none overflows.
+ * -DCOUNTER_COPIES  each may have a power of two of copies in neighbouring banks, among which the work-items spread
+ *                   their atomics
+ *
+ * A launch has fewer than 2^32 pixels for each image, so no counter overflows.
  */
 #ifndef CLSTAT_ORDER_COUNTERS_H
 #define CLSTAT_ORDER_COUNTERS_H
@@ -16,15 +18,19 @@ typedef struct
 } Counters;
 
 /* Every work-item calls this. It ends with a barrier. */
-INLINE Counters cleared_counters(local uint *memory, uint count, uint copies)
+INLINE void clear_counters(Counters *counters, local uint *memory, uint count, uint copies)
 {
+#ifndef COUNTER_COPIES
+    copies = 1;
+#endif
     FOR_SHARE_OF_GROUP(i, count * copies)
     {
         memory[i] = 0;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    const Counters counters = {memory, memory + ((uint)get_local_id(0) & (copies - 1)), copies};
-    return counters;
+    counters->all = memory;
+    counters->mine = memory + ((uint)get_local_id(0) & (copies - 1));
+    counters->copies = copies;
 }
 
 INLINE void count_if(const Counters *counters, uint index, bool condition)
@@ -40,7 +46,7 @@ INLINE void count_if(const Counters *counters, uint index, bool condition)
     }
 }
 
-/* What a block's pixels add to the counters. A GPU counts each at once. A CPU notes them all first, which its compiler
+/* What a block's pixels add to the counters. A GPU counts each at once. A CPU lists them all first, which its compiler
  * can do in vectors, and then counts without a branch to mispredict.
  */
 typedef struct
@@ -50,40 +56,40 @@ typedef struct
 #else
     uint indices[BLOCK_PIXELS];
 #endif
-} Notes;
+} PendingCounts;
 
 #define NO_COUNTER UINT_MAX
 
-INLINE void note_if(Notes *notes, size_t pixel, const Counters *counters, uint index, bool condition)
+INLINE void add_pending(PendingCounts *pending, size_t pixel, const Counters *counters, uint index, bool condition)
 {
 #ifdef GPU_SHAPE
     count_if(counters, index, condition);
 #else
-    notes->indices[pixel] = condition ? index : NO_COUNTER;
+    pending->indices[pixel] = condition ? index : NO_COUNTER;
 #endif
 }
 
-/* Each of the pixels must have been noted. */
-INLINE void count_notes(Notes *notes, uint pixels, const Counters *counters)
+/* Each of the pixels must have had its add_pending(). */
+INLINE void count_pending(PendingCounts *pending, uint pixels, const Counters *counters)
 {
 #ifndef GPU_SHAPE
     size_t count = 0;
     for (size_t i = 0; i < pixels; ++i)
     {
-        count += notes->indices[i] != NO_COUNTER ? 1 : 0;
+        count += pending->indices[i] != NO_COUNTER ? 1 : 0;
     }
     if (count != pixels)
     {
         for (size_t i = 0, kept = 0; kept < count; ++i)
         {
-            const uint index = notes->indices[i];
-            notes->indices[kept] = index;
+            const uint index = pending->indices[i];
+            pending->indices[kept] = index;
             kept += index != NO_COUNTER ? 1 : 0;
         }
     }
     for (size_t i = 0; i < count; ++i)
     {
-        ++counters->all[notes->indices[i]];
+        ++counters->all[pending->indices[i]];
     }
 #endif
 }

@@ -4,45 +4,36 @@
 
 #include "common/real.h"
 
-// The longest sum in a record: the squares of F64.
-#define MAX_SUM_WORDS 132
+INLINE bool has_finite_moments(global const long *lane, const SumLayout *layout)
+{
+    return lane[0] != 0 && (layout->format == INTEGER_FORMAT || (lane[1] | lane[2] | lane[3]) == 0);
+}
 
-/* Words within the lane. */
+/* What one work-item computes with. */
 typedef struct
 {
-    uint sum_at;
-    uint sum_words;
-    uint squares_at;
-    uint squares_words;
-} SumFields;
-
-static void read_sum(Real *x, global const long *field, uint count)
-{
-    long words[MAX_SUM_WORDS + 1];
-    NO_UNROLL for (uint i = 0; i <= count; ++i)
-    {
-        words[i] = i < count ? field[i] : 0;
-    }
-    set_to_words(x, words, count + 1, 0);
-}
+    Real center;
+    Real spread;
+    Real spare;
+} LaneReals;
 
 /* The sums are cut to 289 bits or more. Unless all values are equal, when nothing is cut, the subtraction cancels fewer
  * than 170 of them.
  */
-static void mean_and_deviation(Real *mean, Real *deviation, SumFields fields, int unit_exponent,
-                               global const long *sums, ulong count)
+INLINE void mean_and_deviation(local Real *mean, local Real *deviation, global const long *lane,
+                               const SumLayout *layout, ulong count, local Real *spare)
 {
-    Real square;
-    read_sum(mean, sums + fields.sum_at, fields.sum_words);
-    square = *mean;
-    multiply_real(&square, mean);
-    read_sum(deviation, sums + fields.squares_at, fields.squares_words);
-    scale_real(deviation, count, 0);
-    add_real(deviation, &square, -1);
+    set_to_words(deviation, lane + layout->squares_at, layout->squares_words);
+    scale_real(deviation, count, 0, spare);
+    set_to_words(spare, lane + layout->sum_at, layout->sum_words);
+    copy_real(mean, spare);
+    multiply_real(spare, spare);
+    add_real(deviation, spare, -1);
     take_root(deviation);
     // Scaled first, so that the quotients are cut at places that do not depend on the type.
-    scale_real(mean, 1, unit_exponent);
-    scale_real(deviation, 1, unit_exponent);
+    set_to(spare, 1, unit_exponent_of(layout->format));
+    multiply_real(mean, spare);
+    multiply_real(deviation, spare);
     divide_real(mean, count);
     divide_real(deviation, count);
 }

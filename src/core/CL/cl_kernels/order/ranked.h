@@ -10,10 +10,7 @@
 #define CLSTAT_ORDER_RANKED_H
 
 #include "common/helpers.h"
-
-#define RANKED_COUNT_AT 0
-#define RANKED_HAS_NAN_AT 1
-#define RANKED_PAIRS_AT 2
+#include "shared/order.h"
 
 INLINE ulong ranked_count(global const long *record)
 {

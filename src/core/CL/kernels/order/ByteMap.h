@@ -10,7 +10,7 @@ namespace arm_compute
 {
 inline namespace clstat_v1
 {
-/** A kernel on cl_kernels/statistics/byte_output.h, which writes a byte for each value of its input. */
+/** A kernel on cl_kernels/order/byte_output.h, which writes a byte for each value of its input. */
 class ByteMap
 {
 public:
@@ -42,7 +42,7 @@ public:
         _output.check_apart_from(_inputs.mask, Use::Read);
     }
 
-    /** @p arguments are those after the Wave. */
+    /** @p arguments are those after the SetChunk. */
     template <typename... Arguments>
     void enqueue(cl::CommandQueue &queue, const Arguments &...arguments)
     {

@@ -1,6 +1,7 @@
 #include "src/core/CL/kernels/order/CountingTuning.h"
 
 #include "arm_compute/core/Error.h"
+#include "src/core/CL/kernels/statistics/StatisticsBuildOptions.h"
 #include "src/core/CL/tuning/Knobs.h"
 
 #include <algorithm>
@@ -20,20 +21,27 @@ CountingTuning row_for(const CLDeviceDescription &device)
     if (device.device_class == CLDeviceClass::MobileGPU && device.target != GPUTarget::UNKNOWN)
     {
         return get_arch_from_target(device.target) == GPUTarget::MIDGARD
-            ? CountingTuning                   {{true,  64,    16,    8,        16,    128,      32768,  one << 24}, 1}
-            : CountingTuning                   {{true,  128,   32,    8,        16,    128,      32768,  one << 26}, 1};
+            ? CountingTuning                   {{true,  64,    16,    8,        16,    128,      32768,  one << 24}, 1,     64}
+            : CountingTuning                   {{true,  128,   32,    8,        16,    128,      32768,  one << 26}, 1,     64};
     }
     switch (device.device_class)
     {
-        //                                         GPU    group  block  groups    blocks per item  local   launch
-        //                                         shape  size   bytes  per unit  least  most      bytes   pixels     copies
-        case CLDeviceClass::DesktopGPU: return {{true,  256,   64,    32,       8,     4096,     45056,  one << 32}, 8};
-        case CLDeviceClass::MobileGPU:  return {{true,  128,   32,    8,        16,    128,      32768,  one << 26}, 2};
-        default:                        return {{false, 1,     4096,  4,        64,    1 << 30,  270336, one << 32}, 1};
+        //                                         GPU    group  block  groups    blocks per item  local   launch             narrowing
+        //                                         shape  size   bytes  per unit  least  most      bytes   pixels     copies  groups
+        case CLDeviceClass::DesktopGPU: return {{true,  256,   64,    32,       8,     4096,     45056,  one << 32}, 8,     0};
+        case CLDeviceClass::MobileGPU:  return {{true,  128,   32,    8,        16,    128,      32768,  one << 26}, 2,     64};
+        default:                        return {{false, 1,     4096,  4,        64,    1 << 30,  270336, one << 32}, 1,     0};
     }
     // clang-format on
 }
 } // namespace
+
+CLBuildOptions CountingTuning::build_options(const StatisticsProblem &problem, const CLDeviceDescription &device) const
+{
+    CLBuildOptions options = statistics_build_options(problem, device, walk);
+    options.add_option_if(walk.gpu_shape && max_copies > 1, "-DCOUNTER_COPIES");
+    return options;
+}
 
 size_t CountingTuning::capacity(const CLDeviceDescription &device, size_t other_bytes) const
 {

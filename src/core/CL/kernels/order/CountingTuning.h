@@ -1,6 +1,8 @@
 #pragma once
 
+#include "arm_compute/core/CL/CLCompileContext.h"
 #include "src/core/CL/kernels/statistics/StatisticsTuning.h"
+#include "src/core/statistics/StatisticsProblem.h"
 
 #include <cstddef>
 
@@ -16,6 +18,11 @@ struct CountingTuning
     StatisticsTuning walk;
     /** Copies of each counter, where they fit: a power of two. */
     unsigned max_copies;
+    /** A launch of up to so many groups narrows a selection's searches itself, which every group has to repeat. */
+    unsigned max_narrowing_groups;
+
+    /** Those of a kernel built on cl_kernels/order/counters.h. */
+    CLBuildOptions build_options(const StatisticsProblem &problem, const CLDeviceDescription &device) const;
 
     /** The counters that a group has room for, beside @p other_bytes of local memory. Throws if they are too few. */
     size_t capacity(const CLDeviceDescription &device, size_t other_bytes) const;

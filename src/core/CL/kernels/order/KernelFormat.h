@@ -1,7 +1,9 @@
 #pragma once
 
 #include "arm_compute/core/Utils.h"
+#include "src/core/CL/cl_kernels/shared/sums.h"
 #include "src/core/statistics/ElementOrder.h"
+#include "src/core/statistics/RecordLayout.h"
 
 #include <cstdint>
 
@@ -9,16 +11,22 @@ namespace arm_compute
 {
 inline namespace clstat_v1
 {
-/** As Format in cl_kernels/common/real.h. */
-struct KernelFormat
+inline device::NumberFormat format_of(DataType type)
 {
-    int32_t fraction_bits;
-    int32_t unit_exponent;
-};
+    return type == DataType::F64 ? device::DOUBLE_FORMAT
+                                 : (is_data_type_float(type) ? device::FLOAT_FORMAT : device::INTEGER_FORMAT);
+}
 
-inline KernelFormat kernel_format(DataType type)
+inline device::SumLayout sum_layout_of(DataType type, const RecordLayout &record)
 {
-    return {type == DataType::F64 ? 52 : (is_data_type_float(type) ? 23 : 40), unit_exponent_of(type)};
+    device::SumLayout layout{};
+    layout.format = format_of(type);
+    layout.lane_words = static_cast<uint32_t>(record.lane_words);
+    layout.sum_at = static_cast<uint32_t>(record.plain_sum().at);
+    layout.sum_words = static_cast<uint32_t>(record.plain_sum().words);
+    layout.squares_at = static_cast<uint32_t>(record.squares.at);
+    layout.squares_words = static_cast<uint32_t>(record.squares.words);
+    return layout;
 }
 
 /** How a kernel is given a double that is not NaN. */

@@ -10,18 +10,11 @@ inline namespace clstat_v1
 {
 namespace
 {
-/** As Wave in cl_kernels/order/wave.h. */
-struct KernelWave
-{
-    cl_uint first_set;
-    cl_uint per_image;
-};
+constexpr size_t chunk_scratch_bytes = size_t{8} << 20U;
 
-constexpr size_t wave_scratch_bytes = size_t{8} << 20U;
-
-size_t sets_per_wave(const SetProblem &problem, size_t set_scratch_bytes)
+size_t sets_per_chunk(const SetProblem &problem, size_t set_scratch_bytes)
 {
-    const size_t fitting = set_scratch_bytes != 0 ? wave_scratch_bytes / set_scratch_bytes : SIZE_MAX;
+    const size_t fitting = set_scratch_bytes != 0 ? chunk_scratch_bytes / set_scratch_bytes : SIZE_MAX;
     return std::max<size_t>(std::min(problem.sets(), fitting), 1);
 }
 
@@ -37,10 +30,10 @@ SetWalk::SetWalk(const std::string &function_name, const CLCompileContext &compi
                  const StatisticsInputs &inputs, const SetProblem &problem, const StatisticsTuning &tuning,
                  ItemLimits limits, size_t set_scratch_bytes)
     : _walk(function_name, compile_context.context(), inputs, problem), _problem(problem),
-      _sets_per_wave(sets_per_wave(problem, set_scratch_bytes)),
-      _plan(part_of(problem, _sets_per_wave), compile_context.description(), tuning,
+      _sets_per_chunk(sets_per_chunk(problem, set_scratch_bytes)),
+      _plan(part_of(problem, _sets_per_chunk), compile_context.description(), tuning,
             compile_context.max_local_workgroup_size(kernel), limits),
-      _last_plan(part_of(problem, problem.sets() % _sets_per_wave), compile_context.description(), tuning,
+      _last_plan(part_of(problem, problem.sets() % _sets_per_chunk), compile_context.description(), tuning,
                  compile_context.max_local_workgroup_size(kernel), limits)
 {
 }
@@ -53,18 +46,32 @@ void SetWalk::check_ready() const
 Window SetWalk::window() const
 {
     Window window;
-    window.set(Window::DimX, Window::Dimension(0, checked_coordinate(divide_up(_problem.sets(), _sets_per_wave))));
+    window.set(Window::DimX, Window::Dimension(0, checked_coordinate(divide_up(_problem.sets(), _sets_per_chunk))));
     return window;
 }
 
-size_t SetWalk::first_set(size_t wave) const
+size_t SetWalk::first_set(size_t chunk) const
 {
-    return wave * _sets_per_wave;
+    return chunk * _sets_per_chunk;
 }
 
-size_t SetWalk::sets_in(size_t wave) const
+size_t SetWalk::sets_in(size_t chunk) const
 {
-    return std::min(_sets_per_wave, _problem.sets() - first_set(wave));
+    return std::min(_sets_per_chunk, _problem.sets() - first_set(chunk));
+}
+
+device::SetChunk SetWalk::argument_for(size_t chunk) const
+{
+    return {static_cast<uint32_t>(first_set(chunk)), _problem.per_image ? 1U : 0U};
+}
+
+std::optional<size_t> SetWalk::groups_of_only_launch() const
+{
+    if (_sets_per_chunk < _problem.sets() || _plan.num_launches() != 1)
+    {
+        return std::nullopt;
+    }
+    return _plan.launch(0).images * _plan.groups_per_image();
 }
 
 uint64_t SetWalk::values_per_group() const
@@ -72,11 +79,10 @@ uint64_t SetWalk::values_per_group() const
     return _problem.image_pixels() * _problem.channels / _problem.tiles() / _plan.groups_per_image();
 }
 
-void SetWalk::enqueue(cl::CommandQueue &queue, cl::Kernel &kernel, size_t wave) const
+void SetWalk::enqueue(cl::CommandQueue &queue, cl::Kernel &kernel, size_t chunk) const
 {
-    const KernelWave argument{static_cast<cl_uint>(first_set(wave)), _problem.per_image ? 1U : 0U};
-    check_cl(kernel.setArg(InputWalk::first_free_argument, argument), "pass a wave to a kernel");
-    const LaunchPlan &plan = sets_in(wave) == _sets_per_wave ? _plan : _last_plan;
+    check_cl(kernel.setArg(InputWalk::first_free_argument, argument_for(chunk)), "pass a chunk of sets to a kernel");
+    const LaunchPlan &plan = sets_in(chunk) == _sets_per_chunk ? _plan : _last_plan;
     for (size_t launch = 0; launch < plan.num_launches(); ++launch)
     {
         _walk.enqueue(queue, kernel, _problem.region, plan, launch);
