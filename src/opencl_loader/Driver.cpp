@@ -32,13 +32,25 @@ std::vector<const char *> candidates()
     {
         return {chosen};
     }
-    return {"libOpenCL.so.1", "libOpenCL.so", "libGLES_mali.so", "libmali.so", "libmali.so.1", "libMali.so"};
+    return {"libOpenCL.so.1", "libOpenCL.so", "libGLES_mali.so",   "libmali.so",
+            "libmali.so.1",   "libMali.so",   "libOpenCL-pixel.so"};
+}
+
+/** A Pixel phone's driver exports no OpenCL function. It hands them out, once it has been enabled. */
+void *function_of(void *library, const char *name)
+{
+    const auto hand_out = reinterpret_cast<void *(*)(const char *)>(dlsym(library, "loadOpenCLPointer"));
+    return hand_out != nullptr ? hand_out(name) : dlsym(library, name);
 }
 
 /** Why @p library will not do, or null. Boards often have an ICD loader that was never told of their driver. */
 const char *fault_of(void *library)
 {
-    const auto list = reinterpret_cast<decltype(clGetPlatformIDs) *>(dlsym(library, "clGetPlatformIDs"));
+    if (const auto enable = reinterpret_cast<void (*)()>(dlsym(library, "enableOpenCL")))
+    {
+        enable();
+    }
+    const auto list = reinterpret_cast<decltype(clGetPlatformIDs) *>(function_of(library, "clGetPlatformIDs"));
     if (list == nullptr)
     {
         return "it has no OpenCL functions";
@@ -85,7 +97,7 @@ bool has_driver() noexcept
 
 void *find_function(const char *name) noexcept
 {
-    return has_driver() ? dlsym(search().driver, name) : nullptr;
+    return has_driver() ? function_of(search().driver, name) : nullptr;
 }
 
 const char *failed_attempts() noexcept

@@ -8,7 +8,7 @@ import pytest
 from installed import APP_SUM, run, symbols
 
 ICD_LOADERS = ["libOpenCL.so.1", "libOpenCL.so"]
-VENDOR_NAMES = ["libGLES_mali.so", "libmali.so", "libmali.so.1", "libMali.so"]
+VENDOR_NAMES = ["libGLES_mali.so", "libmali.so", "libmali.so.1", "libMali.so", "libOpenCL-pixel.so"]
 WITHOUT_OPENCL = "not available\nclGetPlatformIDs gave -1001\nerror: no OpenCL device was found"
 
 
@@ -67,6 +67,18 @@ def test_the_icd_loader_comes_first(app, driver, tmp_path):
 @pytest.mark.parametrize("name", VENDOR_NAMES)
 def test_a_driver_is_found_though_the_icd_loader_does_not_know_it(app, driver, no_drivers, tmp_path, name):
     (tmp_path / name).symlink_to(driver)
+    output = run(app, LD_LIBRARY_PATH=tmp_path, CLSTAT_DEVICE="", **no_drivers)
+    assert output == f"available\nOclgrind Simulator\n{APP_SUM}"
+
+
+def test_a_pixel_phones_driver_is_enabled_and_asked_for_its_functions(app, driver, no_drivers, tmp_path):
+    (tmp_path / "pixel.c").write_text(f"""
+        #include <dlfcn.h>
+        static void *driver;
+        void enableOpenCL(void) {{ driver = dlopen("{driver}", RTLD_LAZY); }}
+        void *loadOpenCLPointer(const char *name) {{ return driver ? dlsym(driver, name) : 0; }}
+    """)
+    run("gcc", "-shared", "-fPIC", tmp_path / "pixel.c", "-ldl", "-o", tmp_path / "libOpenCL-pixel.so")
     output = run(app, LD_LIBRARY_PATH=tmp_path, CLSTAT_DEVICE="", **no_drivers)
     assert output == f"available\nOclgrind Simulator\n{APP_SUM}"
 

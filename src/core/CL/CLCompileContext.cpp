@@ -2,6 +2,7 @@
 
 #include "arm_compute/core/Error.h"
 #include "src/core/CL/DeviceProfiles.h"
+#include "src/core/CL/EmbeddedProfile.h"
 #include "src/core/CL/KernelTable.h"
 #include "src/core/CL/PinnedMemory.h"
 #include "src/core/CL/ProcessExit.h"
@@ -121,6 +122,7 @@ CLCompileContext::CLCompileContext(cl::Context context, const cl::Device &device
 {
     ARM_COMPUTE_ERROR_ON_MSG(context() == nullptr || device() == nullptr,
                              "CLCompileContext: the OpenCL context or the device is null; both are needed");
+    require_full_arithmetic(device);
     _state->context = std::move(context);
     _state->device = device;
     if (!description.tuning)
@@ -224,7 +226,12 @@ cl::Kernel create_kernel(const CLCompileContext &compile_context, const std::str
     const std::optional<KernelProgram> program = find_kernel_program(kernel_name);
     ARM_COMPUTE_ERROR_ON_MSG(!program, "the library has no kernel named " + kernel_name +
                                            "; build other source with CLCompileContext::create_kernel()");
-    return compile_context.create_kernel(kernel_name, program->name, source_of(*program), build_options);
+    std::set<std::string> options = build_options;
+    if (may_flush_halves(compile_context.get_device()))
+    {
+        options.insert("-DFLUSHES_HALVES");
+    }
+    return compile_context.create_kernel(kernel_name, program->name, source_of(*program), options);
 }
 } // namespace clstat_v1
 } // namespace arm_compute

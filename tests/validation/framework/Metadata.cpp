@@ -298,6 +298,8 @@ BOOST_AUTO_TEST_CASE(DevicesAreRecognised)
     BOOST_CHECK(device("Mali-G71", "", "", true, false, true).target == GPUTarget::G71);
     BOOST_CHECK(device("Mali-G710 r0p0", "", "", true, false, true).target == GPUTarget::VALHALL);
     BOOST_CHECK(get_arch_from_target(device("Mali-T860", "", "", true, false, true).target) == GPUTarget::MIDGARD);
+    const CLDeviceDescription immortalis = device("Immortalis-G720", "", "", true, false, false);
+    BOOST_CHECK(immortalis.device_class == CLDeviceClass::MobileGPU && immortalis.target == GPUTarget::VALHALL);
     BOOST_CHECK(h100.target == GPUTarget::UNKNOWN);
 }
 

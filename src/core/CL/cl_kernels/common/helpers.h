@@ -2,6 +2,8 @@
 #ifndef CLSTAT_HELPERS_H
 #define CLSTAT_HELPERS_H
 
+#include "common/subnormal_halves.h"
+
 // Mesa has Clang translate to SPIR-V unoptimised, and does all the rest itself.
 #if (defined(__SPIRV64__) || defined(__SPIRV32__)) && !defined(__OPTIMIZE__)
 #define MESA_COMPILER
