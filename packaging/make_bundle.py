@@ -6,12 +6,14 @@ import argparse
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import tarfile
 import tempfile
 from pathlib import Path
 
+ROOT = Path(__file__).resolve().parents[1]
 # The driver uses the board's own copies of these, and two of a kind do not mix in one process.
 FROM_THE_BOARD = re.compile(r"ld-linux.*|lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+|log|OpenCL)\.so.*")
 
@@ -22,9 +24,27 @@ bin/clstat demo
 bin/clstat_validation --run_test=@portable  a quick part of the tests
 bin/clstat_validation                       all of them; with CLSTAT_TEST_FULL=1, on more data
 bin/clstat_benchmark                        speed, beside that of a plain read
+./check_estimates                           speed, beside our estimates for a Mali-G610; it needs python3, and also
+                                            times OpenCV if that has it (apt install python3-opencv)
 
 CLSTAT_DEVICE picks a device. The board needs an OpenCL driver, and C and C++ libraries that have: {versions}
 """
+
+
+CHECK_ESTIMATES = """#!/bin/sh
+here=$(dirname "$0")
+exec "${PYTHON:-python3}" -B "$here/share/board.py" "$here/bin/clstat_benchmark" "$here/share/mali-estimates.json" "$@"
+"""
+
+
+def add_scripts(tree: Path) -> None:
+    benchmark = ROOT / "tests/benchmark"
+    (tree / "share/peers").mkdir(parents=True)
+    for file in [*(benchmark / name for name in ("board.py", "report.py", "runs.py")), *benchmark.glob("peers/*.py")]:
+        shutil.copy(file, tree / "share" / file.relative_to(benchmark))
+    shutil.copy(ROOT / "docs/mali-estimates.json", tree / "share")
+    (tree / "check_estimates").write_text(CHECK_ESTIMATES)
+    (tree / "check_estimates").chmod(0o755)
 
 
 def dynamic_section(binary: Path) -> str:
@@ -78,6 +98,7 @@ def main() -> None:
         for place, binary in places.items():
             (tree / place).parent.mkdir(parents=True, exist_ok=True)
             subprocess.run([arguments.strip, "--strip-unneeded", "-o", tree / place, binary], check=True)
+        add_scripts(tree)
         (tree / "README").write_text(README.format(versions=newest_versions(list(places.values()))))
         with tarfile.open(arguments.archive, "w:gz") as archive:
             archive.add(tree, tree.name)

@@ -6,7 +6,10 @@ set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 source "$root/scripts/dependencies.sh"
 
-if ! asks_for_help "$@" && (($# > 0)); then
+if asks_for_help "$@" || (($# == 0)); then
+    print_usage
+    command -v python3 >/dev/null || exit 0
+else
     install_packages python3 g++ clang-14 lld-14 opencl-c-headers debian-archive-keyring
     if [[ $1 != compile && " $*" != *" --benchmark"* ]]; then
         install_packages "${BUILD_PACKAGES[@]}" libbenchmark-dev

@@ -38,7 +38,9 @@ def check(harness: Harness, files: Sequence[Path]) -> Outcome:
 
 
 def clang_tidy(harness: Harness) -> Outcome:
-    total = total_of([partial(check, harness, files) for files in batches(sources("*.cpp"))])
+    # SCons does not build the Mali simulator, and Clang 14 lacks its _Float16.
+    built = [path for path in sources("*.cpp") if path.parts[0] != "scripts"]
+    total = total_of([partial(check, harness, files) for files in batches(built)])
     return Outcome(0, 1, total.output) if total.failed else Outcome(1, 0)
 
 

@@ -5,20 +5,18 @@ from __future__ import annotations
 import argparse
 import os
 import sys
-from fnmatch import fnmatchcase
 from pathlib import Path
 
 from embed_kernels import SourceError, expand
 
-from mali import report
+from mali import checks, report
+from mali.checks import KERNELS, ROOT
 from mali.compiler import build
+from mali.goals import matching
 from mali.gpus import GPUS, Target
 from mali.session import Benchmark
 from mali.store import Failure
 from mali.toolchain import Toolchain
-
-ROOT = Path(__file__).resolve().parents[2]
-KERNELS = ROOT / "src/core/CL/cl_kernels"
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -40,6 +38,12 @@ def parse_arguments() -> argparse.Namespace:
     one = commands.add_parser("compile", parents=[places, target], help="compile one file, and show its blocks by pipe")
     one.add_argument("file", type=Path, help="OpenCL C, which may include the library's headers")
     one.add_argument("options", nargs=argparse.REMAINDER, help="its build options")
+    check = commands.add_parser("check", parents=[places], help="hold the main workloads to their budgets")
+    check.add_argument("--full", action="store_true", help="all workloads, and the other GPUs, drivers and compilers")
+    update = commands.add_parser("update", parents=[places], help="estimate all; rewrite the budgets and docs/mali.md")
+    update.add_argument("patterns", nargs="*", metavar="WORKLOAD", default=["*"], help="estimate only these anew")
+    for command in (check, update):
+        command.add_argument("--jobs", type=int, default=0, metavar="N", help="by default, one for each core")
     return parser.parse_args()
 
 
@@ -54,9 +58,11 @@ def compile_file(toolchain: Toolchain, target: Target, file: Path, options: list
 
 
 def estimate(benchmark: Benchmark, target: Target, patterns: list[str], with_blocks: bool) -> bool:
-    names = [name for name in benchmark.workloads if any(fnmatchcase(name, pattern) for pattern in patterns)]
+    names = matching(benchmark.workloads, patterns)
     if not names:
         raise Failure(f"no workload is called {' or '.join(patterns)}; `scripts/mali.sh list` names them")
+    if target.gpu == "adreno":
+        raise Failure("only a Mali's code can be simulated; `compile` and `check --full` take an Adreno")
     errors = []
     for name in names:
         run = benchmark.simulate(name, target)
@@ -73,6 +79,10 @@ def carry_out(arguments: argparse.Namespace) -> bool:
     benchmark = Benchmark(toolchain, arguments.benchmark)
     if arguments.command == "estimate":
         return estimate(benchmark, target, arguments.patterns, arguments.blocks)
+    if arguments.command == "check":
+        return checks.check(benchmark, arguments.full, arguments.jobs)
+    if arguments.command == "update":
+        return checks.update(benchmark, arguments.patterns, arguments.jobs)
     print(*benchmark.workloads, sep="\n")
     return True
 

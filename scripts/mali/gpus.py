@@ -41,3 +41,7 @@ class Target:
 
     def __str__(self) -> str:
         return f"{self.gpu}, {self.driver}" + (", llvm" if self.llvm else "")
+
+
+# Nothing is compiled for it. It only shows which kernels the library keeps for desktop GPUs.
+DESKTOP = Target(driver="nvidia")

@@ -12,13 +12,14 @@ PIPES = {
     "ls": ("LOAD", "STORE", "ATOM", "AXCHG", "ACMPXCHG", "LD_"),
     "fma": ("FMA.", "FMA_", "FADD", "IDP"),
     "sfu": (
-        *("LSHIFT", "RSHIFT", "IMUL", "MUX", "CLZ", "POPCOUNT", "BITREV", "CLPER"),
+        *("LSHIFT", "RSHIFT", "IMUL", "MUX", "POPCOUNT", "BITREV", "CLPER"),
         *("FRCP", "FRSQ", "FEXP", "FLOG", "FSIN", "FCOS"),
     ),
     "none": ("BARRIER",),
 }
 SHADER = re.compile(r"^shader: MESA_SHADER_KERNEL$", re.MULTILINE)
 STATISTICS = re.compile(r"^MESA_SHADER_KERNEL shader: .*", re.MULTILINE)
+ADRENO_STATISTICS = re.compile(r"(\d+) non-nops.*\n.* (\d+) full,")
 BLOCK = re.compile(r"^block(\d+) \{\n(.*?)^\}", re.MULTILINE | re.DOTALL)
 INSTRUCTION = re.compile(r"^[\s*+]+(?:(\S+) = )?([A-Z][A-Z0-9_]+\S*)", re.MULTILINE)
 
@@ -80,6 +81,10 @@ class Shader:
     @cached_property
     def statistics(self) -> dict[str, float]:
         """Mesa's own, such as "instrs", "registers used" and "spills"."""
+        if adreno := ADRENO_STATISTICS.search(self.text):
+            # A full register has four words. Spills are not told apart from other stores to private memory.
+            stores = len(re.findall(r"\bstp\.", self.text))
+            return {"instrs": int(adreno[1]), "registers used": 4 * int(adreno[2]), "spills": stores}
         line = STATISTICS.findall(self.text)[-1].partition(": ")[2]
         line = re.sub(r"(\d+):(\d+) spills:fills", r"\1 spills, \2 fills", line)
         return {name: float(value) for value, name in re.findall(r"([\d.]+) ([^,]+)", line)}
@@ -127,11 +132,11 @@ def shortened(output: str) -> str:
 
 
 def kernels_of(output: str) -> dict[str, Kernel]:
-    """None if the program did not build."""
+    """There are none if the program did not build."""
     seconds = re.search(r"^SECONDS (\S+)", output, re.MULTILINE)
     if not seconds:
         return {}
-    shaders = [text for text in SHADER.split(output) if STATISTICS.search(text)]
+    shaders = SHADER.split(output.replace("MESA: info: ", ""))
     kernels = {}
     for name, group, private, local in re.findall(r"^KERNEL (\w+) (\d+) (\d+) (\d+)", output, re.MULTILINE):
         own = [Shader(text) for text in shaders if re.search(rf"^impl (__wrapped_)?{name} ", text, re.MULTILINE)]

@@ -286,6 +286,11 @@ class Translation:
             data = [slot for source in sources[1:] for slot in source[0].slots]
             address = self.address(line, sources[0][0])
             self.emit("atomic", slots, [*address, *data], line.attribute("atomic_op"), SPACES[verb], 4)
+        elif name == "ballot":
+            self.emit("ballot", slots, [sources[0][0].slot])
+        elif name in ("read_invocation", "shuffle"):
+            for result, value in zip(slots, (slot for part in sources[0] for slot in part.slots)):
+                self.emit("shuffle", [result], [value, sources[1][0].slot])
         elif name != "barrier":
             raise Failure(f"the simulator lacks the intrinsic {name}; add it to nir.py")
         return results

@@ -65,7 +65,8 @@ def launch_table(launches: Sequence[Launch]) -> str:
 
 def describe(run: Run, with_blocks: bool) -> str:
     if run.error:
-        return f"{run.workload} ({run.target}): {run.error}"
+        listings = [f"  {made.build.listing}" for made in run.made if made.error and made.build]
+        return "\n".join([f"{run.workload} ({run.target}): {run.error}", *listings])
     estimate = f"{figure(1e6 * run.seconds)} us, {run.share:.0%} of memory speed, " if run.target.gpu == "g610" else ""
     whole = sum((launch.total for launch in run.launches), Cost())
     costs = [["for each value", "instructions", *PIPES, "scratch"]]

@@ -13,13 +13,13 @@ from pathlib import Path
 from typing import Any
 
 from mali import model, nir
-from mali.compiler import CL_DEVICE_EXTENSIONS, Build, build
+from mali.answers import CL_DEVICE_MAX_WORK_GROUP_SIZE, answers_of
+from mali.compiler import Build, build
 from mali.gpus import GPUS, Target
 from mali.listing import Kernel
 from mali.store import Failure
 from mali.toolchain import Toolchain
 
-CL_DEVICE_MAX_WORK_GROUP_SIZE = 0x1004
 # The benchmark's own kernel, which fills its inputs.
 GENERATOR = "generate"
 
@@ -36,6 +36,15 @@ class Made:
     @property
     def kernel(self) -> Kernel | None:
         return self.build.kernels.get(self.name) if self.build else None
+
+    @property
+    def error(self) -> str:
+        return f"Mesa cannot compile {self.name}: {self.build.error}" if self.build and not self.kernel else ""
+
+
+def compiled(toolchain: Toolchain, target: Target, made: Made) -> Made:
+    made.build = build(toolchain, target, made.source, made.options)
+    return made
 
 
 @dataclass
@@ -70,10 +79,6 @@ class Run:
     def share(self) -> float:
         """Of the speed at which memory could move the workload's bytes."""
         return self.bytes / model.MEMORY_BYTES_PER_SECOND / self.seconds
-
-    @property
-    def instructions_per_value(self) -> float:
-        return sum(launch.total.instructions for launch in self.launches) / self.values
 
     @property
     def main_loop(self) -> model.Cost:
@@ -123,10 +128,7 @@ class Session:
         self.is_measuring = False
         self.described: list[str] = []
         self.gpu = GPUS[run.target.gpu]
-        self.answers = toolchain.answers(self.gpu)
-        if run.target.driver == "arm":
-            more = " ".join(self.gpu.arm_extensions).encode()
-            self.answers[CL_DEVICE_EXTENSIONS] = more + b" " + self.answers[CL_DEVICE_EXTENSIONS]
+        self.answers = answers_of(toolchain, run.target)
 
     def serve(self, command: list[str]) -> Run:
         environment = {name: value for name, value in os.environ.items() if not name.startswith("CLSTAT_")}
@@ -181,7 +183,7 @@ class Session:
         target = Target() if name == GENERATOR else self.run.target
         made.build = next(same, None) or build(self.toolchain, target, source, options)
         if not made.kernel:
-            raise Failure(f"Mesa cannot compile {name}: {made.build.error} ({made.build.listing})")
+            raise Failure(made.error)
         return f"{number} {made.kernel.largest_group} {made.kernel.local_bytes} {made.kernel.private_bytes}"
 
     def program(self, kernel: Kernel | None, has_offset: bool) -> str:

@@ -25,7 +25,7 @@ NATIVE = Path(__file__).with_name("native")
 SUITES = ("trixie", "trixie-backports")
 MESA = ("mesa-opencl-icd", "mesa-drm-shim", "ocl-icd-libopencl1")
 # Without what they depend on, which is either here already or not needed.
-TOOLS = ("libc6-dev", "clang-19", "llvm-spirv-19")
+TOOLS = ("libc6-dev", "clang-19", "llvm-19", "llvm-spirv-19")
 KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
 LIBRARIES = "usr/lib/aarch64-linux-gnu"
 DRIVER_FLAGS = (

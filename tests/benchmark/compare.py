@@ -42,7 +42,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("binary", type=Path, help="the built clstat_benchmark, with clstat beside it and any CUB library in ../lib")
-    add("--suite", choices=["gpu", "cpu", "smoke"], help="by default, that for the kind of device")
+    add("--suite", choices=["gpu", "mobile", "cpu", "smoke"], help="by default, that for the kind of device")
     add("--device", help="an index, or part of a device's or a platform's name")
     add("--seconds", type=float, help="how long to time each contender of each workload")
     add("--filter", type=pattern, default="", metavar="REGEX", help="run only the workloads whose names match")
@@ -100,7 +100,6 @@ def compare(arguments: argparse.Namespace) -> int:
     command = [str(binary), *(f"--{name}={value}" for name, value in options.items() if value is not None)]
     whole: Plan = run_for_json([*command, "--describe"])
     device = whole["device"]
-    whole["suite"] = arguments.suite or ("gpu" if device["is_gpu"] else "cpu")
     chosen = [workload for workload in whole["workloads"] if arguments.filter.search(workload["name"])]
     plan = {**whole, "workloads": chosen, "errors": bool(arguments.filter.search("errors"))}
     if not chosen and not plan["errors"]:

@@ -1,6 +1,7 @@
 #include "arm_compute/runtime/CL/CLDevices.h"
 #include "arm_compute/runtime/CL/CLScheduler.h"
 #include "tests/benchmark/axis/AxisWorkloads.h"
+#include "tests/benchmark/functions/FunctionWorkloads.h"
 #include "tests/benchmark/order/OrderWorkloads.h"
 #include "tests/benchmark/regions/RegionWorkloads.h"
 #include "tests/benchmark/video/VideoWorkloads.h"
@@ -19,6 +20,13 @@ namespace arm_compute::test
 namespace
 {
 constexpr int exit_wrong_usage = 2;
+
+const std::map<Suite, std::string> &suite_names()
+{
+    static const std::map<Suite, std::string> names{
+        {Suite::GPU, "gpu"}, {Suite::Mobile, "mobile"}, {Suite::CPU, "cpu"}, {Suite::Smoke, "smoke"}};
+    return names;
+}
 
 struct Options
 {
@@ -43,8 +51,11 @@ void print_usage()
 /** Throws std::invalid_argument for wrong usage. */
 Options parse_options(const std::vector<std::string> &arguments)
 {
-    const std::map<std::string, Suite> suites{
-        {"gpu", Suite::GPU}, {"mobile", Suite::Mobile}, {"cpu", Suite::CPU}, {"smoke", Suite::Smoke}};
+    std::map<std::string, Suite> suites;
+    for (const auto &[suite, name] : suite_names())
+    {
+        suites[name] = suite;
+    }
     Options options;
     for (const std::string &argument : arguments)
     {
@@ -96,7 +107,8 @@ double default_seconds(Suite suite)
         .at(suite);
 }
 
-std::string describe(const CLDeviceDescription &device, const std::vector<Workload> &workloads, double seconds)
+std::string describe(const CLDeviceDescription &device, Suite suite, const std::vector<Workload> &workloads,
+                     double seconds)
 {
     std::vector<JsonObject> entries;
     for (const Workload &workload : workloads)
@@ -115,7 +127,12 @@ std::string describe(const CLDeviceDescription &device, const std::vector<Worklo
                                  .add("driver", device.driver_version)
                                  .add("compute_units", device.compute_units)
                                  .add("is_gpu", device.is_gpu);
-    return JsonObject().add("device", about).add("seconds", seconds).add("workloads", entries).text();
+    return JsonObject()
+        .add("device", about)
+        .add("suite", suite_names().at(suite))
+        .add("seconds", seconds)
+        .add("workloads", entries)
+        .text();
 }
 
 /** Reports our median as the time of a single iteration, since Google Benchmark would take a mean, and the
@@ -188,6 +205,7 @@ int run(const Options &options)
              axis_workloads,
              video_workloads,
              region_workloads,
+             function_workloads,
          })
     {
         const std::vector<Workload> more = family(suite);
@@ -195,7 +213,7 @@ int run(const Options &options)
     }
     if (options.describe)
     {
-        std::cout << describe(entry.description, workloads, seconds) << '\n';
+        std::cout << describe(entry.description, suite, workloads, seconds) << '\n';
         return EXIT_SUCCESS;
     }
 

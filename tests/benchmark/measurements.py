@@ -2,7 +2,7 @@
 
     format     1
     device     name, platform, driver, compute_units and is_gpu
-    suite      gpu, cpu or smoke
+    suite      gpu, mobile, cpu or smoke
     versions   of CLStat's command and of each peer
     workloads  by name, in the suite's order, with null for those not measured. Each has its `family`, in a sweep its
                `size`, and in `ms` the milliseconds of "ours" and each reference, or "wrong", "failed" or "skipped".

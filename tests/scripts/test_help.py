@@ -29,7 +29,7 @@ def run(tools, script, argument):
     return result
 
 
-@pytest.mark.parametrize("script", ["test.sh", "benchmark.sh", "package.sh"])
+@pytest.mark.parametrize("script", ["test.sh", "benchmark.sh", "package.sh", "mali.sh"])
 def test_help_needs_no_python(tools, script):
     result = run(tools, script, "--help")
     assert result.returncode == 0

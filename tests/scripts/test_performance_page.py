@@ -50,7 +50,8 @@ def workload(length):
 workloads = [workload(length) for length in (8, 16, 32, 64, 128, 256)]
 if "--describe" in sys.argv:
     device = {"name": "Toy GPU", "platform": "Toys", "driver": "1", "compute_units": 4, "is_gpu": True}
-    print(json.dumps({"device": device, "seconds": 0.001, "workloads": workloads}))
+    suite = "smoke" if "--suite=smoke" in sys.argv else "gpu"
+    print(json.dumps({"device": device, "suite": suite, "seconds": 0.001, "workloads": workloads}))
 else:
     (wanted,) = [word.partition("=")[2] for word in sys.argv if word.startswith("--benchmark_filter")]
     names = [each["name"] + "/iterations:1/manual_time" for each in workloads]

@@ -281,7 +281,8 @@ cl_int clGetDeviceIDs(cl_platform_id, cl_device_type, cl_uint, cl_device_id *dev
 
 cl_int clGetPlatformInfo(cl_platform_id, QUERY)
 {
-    return ANSWER(std::string(query == CL_PLATFORM_VERSION ? "OpenCL 3.0 " : "CLStat's simulator"));
+    return query == CL_PLATFORM_VERSION ? ANSWER(std::string("OpenCL 3.0 "))
+                                        : clGetDeviceInfo(nullptr, query, capacity, place, size);
 }
 
 cl_int clGetDeviceInfo(cl_device_id, QUERY)

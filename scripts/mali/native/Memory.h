@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
+#include <memory>
 #include <stdexcept>
 #include <vector>
 
@@ -21,7 +23,7 @@ public:
         bool is_stored{false};
     };
 
-    explicit Buffer(size_t size) : lines((size + line_bytes - 1) / line_bytes), _storage(lines.size())
+    explicit Buffer(size_t size) : _num_lines((size + line_bytes - 1) / line_bytes)
     {
         all().push_back(this);
     }
@@ -48,18 +50,32 @@ public:
         return uint64_t{_number} << 32;
     }
 
-    uint8_t *data()
+    uint8_t *data() const
     {
-        return reinterpret_cast<uint8_t *>(_storage.data());
+        return _bytes.get();
     }
 
-    std::vector<Line> lines;
+    /** In whole lines. */
+    size_t size() const
+    {
+        return _num_lines * line_bytes;
+    }
+
+    Line &line(uint32_t offset) const
+    {
+        return _lines.get()[offset / line_bytes];
+    }
 
 private:
-    struct alignas(line_bytes) Bytes
+    template <typename T>
+    using Zeros = std::unique_ptr<T, decltype(&std::free)>;
+
+    /** Pages that are never used then cost nothing. */
+    template <typename T>
+    static Zeros<T> zeros(size_t count)
     {
-        uint8_t bytes[line_bytes];
-    };
+        return {static_cast<T *>(std::calloc(count, sizeof(T))), std::free};
+    }
 
     static std::vector<Buffer *> &all()
     {
@@ -67,7 +83,9 @@ private:
         return *buffers;
     }
 
-    std::vector<Bytes> _storage;
+    size_t _num_lines;
+    Zeros<uint8_t> _bytes{zeros<uint8_t>(size())};
+    Zeros<Line> _lines{zeros<Line>(_num_lines)};
     size_t _number{all().size()};
 };
 

@@ -27,10 +27,10 @@ std::vector<T> read_list(std::istream &text)
 std::vector<Instruction> read_until_end(std::istream &text)
 {
     static const std::map<std::string, Kind> kinds{
-        {"compute", Kind::Compute}, {"copy", Kind::Copy},   {"constant", Kind::Constant},
-        {"load", Kind::Load},       {"store", Kind::Store}, {"atomic", Kind::Atomic},
-        {"reduce", Kind::Reduce},   {"block", Kind::Block}, {"if", Kind::If},
-        {"loop", Kind::Loop},       {"break", Kind::Break}, {"continue", Kind::Continue}};
+        {"compute", Kind::Compute},  {"copy", Kind::Copy},     {"constant", Kind::Constant}, {"load", Kind::Load},
+        {"store", Kind::Store},      {"atomic", Kind::Atomic}, {"ballot", Kind::Ballot},     {"shuffle", Kind::Shuffle},
+        {"block", Kind::Block},      {"if", Kind::If},         {"loop", Kind::Loop},         {"break", Kind::Break},
+        {"continue", Kind::Continue}};
     static const std::map<std::string, Space> spaces{{"-", Space::Global},
                                                      {"global", Space::Global},
                                                      {"local", Space::Local},
@@ -45,7 +45,7 @@ std::vector<Instruction> read_until_end(std::istream &text)
         next.space = spaces.at(space);
         next.results = read_list<uint32_t>(text);
         next.sources = read_list<uint32_t>(text);
-        if (next.kind == Kind::Compute || next.kind == Kind::Reduce)
+        if (next.kind == Kind::Compute)
         {
             next.arithmetic = arithmetic_named(next.operation);
         }

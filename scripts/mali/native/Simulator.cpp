@@ -159,8 +159,9 @@ private:
                 case Kind::Atomic:
                     access<Access::Atomic>(instruction, active);
                     break;
-                case Kind::Reduce:
-                    reduce(instruction, active);
+                case Kind::Ballot:
+                case Kind::Shuffle:
+                    exchange(instruction, active);
                     break;
                 case Kind::If:
                     branch(instruction, active, exits);
@@ -212,22 +213,25 @@ private:
         }
     }
 
-    void reduce(const Instruction &instruction, const Mask &active)
+    void exchange(const Instruction &instruction, const Mask &active)
     {
-        for_each_warp(
-            active,
-            [&](size_t first, uint32_t lanes)
-            {
-                const uint32_t *values = slot(instruction.sources[0]) + first;
-                Chunk total{{values[__builtin_ctz(lanes)]}};
-                while ((lanes &= lanes - 1) != 0)
-                {
-                    const Chunk before = total;
-                    const Chunk next{{values[__builtin_ctz(lanes)]}};
-                    instruction.arithmetic(total.lanes, {before.lanes, next.lanes, next.lanes, next.lanes}, chunk);
-                }
-                std::fill_n(slot(instruction.results[0]) + first, _program.warp, total.lanes[0]);
-            });
+        const uint32_t *values = slot(instruction.sources.front());
+        const uint32_t *wanted = slot(instruction.sources.back());
+        uint32_t *results = slot(instruction.results[0]);
+        for_each_warp(active,
+                      [&](size_t first, uint32_t lanes)
+                      {
+                          uint32_t votes = 0;
+                          for (size_t lane = 0; lane < _program.warp; ++lane)
+                          {
+                              votes |= static_cast<uint32_t>(values[first + lane] != 0) << lane;
+                              results[first + lane] = values[first + wanted[first + lane] % _program.warp];
+                          }
+                          if (instruction.kind == Kind::Ballot)
+                          {
+                              std::fill_n(results + first, _program.warp, votes & lanes);
+                          }
+                      });
     }
 
     void branch(const Instruction &instruction, Mask &active, Exits &exits)
@@ -270,7 +274,7 @@ private:
         switch (space)
         {
             case Space::Global:
-                return within(Buffer::numbered(buffer).data(), Buffer::numbered(buffer).lines.size() * line_bytes);
+                return within(Buffer::numbered(buffer).data(), Buffer::numbered(buffer).size());
             case Space::Local:
                 return within(_local.data(), _local.size());
             case Space::Private:
@@ -373,7 +377,7 @@ private:
         for (size_t i = 0; i < _num_lines; ++i)
         {
             const uint64_t address = _lines[i] * line_bytes;
-            moved += _cache.touch(Buffer::numbered(address >> 32).lines[uint32_t(address) / line_bytes], access);
+            moved += _cache.touch(Buffer::numbered(address >> 32).line(address), access);
         }
         counts.memory_bytes += moved;
         counts.scattered_bytes += _num_lines > 2 && 2 * lanes * bytes <= _num_lines * line_bytes ? moved : 0;

@@ -202,12 +202,15 @@ std::vector<Workload> mobile_workloads()
     const SearchCase small{"small", TensorShape(480, 270, 3), DataType::U8, PatchSearchInfo(7, 21)};
     SearchCase best{"small_best8", small.shape, small.type, small.info};
     best.info.best = 8;
+    SearchCase wide_best{"wide_best8", TensorShape(96, 64, 3), DataType::F32, PatchSearchInfo(41, 11)};
+    wide_best.info.best = 8;
     SearchCase sparse{"small_step4", small.shape, small.type, small.info};
     sparse.info.step = 4;
     return {search_workload(small, 0),
             search_workload({"small", small.shape, DataType::F32, small.info}, 0),
             search_workload({"paper", TensorShape(240, 136, 3), DataType::U8, PatchSearchInfo(41, 41)}, 0),
             search_workload(best, 0),
+            search_workload(wide_best, 0),
             search_workload(sparse, 0),
             denoise_workload(320, 180, 1, {}),
             denoise_workload(320, 180, 3, {})};
