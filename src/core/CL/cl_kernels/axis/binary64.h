@@ -19,9 +19,11 @@ typedef ulong binary64_t;
 #define BINARY64_INFINITY 0x7ff0000000000000UL
 #define BINARY64_NAN 0x7ff8000000000000UL
 
+/* Mesa 22.3 finds `x < 0` false for an int that has been widened. */
 INLINE ulong magnitude_of_long(long x)
 {
-    return x < 0 ? -(ulong)x : (ulong)x;
+    const ulong sign = x >> 63;
+    return ((ulong)x ^ sign) - sign;
 }
 
 /* A finite x is significand64(x) * 2^exponent64(x). */
