@@ -20,7 +20,12 @@ void for_each_variant(const std::vector<DataType> &types, const Test &test)
 {
     for (const DataType type : types)
     {
-        for (const Target target : datasets::launch_shapes())
+        std::vector<Target> targets = datasets::launch_shapes();
+        if (!datasets::is_full_run() && (type == DataType::F16 || type == DataType::F32))
+        {
+            targets.push_back(Target::GpuWithoutAtomics);
+        }
+        for (const Target target : targets)
         {
             std::vector<Variant> variants{{target, type}};
             if (datasets::is_full_run() && is_data_type_float(type))

@@ -30,6 +30,8 @@ std::vector<Variant> layout_variants()
                                   {Target::DesktopGpu, DataType::S16, 4, Masked | Difference},
                                   {Target::DesktopGpu, DataType::F32},
                                   {Target::GpuWithGroupsOf7, DataType::F16, 2, Masked | Difference | Omitting},
+                                  {Target::GpuWithDotProduct, DataType::U8, 1, Masked},
+                                  {Target::GpuWithoutAtomics, DataType::F32, 3, Masked, datasets::moments},
                                   {Target::MobileGpu, DataType::F64, 3, Masked},
                                   {Target::Cpu, DataType::U8},
                                   {Target::CpuWithoutAtomics, DataType::S16, 2, Masked | Difference | Ranged},
@@ -43,6 +45,7 @@ std::vector<Variant> layout_variants()
             for (size_t channels = 1; channels <= 4; ++channels)
             {
                 variants.push_back({Target::DesktopGpu, type, channels, Masked});
+                variants.push_back({Target::GpuWithoutAtomics, type, channels, Masked});
                 variants.push_back({Target::Cpu, type, channels, channels % 2 == 0 ? Masked : Difference});
             }
         }
@@ -140,6 +143,7 @@ BOOST_AUTO_TEST_CASE(BuffersThatEndAtTheLastPixel, *label("oclgrind"))
 {
     sweep_misalignments({Target::GpuWithGroupsOf7, DataType::U8, 3, Masked}, 3, 5);
     sweep_misalignments({Target::GpuWithGroupsOf7, DataType::F32}, 3, 5);
+    sweep_misalignments({Target::GpuWithoutAtomics, DataType::F16, 1, Masked, datasets::moments}, 7, 8);
     sweep_misalignments({Target::CpuWithoutAtomics, DataType::S16, 2, Masked | Difference | Ranged}, 7, 5);
 }
 

@@ -235,11 +235,8 @@ BOOST_AUTO_TEST_CASE(ACameraFrameTakesAtMostEightLaunches, *label("optimised"))
         function.run();
         return num_launches() - before;
     };
-    // Without 64-bit atomics, sums may need a launch to fold them.
-    const size_t folds = description_of(Target::DesktopGpu).int64_atomics ? 0 : 1;
-    BOOST_TEST(launches_of(meter) <= 1 + folds);
-    BOOST_TEST(launches_of(meter) + launches_of(motion) + launches_of(histogram) + launches_of(standardize) <=
-               8 + 3 * folds);
+    BOOST_TEST(launches_of(meter) == 1U);
+    BOOST_TEST(launches_of(meter) + launches_of(motion) + launches_of(histogram) + launches_of(standardize) <= 8U);
     BOOST_TEST(meter.result().region(255)[0].mean() == 20);
     BOOST_TEST(meter.result().region(255)[0].count() == 120U * 68);
     context->scheduler().sync();

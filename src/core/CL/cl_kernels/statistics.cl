@@ -10,29 +10,6 @@
 #include "statistics/accumulate.h"
 #include "statistics/fold.h"
 
-INLINE void publish_sums(global long *record, global long *row, bool alone, local const digit_t *digits)
-{
-    FOR_SHARE_OF_GROUP(word, SUM_WORDS)
-    {
-        const long amount = word_of_group(digits, word);
-#ifdef INT64_ATOMICS
-        if (amount != 0)
-        {
-            atom_add(record + word, amount);
-        }
-#else
-        if (alone)
-        {
-            record[word] += amount;
-        }
-        else
-        {
-            row[word] = amount;
-        }
-#endif
-    }
-}
-
 INLINE void publish_extrema(global long *record, global long *row, bool alone, local const Contest *contests,
                             const Share *share)
 {
@@ -46,8 +23,8 @@ INLINE void publish_extrema(global long *record, global long *row, bool alone, l
         }
         else
         {
-            row[ROW_SUM_WORDS + 2 * extreme] = found.rank;
-            row[ROW_SUM_WORDS + 2 * extreme + 1] = place;
+            row[2 * extreme] = found.rank;
+            row[2 * extreme + 1] = place;
         }
     }
 }
@@ -55,8 +32,8 @@ INLINE void publish_extrema(global long *record, global long *row, bool alone, l
 /* A tag of 0 posts nothing, and needs no mailbox. Each word is tagged, unless tags_at says where the records' tags go.
  */
 kernel void statistics(global const uchar *restrict input, global const uchar *restrict second,
-                       global const uchar *restrict mask, const Job job, global long *scratch, const Places places,
-                       global ulong2 *mailbox, uint tag, uint tags_at
+                       global const uchar *restrict mask, const Job job, global long *scratch,
+                       const ScratchPlaces places, global ulong2 *mailbox, uint tag, uint tags_at
 #ifdef LABELLED
                        ,
                        global const uint *restrict piece_starts
@@ -80,7 +57,7 @@ kernel void statistics(global const uchar *restrict input, global const uchar *r
     global long *record = scratch + places.totals + record_at;
     global long *row = scratch + places.table + (ulong)get_group_id(0) * ROW_WORDS;
 
-    publish_sums(record, row, groups == 1, digits);
+    publish_sums((global ulong *)record, digits);
     if (share.part == 0)
     {
         // A launch to clear the next run's totals would cost as much as a small image.

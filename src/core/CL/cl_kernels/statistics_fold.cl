@@ -4,7 +4,7 @@
  */
 #include "statistics/fold.h"
 
-kernel void statistics_fold(global long *scratch, const Places places, uint rows, uint first_image)
+kernel void statistics_fold(global long *scratch, const ScratchPlaces places, uint rows, uint first_image)
 {
     local Contest contests[2 * LANES];
     const uint image = get_group_id(0);

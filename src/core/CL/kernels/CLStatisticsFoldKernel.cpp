@@ -11,7 +11,7 @@ inline namespace clstat_v1
 {
 bool CLStatisticsFoldKernel::may_be_needed(const StatisticsProblem &problem, const CLDeviceDescription &device)
 {
-    return !device.coherent_memory && (!device.int64_atomics || RecordLayout(problem).extrema_words != 0);
+    return !device.coherent_memory && RecordLayout(problem).extrema_words != 0;
 }
 
 void CLStatisticsFoldKernel::configure(const CLCompileContext &compile_context, const StatisticsProblem &problem,

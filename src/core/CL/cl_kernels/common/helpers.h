@@ -27,12 +27,24 @@
 /* An unrolled loop whose size_t counts from 0 up to a constant, which is at most 64.
  *
  * Mesa ignores UNROLL, and by itself unrolls only short loops. It does unroll up to 32 turns of any length if the
- * counter itself indexes a private array, provided that all inner loops have been unrolled too.
+ * counter itself indexes a private array, provided that all inner loops have been unrolled too. It cannot count
+ * the turns of an unsigned i < 1, and is late to drop a loop that has none.
  */
 #ifdef MESA_COMPILER
-#define FOR_UNROLLED(i, count) for (size_t i = 0, i##_turns[64]; (long)i < (long)(count); i##_turns[i] = 0, ++i)
+#define FOR_UNROLLED(i, count)                                                                                         \
+    if ((count) != 0)                                                                                                  \
+        for (size_t i = 0, i##_turns[64]; (long)i < (long)(count); i##_turns[i] = 0, ++i)
 #else
 #define FOR_UNROLLED(i, count) UNROLL for (size_t i = 0; i < (count); ++i)
+#endif
+
+/* A statement for the start of a branch that is seldom taken. Mesa would otherwise run up to 64 instructions of it
+ * every time, and select the results.
+ */
+#ifdef MESA_COMPILER
+#define RARE_BRANCH mem_fence(CLK_LOCAL_MEM_FENCE)
+#else
+#define RARE_BRANCH
 #endif
 
 /* Shares the indices below count among a group's work-items.

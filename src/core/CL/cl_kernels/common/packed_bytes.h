@@ -69,6 +69,14 @@ INLINE uint add_pair_products(uint sum, uint factors, uint bytes, const bool upp
 #endif
 }
 
+/* In this form a Mali picks the byte without a shift. */
+INLINE uchar chosen_byte(uint a, uint b, const uint source)
+{
+    const uchar4 bytes = as_uchar4(source & 4 ? b : a);
+    const uchar2 pair = source & 2 ? bytes.hi : bytes.lo;
+    return source & 1 ? pair.y : pair.x;
+}
+
 /* Byte i of the result is the byte of a (0 to 3) or b (4 to 7) that hexadecimal digit i of the choice names. */
 INLINE uint choose_bytes(uint a, uint b, const uint choice)
 {
@@ -76,11 +84,8 @@ INLINE uint choose_bytes(uint a, uint b, const uint choice)
 #ifdef INLINE_PTX
     __asm__("prmt.b32 %0, %1, %2, %3;" : "=r"(result) : "r"(a), "r"(b), "r"(choice));
 #else
-    UNROLL for (uint i = 0; i < 4; ++i)
-    {
-        const uint source = choice >> 4 * i;
-        result |= ((source & 4 ? b : a) >> 8 * (source & 3) & 255) << 8 * i;
-    }
+    result = as_uint((uchar4)(chosen_byte(a, b, choice), chosen_byte(a, b, choice >> 4), chosen_byte(a, b, choice >> 8),
+                              chosen_byte(a, b, choice >> 12)));
 #endif
     return result;
 }

@@ -2,16 +2,24 @@
  * GPU's full bandwidth.
  *
  * Fetching and aligning are separate steps, so that the loads of several inputs are in flight together.
+ *
+ * -DSHORT_BLOCKS  runs are so short that those of neighbouring work-items share their vectors
  */
 #ifndef CLSTAT_VECTOR_FETCH_H
 #define CLSTAT_VECTOR_FETCH_H
 
 #include "common/plane.h"
 
-/* The 32-bit words that hold the loads covering a run of this many bytes. */
-#define FETCH_WORDS(bytes) ((bytes) < 16 ? ((bytes) + 3) / 4 + 1 : ((bytes) + 15) / 16 * 4 + 4)
+/* Shorter runs are loaded word by word, which leaves less to align. */
+#ifdef SHORT_BLOCKS
+#define SHORTEST_VECTOR_RUN 8
+#else
+#define SHORTEST_VECTOR_RUN 16
+#endif
 
-/* A run shorter than a vector is loaded word by word, which leaves less to align. */
+/* The 32-bit words that hold the loads covering a run of this many bytes. */
+#define FETCH_WORDS(bytes) ((bytes) < SHORTEST_VECTOR_RUN ? ((bytes) + 3) / 4 + 1 : ((bytes) + 15) / 16 * 4 + 4)
+
 INLINE uint words_per_load(const uint word_count)
 {
     return word_count < 8 ? 1 : 4;
@@ -38,8 +46,43 @@ INLINE void gather_bytes(uint *words, const uint word_count, global const uchar 
     }
 }
 
-/* Loads the pixels from (x, y) on, and returns how many bytes precede them in words. */
-INLINE uint fetch_run(uint *words, const uint word_count, const Plane *plane, uint x, uint y, uint pixels,
+INLINE void load_vector(uint *words, const uint index, global const uchar *first)
+{
+    const uint4 vector = ((global const uint4 *)first)[index];
+    words[4 * index] = vector.x;
+    words[4 * index + 1] = vector.y;
+    words[4 * index + 2] = vector.z;
+    words[4 * index + 3] = vector.w;
+}
+
+/* Whether load_aligned_run() can take every whole run of this many pixels, counted from the start of any row. */
+INLINE bool has_aligned_runs(const Plane *plane, const uint pixels, const uint pixel_bytes)
+{
+    const uint bytes = pixels * pixel_bytes;
+    const uint low_bits = ((uint)(size_t)plane->buffer + (uint)plane->offset) | (uint)plane->stride_y;
+    return (bytes % 16 == 0 || 16 % bytes == 0) && (plane->stride_x == pixel_bytes) & (low_bits % min(bytes, 16u) == 0);
+}
+
+INLINE void load_aligned_run(uint *words, const uint bytes, global const uchar *first)
+{
+    if (bytes == 8)
+    {
+        const uint2 pair = *(global const uint2 *)first;
+        words[0] = pair.x;
+        words[1] = pair.y;
+    }
+    else if (bytes < 8)
+    {
+        words[0] = bytes == 4 ? *(global const uint *)first : (bytes == 2 ? *(global const ushort *)first : *first);
+    }
+    FOR_UNROLLED(i, bytes / 16)
+    {
+        load_vector(words, i, first);
+    }
+}
+
+/* Loads the pixels from an offset on, and returns how many bytes precede them in words. */
+INLINE uint fetch_run(uint *words, const uint word_count, const Plane *plane, ulong offset, uint pixels,
                       const uint pixel_bytes)
 {
     FOR_UNROLLED(i, word_count)
@@ -49,7 +92,6 @@ INLINE uint fetch_run(uint *words, const uint word_count, const Plane *plane, ui
 
     const uint load_words = words_per_load(word_count);
     const uint load_bytes = 4 * load_words;
-    const ulong offset = pixel_offset(plane, x, y);
     const uint lead = ((uint)(size_t)plane->buffer + (uint)offset) % load_bytes;
     const uint bytes = (lead + pixels * pixel_bytes + load_bytes - 1) / load_bytes * load_bytes;
     if ((plane->stride_x != pixel_bytes) | (offset < lead) | (offset - lead + bytes > plane->end))
@@ -69,15 +111,32 @@ INLINE uint fetch_run(uint *words, const uint word_count, const Plane *plane, ui
             }
             else
             {
-                const uint4 vector = ((global const uint4 *)first)[i];
-                words[4 * i] = vector.x;
-                words[4 * i + 1] = vector.y;
-                words[4 * i + 2] = vector.z;
-                words[4 * i + 3] = vector.w;
+                load_vector(words, i, first);
             }
         }
     }
     return lead;
+}
+
+/* Drops up to three bytes from the start of count + 1 words. */
+INLINE void shift_words(uint *words, const uint count, uint bytes)
+{
+#ifdef SHORT_BLOCKS
+    // Shifts are slow on such a device, and those of 64 bits most of all.
+    if (bytes != 0)
+    {
+        RARE_BRANCH;
+        FOR_UNROLLED(i, count)
+        {
+            words[i] = words[i] >> 8 * bytes | words[i + 1] << (32 - 8 * bytes);
+        }
+    }
+#else
+    FOR_UNROLLED(i, count)
+    {
+        words[i] = (uint)(upsample(words[i + 1], words[i]) >> 8 * bytes);
+    }
+#endif
 }
 
 /* Drops the bytes that precede a fetched run. */
@@ -96,10 +155,22 @@ INLINE void align_run(uint *words, const uint word_count, uint lead)
                 words[i] = select(words[i], words[i + 1], lead & 4);
             }
         }
-        FOR_UNROLLED(i, word_count - words_per_load(word_count))
-        {
-            words[i] = (uint)(upsample(words[i + 1], words[i]) >> (8 * (lead & 3)));
-        }
+        shift_words(words, word_count - words_per_load(word_count), lead % 4);
+    }
+}
+
+/* Of a word with this index, the bits that belong to a run's bytes. */
+INLINE uint bits_in_run(const uint word, uint bytes)
+{
+    const int inside = (int)bytes - 4 * (int)word;
+    return inside >= 4 ? UINT_MAX : (1u << 8 * max(inside, 0)) - 1;
+}
+
+INLINE void clear_after_run(uint *words, const uint word_count, uint bytes)
+{
+    FOR_UNROLLED(i, word_count - words_per_load(word_count))
+    {
+        words[i] &= bits_in_run(i, bytes);
     }
 }
 

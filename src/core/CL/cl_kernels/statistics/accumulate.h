@@ -93,7 +93,7 @@ INLINE uint add_block(Tally *tally, const Block *block, local digit_t *digits)
 INLINE void take_block(Tally *tally, Block *block, local digit_t *digits)
 {
     uint misfits;
-#ifdef GPU_SHAPE
+#if defined(GPU_SHAPE) && !defined(SHORT_BLOCKS)
     // Whole blocks get code of their own, which does not test each pixel against the row's end.
     if (block->pixels == BLOCK_PIXELS)
     {

@@ -3,13 +3,16 @@
  * -DBLOCK_PIXELS    pixels in a block; a row's last block may have fewer
  * -DGPU_SHAPE       a block is held in registers, and loops over it are unrolled. Otherwise it is copied with its
  *                   channels apart, and loops over it are left to the compiler's vectoriser.
- * -DNO_PREFETCH     for blocks so long that prefetch_block() does harm
+ * -DSHORT_BLOCKS    for a GPU that is at its fastest when neighbouring work-items fetch neighbouring 16 bytes. A step
+ * is then so short that finding its pixels must take few instructions. -DNO_PREFETCH     for blocks so long that
+ * prefetch_block() does harm
  *
  * A statistic is written once for both: FOR_EACH_PIXEL(i, block) { ... sample_of(block, i, lane) ... }
  */
 #ifndef CLSTAT_STATISTICS_BLOCK_H
 #define CLSTAT_STATISTICS_BLOCK_H
 
+#include "statistics/cursor.h"
 #include "statistics/sample.h"
 
 #ifdef GPU_SHAPE
@@ -31,14 +34,52 @@ typedef struct
 
 #define FOR_EACH_PIXEL(i, block) FOR_UNROLLED(i, BLOCK_PIXELS)
 
-INLINE void load_pixels(Block *block, const Share *share, uint x, uint y)
+#ifdef SHORT_BLOCKS
+
+/* Leaves zeros after the pixels. */
+INLINE void load_run(uint *words, const uint word_count, const Plane *plane, const Track *track, uint column,
+                     uint pixels, const uint pixel_bytes)
 {
-    const uint input_lead = fetch_run(block->input, IMAGE_WORDS, &share->input, x, y, block->pixels, PIXEL_BYTES);
+    if (column < track->aligned_columns)
+    {
+        load_aligned_run(words, BLOCK_PIXELS * pixel_bytes, track->address);
+    }
+    else
+    {
+        const ulong offset = track->address - plane->buffer;
+        align_run(words, word_count, fetch_run(words, word_count, plane, offset, pixels, pixel_bytes));
+        if (pixels != BLOCK_PIXELS)
+        {
+            RARE_BRANCH;
+            clear_after_run(words, word_count, pixels * pixel_bytes);
+        }
+    }
+}
+
+INLINE void load_pixels(Block *block, const Share *share, const Cursor *cursor)
+{
+    load_run(block->input, IMAGE_WORDS, &share->input, &cursor->input, cursor->column, block->pixels, PIXEL_BYTES);
 #ifdef HAVE_SECOND
-    const uint second_lead = fetch_run(block->second, IMAGE_WORDS, &share->second, x, y, block->pixels, PIXEL_BYTES);
+    load_run(block->second, IMAGE_WORDS, &share->second, &cursor->second, cursor->column, block->pixels, PIXEL_BYTES);
 #endif
 #ifdef HAVE_MASK
-    const uint mask_lead = fetch_run(block->mask, MASK_WORDS, &share->mask, x, y, block->pixels, 1);
+    load_run(block->mask, MASK_WORDS, &share->mask, &cursor->mask, cursor->column, block->pixels, 1);
+#endif
+}
+
+#else
+
+INLINE void load_pixels(Block *block, const Share *share, const Cursor *cursor)
+{
+    const uint input_lead = fetch_run(block->input, IMAGE_WORDS, &share->input, offset_at(&share->input, cursor),
+                                      block->pixels, PIXEL_BYTES);
+#ifdef HAVE_SECOND
+    const uint second_lead = fetch_run(block->second, IMAGE_WORDS, &share->second, offset_at(&share->second, cursor),
+                                       block->pixels, PIXEL_BYTES);
+#endif
+#ifdef HAVE_MASK
+    const uint mask_lead =
+        fetch_run(block->mask, MASK_WORDS, &share->mask, offset_at(&share->mask, cursor), block->pixels, 1);
     align_run(block->mask, MASK_WORDS, mask_lead);
 #endif
 #ifdef HAVE_SECOND
@@ -47,16 +88,20 @@ INLINE void load_pixels(Block *block, const Share *share, uint x, uint y)
     align_run(block->input, IMAGE_WORDS, input_lead);
 }
 
+#endif
+
 INLINE element_t element_in(const uint *words, uint index)
 {
 #if ELEMENT_BITS == 64
     return upsample(words[2 * index + 1], words[2 * index]);
+#elif ELEMENT_BITS == 32
+    return words[index];
 #else
     return (element_t)(words[index * ELEMENT_BYTES / 4] >> (index * ELEMENT_BITS % 32));
 #endif
 }
 
-INLINE Sample sample_of(const Block *block, uint pixel, uint lane)
+INLINE Sample unbounded_sample_of(const Block *block, uint pixel, uint lane)
 {
     const uint index = pixel * CHANNELS + lane % CHANNELS;
     element_t second = 0;
@@ -67,7 +112,12 @@ INLINE Sample sample_of(const Block *block, uint pixel, uint lane)
 #ifdef HAVE_MASK
     mask = (uchar)(block->mask[pixel / 4] >> (pixel % 4 * 8));
 #endif
-    Sample sample = make_sample(element_in(block->input, index), second, mask, lane, block->filters + lane % FILTERS);
+    return make_sample(element_in(block->input, index), second, mask, lane, block->filters + lane % FILTERS);
+}
+
+INLINE Sample sample_of(const Block *block, uint pixel, uint lane)
+{
+    Sample sample = unbounded_sample_of(block, pixel, lane);
     sample.selected &= pixel < block->pixels;
     return sample;
 }
@@ -113,10 +163,11 @@ INLINE void split_channels(element_t (*channels)[BLOCK_PIXELS], const Block *blo
     }
 }
 
-INLINE void copy_pixels(element_t (*channels)[BLOCK_PIXELS], const Block *block, const Plane *plane, uint x, uint y)
+INLINE void copy_pixels(element_t (*channels)[BLOCK_PIXELS], const Block *block, const Plane *plane,
+                        const Cursor *cursor)
 {
     // Only a constant stride is vectorised.
-    global const uchar *first = plane->buffer + pixel_offset(plane, x, y);
+    global const uchar *first = plane->buffer + offset_at(plane, cursor);
     if (plane->stride_x == PIXEL_BYTES)
     {
         split_channels(channels, block, first, PIXEL_BYTES);
@@ -127,14 +178,14 @@ INLINE void copy_pixels(element_t (*channels)[BLOCK_PIXELS], const Block *block,
     }
 }
 
-INLINE void load_pixels(Block *block, const Share *share, uint x, uint y)
+INLINE void load_pixels(Block *block, const Share *share, const Cursor *cursor)
 {
-    copy_pixels(block->input, block, &share->input, x, y);
+    copy_pixels(block->input, block, &share->input, cursor);
 #ifdef HAVE_SECOND
-    copy_pixels(block->second, block, &share->second, x, y);
+    copy_pixels(block->second, block, &share->second, cursor);
 #endif
 #ifdef HAVE_MASK
-    global const uchar *mask = share->mask.buffer + pixel_offset(&share->mask, x, y);
+    global const uchar *mask = share->mask.buffer + offset_at(&share->mask, cursor);
     FOR_EACH_PIXEL(i, block)
     {
         block->mask[i] = mask[i * share->mask.stride_x];
@@ -157,35 +208,14 @@ INLINE Sample sample_of(const Block *block, size_t pixel, uint lane)
 
 #endif
 
-/* A work-item's way through its group's blocks. Neighbouring work-items take neighbouring blocks. */
-typedef struct
+/* For sums, which zeros do not change: as sample_of(), but a pixel beyond the row's end may be a selected 0. */
+INLINE Sample padded_sample_of(const Block *block, size_t pixel, uint lane)
 {
-    uint block;
-    uint column;
-    uint row;
-    uint column_step;
-    uint row_step;
-} Cursor;
-
-INLINE Cursor first_cursor(const Share *share)
-{
-    const uint block = share->first_block + get_local_id(0);
-    const uint step = get_local_size(0);
-    const uint columns = share->blocks_per_row;
-    const Cursor cursor = {block, block % columns, block / columns, step % columns, step / columns};
-    return cursor;
-}
-
-INLINE void advance(Cursor *cursor, const Share *share)
-{
-    cursor->block += get_local_size(0);
-    cursor->column += cursor->column_step;
-    cursor->row += cursor->row_step;
-    if (cursor->column >= share->blocks_per_row)
-    {
-        cursor->column -= share->blocks_per_row;
-        ++cursor->row;
-    }
+#ifdef SHORT_BLOCKS
+    return unbounded_sample_of(block, pixel, lane);
+#else
+    return sample_of(block, pixel, lane);
+#endif
 }
 
 INLINE void load_block(Block *block, const Share *share, const Cursor *cursor)
@@ -197,7 +227,7 @@ INLINE void load_block(Block *block, const Share *share, const Cursor *cursor)
     {
         copy_filter(block->filters + i, share->filters + i);
     }
-    load_pixels(block, share, x, cursor->row);
+    load_pixels(block, share, cursor);
 }
 
 /* Keeps memory busy while a work-item computes, which matters when registers leave room for few work-items. Asking

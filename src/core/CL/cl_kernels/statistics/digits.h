@@ -1,15 +1,16 @@
 /* A work-group's sums: long integers in local memory, which any work-item may add to at any bit.
  *
- * Each word of the record is two digits of 16 bits. A digit is held in 32, so that 32767 additions fit before any
+ * Each word of the record is two digits of 16 bits. A digit is held in 32, so that MAX_DIGIT_ADDITIONS fit before any
  * carry; the host bounds a work-item's pixels accordingly. Integer additions commute, so neither the order of the
  * work-items nor the size of the group changes the outcome, and there is no reduction tree.
  *
- * -DDIGIT_COPIES  copies of each digit, a power of two, in neighbouring banks, among which the work-items spread their
- * atomics
+ * -DDIGIT_COPIES  copies of each digit, a power of two, in neighbouring banks, among which the work-items spread
+ *                 their atomics
  */
 #ifndef CLSTAT_STATISTICS_DIGITS_H
 #define CLSTAT_STATISTICS_DIGITS_H
 
+#include "common/total.h"
 #include "statistics/record.h"
 #include "statistics/together.h"
 
@@ -71,11 +72,11 @@ INLINE void add_wide(local digit_t *lane, uint field, long value, uint bit, cons
     const long upper = pieces <= 4 ? shifted >> 16 : value >> (16 - shift);
 
     add_digit(digit, (int)shifted & 0xffff, together);
-    UNROLL for (uint i = 1; i < pieces; ++i)
+    FOR_UNROLLED(i, pieces - 1)
     {
         // Only the last piece carries the sign.
-        const int piece = (int)(upper >> (16 * (i - 1)));
-        add_digit(digit + i * DIGIT_COPIES, i + 1 < pieces ? piece & 0xffff : piece, together);
+        const int piece = (int)(upper >> 16 * i);
+        add_digit(digit + (i + 1) * DIGIT_COPIES, i + 2 < pieces ? piece & 0xffff : piece, together);
     }
 }
 
@@ -114,6 +115,19 @@ INLINE long word_of_group(local const digit_t *digits, uint word)
     const int high = ends_field(word) ? (int)digits[(2 * word + 1) * DIGIT_COPIES] : 0;
     const int carry = word == 0 || ends_field(word - 1) ? 0 : (int)digits[(2 * word - 1) * DIGIT_COPIES];
     return upsample(high, low) + carry;
+}
+
+/* Every work-item calls this after total_digits(). */
+INLINE void publish_sums(global ulong *record, local const digit_t *digits)
+{
+    FOR_SHARE_OF_GROUP(word, SUM_WORDS)
+    {
+        const long amount = word_of_group(digits, word);
+        if (amount != 0)
+        {
+            add_to_total(record + word, amount);
+        }
+    }
 }
 
 #endif

@@ -5,7 +5,7 @@
  * follows the data, and where registers allow, widens by a third limb. A block that fits no window, and all F64, goes
  * to the group's digits value by value.
  *
- * -DFAST_FP64  doubles gather the same sums, in fewer operations; only for one image
+ * -DSUMS_IN_DOUBLES, -DSUMS_IN_FLOATS  these gather the same sums without integer products; only for one image
  */
 #ifndef CLSTAT_STATISTICS_FLOAT_MOMENTS_H
 #define CLSTAT_STATISTICS_FLOAT_MOMENTS_H
@@ -13,8 +13,10 @@
 #include "statistics/float_digits.h"
 #include "statistics/float_window.h"
 
-#ifdef FAST_FP64
+#ifdef SUMS_IN_DOUBLES
 #include "statistics/window_in_doubles.h"
+#elif defined(SUMS_IN_FLOATS)
+#include "statistics/window_in_floats.h"
 #elif ELEMENT_BITS != 64
 #include "statistics/window_in_limbs.h"
 #endif
@@ -23,7 +25,7 @@ INLINE void add_block_to_digits(const Block *block, uint lane, local digit_t *di
 {
     FOR_EACH_PIXEL(i, block)
     {
-        const Sample sample = selected_sample(block, i, lane);
+        const Sample sample = summand_of(block, i, lane);
         add_sample_to_digits(digits, sample.a, sample.b);
     }
 }
@@ -46,27 +48,26 @@ INLINE bool is_wide(const Moments *moments)
     return MAY_WIDEN && moments->exponents != WINDOW_EXPONENTS;
 }
 
-INLINE void flush_part(local digit_t *digits, uint field, long value, uint bit)
+INLINE void flush_part(local digit_t *digits, uint field, part_t part, uint bit)
 {
-    if (value != 0)
+    if (part != 0)
     {
-        add_wide(digits, field, value, bit, 5, ALONE);
+        add_wide(digits, field, (signed_part_t)part, bit, PART_DIGITS, ALONE);
     }
 }
 
-INLINE void flush_moments(Moments *moments, local digit_t *digits){
-    FOR_UNROLLED(i, (MAY_WIDEN ? 2 : 1)){const uint bit = moments->top - (i + 1) * LIMB_BITS;
+INLINE void flush_moments(Moments *moments, local digit_t *digits){FOR_UNROLLED(i, SUM_PARTS){
 #ifdef SUM
-flush_part(digits, SUM_AT, moments->sum[i], bit);
+    flush_part(digits, SUM_AT, moments->sum[i], BIT_OF_SUM(moments->top, i));
 #endif
 #ifdef ABS_SUM
-flush_part(digits, ABS_SUM_AT, moments->abs_sum[i], bit);
+flush_part(digits, ABS_SUM_AT, moments->abs_sum[i], BIT_OF_SUM(moments->top, i));
 #endif
 }
 #ifdef STDDEV
-FOR_UNROLLED(i, MAY_WIDEN ? 5 : 3)
+FOR_UNROLLED(i, SQUARES_PARTS)
 {
-    flush_part(digits, SQUARES_AT, moments->squares[i], 2 * moments->top - i * LIMB_BITS + i % 2);
+    flush_part(digits, SQUARES_AT, moments->squares[i], BIT_OF_SQUARES(moments->top, i));
 }
 #endif
 }
@@ -74,6 +75,7 @@ FOR_UNROLLED(i, MAY_WIDEN ? 5 : 3)
 /* Moves the window over these exponent fields, if one can hold them. */
 INLINE bool move_window(Moments *moments, uint lowest, uint highest, local digit_t *digits)
 {
+    RARE_BRANCH;
     const uint extra = MAY_WIDEN && highest - lowest >= WINDOW_EXPONENTS ? LIMB_BITS : 0;
     const uint first_top = max(highest + 1, LOWEST_TOP + extra);
     const uint last_top = min(lowest + WINDOW_EXPONENTS + extra, (uint)HIGHEST_TOP);
@@ -83,7 +85,7 @@ INLINE bool move_window(Moments *moments, uint lowest, uint highest, local digit
     }
     flush_moments(moments, digits);
     // Later values will be a little larger, or far smaller.
-    open_window(moments, first_top + min((last_top - first_top + 1) / 2, 2u), WINDOW_EXPONENTS + extra);
+    open_window(moments, first_top + min((last_top - first_top + 1) / 2, HEADROOM), WINDOW_EXPONENTS + extra);
     return true;
 }
 
@@ -95,7 +97,7 @@ INLINE bool fit_window(Moments *moments, const Block *block, uint lane, local di
     uint below_smallest = UINT_MAX;
     FOR_EACH_PIXEL(i, block)
     {
-        const Sample sample = selected_sample(block, i, lane);
+        const Sample sample = summand_of(block, i, lane);
         largest = max(largest, 2 * sample.a);
         below_smallest = min(below_smallest, 2 * sample.a - 1);
 #ifdef HAVE_SECOND
@@ -117,7 +119,7 @@ INLINE bool fit_window(Moments *moments, const Block *block, uint lane, local di
 /* False if no window holds the block, which is then left to add_block_to_digits(). */
 INLINE bool add_moments(Moments *moments, const Block *block, uint lane, local digit_t *digits)
 {
-#if defined(FAST_FP64) && ELEMENT_BITS == 16
+#if defined(SUMS_IN_DOUBLES) && ELEMENT_BITS == 16
     // Looking first would keep the whole block in registers as floats.
     return add_block_to_window(moments, block, lane, false);
 #else

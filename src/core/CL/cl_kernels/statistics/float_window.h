@@ -19,25 +19,54 @@
 #define LOWEST_TOP 23
 #define HIGHEST_TOP 255
 
+/* A sum is kept in parts, by falling weight. Bit 0 of a part weighs as much as this bit of the group's digits. */
+#ifdef SUMS_IN_FLOATS
+typedef uint part_t;
+typedef int signed_part_t;
+#define PART_DIGITS 3
+#define SUM_PARTS (MAY_WIDEN ? 3 : 2)
+#define SQUARES_PARTS (2 * SUM_PARTS)
+#define BIT_OF_SUM(top, part) ((top) - (part)*LIMB_BITS)
+#define BIT_OF_SQUARES(top, part) (2 * (top) + LIMB_BITS - (part)*LIMB_BITS)
+// A short block says little about the values to come.
+#define HEADROOM 4u
+#else
+// The first part of a sum holds two limbs. Those of the squares are products of limbs, and the odd ones count twice.
+typedef long part_t;
+typedef long signed_part_t;
+#define PART_DIGITS 5
+#define SUM_PARTS (MAY_WIDEN ? 2 : 1)
+#define SQUARES_PARTS (2 * SUM_PARTS + 1)
+#define BIT_OF_SUM(top, part) ((top) - ((part) + 1) * LIMB_BITS)
+#define BIT_OF_SQUARES(top, part) (2 * (top) - (part)*LIMB_BITS + (part) % 2)
+#define HEADROOM 2u
+#endif
+
 typedef struct
 {
     uint top;       // the first exponent field above the window
     uint exponents; // in the window
-    long sum[2];    // in units of the low limb, and of the third
-    long abs_sum[2];
-    long squares[5]; // products of limbs, by falling weight; the odd ones count twice
+    part_t sum[3];
+    part_t abs_sum[3];
+    part_t squares[6];
 } Moments;
 
 INLINE void open_window(Moments *moments, uint top, uint exponents)
 {
     moments->top = top;
     moments->exponents = exponents;
-    FOR_UNROLLED(i, 5)
+    FOR_UNROLLED(i, 6)
     {
-        moments->sum[i % 2] = 0;
-        moments->abs_sum[i % 2] = 0;
+        moments->sum[i / 2] = 0;
+        moments->abs_sum[i / 2] = 0;
         moments->squares[i] = 0;
     }
+}
+
+/* The factor that makes a value's whole part its first limb. */
+INLINE float scale_of_window(const Moments *moments)
+{
+    return as_float((2 * EXPONENT_BIAS + LIMB_BITS - moments->top) << 23);
 }
 
 INLINE void clear_moments(Moments *moments)
@@ -47,12 +76,12 @@ INLINE void clear_moments(Moments *moments)
 }
 
 /* Both operands of a sample; zeros if it is not selected. */
-INLINE Sample selected_sample(const Block *block, size_t pixel, uint lane)
+INLINE Sample summand_of(const Block *block, size_t pixel, uint lane)
 {
-    Sample sample = sample_of(block, pixel, lane);
+    Sample sample = padded_sample_of(block, pixel, lane);
     sample.a = sample.selected ? sample.a : 0;
     sample.b = sample.selected ? sample.b : 0;
-#if defined(INLINE_PTX) && defined(FAST_FP64) && defined(HAVE_FILTER)
+#if defined(INLINE_PTX) && defined(SUMS_IN_DOUBLES) && defined(HAVE_FILTER)
     // The compiler would select again after converting, at twice the cost.
     __asm__("" : "+r"(sample.a));
 #endif

@@ -1,4 +1,4 @@
-/* Merges the rows that the work-groups of one image left in the table into that image's record. */
+/* Merges the extrema that the work-groups of one image left in the table into that image's record. */
 #ifndef CLSTAT_STATISTICS_FOLD_H
 #define CLSTAT_STATISTICS_FOLD_H
 
@@ -9,24 +9,11 @@
 INLINE void fold_rows(volatile global long *record, volatile global const long *rows, uint count,
                       local Contest *contests)
 {
-#ifndef INT64_ATOMICS
-    FOR_SHARE_OF_GROUP(word, SUM_WORDS)
-    {
-        long sum = record[word];
-        for (uint row = 0; row < count; ++row)
-        {
-            sum += rows[row * ROW_WORDS + word];
-        }
-        record[word] = sum;
-    }
-#endif
-
 #ifdef EXTREMA
     clear_contests(contests, EXTREMES);
     barrier(CLK_LOCAL_MEM_FENCE);
 
     // Rows are in the order of their pixels, so the first row wins a tie.
-    volatile global const long *extrema = rows + ROW_SUM_WORDS;
     Entry entries[EXTREMES];
     FOR_UNROLLED(extreme, EXTREMES)
     {
@@ -36,7 +23,7 @@ INLINE void fold_rows(volatile global long *record, volatile global const long *
     {
         FOR_UNROLLED(extreme, EXTREMES)
         {
-            volatile global const long *words = extrema + row * ROW_WORDS + 2 * extreme;
+            volatile global const long *words = rows + row * ROW_WORDS + 2 * extreme;
             offer(entries + extreme, words[0] ^ (is_maximum(extreme) ? LONG_MIN : LONG_MAX),
                   words[1] != 0 ? row : NO_POSITION);
         }
@@ -48,7 +35,7 @@ INLINE void fold_rows(volatile global long *record, volatile global const long *
         const uint row = contests[extreme].position;
         if (row != NO_POSITION)
         {
-            volatile global const long *words = extrema + row * ROW_WORDS + 2 * extreme;
+            volatile global const long *words = rows + row * ROW_WORDS + 2 * extreme;
             merge_extreme(record, extreme, words[0], words[1]);
         }
     }

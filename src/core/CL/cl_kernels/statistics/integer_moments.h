@@ -61,7 +61,7 @@ INLINE bool add_moments(Moments *moments, const Block *block, uint lane, local d
 {
     FOR_EACH_PIXEL(i, block)
     {
-        const Sample sample = sample_of(block, i, lane);
+        const Sample sample = padded_sample_of(block, i, lane);
         const rank_t value = sample.selected ? rank_of(sample) : 0;
 #ifdef HAVE_SECOND
         const uint magnitude = value;

@@ -9,39 +9,15 @@
 
 #include "common/filter.h"
 #include "common/plane.h"
+#include "shared/statistics.h"
+
+#define PIXEL_BYTES (CHANNELS * ELEMENT_BYTES)
 
 #ifdef CHANNEL_RANGES
 #define FILTERS CHANNELS
 #else
 #define FILTERS 1
 #endif
-
-/* Mirrors KernelJob on the host. Every field has 64 bits, so that no compiler pads it. */
-typedef struct
-{
-    Layout input;
-    Layout second;
-    Layout mask;
-    Filter filter;
-    ulong width;
-    ulong blocks_per_row;
-    ulong blocks; // in one image
-    ulong blocks_per_group;
-    ulong groups_per_image;
-    ulong first_image;
-    ulong depth;       // images along dimension 2
-    ulong first_pixel; // row-major number, in the whole region, of the launch's first pixel
-#if defined(TILED) || defined(LABELLED)
-    // Width, height and the layouts' offsets then describe the launch's slice of the largest tile.
-    ulong tiles;
-    ulong tile_columns;
-    ulong region_width;
-    ulong region_height;
-    ulong slice_x;
-    ulong slice_y;
-    ulong height;
-#endif
-} Job;
 
 /* One image's inputs, and which of its blocks this work-group takes. */
 typedef struct
@@ -62,7 +38,7 @@ typedef struct
 INLINE uint tiles_per_image(const Job *job)
 {
 #if defined(TILED) || defined(LABELLED)
-    return job->tiles;
+    return job->tiling.tiles;
 #else
     return 1;
 #endif
@@ -74,11 +50,11 @@ INLINE void narrow_share(Share *share, const Job *job, uint x, uint y, uint widt
     share->input.offset = pixel_offset(&share->input, x, y);
     share->second.offset = pixel_offset(&share->second, x, y);
     share->mask.offset = pixel_offset(&share->mask, x, y);
-    share->first_pixel = job->slice_y * width + job->slice_x;
+    share->first_pixel = (ulong)job->tiling.slice_y * width + job->tiling.slice_x;
 
     // A smaller tile may end before the slice starts.
-    const uint columns = min(sub_sat(width, (uint)job->slice_x), (uint)job->width);
-    const uint rows = columns != 0 ? min(sub_sat(height, (uint)job->slice_y), (uint)job->height) : 0;
+    const uint columns = min(sub_sat(width, job->tiling.slice_x), job->width);
+    const uint rows = columns != 0 ? min(sub_sat(height, job->tiling.slice_y), job->tiling.slice_height) : 0;
     share->width = max(columns, 1u);
     share->blocks_per_row = (share->width + BLOCK_PIXELS - 1) / BLOCK_PIXELS;
     share->end_block = min(share->end_block, share->blocks_per_row * rows);
@@ -96,11 +72,11 @@ INLINE Share share_of_group(global const uchar *input, global const uchar *secon
 {
     const uint group = get_group_id(0);
     Share share;
-    share.image = (uint)job->first_image + group / (uint)job->groups_per_image;
-    share.part = group % (uint)job->groups_per_image;
+    share.image = job->first_image + group / job->groups_per_image;
+    share.part = group % job->groups_per_image;
 
-    const uint z = share.image / tiles_per_image(job) % (uint)job->depth;
-    const uint w = share.image / tiles_per_image(job) / (uint)job->depth;
+    const uint z = share.image / tiles_per_image(job) % job->depth;
+    const uint w = share.image / tiles_per_image(job) / job->depth;
     set_plane(&share.input, input, &job->input, z, w);
     set_plane(&share.second, second, &job->second, z, w);
     set_plane(&share.mask, mask, &job->mask, z, w);
@@ -111,18 +87,18 @@ INLINE Share share_of_group(global const uchar *input, global const uchar *secon
 
     share.width = job->width;
     share.blocks_per_row = job->blocks_per_row;
-    share.first_block = share.part * (uint)job->blocks_per_group;
-    share.end_block = min(share.first_block + (uint)job->blocks_per_group, (uint)job->blocks);
+    share.first_block = share.part * job->blocks_per_group;
+    share.end_block = min(share.first_block + job->blocks_per_group, job->blocks);
     share.first_pixel = job->first_pixel;
 #ifdef TILED
-    const uint columns = job->tile_columns;
-    const uint rows = (uint)job->tiles / columns;
+    const uint columns = job->tiling.columns;
+    const uint rows = job->tiling.tiles / columns;
     const uint column = share.image % columns;
     const uint row = share.image / columns % rows;
-    const uint x = start_of_tile(column, columns, job->region_width);
-    const uint y = start_of_tile(row, rows, job->region_height);
-    narrow_share(&share, job, x, y, start_of_tile(column + 1, columns, job->region_width) - x,
-                 start_of_tile(row + 1, rows, job->region_height) - y);
+    const uint x = start_of_tile(column, columns, job->tiling.region_width);
+    const uint y = start_of_tile(row, rows, job->tiling.region_height);
+    narrow_share(&share, job, x, y, start_of_tile(column + 1, columns, job->tiling.region_width) - x,
+                 start_of_tile(row + 1, rows, job->tiling.region_height) - y);
 #endif
     return share;
 }

@@ -42,21 +42,29 @@ INLINE uint values_of_quad(const Block *block, uint quad, uint lane)
     return values;
 }
 
+INLINE uint mask_of_quad(const Block *block, uint quad)
+{
+#ifdef HAVE_MASK
+    return nonzero_bytes(block->mask[quad]) ^ (mask_selects(0, block->filters) ? UINT_MAX : 0);
+#else
+    return UINT_MAX;
+#endif
+}
+
 /* 255 for each pixel that is selected. */
 INLINE uint selection_of_quad(const Block *block, uint quad)
 {
-    const int inside = (int)block->pixels - 4 * (int)quad;
-    uint selection = inside >= 4 ? UINT_MAX : (1u << 8 * max(inside, 0)) - 1;
-#ifdef HAVE_MASK
-    selection &= nonzero_bytes(block->mask[quad]) ^ (mask_selects(0, block->filters) ? UINT_MAX : 0);
-#endif
-    return selection;
+    return bits_in_run(quad, block->pixels) & mask_of_quad(block, quad);
 }
 
 /* With 0 for the pixels that are not. */
 INLINE uint selected_of_quad(const Block *block, uint quad, uint lane)
 {
+#ifdef SHORT_BLOCKS
+    return values_of_quad(block, quad, lane) & mask_of_quad(block, quad);
+#else
     return values_of_quad(block, quad, lane) & selection_of_quad(block, quad);
+#endif
 }
 
 #endif

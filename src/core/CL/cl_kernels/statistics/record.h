@@ -7,13 +7,14 @@
  * -DNONZERO_AT, -DNON_FINITE_AT, -DSUM_AT, -DABS_SUM_AT, -DSQUARES_AT, -DLANE_WORDS
  *                  where each field starts; an absent one is empty
  * -DEXTREMA        each lane's minimum and maximum follow, as a rank and a pixel number plus 1. Zeros mean none yet.
- * -DINT64_ATOMICS  groups add their sums straight to the record; otherwise they leave them in a table, a row each,
- *                  for statistics/fold.h. Extrema always go through the table.
+ *
+ * Groups add their sums straight to the record. They leave their extrema in a table, a row each, for statistics/fold.h.
  */
 #ifndef CLSTAT_STATISTICS_RECORD_H
 #define CLSTAT_STATISTICS_RECORD_H
 
 #include "common/helpers.h"
+#include "shared/statistics.h"
 
 #define COUNT_AT 0
 #define NAN_AT NON_FINITE_AT
@@ -30,24 +31,7 @@
 #endif
 
 #define RECORD_WORDS (SUM_WORDS + 2 * EXTREMES)
-
-#ifdef INT64_ATOMICS
-#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
-#define ROW_SUM_WORDS 0
-#else
-#define ROW_SUM_WORDS SUM_WORDS
-#endif
-
-#define ROW_WORDS (ROW_SUM_WORDS + 2 * EXTREMES)
-
-/* Where the parts of the scratch buffer start, in words. Mirrors StatisticsScratch::Places on the host. */
-typedef struct
-{
-    ulong totals;      // a record for each image, zero before the first launch of a run
-    ulong next_totals; // the records of the next run
-    ulong tickets;     // a counter for each image; see common/hand_over.h
-    ulong table;       // a row for each work-group; unused where an image has one group
-} Places;
+#define ROW_WORDS (2 * EXTREMES)
 
 INLINE bool is_maximum(uint extreme)
 {

@@ -14,8 +14,6 @@
 #include "common/element.h"
 #include "statistics/job.h"
 
-#define PIXEL_BYTES (CHANNELS * ELEMENT_BYTES)
-
 /* The value is a, or |a - b| with two images. Unless it is selected, a and b mean nothing. */
 typedef struct
 {

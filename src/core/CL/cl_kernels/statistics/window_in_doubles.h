@@ -114,13 +114,13 @@ INLINE bool add_block_to_window(Moments *moments, const Block *block, uint lane,
 #ifdef GPU_SHAPE
     FOR_EACH_PIXEL(i, block)
     {
-        add_to_all(&sum, &abs_sum, &squares, as_float(selected_sample(block, i, lane).a), limbs);
+        add_to_all(&sum, &abs_sum, &squares, as_float(summand_of(block, i, lane).a), limbs);
     }
 #else
     float values[BLOCK_PIXELS + 8];
     FOR_EACH_PIXEL(i, block)
     {
-        values[i] = as_float(selected_sample(block, i, lane).a);
+        values[i] = as_float(summand_of(block, i, lane).a);
     }
     vstore8((float8)0, 0, values + block->pixels);
     for (size_t i = 0; i < block->pixels; i += 8)

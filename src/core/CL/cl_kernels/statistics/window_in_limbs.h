@@ -48,15 +48,15 @@ INLINE void add_to_sum(long *sum, Limbs limbs)
     sum[1] += limbs.third;
 }
 
-/* The host keeps blocks short enough for their limbs' sums to fit 32 bits. */
+/* The sums of a block's limbs fit 32 bits, up to MAX_BLOCK_PIXELS_IN_LIMBS. */
 INLINE void add_block_to_window(Moments *moments, const Block *block, uint lane, const bool wide)
 {
-    const float scale = as_float((2 * EXPONENT_BIAS + LIMB_BITS - moments->top) << FRACTION_BITS);
+    const float scale = scale_of_window(moments);
     Limbs sum = {0, 0, 0};
     Limbs abs_sum = {0, 0, 0};
     FOR_EACH_PIXEL(i, block)
     {
-        const Sample sample = selected_sample(block, i, lane);
+        const Sample sample = summand_of(block, i, lane);
         Limbs x = limbs_of(sample.a, scale, wide);
 #ifdef HAVE_SECOND
         add_limbs(&x, limbs_of(sample.b, scale, wide), -1);

@@ -2,6 +2,7 @@
 
 #include "arm_compute/core/Helpers.h"
 #include "src/core/CheckedSize.h"
+#include "src/core/CL/cl_kernels/shared/statistics.h"
 #include "src/core/CL/KernelLaunch.h"
 #include "src/core/CL/kernels/KernelLayout.h"
 #include "src/core/statistics/ElementOrder.h"
@@ -37,23 +38,6 @@ void request_aligned_rows(const ICLTensor *tensor)
 }
 } // namespace
 
-/** As Job in cl_kernels/statistics/job.h. */
-struct InputWalk::KernelJob
-{
-    std::array<device::Layout, 3> layouts;
-    device::Filter filter;
-    cl_ulong width;
-    cl_ulong blocks_per_row;
-    cl_ulong blocks;
-    cl_ulong blocks_per_group;
-    cl_ulong groups_per_image;
-    cl_ulong first_image;
-    cl_ulong depth;
-    cl_ulong first_pixel;
-    // Only for tiles and pieces.
-    std::array<cl_ulong, 7> tiling;
-};
-
 InputWalk::InputWalk(const std::string &function_name, const cl::Context &context, const StatisticsInputs &inputs,
                      const StatisticsProblem &problem)
     : _tensors{{{inputs.input, function_name + ": the input", context},
@@ -84,7 +68,8 @@ void InputWalk::enqueue(cl::CommandQueue &queue, cl::Kernel &kernel, const Image
     const Launch launch = plan.launch(index);
     const ImageRegion &slice = launch.slice;
 
-    KernelJob job{};
+    device::Job job{};
+    const std::array layouts{&job.input, &job.second, &job.mask};
     bool rows_adjoin = !_is_split;
     for (cl_uint i = 0; i < _tensors.size(); ++i)
     {
@@ -92,26 +77,31 @@ void InputWalk::enqueue(cl::CommandQueue &queue, cl::Kernel &kernel, const Image
         if (const ICLTensor *tensor = _tensors[i].get())
         {
             buffer = tensor->cl_buffer()();
-            job.layouts[i] = layout_from(*tensor, region.x + slice.x, region.y + slice.y);
-            rows_adjoin = rows_adjoin && job.layouts[i].stride_y == slice.width * job.layouts[i].stride_x;
+            *layouts[i] = layout_from(*tensor, region.x + slice.x, region.y + slice.y);
+            rows_adjoin = rows_adjoin && layouts[i]->stride_y == slice.width * layouts[i]->stride_x;
         }
         check_cl(kernel.setArg(i, sizeof(cl_mem), &buffer), "pass a tensor to a statistics kernel");
     }
 
-    // Rows with no gaps between them are one long row, with no partial blocks but the last.
-    const cl_ulong group_size = plan.group_size();
+    // Rows with no gaps between them are one long row, with no partial blocks but the last. The plan keeps all of these
+    // numbers within 32 bits.
+    const auto narrow = [](uint64_t number)
+    {
+        return static_cast<uint32_t>(number);
+    };
+    const uint64_t group_size = plan.group_size();
     job.filter = _filter;
-    job.width = rows_adjoin ? slice.width * slice.height : slice.width;
-    job.blocks_per_row = divide_up<cl_ulong>(job.width, plan.block_pixels());
-    job.blocks = job.blocks_per_row * (rows_adjoin ? 1 : slice.height);
-    job.groups_per_image = plan.groups_per_image();
-    job.blocks_per_group = divide_up<cl_ulong>(job.blocks, job.groups_per_image * group_size) * group_size;
-    job.first_image = launch.first_image;
-    job.depth = _depth;
-    job.first_pixel = cl_ulong{slice.y} * region.width + slice.x;
-    job.tiling = {_tiles, _tile_columns, region.width, region.height, slice.x, slice.y, slice.height};
-    check_cl(kernel.setArg(3, sizeof(job) - (_is_split ? 0 : sizeof(job.tiling)), &job),
-             "pass a job to a statistics kernel");
+    job.first_pixel = uint64_t{slice.y} * region.width + slice.x;
+    job.width = narrow(rows_adjoin ? slice.width * slice.height : slice.width);
+    job.blocks_per_row = narrow(divide_up<uint64_t>(job.width, plan.block_pixels()));
+    job.blocks = narrow(job.blocks_per_row * (rows_adjoin ? 1 : slice.height));
+    job.groups_per_image = narrow(plan.groups_per_image());
+    job.blocks_per_group = narrow(divide_up<uint64_t>(job.blocks, job.groups_per_image * group_size) * group_size);
+    job.first_image = narrow(launch.first_image);
+    job.depth = narrow(_depth);
+    job.tiling = {narrow(_tiles),  narrow(_tile_columns), narrow(region.width), narrow(region.height),
+                  narrow(slice.x), narrow(slice.y),       narrow(slice.height), 0};
+    check_cl(kernel.setArg(3, job), "pass a job to a statistics kernel");
 
     launch_kernel(queue, kernel, launch.images * plan.groups_per_image() * plan.group_size(), plan.group_size(),
                   index == 0 ? Piece::First : Piece::Later);

@@ -33,8 +33,6 @@ public:
                  size_t index) const;
 
 private:
-    struct KernelJob;
-
     std::array<ConfiguredTensor, 3> _tensors;
     device::Filter _filter;
     size_t _depth;

@@ -1,5 +1,7 @@
 #include "src/core/CL/kernels/statistics/LaunchPlan.h"
 
+#include "src/core/CL/cl_kernels/shared/statistics.h"
+
 #include <algorithm>
 #include <numeric>
 #include <string>
@@ -10,18 +12,9 @@ inline namespace clstat_v1
 {
 namespace
 {
-// What the kernels' accumulators hold. See integer_moments.h, window_in_*.h and digits.h in cl_kernels/statistics.
-constexpr uint64_t max_item_pixels = 65536;
-constexpr uint64_t max_digit_additions = 32767;
-constexpr uint64_t additions_per_flush = 5;
-constexpr size_t max_block_pixels_in_limbs = 128;
-constexpr size_t max_block_pixels_in_doubles = 512;
-
 // Pixel and block numbers have 32 bits within a launch.
 constexpr uint64_t max_launch_items = uint64_t{1} << 31;
 
-// Loops over a block are unrolled on a GPU.
-constexpr size_t max_unrolled_pixels = 64;
 // Floats may add to the digits at every pixel, and get a copy for each bank. Integers add once, at the end.
 constexpr size_t max_float_digit_copies = 32;
 constexpr size_t max_integer_digit_copies = 8;
@@ -40,15 +33,36 @@ uint64_t additions_per_block(const StatisticsProblem &problem, size_t block_pixe
     }
     const uint64_t products = problem.has_second ? 3 : 1;
     const uint64_t parts = problem.data_type == DataType::F64 ? 2 : 1;
-    return std::max(products * parts * block_pixels, additions_per_flush);
+    return std::max<uint64_t>(products * parts * block_pixels, device::DIGIT_ADDITIONS_PER_FLUSH);
 }
 
-/** The square of one F16 or F32 is exact in a double. */
-bool has_sums_that_fit_doubles(const StatisticsProblem &problem)
+FloatSums float_sums_for(const StatisticsProblem &problem, const CLDeviceDescription &device, bool gpu_shape)
 {
+    // The square of one F16 or F32 is exact in a double, or in two floats.
     const RecordLayout layout(problem);
-    return problem.is_float() && problem.data_type != DataType::F64 && !problem.has_second &&
-           layout.sum.words + layout.abs_sum.words + layout.squares.words != 0;
+    if (!problem.is_float() || problem.data_type == DataType::F64 || problem.has_second ||
+        layout.sum.words + layout.abs_sum.words + layout.squares.words == 0)
+    {
+        return FloatSums::InLimbs;
+    }
+    if (device.fp64 && device.fast_fp64)
+    {
+        return FloatSums::InDoubles;
+    }
+    // From Bifrost on, a Mali fuses multiply-adds. A 64-bit product takes it ten times as long.
+    const bool fuses = device.target != GPUTarget::UNKNOWN && get_arch_from_target(device.target) != GPUTarget::MIDGARD;
+    return gpu_shape && fuses ? FloatSums::InFloats : FloatSums::InLimbs;
+}
+
+/** The most pixels within one 16-byte vector that are a power of two, and at least 1. */
+size_t short_block_pixels(size_t pixel_bytes)
+{
+    size_t pixels = 1;
+    while (2 * pixels * pixel_bytes <= 16)
+    {
+        pixels *= 2;
+    }
+    return pixels;
 }
 
 /** With so little to compute, more work-items in flight gain more than longer blocks. */
@@ -61,8 +75,8 @@ bool is_plain_f32(const StatisticsProblem &problem)
            !problem.grouping && RecordLayout(problem).extrema_words == 0;
 }
 
-/** See StatisticsTuning::Crowded. */
-bool is_crowded(const StatisticsProblem &problem)
+/** See StatisticsTuning::ManyRegisters. */
+bool needs_many_registers(const StatisticsProblem &problem)
 {
     const bool has_extrema = RecordLayout(problem).extrema_words != 0;
     return problem.data_type == DataType::F16 ? problem.channels > 1 && !has_extrema
@@ -83,34 +97,37 @@ size_t KernelShape::vector_pixels(size_t pixel_bytes)
 
 KernelShape::KernelShape(const StatisticsProblem &problem, const CLDeviceDescription &device,
                          const StatisticsTuning &tuning)
-    : block_pixels(vector_pixels(problem.channels * problem.element_bytes())), digit_copies(1),
-      sums_in_doubles(device.fp64 && device.fast_fp64 && has_sums_that_fit_doubles(problem)),
-      group_size(tuning.group_size), groups_per_unit(tuning.groups_per_unit)
+    : short_blocks(tuning.gpu_shape && device.device_class == CLDeviceClass::MobileGPU),
+      block_pixels((short_blocks ? short_block_pixels : vector_pixels)(problem.channels * problem.element_bytes())),
+      float_sums(float_sums_for(problem, device, tuning.gpu_shape)), group_size(tuning.group_size),
+      groups_per_unit(tuning.groups_per_unit)
 {
-    const size_t max_float_block_pixels = sums_in_doubles ? max_block_pixels_in_doubles : max_block_pixels_in_limbs;
+    const bool sums_in_doubles = float_sums == FloatSums::InDoubles;
+    const size_t max_float_block_pixels =
+        sums_in_doubles ? device::MAX_BLOCK_PIXELS_IN_DOUBLES : device::MAX_BLOCK_PIXELS_IN_LIMBS;
     const size_t bytes_per_pixel =
         problem.channels * problem.element_bytes() * (problem.has_second ? 2 : 1) + (problem.has_mask ? 1 : 0);
-    const size_t max_pixels =
-        tuning.gpu_shape ? max_unrolled_pixels : (problem.is_float() ? max_float_block_pixels : max_item_pixels);
+    const size_t max_cpu_pixels = problem.is_float() ? max_float_block_pixels : size_t{device::MAX_ITEM_PIXELS};
+    const size_t max_pixels = tuning.gpu_shape ? size_t{device::MAX_UNROLLED_PIXELS} : max_cpu_pixels;
     // Floats check their window once for each block and channel, so longer blocks repay their registers.
     size_t block_bytes = tuning.block_bytes + (problem.is_float() ? tuning.block_bytes / 3 : 0);
     if (tuning.gpu_shape && sums_in_doubles && is_plain_f32(problem))
     {
         block_bytes /= 2;
     }
-    if (tuning.gpu_shape && sums_in_doubles && tuning.crowded.group_size != 0 && is_crowded(problem))
+    if (tuning.gpu_shape && sums_in_doubles && tuning.many_registers.group_size != 0 && needs_many_registers(problem))
     {
         const bool is_half = problem.data_type == DataType::F16;
-        group_size = std::min<size_t>(group_size, tuning.crowded.group_size);
-        groups_per_unit *= std::max(tuning.group_size / tuning.crowded.group_size, 1U);
+        group_size = std::min<size_t>(group_size, tuning.many_registers.group_size);
+        groups_per_unit *= std::max(tuning.group_size / tuning.many_registers.group_size, 1U);
         prefetches = is_half;
         if (problem.has_mask || !is_half)
         {
-            block_bytes = block_bytes * tuning.crowded.block_percent / 100;
+            block_bytes = block_bytes * tuning.many_registers.block_percent / 100;
         }
         if (problem.channels == 4)
         {
-            registers = is_half ? tuning.crowded.half_registers : tuning.crowded.float_registers;
+            registers = is_half ? tuning.many_registers.half_registers : tuning.many_registers.float_registers;
         }
     }
     while (2 * block_pixels <= std::min(block_bytes / bytes_per_pixel, max_pixels))
@@ -140,25 +157,28 @@ LaunchPlan::LaunchPlan(const StatisticsProblem &problem, const CLDeviceDescripti
     const RecordLayout layout(problem);
     _block_pixels = shape.block_pixels;
     const bool has_sums = limits == ItemLimits::Sums;
-    _row_words = has_sums ? layout.extrema_words + (device.int64_atomics ? 0 : layout.sum_words) : 0;
+    _row_words = has_sums ? layout.extrema_words : 0;
     if (num_launches() == 0)
     {
         return;
     }
 
     // What one work-item may take.
+    const uint64_t summed_pixels =
+        shape.float_sums == FloatSums::InFloats ? device::MAX_ITEM_PIXELS_IN_FLOATS : device::MAX_ITEM_PIXELS;
     uint64_t item_blocks =
-        limited(tuning.max_blocks_per_item, (has_sums ? max_item_pixels : max_launch_items) / _block_pixels);
+        limited(tuning.max_blocks_per_item, (has_sums ? summed_pixels : max_launch_items) / _block_pixels);
     _group_size = tuning.gpu_shape ? limited(shape.group_size, max_group_size) : 1;
     if (tuning.gpu_shape && has_sums)
     {
         const uint64_t additions = additions_per_block(problem, _block_pixels);
-        const uint64_t max_sharers = max_digit_additions / (additions + additions_per_flush);
+        const uint64_t max_sharers = device::MAX_DIGIT_ADDITIONS / (additions + device::DIGIT_ADDITIONS_PER_FLUSH);
         _group_size = limited(_group_size, max_sharers * shape.digit_copies);
         if (additions != 0)
         {
             const uint64_t sharers = divide_up(_group_size, shape.digit_copies);
-            item_blocks = limited(item_blocks, (max_digit_additions / sharers - additions_per_flush) / additions);
+            item_blocks = limited(
+                item_blocks, (device::MAX_DIGIT_ADDITIONS / sharers - device::DIGIT_ADDITIONS_PER_FLUSH) / additions);
         }
     }
     const uint64_t group_blocks = item_blocks * _group_size;

@@ -11,6 +11,14 @@ namespace arm_compute
 {
 inline namespace clstat_v1
 {
+/** How a work-item sums floats: the files window_in_*.h in cl_kernels/statistics. */
+enum class FloatSums
+{
+    InLimbs,
+    InDoubles,
+    InFloats
+};
+
 /** The part of a tuning that is compiled into a kernel. It does not depend on any image's size. */
 struct KernelShape
 {
@@ -20,10 +28,11 @@ struct KernelShape
     /** The fewest pixels that fill whole 16-byte vectors. */
     static size_t vector_pixels(size_t pixel_bytes);
 
+    /** See cl_kernels/statistics/block.h. */
+    bool short_blocks;
     size_t block_pixels;
-    size_t digit_copies;
-    /** Whether floats take cl_kernels/statistics/window_in_doubles.h. */
-    bool sums_in_doubles;
+    size_t digit_copies{1};
+    FloatSums float_sums;
     size_t group_size;
     unsigned groups_per_unit;
     bool prefetches{true};

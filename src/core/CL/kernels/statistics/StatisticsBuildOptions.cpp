@@ -47,6 +47,7 @@ CLBuildOptions statistics_build_options(const StatisticsProblem &problem, const 
     options.add_option(define("BLOCK_PIXELS", shape.block_pixels));
     options.add_option(define("DIGIT_COPIES", shape.digit_copies));
     options.add_option_if(tuning.gpu_shape, "-DGPU_SHAPE");
+    options.add_option_if(shape.short_blocks, "-DSHORT_BLOCKS");
     options.add_option_if(device.inline_ptx, "-DINLINE_PTX");
     options.add_option_if(!shape.prefetches, "-DNO_PREFETCH");
     options.add_option_if(device.inline_ptx && shape.registers != 0,
@@ -54,7 +55,8 @@ CLBuildOptions statistics_build_options(const StatisticsProblem &problem, const 
     options.add_option_if(problem.is_float() && device.fp64 && device.fast_fp64, "-DNATIVE_DIFFERENCES");
 
     const bool has_sums = layout.sum.words + layout.abs_sum.words + layout.squares.words != 0;
-    options.add_option_if(shape.sums_in_doubles, "-DFAST_FP64");
+    options.add_option_if(shape.float_sums == FloatSums::InDoubles, "-DSUMS_IN_DOUBLES");
+    options.add_option_if(shape.float_sums == FloatSums::InFloats, "-DSUMS_IN_FLOATS");
     if (!tuning.gpu_shape || (!has_sums && layout.nonzero.words + layout.extrema_words == 0))
     {
         return options;

@@ -27,13 +27,13 @@ struct StatisticsTuning
     uint64_t launch_pixels;       /**< Pixels in one launch, so that no driver's watchdog stops it. */
 
     /** For floats of several channels whose sums in doubles leave room for few work-items. 0 changes nothing. */
-    struct Crowded
+    struct ManyRegisters
     {
         unsigned group_size;      /**< At most. More, smaller groups fill the registers more evenly. */
         unsigned block_percent;   /**< Of the usual block, where a longer one pays. */
         unsigned half_registers;  /**< For NVIDIA's compiler, with four channels of F16. */
         unsigned float_registers; /**< The same for four of F32, with extrema. */
-    } crowded{};
+    } many_registers{};
 };
 
 /** The row of the tuning table for @p device, with any values that were tuned for it. */

@@ -1,0 +1,69 @@
+/* The arguments of the kernels that walk over whole images, and the limits of their sums. */
+#ifndef CLSTAT_SHARED_STATISTICS_H
+#define CLSTAT_SHARED_STATISTICS_H
+
+#include "filter.h"
+#include "layout.h"
+
+BEGIN_SHARED
+
+enum
+{
+    // The pixels that one work-item's sums hold: in general, and those of statistics/window_in_floats.h.
+    MAX_ITEM_PIXELS = 65536,
+    MAX_ITEM_PIXELS_IN_FLOATS = 511,
+    // The pixels that one block may add to statistics/window_in_limbs.h, and to statistics/window_in_doubles.h.
+    MAX_BLOCK_PIXELS_IN_LIMBS = 128,
+    MAX_BLOCK_PIXELS_IN_DOUBLES = 512,
+    // The longest loop that FOR_UNROLLED takes.
+    MAX_UNROLLED_PIXELS = 64,
+    // The additions that one of a group's digits holds, and those that a work-item's flush makes to one.
+    MAX_DIGIT_ADDITIONS = 32767,
+    DIGIT_ADDITIONS_PER_FLUSH = 5
+};
+
+/* For images that are cut into tiles, or into the pieces of labelled regions. */
+typedef struct
+{
+    uint32 tiles; // in one image
+    uint32 columns;
+    uint32 region_width;
+    uint32 region_height;
+    // The launch's slice of the largest tile, whose width and offsets the job has.
+    uint32 slice_x;
+    uint32 slice_y;
+    uint32 slice_height;
+    uint32 unused;
+} Tiling;
+
+/* One launch. */
+typedef struct
+{
+    Layout input;
+    Layout second;
+    Layout mask;
+    Filter filter;
+    uint64 first_pixel; // row-major number, in the whole region, of the launch's first pixel
+    uint32 width;
+    uint32 blocks_per_row;
+    uint32 blocks; // in one image
+    uint32 blocks_per_group;
+    uint32 groups_per_image;
+    uint32 first_image;
+    uint32 depth; // images along dimension 2
+    uint32 unused;
+    Tiling tiling;
+} Job;
+
+/* Where the parts of the scratch buffer start, in 64-bit words. */
+typedef struct
+{
+    uint64 totals;      // a record for each image, zero before the first launch of a run
+    uint64 next_totals; // the records of the next run, which this one leaves zero
+    uint64 tickets;     // with coherent memory, a counter for each image; see common/hand_over.h
+    uint64 table;       // a row of extrema for each work-group; unused where an image has one group
+} ScratchPlaces;
+
+END_SHARED
+
+#endif
