@@ -172,7 +172,9 @@ BOOST_AUTO_TEST_CASE(EveryType)
                                    {Target::Cpu, DataType::S16},
                                    {Target::CpuWithoutAtomics, DataType::U32},
                                    {Target::Cpu, DataType::S32, 1, Ignoring},
-                                   {Target::Cpu, DataType::F16, 2}}),
+                                   {Target::Cpu, DataType::F16, 2},
+                                   {Target::MobileGpu, DataType::U8},
+                                   {Target::GpuWithGroupsOf7, DataType::S16, 3, Masked}}),
                    order_shapes(), random_bins(datasets::is_full_run()));
 }
 
@@ -226,6 +228,7 @@ BOOST_AUTO_TEST_CASE(TinyImages, *label("oclgrind"))
     const Problem problem = random_problem({target, DataType::F32}, {37, 3, 2}, random, Values::Typical);
     validate_histogram(target, problem, with_scope(HistogramInfo(9), problem, true));
     validate_equalizing(target, random_tensor({67, 3}, DataType::U8, 1, random), {3, 1}, false);
+    validate_equalizing(Target::GpuWithGroupsOf7, random_tensor({67, 3}, DataType::U8, 1, random), {3, 1}, false);
 }
 
 BOOST_AUTO_TEST_CASE(KnownCases)

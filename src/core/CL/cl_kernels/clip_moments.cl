@@ -2,7 +2,6 @@
  *
  * It takes the options of statistics.cl, with -DCHANNEL_RANGES.
  */
-#include "common/total.h"
 #include "order/sets.h"
 #include "statistics/accumulate.h"
 
@@ -25,12 +24,5 @@ kernel void clip_moments(global const uchar *restrict input, global const uchar 
 
     Tally tally;
     accumulate(&tally, &share, digits);
-    FOR_SHARE_OF_GROUP(word, SUM_WORDS)
-    {
-        const long amount = word_of_group(digits, word);
-        if (amount != 0)
-        {
-            add_to_total(state + records_at + set * RECORD_WORDS + word, amount);
-        }
-    }
+    publish_sums(state + records_at + set * RECORD_WORDS, digits);
 }

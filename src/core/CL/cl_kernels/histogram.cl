@@ -1,11 +1,40 @@
-/* Counts each channel's values by bins. See order/binning.h.
+/* Counts each channel's values by bins. See order/binning.h. Bytes are counted by value, and put in bins once for each
+ * work-group.
  *
- * It takes the options of statistics/block.h. Bytes are counted by value, and put in bins once for each work-group.
+ * -DFIXED_COUNTERS  so many counters lie in an array of the kernel's own, in place of the memory that is passed. Its
+ *                   constant address saves an addition for each value.
+ *
+ * It also takes the options of order/count_blocks.h.
  */
+#include "common/long_float.h"
 #include "order/binning.h"
 #include "order/counters.h"
-#include "order/searching.h"
 #include "order/sets.h"
+
+typedef HistogramPassParameters PassParameters;
+
+/* The members of a Binning that counting needs, and its thresholds. */
+typedef struct
+{
+    global const long *thresholds;
+    order_t lowest;
+    order_t highest;
+    float scale;
+    float start;
+    int margin;
+    uint top_scale;
+} Binner;
+
+INLINE void set_binner(Binner *binner, global const Binning *binning)
+{
+    binner->thresholds = (global const long *)(binning + 1);
+    binner->lowest = binning->lowest;
+    binner->highest = binning->highest;
+    binner->scale = binning->scale;
+    binner->start = binning->start;
+    binner->margin = binning->margin;
+    binner->top_scale = binning->top_scale;
+}
 
 #if ELEMENT_BITS == 64
 INLINE long in_fixed_point(number_t x, uint top_scale)
@@ -16,11 +45,16 @@ INLINE long in_fixed_point(number_t x, uint top_scale)
 #endif
 
 /* How far a counted value lies above the lowest, in the units that histogram_range expects. */
-INLINE float offset_of(number_t x, const Binning *binning)
+INLINE float offset_of(number_t x, const Binner *binner)
 {
-    const number_t origin = number_of_order(binning->lowest);
+    const number_t origin = number_of_order(binner->lowest);
 #if ELEMENT_BITS == 64
-    return (ulong)in_fixed_point(x, binning->top_scale) - (ulong)in_fixed_point(origin, binning->top_scale);
+    const ulong offset = (ulong)in_fixed_point(x, binner->top_scale) - (ulong)in_fixed_point(origin, binner->top_scale);
+#ifdef MESA_COMPILER
+    return rough_float(offset);
+#else
+    return offset;
+#endif
 #elif defined(IS_FLOAT)
     // Halved, so that the difference cannot overflow.
     return 0.5f * as_float(x) - 0.5f * as_float(origin);
@@ -29,23 +63,23 @@ INLINE float offset_of(number_t x, const Binning *binning)
 #endif
 }
 
-INLINE bool is_counted(number_t x, const Binning *binning)
+INLINE bool is_counted(number_t x, const Binner *binner)
 {
-    return (order_of(x) >= (order_t)binning->lowest) & (order_of(x) <= (order_t)binning->highest);
+    return (order_of(x) >= binner->lowest) & (order_of(x) <= binner->highest);
 }
 
 /* The lowest bin that a counted value may lie in, for a side of -1, or the highest. It may lie beyond the ends. */
-INLINE int bin_estimate(number_t x, const Binning *binning, const int side)
+INLINE int bin_estimate(number_t x, const Binner *binner, const int side)
 {
-    const int position = (int)(offset_of(x, binning) * binning->scale + binning->start);
-    return (position + side * binning->margin) >> POSITION_BITS;
+    const int position = (int)(offset_of(x, binner) * binner->scale + binner->start);
+    return (position + side * binner->margin) >> POSITION_BITS;
 }
 
-/* The bin of a counted value. */
-INLINE uint bin_of(number_t x, const Binning *binning, global const long *thresholds, uint bins)
+/* The bin of a counted value. One step of the search is enough unless the margin is WIDEST_MARGIN. */
+INLINE uint bin_of(number_t x, const Binner *binner, uint bins, const bool takes_one_step)
 {
-    int low = bin_estimate(x, binning, -1);
-    int high = bin_estimate(x, binning, 1);
+    int low = bin_estimate(x, binner, -1);
+    int high = bin_estimate(x, binner, 1);
     if (low != high)
     {
         low = max(low, 0);
@@ -53,28 +87,49 @@ INLINE uint bin_of(number_t x, const Binning *binning, global const long *thresh
         NO_UNROLL while (low < high)
         {
             const int middle = (low + high + 1) / 2;
-            const bool reached = order_of(x) >= thresholds[middle];
+            const bool reached = order_of(x) >= binner->thresholds[middle];
             low = reached ? middle : low;
             high = reached ? high : middle - 1;
+            if (takes_one_step)
+            {
+                break;
+            }
         }
     }
     // An integer on the last edge has a position beyond it.
     return min((uint)low, bins - 1);
 }
 
-/* The channel's first bin has this index among those of the pass, modulo 2^32. */
-INLINE void count_in_bins(const Block *block, uint channel, uint first, const Counters *counters,
-                          const HistogramPassParameters *pass, const Binning *binning, global const long *thresholds)
+INLINE void count_value(number_t x, bool is_selected, uint first, const PassParameters *pass, const Binner *binner,
+                        const Counters *counters, const bool takes_one_step)
 {
+    if (is_selected & is_counted(x, binner))
+    {
+        const uint index = first + bin_of(x, binner, pass->bins, takes_one_step);
+        count_if(counters, index, index < pass->count);
+    }
+}
+
+/* The channel's first bin has this index among those of the pass, modulo 2^32. */
+INLINE void count_in_bins(const Block *block, uint channel, uint first, const PassParameters *pass,
+                          const Binner *binner, const Counters *counters)
+{
+#ifdef SEARCHES_STAY_ROLLED
+    if (binner->margin != WIDEST_MARGIN)
+    {
+        FOR_EACH_PIXEL(i, block)
+        {
+            const Sample sample = sample_of(block, i, channel);
+            count_value(sample.a, sample.selected, first, pass, binner, counters, true);
+        }
+        return;
+    }
+#endif
 #ifdef GPU_SHAPE
     FOR_EACH_PIXEL(i, block)
     {
         const Sample sample = pick_sample(block, i, channel);
-        if (sample.selected & is_counted(sample.a, binning))
-        {
-            const uint index = first + bin_of(sample.a, binning, thresholds, pass->bins);
-            count_if(counters, index, index < pass->count);
-        }
+        count_value(sample.a, sample.selected, first, pass, binner, counters, false);
     }
 #else
     // The few values near an edge wait, so that the others go in vectors.
@@ -83,11 +138,11 @@ INLINE void count_in_bins(const Block *block, uint channel, uint first, const Co
     FOR_EACH_PIXEL(i, block)
     {
         const Sample sample = sample_of(block, i, channel);
-        const bool counts = sample.selected & is_counted(sample.a, binning);
-        const number_t x = counts ? sample.a : number_of_order(binning->lowest);
-        const int low = bin_estimate(x, binning, -1);
+        const bool counts = sample.selected & is_counted(sample.a, binner);
+        const number_t x = counts ? sample.a : number_of_order(binner->lowest);
+        const int low = bin_estimate(x, binner, -1);
         const uint index = first + min((uint)low, pass->bins - 1);
-        const bool is_clear = low == bin_estimate(x, binning, 1);
+        const bool is_clear = low == bin_estimate(x, binner, 1);
         add_pending(&pending, i, counters, is_clear ? index : near_edge, counts & (!is_clear | (index < pass->count)));
     }
     for (size_t i = 0; i < block->pixels; ++i)
@@ -95,15 +150,15 @@ INLINE void count_in_bins(const Block *block, uint channel, uint first, const Co
         uint index = pending.indices[i];
         if (index == near_edge)
         {
-            index = first + bin_of(sample_of(block, i, channel).a, binning, thresholds, pass->bins);
+            index = first + bin_of(sample_of(block, i, channel).a, binner, pass->bins, false);
         }
         count_if(counters, index, index < pass->count);
     }
 #endif
 }
 
-INLINE void count_channel(const Block *block, uint channel, const Counters *counters,
-                          const HistogramPassParameters *pass, const Binning *binning, global const long *thresholds)
+INLINE void count_channel(const Block *block, uint channel, const PassParameters *pass, const Binner *binner,
+                          const Counters *counters)
 {
 #if ELEMENT_BITS == 8
     FOR_EACH_PIXEL(i, block)
@@ -115,21 +170,12 @@ INLINE void count_channel(const Block *block, uint channel, const Counters *coun
     const uint first_bin = channel * pass->bins;
     if (CHANNELS == 1 || (first_bin < pass->first + pass->count && pass->first < first_bin + pass->bins))
     {
-        count_in_bins(block, channel, first_bin - pass->first, counters, pass, binning, thresholds);
+        count_in_bins(block, channel, first_bin - pass->first, pass, binner, counters);
     }
 #endif
 }
 
-/* Member by member: Mesa keeps a struct in memory if it is copied whole. */
-INLINE void read_binning(Binning *to, global const Binning *from)
-{
-    to->lowest = from->lowest;
-    to->highest = from->highest;
-    to->scale = from->scale;
-    to->start = from->start;
-    to->margin = from->margin;
-    to->top_scale = from->top_scale;
-}
+#include "order/count_blocks.h"
 
 /* counts  for each tile of each set, each channel's bins; zero before the first launch of a run */
 kernel void histogram(global const uchar *restrict input, global const uchar *restrict second,
@@ -141,22 +187,17 @@ kernel void histogram(global const uchar *restrict input, global const uchar *re
     const uint tiles = tiles_per_image(&job);
     const uint set = set_of(&share, chunk) / tiles;
     global const long *words = binnings + (set - chunk.first_set) * pass.binning_stride;
-    Binning binning;
-    read_binning(&binning, (global const Binning *)words);
-    global const long *thresholds = words + BINNING_WORDS;
+    Binner binner;
+    set_binner(&binner, (global const Binning *)words);
     global ulong *totals = counts + (ulong)(set * tiles + share.image % tiles) * CHANNELS * pass.bins;
 
+#ifdef FIXED_COUNTERS
+    local uint fixed_memory[FIXED_COUNTERS];
+    memory = fixed_memory;
+#endif
     Counters counters;
     clear_counters(&counters, memory, pass.count, pass.copies);
-    Cursor cursor = first_cursor(&share);
-    NO_UNROLL while (cursor.block < share.end_block)
-    {
-        Block block;
-        load_block(&block, &share, &cursor);
-        advance(&cursor, &share);
-        prefetch_block(&share, &cursor, &block);
-        FOR_EACH_CHANNEL(channel, count_channel(&block, channel, &counters, &pass, &binning, thresholds))
-    }
+    count_blocks(&share, &pass, &binner, &counters);
 
 #if ELEMENT_BITS == 8
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -164,9 +205,9 @@ kernel void histogram(global const uchar *restrict input, global const uchar *re
     {
         const number_t x = number_of(i % 256);
         const uint total = total_of(&counters, i);
-        if (total != 0 && is_counted(x, &binning))
+        if (total != 0 && is_counted(x, &binner))
         {
-            add_to_total(totals + i / 256 * pass.bins + bin_of(x, &binning, thresholds, pass.bins), total);
+            add_to_total(totals + i / 256 * pass.bins + bin_of(x, &binner, pass.bins, false), total);
         }
     }
 #else

@@ -55,14 +55,13 @@ INLINE void plan_estimate(global Binning *binning, const BinRequest *bins, long 
     const bool has_whole_edges = format == INTEGER_FORMAT && is_whole(lower) && is_whole(binning->step);
     add_order(lead, has_whole_edges ? ORDER_OF_HALF : 0, DOUBLE_FORMAT, spare);
 
-    // The estimate takes six roundings, one of them a division's, which stay below 2^-20 of the last position.
-    // Where it is of no use, a margin that takes in every bin leaves all to the thresholds.
+    // The estimate takes up to seven roundings, one of them a division's, which stay below 2^-20 of the last position.
     const bool is_useful = width.x != 0 && binning->lowest <= binning->highest && edge_error < 0.25f / bins->bins &&
                            scale > 0x1p-100f && scale < 0x1p70f;
     const float positions = bins->bins << POSITION_BITS;
     binning->scale = is_useful ? scale * positions : 0;
     binning->start = is_useful ? ratio_of(leading_of(lead), width) * positions : 0;
-    binning->margin = is_useful ? (int)((edge_error + 0x1p-20f) * positions) + 2 : 1 << 30;
+    binning->margin = is_useful ? (int)((edge_error + 0x1p-20f) * positions) + 2 : WIDEST_MARGIN;
 }
 
 /* An element plus a double, as the order of the nearest double. */

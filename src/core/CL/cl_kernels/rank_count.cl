@@ -6,11 +6,10 @@
  * -DNARROWS    a work-group can first narrow its own copy of the searches by the previous digit's counts, which saves
  *              a launch of rank_choose between two passes
  *
- * It also takes the options of statistics/block.h. With -DCHANNEL_RANGES, windows narrow the selection.
+ * It also takes the options of order/count_blocks.h. With -DCHANNEL_RANGES, windows narrow the selection.
  */
 #include "order/counters.h"
 #include "order/search.h"
-#include "order/searching.h"
 #include "order/sets.h"
 
 #if defined(DISTANCES) && defined(IS_FLOAT)
@@ -32,15 +31,21 @@ typedef uint key_t;
 typedef struct
 {
     bool is_open;
-    key_t first_key; // of the first slot
-    key_t last_key;  // of the last
     order_t lower_middle;
     order_t upper_middle;
     number_t largest; // of the magnitudes in the first pass
     key_t counted_bits;
 } Lane;
 
-INLINE key_t key_of(number_t x, const Lane *lane, const RankPassParameters *pass)
+typedef RankPassParameters PassParameters;
+
+typedef struct
+{
+    local const key_t *slot_keys; // MAX_RANK_TARGETS for each channel
+    Lane lanes[CHANNELS];
+} Binner;
+
+INLINE key_t key_of(number_t x, const Lane *lane, const PassParameters *pass)
 {
 #ifdef DISTANCES
     const order_t middle = order_of(x) <= lane->lower_middle ? lane->lower_middle : lane->upper_middle;
@@ -72,8 +77,8 @@ INLINE uint find_slot(local const key_t *slot_keys, uint slots, key_t key)
 }
 
 /* In the first pass the one range holds every key. */
-INLINE void count_all(PendingCounts *pending, const Block *block, uint channel, Lane *lane,
-                      const RankPassParameters *pass, const Counters *counters)
+INLINE void count_all(PendingCounts *pending, const Block *block, uint channel, Lane *lane, const PassParameters *pass,
+                      const Counters *counters)
 {
     const uint shift = ELEMENT_BITS == 8 ? 0 : pass->digit.shift;
     FOR_EACH_PIXEL(i, block)
@@ -111,20 +116,22 @@ INLINE void count_in_slot(PendingCounts *pending, size_t pixel, bool is_selected
 
 /* Two slots, as a median has, are told apart in registers. */
 INLINE void count_in_two_slots(PendingCounts *pending, const Block *block, uint channel, Lane *lane,
-                               const RankPassParameters *pass, const Counters *counters)
+                               local const key_t *slot_keys, const PassParameters *pass, const Counters *counters)
 {
+    const key_t first_key = slot_keys[0];
+    const key_t last_key = slot_keys[1];
     FOR_EACH_PIXEL(i, block)
     {
         const Sample sample = sample_of(block, i, channel);
         const key_t key = key_of(sample.a, lane, pass);
-        const uint slot = key >= lane->last_key;
-        count_in_slot(pending, i, sample.selected, key, slot, slot != 0 ? lane->last_key : lane->first_key, channel,
-                      lane, &pass->digit, counters);
+        const uint slot = key >= last_key;
+        count_in_slot(pending, i, sample.selected, key, slot, slot != 0 ? last_key : first_key, channel, lane,
+                      &pass->digit, counters);
     }
 }
 
 INLINE void count_in_many_slots(PendingCounts *pending, const Block *block, uint channel, Lane *lane,
-                                local const key_t *slot_keys, const RankPassParameters *pass, const Counters *counters)
+                                local const key_t *slot_keys, const PassParameters *pass, const Counters *counters)
 {
 #ifndef GPU_SHAPE
     // A CPU's vectors take each step of find_slot() for all the pixels.
@@ -154,9 +161,11 @@ INLINE void count_in_many_slots(PendingCounts *pending, const Block *block, uint
     }
 }
 
-INLINE void count_lane(const Block *block, uint channel, Lane *lane, local const key_t *slot_keys,
-                       const RankPassParameters *pass, const Counters *counters)
+INLINE void count_channel(const Block *block, uint channel, const PassParameters *pass, Binner *binner,
+                          const Counters *counters)
 {
+    Lane *const lane = binner->lanes + channel;
+    local const key_t *slot_keys = binner->slot_keys + channel * MAX_RANK_TARGETS;
     if (!lane->is_open)
     {
         return;
@@ -169,7 +178,7 @@ INLINE void count_lane(const Block *block, uint channel, Lane *lane, local const
     }
     else if (IS_ONE_PAIR || pass->targets == 2)
     {
-        count_in_two_slots(&pending, block, channel, lane, pass, counters);
+        count_in_two_slots(&pending, block, channel, lane, slot_keys, pass, counters);
     }
     else
     {
@@ -178,17 +187,45 @@ INLINE void count_lane(const Block *block, uint channel, Lane *lane, local const
     count_pending(&pending, block->pixels, counters);
 }
 
+#include "order/count_blocks.h"
+
+/* A search holds nothing until its first digit has been counted. */
+INLINE void start_lane(Lane *lane, global const RankTarget *search, const PassParameters *pass,
+                       global const long *record)
+{
+    lane->is_open = pass->digit.is_first || !search->is_over;
+    lane->largest = 0;
+    lane->counted_bits = 0;
+#ifdef DISTANCES
+    lane->lower_middle = lower_order(record, 0);
+    lane->upper_middle = upper_order(record, 0);
+#endif
+}
+
+INLINE void count_flags(const Lane *lane, uint channel, const RadixDigit *digit, const Counters *counters)
+{
+#ifdef IS_FLOAT
+    const uint flags = (channel + 1) * digit->counters_per_lane - FLAG_COUNTERS;
+    count_if(counters, flags + SAW_NAN, is_nan(lane->largest));
+    count_if(counters, flags + SAW_LOWER_BITS, (lane->counted_bits & (((key_t)1 << digit->shift) - 1)) != 0);
+#endif
+}
+
+/* searches, totals  for the lanes of the chunk
+ * records, windows  for all lanes
+ */
 kernel void rank_count(global const uchar *restrict input, global const uchar *restrict second,
                        global const uchar *restrict mask, const Job job, const SetChunk chunk,
                        const RankPassParameters pass, global RankTarget *searches, global ulong *totals,
                        global const long *quantiles, global long *records, global const ClipWindow *windows,
                        local uint *memory)
 {
-    local key_t slot_keys[CHANNELS][MAX_RANK_TARGETS];
+    local key_t slot_keys[CHANNELS * MAX_RANK_TARGETS];
 
     Share share = share_in_chunk(input, second, mask, job, chunk);
-    const ulong first_lane = (ulong)set_of(&share, chunk) * CHANNELS;
     const uint set = set_of(&share, chunk) - chunk.first_set;
+    records += (ulong)set_of(&share, chunk) * CHANNELS * pass.record_words;
+    windows += (ulong)set_of(&share, chunk) * CHANNELS;
 #ifdef NARROWS
     local NarrowingMemory narrowing;
     const uint copy = get_group_id(0) % pass.search_copies;
@@ -196,66 +233,44 @@ kernel void rank_count(global const uchar *restrict input, global const uchar *r
     {
         global RankTarget *search = search_of(searches, &pass, set, copy, channel);
         const bool is_open =
-            pass.previous.bits != 0 && is_search_open(search, &pass.previous, &pass, windows + first_lane + channel);
+            pass.previous.bits != 0 && is_search_open(search, &pass.previous, &pass, windows + channel);
         narrow_search(search, is_open, counters_of(totals, &pass.previous, set * CHANNELS + channel), &pass.previous,
-                      &pass, quantiles, copy == 0 ? records + (first_lane + channel) * pass.record_words : 0,
-                      &narrowing);
+                      &pass, quantiles, copy == 0 ? records + channel * pass.record_words : 0, &narrowing);
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
 #else
     const uint copy = 0;
 #endif
 
-    Lane lanes[CHANNELS];
+    Binner binner;
+    binner.slot_keys = slot_keys;
     bool any_open = false;
     FOR_UNROLLED(channel, CHANNELS)
     {
-        global const RankTarget *search = search_of(searches, &pass, set, copy, channel);
-        Lane *const lane = lanes + channel;
-        lane->is_open = pass.digit.is_first || !search->is_over;
-        lane->first_key = pass.digit.is_first ? 0 : search[0].slot_key;
-        lane->last_key = pass.digit.is_first ? 0 : search[pass.targets - 1].slot_key;
-        lane->largest = 0;
-        lane->counted_bits = 0;
+        Lane *const lane = binner.lanes + channel;
+        start_lane(lane, search_of(searches, &pass, set, copy, channel), &pass, records + channel * pass.record_words);
 #ifdef CHANNEL_RANGES
-        lane->is_open &= enter_window(share.filters + channel, windows + first_lane + channel, pass.only_active);
-#endif
-#ifdef DISTANCES
-        global const long *record = records + (first_lane + channel) * pass.record_words;
-        lane->lower_middle = lower_order(record, 0);
-        lane->upper_middle = upper_order(record, 0);
+        lane->is_open &= enter_window(share.filters + channel, windows + channel, pass.only_active);
 #endif
         any_open |= lane->is_open;
     }
+    share.end_block = any_open ? share.end_block : 0;
     FOR_SHARE_OF_GROUP(slot, pass.digit.is_first ? 0 : pass.targets)
     {
         FOR_UNROLLED(channel, CHANNELS)
         {
-            slot_keys[channel][slot] = search_of(searches, &pass, set, copy, channel)[slot].slot_key;
+            slot_keys[channel * MAX_RANK_TARGETS + slot] =
+                search_of(searches, &pass, set, copy, channel)[slot].slot_key;
         }
     }
 
     const uint num_counters = any_open ? CHANNELS * pass.digit.counters_per_lane : 0;
     Counters counters;
     clear_counters(&counters, memory, num_counters, pass.copies);
-    Cursor cursor = first_cursor(&share);
-    NO_UNROLL while (any_open && cursor.block < share.end_block)
-    {
-        Block block;
-        load_block(&block, &share, &cursor);
-        advance(&cursor, &share);
-        prefetch_block(&share, &cursor, &block);
-        FOR_EACH_CHANNEL(channel, count_lane(&block, channel, lanes + channel, slot_keys[channel], &pass, &counters))
-    }
-
-#ifdef IS_FLOAT
+    count_blocks(&share, &pass, &binner, &counters);
     FOR_UNROLLED(channel, CHANNELS)
     {
-        const uint flags = (channel + 1) * pass.digit.counters_per_lane - FLAG_COUNTERS;
-        count_if(&counters, flags + SAW_NAN, is_nan(lanes[channel].largest));
-        count_if(&counters, flags + SAW_LOWER_BITS,
-                 (lanes[channel].counted_bits & (((key_t)1 << pass.digit.shift) - 1)) != 0);
+        count_flags(binner.lanes + channel, channel, &pass.digit, &counters);
     }
-#endif
     publish_counters(&counters, num_counters, counters_of(totals, &pass.digit, set * CHANNELS));
 }

@@ -1,6 +1,7 @@
 #include "src/core/CL/kernels/CLHistogramKernel.h"
 
 #include "src/core/CheckedSize.h"
+#include "src/core/CL/kernels/KernelFilter.h"
 
 #include <algorithm>
 
@@ -23,7 +24,11 @@ void CLHistogramKernel::configure(const char *function_name, const CLCompileCont
 {
     const SetProblem problem(infos_of(inputs), info);
     const CLDeviceDescription &device = compile_context.description();
-    _kernel = create_kernel(compile_context, "histogram", tuning.build_options(problem, device).options());
+    _counters = problem.channels * (problem.element_bytes() == 1 ? 256 : info.bins);
+    const bool has_fixed_counters = problem.element_bytes() == 1 && tuning.walk.gpu_shape && tuning.max_copies == 1;
+    CLBuildOptions options = tuning.build_options(problem, device);
+    options.add_option_if(has_fixed_counters, define("FIXED_COUNTERS", _counters));
+    _kernel = create_kernel(compile_context, "histogram", options.options());
     _range_kernel = SmallKernel(compile_context, "histogram_range", device::MAX_REAL_GROUP_SIZE);
     _thresholds_kernel = SmallKernel(compile_context, "histogram_thresholds", device::MAX_REAL_GROUP_SIZE);
 
@@ -38,13 +43,13 @@ void CLHistogramKernel::configure(const char *function_name, const CLCompileCont
     _is_range_given = info.range.has_value();
     _sets = problem.sets();
     _set_words = checked_product(problem.tiles(), problem.channels * info.bins);
-    _counters = problem.channels * (problem.element_bytes() == 1 ? 256 : info.bins);
     const size_t capacity = tuning.capacity(device, 0);
     _pass_counters = divide_up(_counters, divide_up(_counters, capacity));
     _walk.emplace(function_name, compile_context, _kernel, inputs, problem,
                   tuning.walk_for(_pass_counters, problem.element_bytes()), ItemLimits::None,
                   info.range ? 0 : words_per_binning(info.bins) * sizeof(cl_long));
     _copies = tuning.copies(_pass_counters, capacity, _walk->values_per_group());
+    _local_bytes = (has_fixed_counters ? 1 : _pass_counters * _copies) * sizeof(cl_uint);
     _buffers = buffers;
     configure_internal(_walk->window());
 }
@@ -107,7 +112,7 @@ void CLHistogramKernel::run(const Window &window, cl::CommandQueue &queue)
             pass.count = static_cast<uint32_t>(std::min(_pass_counters, _counters - first));
             pass.copies = _copies;
             set_arguments(_kernel, SetWalk::first_free_argument, pass, _buffers->binnings, _buffers->results,
-                          cl::Local(_pass_counters * _copies * sizeof(cl_uint)));
+                          cl::Local(_local_bytes));
             _walk->enqueue(queue, _kernel, chunk);
         }
     }

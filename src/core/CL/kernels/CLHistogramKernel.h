@@ -58,6 +58,7 @@ private:
     size_t _counters{0};
     size_t _pass_counters{0};
     unsigned _copies{1};
+    size_t _local_bytes{0};
     cl::Buffer _records;
     device::ExtremaRecords _extrema{};
     const Buffers *_buffers{nullptr};

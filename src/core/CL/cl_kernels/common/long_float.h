@@ -64,6 +64,12 @@ INLINE ulong nearest_bits(LongFloat x, const int bits)
     return min(sum, (ulong)(2 * bias + 1) << fraction_bits) | (ulong)(SIGNIFICAND(x) < 0) << (bits - 1);
 }
 
+/* With two roundings. Mesa takes hundreds of instructions to do it with one. */
+INLINE float rough_float(ulong x)
+{
+    return (float)(uint)(x >> 32) * 0x1p32f + (float)(uint)x;
+}
+
 /* value * 2^exponent, of a finite value. */
 INLINE LongFloat long_float_of_float(float value, int exponent)
 {

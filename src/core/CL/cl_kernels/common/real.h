@@ -11,7 +11,7 @@
 #ifndef CLSTAT_REAL_H
 #define CLSTAT_REAL_H
 
-#include "common/helpers.h"
+#include "common/long_float.h"
 #include "shared/sums.h"
 
 /* sign times the sum of limbs[i] * 2^(32 (scale + i)). Unless the sign is 0, the last limb is not. Limb 0 gives an
@@ -206,12 +206,6 @@ INLINE void multiply_real(local Real *x, local const Real *y)
     x->scale += y->scale + REAL_LIMBS + 1;
     x->sign *= y->sign;
     normalise_real(x);
-}
-
-/* To within 2^-22 of itself. A GPU takes many instructions to round a long correctly. */
-INLINE float rough_float(ulong x)
-{
-    return (float)(uint)(x >> 32) * 0x1p32f + (float)(uint)x;
 }
 
 /* A step of long division by 16 bits. A float's estimate of the digit is right or 1 too low, whatever the device. */

@@ -11,6 +11,9 @@
 // Positions count 2^-14 of a bin, so that those of 2^16 bins leave an int room for the margin.
 #define POSITION_BITS 14
 
+// Takes in every bin, where the estimate is of no use. Any other margin is less than half a bin.
+#define WIDEST_MARGIN (1 << 30)
+
 // F64 offsets are whole numbers, of which this many bits lie below the last place of the largest value.
 #define GUARD_BITS 9
 

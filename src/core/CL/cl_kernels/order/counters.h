@@ -9,6 +9,31 @@
 #define CLSTAT_ORDER_COUNTERS_H
 
 #include "common/total.h"
+#include "statistics/block.h"
+
+// Mesa unrolls no loop that holds another, such as a binary search.
+#if defined(GPU_SHAPE) && defined(MESA_COMPILER)
+#define SEARCHES_STAY_ROLLED
+#endif
+
+/* sample_of(), for a loop over the pixels that holds a search. A variable index would put the block in memory. */
+INLINE Sample pick_sample(const Block *block, size_t pixel, uint channel)
+{
+#ifdef SEARCHES_STAY_ROLLED
+    Sample picked = {0, 0, false};
+    uint selected = 0;
+    FOR_EACH_PIXEL(i, block)
+    {
+        const Sample sample = sample_of(block, i, channel);
+        picked.a = (uint)i == (uint)pixel ? sample.a : picked.a;
+        selected = (uint)i == (uint)pixel ? sample.selected : selected;
+    }
+    picked.selected = selected != 0;
+    return picked;
+#else
+    return sample_of(block, pixel, channel);
+#endif
+}
 
 typedef struct
 {

@@ -22,14 +22,14 @@ CountingTuning row_for(const CLDeviceDescription &device)
     {
         return get_arch_from_target(device.target) == GPUTarget::MIDGARD
             ? CountingTuning                   {{true,  64,    16,    8,        16,    128,      32768,  one << 24}, 1,     64}
-            : CountingTuning                   {{true,  128,   32,    8,        16,    128,      32768,  one << 26}, 1,     64};
+            : CountingTuning                   {{true,  128,   16,    8,        32,    256,      32768,  one << 26}, 1,     64};
     }
     switch (device.device_class)
     {
         //                                         GPU    group  block  groups    blocks per item  local   launch             narrowing
         //                                         shape  size   bytes  per unit  least  most      bytes   pixels     copies  groups
         case CLDeviceClass::DesktopGPU: return {{true,  256,   64,    32,       8,     4096,     45056,  one << 32}, 8,     0};
-        case CLDeviceClass::MobileGPU:  return {{true,  128,   32,    8,        16,    128,      32768,  one << 26}, 2,     64};
+        case CLDeviceClass::MobileGPU:  return {{true,  128,   16,    8,        32,    256,      32768,  one << 26}, 2,     64};
         default:                        return {{false, 1,     4096,  4,        64,    1 << 30,  270336, one << 32}, 1,     0};
     }
     // clang-format on

@@ -1,0 +1,52 @@
+/* The pass over a work-group's blocks that histograms, intervals and selection share. It takes the options of
+ * order/counters.h and statistics/block.h.
+ *
+ * A kernel defines these before it includes this file:
+ *
+ * PassParameters   its argument
+ * Binner           whatever else a work-item needs to find a value's counter
+ * count_channel()  which counts one channel of a block
+ */
+#ifndef CLSTAT_ORDER_COUNT_BLOCKS_H
+#define CLSTAT_ORDER_COUNT_BLOCKS_H
+
+#include "order/counters.h"
+
+/* Spelled out, as Mesa unrolls no loop that holds another, and a variable index would put the block in memory. */
+INLINE void count_block(const Block *block, const PassParameters *pass, Binner *binner, const Counters *counters)
+{
+    count_channel(block, 0, pass, binner, counters);
+#if CHANNELS > 1
+    count_channel(block, 1, pass, binner, counters);
+#endif
+#if CHANNELS > 2
+    count_channel(block, 2, pass, binner, counters);
+#endif
+#if CHANNELS > 3
+    count_channel(block, 3, pass, binner, counters);
+#endif
+}
+
+INLINE void count_blocks(const Share *share, const PassParameters *pass, Binner *binner, const Counters *counters)
+{
+    Cursor cursor = first_cursor(share);
+    NO_UNROLL while (cursor.block < share->end_block)
+    {
+        Block block;
+        load_block(&block, share, &cursor);
+        advance(&cursor, share);
+        prefetch_block(share, &cursor, &block);
+#if defined(SHORT_BLOCKS) && ELEMENT_BITS == 8
+        // Whole blocks get code of their own, which does not test each byte against the row's end.
+        if (block.pixels == BLOCK_PIXELS)
+        {
+            block.pixels = BLOCK_PIXELS;
+            count_block(&block, pass, binner, counters);
+            continue;
+        }
+#endif
+        count_block(&block, pass, binner, counters);
+    }
+}
+
+#endif
