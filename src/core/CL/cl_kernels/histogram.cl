@@ -27,7 +27,8 @@ typedef struct
 
 INLINE void set_binner(Binner *binner, global const Binning *binning)
 {
-    binner->thresholds = (global const long *)(binning + 1);
+    // Mesa 22 miscompiles a cast of binning + 1.
+    binner->thresholds = (global const long *)binning + BINNING_WORDS;
     binner->lowest = binning->lowest;
     binner->highest = binning->highest;
     binner->scale = binning->scale;
