@@ -147,7 +147,7 @@ BOOST_DATA_TEST_CASE(ClippedIntegers, data::xrange(5), turn)
         size_t length;
         ClipChoice choice;
     };
-    // A work-item's line, a team's, a streamed one, and the sieve's two ways.
+    // A line held by one lane, one held by several, a streamed one, and the two ways of splitting off tails.
     const std::vector<Case> cases{
         {{without_doubles, DataType::S32}, 4, {ClipCenter::Median, ClipSpread::MAD}},
         {{without_doubles, DataType::U16, 1, Masked}, 31, {}},

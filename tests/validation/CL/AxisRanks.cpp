@@ -79,7 +79,7 @@ bool validate_quantiles(Target target, const AxisProblem &axis, Random &random)
     return verdict.deliver();
 }
 
-/** Under cramped_tuning(), lines for a work-item, for a team, and to stream. 8-byte values leave room for half as many.
+/** Under cramped_tuning(), lines for one lane, for several, and to stream. 8-byte values leave room for half as many.
  */
 std::vector<LineShape> shapes_for(size_t way)
 {
@@ -120,7 +120,7 @@ std::vector<Case> cases_of(const std::vector<DataType> &types, size_t choices)
     return cases;
 }
 
-/** Lines on both sides of each change of kernel or of team under the default tuning, in both directions. */
+/** Lines on both sides of each change of kernel or of lanes under the default tuning, in both directions. */
 std::vector<LineShape> shapes_around_switches(Target target)
 {
     std::vector<size_t> switches{4,   8,   12,   16,   24,   32,   48,    64,    96,    128,   160,  192,
@@ -421,9 +421,9 @@ BOOST_AUTO_TEST_CASE(LongLinesOnlyEnqueueAndNeedLittleScratch)
     };
     const size_t plain = scratch_for(by_median_and_mad());
     BOOST_TEST((plain > 0 && plain < 16U << 20));
-    // The sieve's lists may take a tenth of the input.
-    const size_t sifted = scratch_for(SigmaClipInfo());
-    BOOST_TEST((sifted > 0 && sifted < large.info()->total_size() / 10));
+    // The lists of tails may take a tenth of the input.
+    const size_t with_lists = scratch_for(SigmaClipInfo());
+    BOOST_TEST((with_lists > 0 && with_lists < large.info()->total_size() / 10));
 }
 
 BOOST_AUTO_TEST_CASE(OutputsMayLieBesideTheInputButNotOnIt)

@@ -1,3 +1,4 @@
+#include "arm_compute/core/Utils.h"
 #include "arm_compute/runtime/CL/CLFunctions.h"
 #include "src/runtime/CL/axis/LineStatistics.h"
 #include "tests/datasets/TypeDatasets.h"
@@ -25,23 +26,44 @@ double position_of(const reference::Line &line, const PixelLocation &location)
     return location.x < 0 ? -1 : static_cast<double>(line.positions.at(static_cast<size_t>(location.x)));
 }
 
-bool validate_statistics(Target target, const AxisProblem &axis)
+enum class Extrema
+{
+    Wanted,
+    Unwanted
+};
+
+/** With @p configured, the engine is configured for that layout of the input, which then gets the problem's. */
+bool validate_statistics(Target target, const AxisProblem &axis, Extrema extrema = Extrema::Wanted,
+                         const TensorInfo *configured = nullptr)
 {
     CLRuntimeContext *context = context_of(target);
     PlacedProblem tensors(context, axis.problem);
+    CLTensor moved(context);
+    if (configured != nullptr)
+    {
+        moved.allocator()->init(*configured);
+    }
     std::deque<LineOutput> outputs;
-    while (outputs.size() < 8)
+    while (outputs.size() < (extrema == Extrema::Wanted ? 8 : 4))
     {
         outputs.emplace_back(context);
     }
     AxisStatisticsInfo info;
     static_cast<ReductionScope &>(info) = axis.problem.info;
     info.ddof = axis.problem.info.ddof;
-    const auto engine = make_statistics_engine({"CLAxisStatistics", context, context->compile_context(), axis.tuning},
-                                               tensors.input(), tensors.mask(), axis.axes,
-                                               {outputs[0].get(), outputs[1].get(), outputs[2].get(), outputs[3].get(),
-                                                outputs[4].get(), outputs[5].get(), outputs[6].get(), outputs[7].get()},
-                                               info);
+    const auto tensor = [&outputs](size_t i)
+    {
+        return i < outputs.size() ? outputs[i].get() : nullptr;
+    };
+    const auto engine = make_statistics_engine(
+        {"CLAxisStatistics", context, context->compile_context(), axis.tuning},
+        configured != nullptr ? &moved : tensors.input(), tensors.mask(), axis.axes,
+        {tensor(0), tensor(1), tensor(2), tensor(3), tensor(4), tensor(5), tensor(6), tensor(7)}, info);
+    if (configured != nullptr)
+    {
+        moved.allocator()->init(TensorInfo(*tensors.input()->info()));
+        moved.allocator()->import_memory(tensors.input()->cl_buffer()).throw_if_error();
+    }
     for (LineOutput &output : outputs)
     {
         output.allocate(axis.output_gap);
@@ -77,6 +99,10 @@ bool validate_statistics(Target target, const AxisProblem &axis)
         }
         verdict.expect_mean(i, actual[2][i], expected, type);
         verdict.expect_stddev(i, actual[3][i], expected, type);
+        if (extrema == Extrema::Unwanted)
+        {
+            continue;
+        }
         const bool has_extrema = is_float || expected.count != 0;
         verdict.expect("the minimum", i, actual[4][i], has_extrema ? expected.min : 0);
         verdict.expect("the maximum", i, actual[5][i], has_extrema ? expected.max : 0);
@@ -95,10 +121,57 @@ void validate_shapes(const Variant &variant, const std::vector<LineShape> &shape
         [&](const AxisProblem &axis, Random &) { return validate_statistics(variant.target, axis); }, unaligned);
 }
 
-void validate_values(Target target, HostTensor values, const ReductionAxes &axes)
+void validate_values(Target target, HostTensor values, const ReductionAxes &axes, Extrema extrema = Extrema::Wanted)
 {
     BOOST_TEST_INFO_SCOPE(name_of(target));
-    validate_statistics(target, {Problem(std::move(values)), axes, default_line_tuning(description_of(target)), 0});
+    validate_statistics(target, {Problem(std::move(values)), axes, default_line_tuning(description_of(target)), 0},
+                        extrema);
+}
+
+/** Lines in layouts that keep vectors aligned, which must be of this many elements. */
+void validate_vectors(const Variant &variant, const std::vector<LineShape> &shapes, const LineTuning &tuning,
+                      size_t elements, const std::vector<Values> &kinds, Extrema extrema = Extrema::Unwanted)
+{
+    const auto test = [&](AxisProblem axis, Random &random)
+    {
+        Problem &problem = axis.problem;
+        problem.info.region.reset();
+        for (const auto &[layout, pixel_bytes] :
+             {std::pair(&problem.input_layout, variant.num_channels * data_size_from_type(variant.type)),
+              {&problem.mask_layout, 1}})
+        {
+            const size_t row_bytes = problem.input.width() * pixel_bytes;
+            *layout = {16 * random.below(2), ceil_to_multiple(row_bytes, 16) - row_bytes + 16 * random.below(2)};
+        }
+        PlacedProblem tensors(context_of(variant.target), problem);
+        const ITensorInfo &input = *tensors.input()->info();
+        LineSummary summary;
+        summary.extrema = extrema == Extrema::Wanted;
+        BOOST_TEST(choose_vectors(LineProblem(input, axis.axes, problem.info), input, info_of(tensors.mask()), summary,
+                                  tuning.vector_bytes)
+                       .elements == elements);
+        return validate_statistics(variant.target, axis, extrema);
+    };
+    for_each_axis_problem(variant, shapes, tuning, kinds, test);
+}
+
+struct VectorCase
+{
+    Variant variant;
+    int axis;
+    size_t elements;
+    Extrema extrema{Extrema::Unwanted};
+};
+
+/** A mobile GPU's, which cuts even few lines into parts, launches and batches. */
+LineTuning vector_tuning(Target target)
+{
+    LineTuning tuning = cramped_tuning(target);
+    tuning.vector_bytes = 16;
+    tuning.max_item_values = 64;
+    tuning.items_per_unit = 64;
+    tuning.scratch_bytes = 1500;
+    return tuning;
 }
 
 std::vector<LineShape> single_axis_shapes()
@@ -198,7 +271,7 @@ BOOST_AUTO_TEST_CASE(EverySetOfAxes, *label("portable"))
     }
 }
 
-// Chunks, teams, groups and parts all change at or just after a power of two.
+// Chunks, lanes, groups and parts all change at or just after a power of two.
 BOOST_AUTO_TEST_CASE(LengthsAroundEverySwitch)
 {
     std::vector<LineShape> shapes{{{0, 3}, {0}}, {{3, 0}, {0}}, {{3, 0}, {1}}};
@@ -244,6 +317,81 @@ BOOST_AUTO_TEST_CASE(OffsetsAndExtremesCostNoAccuracy, *label("portable"))
     for (const Target target : {Target::Cpu, Target::DesktopGpu})
     {
         validate_values(target, values, {0});
+    }
+
+    // Each kind of line twice, as columns that a mobile GPU takes four at a time.
+    HostTensor columns(TensorShape(20, 1000), DataType::F32);
+    for (size_t i = 0; i < columns.size(); ++i)
+    {
+        columns[i] = line(i % 10, i / 20);
+    }
+    validate_values(Target::MobileGpu, columns, {1}, Extrema::Unwanted);
+}
+
+BOOST_DATA_TEST_CASE(VectorsOfEveryType, boost::unit_test::data::xrange(datasets::num_parts), part)
+{
+    const Target target = Target::MobileGpu;
+    const std::vector<VectorCase> cases{{{Target::GpuWithDotProduct, DataType::U8, 3}, 1, 16},
+                                        {{Target::GpuWithDotProduct, DataType::U8, 1, Masked}, 0, 16, Extrema::Wanted},
+                                        {{target, DataType::S8, 1, Masked | Ignoring}, 1, 8},
+                                        {{target, DataType::U16}, 1, 8},
+                                        {{target, DataType::S16, 1, Ranged}, 0, 8},
+                                        {{target, DataType::F16}, 1, 8},
+                                        {{target, DataType::F16, 1, Masked}, 0, 8},
+                                        {{target, DataType::F32, 1, Masked | Omitting}, 1, 4}};
+    for (const VectorCase &next : datasets::part_of(cases, part))
+    {
+        const std::vector<LineShape> shapes = next.axis == 0
+                                                  ? std::vector<LineShape>{{{64, 3}, {0}}, {{1001, 2}, {0}}}
+                                                  : std::vector<LineShape>{{{16, 257, 2}, {1}}, {{16, 1, 600}, {2}}};
+        validate_vectors(next.variant, shapes, vector_tuning(next.variant.target), next.elements, all_kinds_of_values(),
+                         next.extrema);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(VectorsInStacksAndFrames, *label("profiles") * label("limits") * label("oclgrind"))
+{
+    const Target target = Target::MobileGpu;
+    const LineTuning tuning = vector_tuning(target);
+    validate_vectors({target, DataType::U8}, {{{16, 3, 7}, {2}}, {{32, 1}, {1}}}, tuning, 16, {Values::Typical});
+    validate_vectors({target, DataType::F32, 1, Masked}, {{{4, 261}, {1}}}, tuning, 4, {Values::NonFinite});
+    validate_vectors({target, DataType::U16}, {{{24, 5, 2}, {0, 1}}}, tuning, 8, {Values::Typical});
+}
+
+BOOST_AUTO_TEST_CASE(TheLongestTalliesStayAccurate)
+{
+    const Target target = Target::MobileGpu;
+    LineTuning tuning = default_line_tuning(description_of(target));
+    tuning.vector_bytes = 16;
+    tuning.items_per_unit = 0;
+    tuning.max_item_values = 1 << 20;
+    Random random(4);
+    for (const auto &[type, level, step] : {std::tuple{DataType::U16, 65535.0, 1.0},
+                                            {DataType::F16, 65504.0, 32.0},
+                                            {DataType::F32, 0x1.fffffep20, 0x1p-3}})
+    {
+        // The first line is constant, and the others have ever more values below the level.
+        HostTensor values(TensorShape(8, 5000), type, 1, level);
+        for (size_t i = 0; i < values.size(); ++i)
+        {
+            values[i] -= i % 8 != 0 && random.one_in(size_t{1} << 2 * (7 - i % 8)) ? step * random.between(1, 9) : 0;
+        }
+        validate_statistics(target, {Problem(values), {1}, tuning, 0}, Extrema::Unwanted);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(VectorsMayLoseTheirAlignmentAfterConfiguring, *label("oclgrind"))
+{
+    const Target target = Target::MobileGpu;
+    Random random(6);
+    for (const auto &[type, lines] :
+         {std::pair{DataType::U8, LineShape{{16, 3, 7}, {2}}}, {DataType::U16, {{24, 5, 2}, {0, 1}}}})
+    {
+        AxisProblem axis{dense_problem({target, type}, lines.shape, random), ReductionAxes(lines.axes),
+                         vector_tuning(target), 0};
+        const TensorInfo dense(lines.shape, 1, type);
+        axis.problem.input_layout = {2, 6};
+        validate_statistics(target, axis, Extrema::Unwanted, &dense);
     }
 }
 

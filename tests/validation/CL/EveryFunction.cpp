@@ -256,7 +256,7 @@ BOOST_AUTO_TEST_CASE(AlongAxes, *label("limits"))
     }
 }
 
-// A team holds each row, and passes its values through local memory.
+// Several lanes hold each row, and pass its values through local memory.
 BOOST_AUTO_TEST_CASE(RanksAlongAnAxis, *label("limits"))
 {
     Image image(DataType::F32, is_simulator() ? TensorShape(70, 1) : TensorShape(301, 67));

@@ -1,11 +1,13 @@
-/* Sigma clipping of lines that fit a team's registers.
+/* Sigma clipping of whole lines in one launch. The values come from a Source, which either holds them in registers or
+ * splits them into a core and tails.
  *
+ * -DSPLITS         the latter; it clips by mean and deviation, gives no median and takes no corrections
  * -DNEED_MEDIAN    the median is wanted among the results
  * -DMARK_REJECTED  so is the mask of rejected values
  *
  * axis/clipping.h, axis/resident.h and the headers before them have the other options.
  */
-#include "axis/held.h"
+#include "axis/clipping.h"
 
 #if defined(MEDIAN_CENTRE) || defined(MAD_SPREAD)
 #define CLIPS_BY_RANK
@@ -13,13 +15,22 @@
 
 #if defined(REAL_VALUES) && !defined(MAD_SPREAD)
 #define CLIPS_QUICKLY
-#include "axis/held_offsets.h"
-#include "axis/quick_clip.h"
 #endif
 
+#ifdef SPLITS
+#include "axis/split_offsets.h"
+#elif defined(CLIPS_QUICKLY)
+#include "axis/held_offsets.h"
+#else
+#include "axis/held.h"
+#endif
+
+#ifdef CLIPS_QUICKLY
+#include "axis/quick_clip.h"
+#else
 /* Every work-item calls this. */
-INLINE void clip_by_estimates(Clip *clip, const value_t *values, const Line *line, Shared shared, local uint *flag,
-                              const LineJob *job, const Seat *seat)
+INLINE void clip_by_estimates(Clip *clip, const Source *source, const Line *line, Shared shared, const LineJob *job,
+                              const Item *item)
 {
     bool is_active = true;
     do
@@ -28,89 +39,84 @@ INLINE void clip_by_estimates(Clip *clip, const value_t *values, const Line *lin
         KeyPair middle = {0, 0};
         KeyPair distances = {0, 0};
 #if !defined(MEDIAN_CENTRE) || !defined(MAD_SPREAD)
-        moments = moments_within(values, clip->kept, line, shared, job, seat);
+        moments = moments_within(source, clip->kept, true, line, shared, job, item);
 #endif
 #ifdef CLIPS_BY_RANK
-        middle = middle_within(values, clip->kept, &moments.count, shared, job, seat);
+        middle = middle_within(source, clip->kept, &moments.count, shared, job, item);
 #endif
 #ifdef MAD_SPREAD
-        distances = middle_distances(values, clip->kept, middle, moments.count, shared, job, seat);
+        distances = middle_distances(source, clip->kept, middle, moments.count, shared, job, item);
 #endif
         is_active = is_active && !has_ended(clip, moments.count, job);
         if (is_active)
         {
             reject_outliers(clip, estimate_of(&moments, middle, distances), moments.count, job);
         }
-        is_active = is_active && clip->iterations != (uint)job->parameters[MAX_ITERATIONS];
-    } while (any_in_group(is_active, flag));
+        is_active = is_active && clip->iterations != job->parameters.clip.max_iterations;
+    } while (any_in_group(is_active, shared.flag));
 }
+#endif
 
-kernel void resident_clip(LINE_ARGUMENTS)
+kernel void clip_lines(LINE_ARGUMENTS)
 {
-    local Summary summaries[TEAM_MEMORY];
-    local Census censuses[TEAM_MEMORY];
-    local uint counters[RESIDENT_COUNTERS];
-    local uint flag;
-    const Shared shared = {summaries, censuses, counters};
-    const Seat seat = take_seat(&job, segments);
-    const Line line = LINE_OF(&seat);
+    DECLARE_SHARED(shared);
+    const Item item = this_item(&job, segments);
+    const Line line = LINE_OF(&item);
 
-    value_t values[CAPACITY];
-    load_values(values, &line, &job, &seat);
+    Source source;
+    open_source(&source, &line, scratch, shared, &job, &item);
     Clip clip = start_clipping();
     Description left = {0, NO_RESULT, NO_RESULT};
     bool is_described = false;
 #ifdef CLIPS_BY_RANK
-    arrange_values(values);
+    arrange_values(&source);
 #endif
 #ifdef CLIPS_QUICKLY
-    local Offsets offsets[TEAM_MEMORY];
-    Source source = {values, shared};
 #ifdef MEDIAN_CENTRE
     const real_t pivot = NAN;
 #else
-    const real_t pivot = first_pivot(values, offsets, &job, &seat);
+    const real_t pivot = first_pivot(&source, shared, &job, &item);
 #endif
-    is_described = clip_quickly(&clip, &left, &source, pivot, offsets, &flag, &job, &seat) &&
-                   job.parameters[APPLIES_LAST_BOUNDS] == 0;
+    is_described = clip_quickly(&clip, &left, &source, pivot, &line, shared, &job, &item) &&
+                   job.parameters.clip.applies_last_bounds == 0;
 #else
-    clip_by_estimates(&clip, values, &line, shared, &flag, &job, &seat);
+    clip_by_estimates(&clip, &source, &line, shared, &job, &item);
 #endif
     apply_final_rule(&clip, &job);
 
 #ifdef WEIGHTED
     is_described = false;
-#if defined(CLIPS_BY_RANK) && defined(SOLO)
+#if defined(CLIPS_BY_RANK) && defined(SINGLE_LANE)
 #define LOADS_AGAIN
-    load_values(values, &line, &job, &seat);
+    open_source(&source, &line, scratch, shared, &job, &item);
 #endif
 #endif
-    if (any_in_group(!is_described, &flag))
+    if (any_in_group(!is_described, shared.flag))
     {
-        const Moments moments = moments_within(values, clip.kept, &line, shared, &job, &seat);
+        const Moments moments = moments_within(&source, clip.kept, !is_described, &line, shared, &job, &item);
         // A line's results must not depend on its neighbours'.
         if (!is_described)
         {
             left = describe(&moments, &job);
         }
         // Without this, PoCL takes the first work-item's branches above for the whole group.
-        team_barrier();
+        lane_barrier();
     }
 
     KeyPair middle = {0, 0};
 #ifdef NEED_MEDIAN
 #if !defined(CLIPS_BY_RANK) || defined(LOADS_AGAIN)
-    arrange_values(values);
+    arrange_values(&source);
 #endif
-    middle = middle_within(values, clip.kept, &left.count, shared, &job, &seat);
+    middle = middle_within(&source, clip.kept, &left.count, shared, &job, &item);
 #endif
-    if (leads_team(&seat))
+    if (is_first_lane(&item))
     {
         GET_OUTPUTS(outputs);
-        store_clipping(&outputs, &clip, left, middle, &job, &seat);
-        store_kept(kept_ranges, clip.kept, &seat);
+        store_clipping(&outputs, &clip, left, middle, &job, &item);
+        store_kept(kept_ranges, clip.kept, &item);
     }
 #ifdef MARK_REJECTED
-    mark_rejected(full_output, clip.kept, &line, &job, &seat);
+    mark_rejected(full_output, clip.kept, &line, &job, &item);
 #endif
 }

@@ -1,4 +1,4 @@
-/* Quantiles, median and MAD of lines that fit a team's registers.
+/* Quantiles, median and MAD of lines that fit their lanes' registers.
  *
  * -DNEED_MAD  the MAD is wanted
  *
@@ -9,48 +9,49 @@
 
 kernel void resident_quantiles(LINE_ARGUMENTS)
 {
-    local Census shared[TEAM_MEMORY];
+    local Counts shared[REDUCTION_SLOTS];
     local uint counters[RESIDENT_COUNTERS];
-    const Seat seat = take_seat(&job, segments);
-    const Line line = LINE_OF(&seat);
+    const Item item = this_item(&job, segments);
+    const Line line = LINE_OF(&item);
     GET_OUTPUTS(outputs);
 
     Keys keys;
-    Census census = {0, 0};
-    ulong selected = 0; // a bit for each value that a team's member holds
-    FOR_HELD_CHUNKS(start)
+    Counts counts = {0, 0};
+    ulong selected = 0; // a bit for each value that the lane holds
+    FOR_HELD_CHUNKS(index)
     {
+        const uint start = index * CHUNK;
         Chunk chunk;
-        load_held_chunk(&chunk, start, &line, &job, &seat);
+        load_held_chunk(&chunk, start, &line, &job, &item);
         FOR_CHUNK(i)
         {
             keys.at[start + i] = chunk.selected[i] ? key_of(chunk.values[i]) : HIGHEST_KEY;
-            census.count += chunk.selected[i] ? 1 : 0;
+            counts.count += chunk.selected[i] ? 1 : 0;
             selected |= (ulong)(chunk.selected[i] ? 1 : 0) << (start + i) % 64;
 #ifdef IS_FLOAT
-            census.others = chunk.selected[i] && isnan(chunk.values[i]) ? 1 : census.others;
+            counts.others = chunk.selected[i] && isnan(chunk.values[i]) ? 1 : counts.others;
 #endif
         }
     }
-    merge_team_censuses(&census, shared, &job, &seat);
+    reduce_counts(&counts, shared, &job, &item);
     arrange(&keys);
-    const bool exists = census.count != 0 && census.others == 0;
+    const bool exists = counts.count != 0 && counts.others == 0;
 
     // The last turn is the median's, so that the search is compiled once.
-    const uint quantiles = is_wanted(&job, QUANTILES_OUTPUT) ? job.parameters[0] : 0;
-    const uint turns = quantiles + (is_wanted(&job, MEDIAN_OUTPUT) || is_wanted(&job, MAD_OUTPUT) ? 1 : 0);
+    const uint quantiles = job.parameters.quantiles.count;
+    const uint turns = quantiles + (is_wanted(&job, QUANTILES_MEDIAN) || is_wanted(&job, QUANTILES_MAD) ? 1 : 0);
     KeyPair found = {0, 0};
     NO_UNROLL for (uint turn = 0; turn < turns; ++turn)
     {
-        Ranks ranks = middle_ranks(census.count);
+        Ranks ranks = middle_ranks(counts.count);
         if (turn < quantiles)
         {
-            ranks = ranks_of_quantile(table, turn, census.count, &job);
+            ranks = ranks_of_quantile(table, turn, counts.count, &job);
         }
-        found = keys_at(&keys, ranks, counters, &job, &seat);
-        if (turn < quantiles && leads_team(&seat))
+        found = keys_at(&keys, ranks, counters, &job, &item);
+        if (turn < quantiles && is_first_lane(&item))
         {
-            store_quantile(&outputs, turn, found, ranks, exists, &job, &seat);
+            store_quantile(&outputs, turn, found, ranks, exists, &job, &item);
         }
     }
 
@@ -59,8 +60,8 @@ kernel void resident_quantiles(LINE_ARGUMENTS)
     FOR_HELD(i)
     {
         // A true value may have the highest key too, so the key cannot tell which were left out.
-#ifdef SOLO
-        const bool is_value = i < census.count;
+#ifdef SINGLE_LANE
+        const bool is_value = i < counts.count;
 #else
         const bool is_value = (selected >> i & 1) != 0;
 #endif
@@ -69,10 +70,10 @@ kernel void resident_quantiles(LINE_ARGUMENTS)
         keys.at[i] = is_value ? distance : HIGHEST_KEY;
     }
     arrange_distances(&keys);
-    distances = keys_at(&keys, middle_ranks(census.count), counters, &job, &seat);
+    distances = keys_at(&keys, middle_ranks(counts.count), counters, &job, &item);
 #endif
-    if (leads_team(&seat))
+    if (is_first_lane(&item))
     {
-        store_middle(&outputs, found, distances, census.count, exists, &job, &seat);
+        store_middle(&outputs, found, distances, counts.count, exists, &job, &item);
     }
 }

@@ -8,6 +8,10 @@
 #include "axis/outputs.h"
 #include "axis/passes.h"
 
+#ifdef ACROSS_LINES
+#include "axis/across.h"
+#endif
+
 #ifdef REDUCTION
 #include "axis/reduction_output.h"
 #elif !defined(NORMALISING)
@@ -15,58 +19,79 @@
 #endif
 
 INLINE void finish_line(const Summary *summary, const Line *line, const Outputs *outputs, global uchar *scratch,
-                        const LineJob *job, const Seat *seat)
+                        const LineJob *job, const Item *item)
 {
 #ifdef NORMALISING
-    ((global Summary *)scratch)[seat->slot] = *summary;
+    ((global Summary *)scratch)[item->slot] = *summary;
 #else
-    store_results(summary, line, outputs, job, seat);
+    store_results(summary, line, outputs, job, item);
 #endif
 }
 
 kernel void summarise_lines(LINE_ARGUMENTS)
 {
-    local Summary shared[TEAM_MEMORY];
-    const Seat seat = take_seat(&job, segments);
-    const Line line = LINE_OF(&seat);
+#ifdef ACROSS_LINES
+    local Tally shared[MAX_GROUP * VECTOR];
+    const Item reader = this_item_with(VECTOR, &job, segments);
+    const Line first_line = LINE_OF(&reader);
+    tally_lines(shared, &first_line, &job, &reader);
+
+    NO_UNROLL for (uint index = get_local_id(0); index < job.group_lines; index += get_local_size(0))
+    {
+        const Item item = item_at(index, 0, 1, &job, segments);
+        const Line line = LINE_OF(&item);
+        const Summary summary = merge_tallies(shared, &line, &job, &item);
+        if (item.has_line && is_whole_line(&summary, scratch, &job, &item))
+        {
+            GET_OUTPUTS(outputs);
+            finish_line(&summary, &line, &outputs, scratch, &job, &item);
+        }
+    }
+#else
+    local Summary shared[REDUCTION_SLOTS];
+    const Item item = this_item(&job, segments);
+    const Line line = LINE_OF(&item);
 
     const Bounds unused = {0, 0};
-    Summary summary = summarise_share(unused, &line, &job, &seat);
-    if (finish_part(&summary, shared, scratch, &job, &seat))
+    Summary summary = summarise_values(unused, &line, &job, &item);
+    if (finish_part(&summary, shared, scratch, &job, &item))
     {
         GET_OUTPUTS(outputs);
-        finish_line(&summary, &line, &outputs, scratch, &job, &seat);
+        finish_line(&summary, &line, &outputs, scratch, &job, &item);
     }
+#endif
 }
 
 kernel void fold_lines(LINE_ARGUMENTS)
 {
-    local Summary shared[TEAM_MEMORY];
-    const Seat seat = take_seat(&job, segments);
+    local Summary shared[REDUCTION_SLOTS];
+    const Item item = this_item(&job, segments);
     Summary summary;
-    if (fold_parts(&summary, shared, scratch, &job, &seat))
+    if (fold_parts(&summary, shared, scratch, &job, &item))
     {
-        const Line line = LINE_OF(&seat);
+        const Line line = LINE_OF(&item);
         GET_OUTPUTS(outputs);
-        finish_line(&summary, &line, &outputs, scratch, &job, &seat);
+        finish_line(&summary, &line, &outputs, scratch, &job, &item);
     }
 }
 
 #ifdef NORMALISING
 /* Writes (x - mean) / sqrt(variance + epsilon), or x / sqrt(max(sum of squares, epsilon)), to the full output, which
- * may be the input. Parameter 0 is the root of epsilon, and -DNORM picks the second formula.
+ * may be the input. -DNORM picks the second formula.
  */
 kernel void normalise_lines(LINE_ARGUMENTS)
 {
-    const Seat seat = take_seat(&job, segments);
-    const Line line = LINE_OF(&seat);
-    Moments moments = ((global const Summary *)scratch)[seat.slot].moments;
+    const Item item = this_item(&job, segments);
+    const Line line = LINE_OF(&item);
+    Moments moments = ((global const Summary *)scratch)[item.slot].moments;
 
     // Large lines stay scaled, so that no difference overflows. Small ones do not, so that epsilon does not.
     const real_t scale = power_of_two(-max(moments.exponent, 0));
     const real_t unit = power_of_two(min(moments.exponent, 0));
     const real_t floor_of_spread =
-        real_parameter(&job, 0) > 0 ? fmax(real_parameter(&job, 0) * scale, power_of_two(LOWEST_EXPONENT)) : 0;
+        real_of(job.parameters.root_of_epsilon) > 0
+            ? fmax(real_of(job.parameters.root_of_epsilon) * scale, power_of_two(LOWEST_EXPONENT))
+            : 0;
     moments.exponent = min(moments.exponent, 0);
 #ifdef NORM
     const Pair centre = pair(0, 0);
@@ -77,11 +102,11 @@ kernel void normalise_lines(LINE_ARGUMENTS)
     const real_t spread = hypot(stddev_of(&moments, 0), floor_of_spread);
 #endif
 
-    global uchar *result = full_output + start_of_line(&job, &job.full_output, &seat);
-    FOR_EACH_CHUNK(first, &job, &seat)
+    global uchar *result = full_output + start_of_line(&job, &job.full_output, &item);
+    FOR_EACH_CHUNK(first, &job, &item)
     {
         Chunk chunk;
-        load_chunk(&chunk, &line, &job, first, seat.end, 0);
+        load_chunk(&chunk, &line, &job, first, item.end, 0);
         FOR_CHUNK(i)
         {
             if (chunk.selected[i])

@@ -6,14 +6,12 @@
 #include "axis/correction.h"
 #include "order/ranked.h"
 
-/* members  bits 0 to 2: the offset, the scale and the weight
- * top      starts at 0, and takes the greatest exponent field of the weights
- */
-kernel void correct_by_medians(global const long *records, uint record_words, uint members,
-                               global Correction *corrections, global uint *top)
+/* top starts at 0, and takes the greatest exponent field of the weights. */
+kernel void correct_by_medians(global const long *records, uint record_words, MedianCorrections members,
+                               global LineCorrection *corrections, global uint *top)
 {
     global const long *record = records + get_global_id(0) * (ulong)record_words;
-    global Correction *correction = corrections + get_global_id(0);
+    global LineCorrection *correction = corrections + get_global_id(0);
 
     // A frame without a median has no value to correct.
     binary64_t median = 0;
@@ -22,21 +20,21 @@ kernel void correct_by_medians(global const long *records, uint record_words, ui
     {
         median = midpoint64(binary64_of_number(number_of_order(lower_order(record, 0))),
                             binary64_of_number(number_of_order(upper_order(record, 0))));
-        level = (members & 1) != 0 ? median : subtract64(median, correction->offset);
+        level = members.offset != 0 ? median : subtract64(median, correction->offset);
     }
 
     // The host refuses the run where a stand-in is taken for a frame that has values.
     const long order = order64(level);
     const bool is_divisor = order != 0 && magnitude_of_long(order) < BINARY64_INFINITY;
-    if ((members & 1) != 0)
+    if (members.offset != 0)
     {
         correction->offset = median;
     }
-    if ((members & 2) != 0)
+    if (members.scale != 0)
     {
         correction->scale = is_divisor ? level : BINARY64_ONE;
     }
-    if ((members & 4) != 0)
+    if (members.weight != 0)
     {
         const binary64_t weight = is_divisor && order > 0 ? level : 0;
         correction->weight = weight;
@@ -45,9 +43,9 @@ kernel void correct_by_medians(global const long *records, uint record_words, ui
 }
 
 /* A power of two, which cancels, keeps the weighted sums in range. */
-kernel void normalise_weights(global Correction *corrections, global const uint *top)
+kernel void normalise_weights(global LineCorrection *corrections, global const uint *top)
 {
-    global Correction *correction = corrections + get_global_id(0);
+    global LineCorrection *correction = corrections + get_global_id(0);
     const binary64_t weight = correction->weight;
     correction->weight = rounded64(significand64(weight), exponent64(weight) + 1022 - (int)*top);
 }

@@ -7,57 +7,88 @@ namespace arm_compute
 {
 inline namespace clstat_v1
 {
+/** How a kernel holds values: value_t of cl_kernels/axis/chunk.h. */
+enum class LineValues
+{
+    Numbers,
+    Reals,
+    Longs,
+    Binary64
+};
+
+LineValues values_of(const LineProblem &problem, const LineOperation &operation);
+
+/** An upper bound on a Summary of cl_kernels/axis/summary.h, which the kernels check. */
+size_t summary_bytes(const LineProblem &problem);
+
+/** Whether cl_kernels/axis/binary64.h is to use the device's own doubles, for an input of @p type. */
+bool has_native_binary64(const CLDeviceDescription &device, DataType type);
+
+/** What all the kernels of one function have in common. */
+struct LineProgram
+{
+    /** It must outlive the kernels. */
+    const LineWalk *walk;
+    LineOperation operation;
+    bool gpu_shape;
+    size_t max_group;
+};
+
+/** How a work-item takes its values. */
+struct ItemShape
+{
+    size_t chunk;
+    bool is_single_lane;
+    /** Of a kernel that holds whole lines: the values of a work-item, and how many of them every one has. */
+    size_t capacity{0};
+    size_t in_bounds{0};
+    /** Clipping goes through cl_kernels/axis/tails.h. */
+    bool splits{false};
+    /** No line is longer than a chunk. */
+    bool is_one_chunk{false};
+};
+
 /** Any of the kernels in cl_kernels/axis_*.cl, which all take the same arguments. Its window's positions are lines. */
 class CLLineKernel : public ICLKernel
 {
 public:
-    /** Builds the kernel, and returns the largest group that it allows. @p walk must outlive it. */
-    size_t configure(const CLCompileContext &compile_context, const char *kernel_name, const CLBuildOptions &options,
-                     const LineWalk *walk, size_t lines)
+    /** Builds the kernel, and returns the largest group that it and the program allow. */
+    size_t configure(const CLCompileContext &compile_context, const char *kernel_name, const LineProgram &program,
+                     const ItemShape &shape);
+
+    void set_tiling(const LineTiling &tiling)
     {
-        _kernel = create_kernel(compile_context, kernel_name, options.options());
-        _walk = walk;
-        configure_internal(window_of_lines(0, lines));
-        return compile_context.max_local_workgroup_size(_kernel);
+        _tiling = tiling;
     }
 
-    void set_seating(const Seating &seating)
+    const LineTiling &tiling() const
     {
-        _seating = seating;
+        return _tiling;
     }
 
-    const Seating &seating() const
-    {
-        return _seating;
-    }
+    // These apply to the following calls of run().
 
-    /** Applies to the following calls of run(). */
-    CLLineKernel &set_step(cl_uint step, size_t argument = 0)
+    CLLineKernel &set_step(device::LineStep step)
     {
         _step = step;
+        return *this;
+    }
+
+    CLLineKernel &set_argument(size_t argument)
+    {
         _step_argument = static_cast<cl_uint>(argument);
         return *this;
     }
 
     /** The scratch memory must serve the window's lines. */
-    void run(const Window &window, cl::CommandQueue &queue) override
-    {
-        const auto first = static_cast<size_t>(window.x().start());
-        _walk->enqueue(queue, _kernel, _seating,
-                       {first, static_cast<size_t>(window.x().end()) - first, _step, _step_argument});
-    }
+    void run(const Window &window, cl::CommandQueue &queue) override;
 
-    static Window window_of_lines(size_t first, size_t end)
-    {
-        Window window;
-        window.set(Window::DimX, Window::Dimension(static_cast<int>(first), static_cast<int>(end)));
-        return window;
-    }
+    static Window window_of_lines(size_t first, size_t end);
 
 private:
     const LineWalk *_walk{nullptr};
-    Seating _seating;
-    cl_uint _step{0};
+    LineTiling _tiling;
+    device::LineStep _step{device::STEP_START};
     cl_uint _step_argument{0};
 };
 } // namespace clstat_v1

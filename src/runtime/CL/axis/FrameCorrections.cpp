@@ -14,14 +14,6 @@ inline namespace clstat_v1
 {
 namespace
 {
-/** As Correction in cl_kernels/axis/correction.h. */
-struct KernelCorrection
-{
-    double offset;
-    double scale;
-    double weight;
-};
-
 double given_or(const PerFrame &numbers, size_t frame, double otherwise)
 {
     return numbers.is_median || numbers.values.empty() ? otherwise : numbers.values[frame];
@@ -35,11 +27,16 @@ cl::Buffer make_table(const CLCompileContext &compile_context, const LineProblem
     int weight_exponent = 0;
     std::frexp(weights.empty() ? 0 : *std::max_element(weights.begin(), weights.end()), &weight_exponent);
 
-    std::vector<KernelCorrection> table;
+    const auto bits = [](double number)
+    {
+        return bits_of_real(number, DataType::F64);
+    };
+    std::vector<device::LineCorrection> table;
     for (size_t frame = 0; frame < problem.length; ++frame)
     {
-        const KernelCorrection entry{given_or(correction.offset, frame, 0), given_or(correction.scale, frame, 1),
-                                     std::ldexp(given_or(correction.weight, frame, 1), -weight_exponent)};
+        const device::LineCorrection entry{bits(given_or(correction.offset, frame, 0)),
+                                           bits(given_or(correction.scale, frame, 1)),
+                                           bits(std::ldexp(given_or(correction.weight, frame, 1), -weight_exponent))};
         table.insert(table.end(), problem.channels, entry);
     }
     table.resize(std::max(table.size(), problem.channels));
@@ -109,9 +106,9 @@ FrameCorrections::FrameCorrections(const LineSetting &setting, const LineProblem
     : _function_name(setting.function_name), _problem(problem), _correction(correction),
       _table(make_table(setting.compile_context, problem, correction)), _entries(problem.length * problem.channels)
 {
-    const cl_uint members = (correction.offset.is_median ? 1 : 0) | (correction.scale.is_median ? 2 : 0) |
-                            (correction.weight.is_median ? 4 : 0);
-    if (members == 0 || _entries == 0)
+    const device::MedianCorrections members{correction.offset.is_median, correction.scale.is_median,
+                                            correction.weight.is_median};
+    if ((members.offset | members.scale | members.weight) == 0 || _entries == 0)
     {
         return;
     }
@@ -120,16 +117,8 @@ FrameCorrections::FrameCorrections(const LineSetting &setting, const LineProblem
                      SetProblem(infos_of(inputs), scope, true), RankLayout({0.5}, false),
                      default_counting_tuning(compile_context.description()));
 
-    CLBuildOptions options;
-    add_element_options(options, problem.data_type);
-    options.add_option_if(has_native_binary64(compile_context.description(), problem.data_type), "-DNATIVE_BINARY64");
-    _members = members;
     _top_exponent = constant_buffer(compile_context, std::vector<cl_ulong>(1));
-    _correct = GroupedKernel(compile_context, "correct_by_medians", options, 1);
-    if (correction.weight.is_median)
-    {
-        _normalise.emplace(compile_context, "normalise_weights", options, 1);
-    }
+    _correct.configure(compile_context, problem.data_type, members);
     if (correction.scale.is_median || correction.weight.is_median)
     {
         _records.resize(_medians->record_words());
@@ -157,13 +146,8 @@ void FrameCorrections::enqueue(cl::CommandQueue &queue)
                                              _records.data(), nullptr, &_records_read),
                      "read the frames' medians");
         }
-        clear_words(queue, _top_exponent, 0, _normalise ? 1 : 0);
-        _correct.enqueue(queue, {_entries, 1, 1}, _medians->buffer(),
-                         static_cast<cl_uint>(_medians->layout().record_words()), _members, _table, _top_exponent);
-        if (_normalise)
-        {
-            _normalise->enqueue(queue, {_entries, 1, 1}, _table, _top_exponent);
-        }
+        clear_words(queue, _top_exponent, 0, _correction.weight.is_median ? 1 : 0);
+        _correct.enqueue(queue, _entries, _medians->buffer(), _medians->layout().record_words(), _table, _top_exponent);
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "src/core/CL/kernels/GroupedKernel.h"
+#include "src/core/CL/kernels/CLMedianCorrectionKernel.h"
 #include "src/runtime/CL/axis/LineEngine.h"
 #include "src/runtime/CL/order/RankSelection.h"
 
@@ -15,7 +15,7 @@ bool is_set(const FrameCorrection &correction);
 
 Status validate_correction(const char *function_name, const LineProblem &problem, const FrameCorrection &correction);
 
-/** A Correction of cl_kernels/axis/correction.h for each position and channel. */
+/** A device::LineCorrection for each position and channel. */
 class FrameCorrections
 {
 public:
@@ -45,10 +45,8 @@ private:
     cl::Buffer _table;
     size_t _entries;
     std::optional<RankSelection> _medians;
-    cl_uint _members{0};
     cl::Buffer _top_exponent;
-    GroupedKernel _correct;
-    std::optional<GroupedKernel> _normalise;
+    CLMedianCorrectionKernel _correct;
     std::vector<int64_t> _records; // empty unless the medians need checking
     cl::Event _records_read;
 };

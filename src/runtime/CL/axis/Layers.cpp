@@ -5,7 +5,6 @@
 
 #include <cmath>
 #include <cstdlib>
-#include <utility>
 
 namespace arm_compute
 {
@@ -50,20 +49,23 @@ Status validate_quantization(const char *function_name, const char *subject,
     return {};
 }
 
-std::vector<std::string> features_of(ReductionOperation operation)
+LineSummary summary_for(ReductionOperation operation, const ITensorInfo &input, const ITensorInfo &output)
 {
-    switch (operation)
-    {
-        case ReductionOperation::SUM:
-        case ReductionOperation::MEAN_SUM:
-            return {"-DREDUCTION"};
-        case ReductionOperation::PROD:
-            return {"-DREDUCTION", "-DPRODUCT"};
-        case ReductionOperation::SUM_SQUARE:
-            return {"-DREDUCTION", "-DSQUARES", "-DNORM"};
-        default:
-            return {"-DREDUCTION", "-DEXTREMA"};
-    }
+    LineSummary summary{LineSummary::Output::Reduction};
+    summary.squares = operation == ReductionOperation::SUM_SQUARE;
+    summary.is_norm = summary.squares;
+    summary.product = operation == ReductionOperation::PROD;
+    summary.extrema =
+        gives_index(operation) || operation == ReductionOperation::MIN || operation == ReductionOperation::MAX;
+    summary.index_bytes = gives_index(operation) ? data_size_from_type(output.data_type()) : 0;
+    summary.is_quantized = is_quantized(input);
+    return summary;
+}
+
+device::LineQuantization line_quantization_of(const ITensorInfo &tensor, const ITensorInfo &input)
+{
+    const UniformQuantizationInfo quantization = quantization_of(tensor, input);
+    return {quantization.scale, static_cast<float>(quantization.offset)};
 }
 
 std::unique_ptr<LineEngine> make_reduction(const LineSetting &setting, const ICLTensor *input, ICLTensor *output,
@@ -71,26 +73,17 @@ std::unique_ptr<LineEngine> make_reduction(const LineSetting &setting, const ICL
 {
     const ITensorInfo &source = *input->info();
     const LineProblem problem(source, axes, {});
-    const LineTensors tensors =
-        adopt_outputs(input, nullptr, {output}, {demand_of(problem, source, output->info(), operation)});
+    const LineTensors tensors = adopt_outputs(input, nullptr, {{device::REDUCTION_RESULT, output}},
+                                              {demand_of(problem, source, output->info(), operation)});
 
-    std::vector<std::string> features = features_of(operation);
-    if (output->info()->data_type() == DataType::S64)
-    {
-        features.emplace_back("-DLONG_INDEX");
-    }
-    if (is_quantized(source))
-    {
-        features.emplace_back("-DQUANTIZED");
-    }
-    auto engine = std::make_unique<SummaryEngine>(setting, problem, tensors, features);
-    size_t parameter = 0;
-    for (const ITensorInfo *tensor : {input->info(), output->info()})
-    {
-        engine->walk().set_real_parameter(parameter++, quantization_of(*tensor, source).scale);
-        engine->walk().set_real_parameter(parameter++, quantization_of(*tensor, source).offset);
-    }
-    engine->walk().set_parameter(parameter, static_cast<uint64_t>(operation));
+    auto engine =
+        std::make_unique<SummaryEngine>(setting, problem, tensors, summary_for(operation, source, *output->info()));
+    device::LineReductionParameters &parameters = engine->parameters().reduction;
+    parameters.input = line_quantization_of(source, source);
+    parameters.output = line_quantization_of(*output->info(), source);
+    parameters.takes_mean = operation == ReductionOperation::MEAN_SUM ? 1 : 0;
+    parameters.takes_maximum =
+        operation == ReductionOperation::MAX || operation == ReductionOperation::ARG_IDX_MAX ? 1 : 0;
     return engine;
 }
 
@@ -98,17 +91,15 @@ std::unique_ptr<LineEngine> make_normalisation(const LineSetting &setting, const
                                                int axis, Normalisation kind, float epsilon)
 {
     const ITensorInfo &source = *input->info();
-    LineTensors tensors = adopt_outputs(input, nullptr, {output},
-                                        {{"the output", output->info(), source.data_type(), source.tensor_shape()}});
-    std::swap(tensors.outputs[0], tensors.full_output);
+    const LineTensors tensors =
+        adopt_outputs(input, nullptr, {{NumberedOutput::full, output}},
+                      {{"the output", output->info(), source.data_type(), source.tensor_shape()}});
 
-    std::vector<std::string> features{"-DSQUARES"};
-    if (kind == Normalisation::L2)
-    {
-        features.emplace_back("-DNORM");
-    }
-    auto engine = std::make_unique<SummaryEngine>(setting, LineProblem(source, {axis}, {}), tensors, features);
-    engine->walk().set_real_parameter(0, std::sqrt(double{epsilon}));
+    LineSummary summary{LineSummary::Output::Normalised};
+    summary.squares = true;
+    summary.is_norm = kind == Normalisation::L2;
+    auto engine = std::make_unique<SummaryEngine>(setting, LineProblem(source, {axis}, {}), tensors, summary);
+    engine->set_epsilon(epsilon);
     return engine;
 }
 } // namespace

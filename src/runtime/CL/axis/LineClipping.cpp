@@ -1,12 +1,10 @@
 #include "src/runtime/CL/axis/LineClipping.h"
 
-#include "arm_compute/core/Utils.h"
 #include "src/core/order/Clipping.h"
 #include "src/runtime/CL/axis/FrameCorrections.h"
 #include "src/runtime/CL/axis/RankingEngine.h"
 
 #include <algorithm>
-#include <utility>
 
 namespace arm_compute
 {
@@ -15,49 +13,38 @@ inline namespace clstat_v1
 namespace
 {
 constexpr double deviations_per_mad = 1.482602218505602;
-constexpr size_t rejected_output = 6;
 constexpr size_t iterations_between_questions = most_unwatched_iterations + 1;
 // At worst each one reads the lines again, and a launch must not take much longer than a pass does.
 constexpr size_t most_iterations_in_a_launch = 10;
+
+LineClip operation_of(const SigmaClipOutputs &outputs, const SigmaClipInfo &info, const FrameCorrection &correction)
+{
+    LineClip clip{info.center, info.spread};
+    clip.median = outputs.median != nullptr;
+    clip.marks_rejected = outputs.rejected != nullptr;
+    clip.is_corrected = is_set(correction);
+    clip.is_weighted = correction.weight.is_set();
+    return clip;
+}
 
 class ClippingOfLines : public RankingEngine
 {
 public:
     ClippingOfLines(const LineSetting &setting, const LineProblem &problem, const LineTensors &tensors,
                     const SigmaClipOutputs &outputs, const SigmaClipInfo &info, const FrameCorrection &correction)
-        : RankingEngine(setting, problem, tensors), _by_mad(info.spread == ClipSpread::MAD),
-          _by_rank(_by_mad || info.center == ClipCenter::Median), _needs_median(outputs.median != nullptr),
-          _has_limit(info.max_iterations.has_value()),
+        : RankingEngine(setting, problem, tensors, operation_of(outputs, info, correction)),
+          _by_mad(info.spread == ClipSpread::MAD), _by_rank(_by_mad || info.center == ClipCenter::Median),
+          _needs_median(outputs.median != nullptr), _has_limit(info.max_iterations.has_value()),
           // Each iteration but the last rejects a value.
           _iterations(std::min<size_t>(info.max_iterations.value_or(UINT32_MAX), problem.length + 1))
     {
-        // Corrected values are doubles. F32 holds every integer of up to 16 bits.
-        _holds_binary64 = is_set(correction) && problem.data_type != DataType::F64;
-        const bool holds_reals = !_holds_binary64 && (problem.is_float() || data_size_from_type(problem.data_type) < 4);
-        std::vector<std::string> features{"-DCLIPPING", "-DSQUARES"};
-        for (const auto &[is_wanted, feature] : {std::pair{holds_reals, "-DREAL_VALUES"},
-                                                 {!holds_reals && !_holds_binary64, "-DLONG_VALUES"},
-                                                 {info.center == ClipCenter::Median, "-DMEDIAN_CENTRE"},
-                                                 {_by_mad, "-DMAD_SPREAD"},
-                                                 {_needs_median, "-DNEED_MEDIAN"},
-                                                 {outputs.rejected != nullptr, "-DMARK_REJECTED"},
-                                                 {is_set(correction), "-DCORRECTED"},
-                                                 {correction.weight.is_set(), "-DWEIGHTED"}})
-        {
-            if (is_wanted)
-            {
-                features.emplace_back(feature);
-            }
-        }
-        const size_t real_bytes = data_size_from_type(problem.real_type());
+        const bool holds_reals = values_of(problem, _program.operation) == LineValues::Reals;
         // Segments come in many classes of length, whose lists would together take too much memory.
-        const bool may_sift = holds_reals && !_by_rank && !is_set(correction) && !problem.segments &&
-                              std::min(info.sigma_lower, info.sigma_upper) >= _tuning.sifting.least_sigma;
+        const bool may_split = holds_reals && !_by_rank && !is_set(correction) && !problem.segments &&
+                               std::min(info.sigma_lower, info.sigma_upper) >= _tuning.splitting.least_sigma;
         const bool is_brief = !_needs_median && _iterations <= most_iterations_in_a_launch;
-        const Sifts sifts = may_sift ? (is_brief ? Sifts::Everything : Sifts::Passes) : Sifts::Nothing;
-        const size_t key_bits = _holds_binary64 ? 64 : 8 * real_bytes;
-        configure_kernels(setting, "resident_clip", features,
-                          {holds_reals ? real_bytes : sizeof(cl_long), key_bits, _by_rank || _needs_median, sifts});
+        const Splits splits = may_split ? (is_brief ? Splits::Everything : Splits::Passes) : Splits::Nothing;
+        configure_kernels(setting, {"clip_lines", "streamed_clip_step"}, _by_rank || _needs_median, splits);
 
         if (is_set(correction))
         {
@@ -67,11 +54,12 @@ public:
                     .table();
         }
         const double factor = _by_mad ? deviations_per_mad : 1;
-        _walk.set_real_parameter(0, info.sigma_lower * factor);
-        _walk.set_real_parameter(1, info.sigma_upper * factor);
-        _walk.set_parameter(2, _iterations);
-        _walk.set_parameter(3, info.ddof);
-        _walk.set_parameter(4, info.final_mask == FinalMask::LastBounds ? 1 : 0);
+        device::LineParameters &parameters = _walk.parameters();
+        parameters.ddof = info.ddof;
+        parameters.clip.lower_sigma = _walk.real_of(info.sigma_lower * factor);
+        parameters.clip.upper_sigma = _walk.real_of(info.sigma_upper * factor);
+        parameters.clip.max_iterations = static_cast<cl_uint>(_iterations);
+        parameters.clip.applies_last_bounds = info.final_mask == FinalMask::LastBounds ? 1 : 0;
     }
 
 private:
@@ -97,13 +85,13 @@ private:
         enqueue_pass(lines, queue);
         if (_by_rank)
         {
-            enqueue_search(lines, queue, SeekMiddle, may_rest);
+            enqueue_search(lines, queue, device::STEP_SEEK_MIDDLE, may_rest);
         }
         if (_by_mad)
         {
-            enqueue_search(lines, queue, SeekDistances);
+            enqueue_search(lines, queue, device::STEP_SEEK_DISTANCES);
         }
-        enqueue_step(lines, queue, Reject, may_rest);
+        enqueue_step(lines, queue, device::STEP_REJECT, may_rest);
     }
 
     /** Runs an iteration, waits, and returns whether any line took part in it. */
@@ -130,13 +118,13 @@ private:
                 break;
             }
         }
-        enqueue_step(lines, queue, EndClipping);
+        enqueue_step(lines, queue, device::STEP_END_CLIPPING);
         enqueue_pass(lines, queue);
         if (_needs_median)
         {
-            enqueue_search(lines, queue, SeekMiddle);
+            enqueue_search(lines, queue, device::STEP_SEEK_MIDDLE);
         }
-        enqueue_step(lines, queue, StoreResults);
+        enqueue_step(lines, queue, device::STEP_STORE_RESULTS);
         if (_mark.is_window_configured())
         {
             _mark.run(lines, queue);
@@ -191,9 +179,15 @@ std::unique_ptr<LineEngine> make_clipping_engine(const LineSetting &setting, con
     SigmaClipInfo omitting = info;
     omitting.selection.nan_policy = NanPolicy::Omit;
     const LineProblem problem(*input->info(), axes, omitting, setting.segments);
-    LineTensors tensors =
-        adopt_outputs(input, mask, {mean, median, stddev, count, lower, upper, rejected}, demands_of(problem, infos));
-    std::swap(tensors.outputs[rejected_output], tensors.full_output);
+    const LineTensors tensors = adopt_outputs(input, mask,
+                                              {{device::CLIPPED_MEAN, mean},
+                                               {device::CLIPPED_MEDIAN, median},
+                                               {device::CLIPPED_STDDEV, stddev},
+                                               {device::CLIPPED_COUNT, count},
+                                               {device::CLIPPED_LOWER, lower},
+                                               {device::CLIPPED_UPPER, upper},
+                                               {NumberedOutput::full, rejected}},
+                                              demands_of(problem, infos));
     return std::make_unique<ClippingOfLines>(setting, problem, tensors, outputs, omitting, correction);
 }
 } // namespace clstat_v1

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "arm_compute/runtime/CL/CLRuntimeContext.h"
-#include "src/core/CL/kernels/axis/SievePlan.h"
+#include "src/core/CL/kernels/axis/TailPlan.h"
 #include "src/core/CL/kernels/CLLineKernel.h"
 #include "src/core/CL/kernels/statistics/StatisticsInputs.h"
 #include "src/runtime/CL/ConstantBuffer.h"
@@ -30,9 +30,6 @@ struct LineSetting
 /** Throws unless kernels built in @p compile_context can run on the queue of @p context. */
 LineSetting line_setting(const char *function_name, CLRuntimeContext *context, const CLCompileContext &compile_context);
 
-/** Whether cl_kernels/axis/binary64.h is to use the device's own doubles, for an input of @p type. */
-bool has_native_binary64(const CLDeviceDescription &device, DataType type);
-
 /** What every function along axes is made of: its tensors, its kernels and their scratch memory. */
 class LineEngine
 {
@@ -53,52 +50,43 @@ public:
 
 protected:
     /** Throws if the device cannot work on the problem's type. */
-    LineEngine(const LineSetting &setting, const LineProblem &problem, const LineTensors &tensors);
+    LineEngine(const LineSetting &setting, const LineProblem &problem, const LineTensors &tensors,
+               const LineOperation &operation);
 
-    /** Whatever comes before the first wave of a run. */
+    /** Whatever comes before the first batch of a run. */
     virtual void start_run(cl::CommandQueue & /*queue*/)
     {
     }
 
-    virtual void enqueue_wave(const Window &lines, cl::CommandQueue &queue) = 0;
+    virtual void enqueue_batch(const Window &lines, cl::CommandQueue &queue) = 0;
 
     /** Whatever comes after a run has been submitted. */
     virtual void end_run()
     {
     }
 
-    /** The options that all kernels take, for groups whose teams are one work-item if @p solo. */
-    CLBuildOptions common_options(size_t chunk, bool solo) const;
-
-    /** Builds the two kernels of a pass that summarises lines, and seats them with about @p items at most. */
-    const Seating &configure_pass(const CLCompileContext &compile_context, const char *pass_name, const char *fold_name,
-                                  const CLBuildOptions &options, size_t items = SIZE_MAX);
+    /** Builds the two kernels of a pass that summarises lines, for about @p items work-items at most. */
+    const LineTiling &configure_pass(const CLCompileContext &compile_context, const char *pass_name,
+                                     const char *fold_name, const ItemShape &shape, size_t items = SIZE_MAX);
     void enqueue_pass(const Window &lines, cl::CommandQueue &queue);
 
-    /** Makes waves of lines that have this much scratch memory each, after a header, and room for the pass's parts.
-     *  With @p lists, those follow, and decide the size of a wave.
+    /** Makes batches of lines that have this much scratch memory each, after a header, and room for the pass's parts.
+     *  With @p lists, those follow, and decide the size of a batch.
      */
     void allocate_scratch(CLRuntimeContext *context, size_t header_bytes, size_t line_bytes,
-                          const std::optional<SievePlanner::Lists> &lists = std::nullopt);
-
-    /** An upper bound on a Summary of cl_kernels/axis/summary.h. */
-    size_t summary_bytes() const;
+                          const std::optional<TailPlanner::Lists> &lists = std::nullopt);
 
     LineProblem _problem;
     LineTuning _tuning;
+    LineVectors _vectors;
     LinePlanner _planner;
     LineWalk _walk;
-    size_t _max_group{1};
-    /** Whether the kernels hold values as doubles that any device can work on: -DBINARY64_VALUES. */
-    bool _holds_binary64{false};
+    LineProgram _program;
 
 private:
-    bool _has_wide_results;
-    bool _native_binary64;
-    bool _inline_ptx;
     CLLineKernel _pass;
     CLLineKernel _fold;
-    size_t _wave_lines;
+    size_t _batch_lines;
     size_t _scratch_bytes{0};
 };
 
@@ -143,8 +131,18 @@ private:
     Planned<LineEngine> _engine;
 };
 
-/** Fills in the infos of those @p tensors that have none, as @p demands say, and names them for a LineWalk. */
-LineTensors adopt_outputs(const ICLTensor *input, const ICLTensor *mask, const std::vector<ICLTensor *> &tensors,
+/** An output, which may be null, and its number in cl_kernels/shared/lines.h. */
+struct NumberedOutput
+{
+    /** The number of LineTensors::full_output. */
+    static constexpr size_t full = device::MAX_LINE_OUTPUTS;
+
+    size_t number;
+    ICLTensor *tensor;
+};
+
+/** Fills in the infos of those @p outputs that have none, as @p demands say, and names them for a LineWalk. */
+LineTensors adopt_outputs(const ICLTensor *input, const ICLTensor *mask, const std::vector<NumberedOutput> &outputs,
                           const std::vector<OutputDemand> &demands);
 } // namespace clstat_v1
 } // namespace arm_compute

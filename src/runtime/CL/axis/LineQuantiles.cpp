@@ -1,9 +1,9 @@
 #include "src/runtime/CL/axis/LineQuantiles.h"
 
-#include "arm_compute/core/Utils.h"
 #include "src/core/order/Ranks.h"
 #include "src/runtime/CL/axis/RankingEngine.h"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -13,56 +13,53 @@ inline namespace clstat_v1
 {
 namespace
 {
-/** As Quantile in cl_kernels/axis/ranks.h. */
-struct KernelQuantile
+device::LineQuantile line_quantile_of(double quantile)
 {
-    explicit KernelQuantile(double quantile)
-    {
-        constexpr int digits = std::numeric_limits<double>::digits;
-        int exponent = 0;
-        significand = static_cast<cl_ulong>(std::ldexp(std::frexp(quantile, &exponent), digits));
-        shift = static_cast<cl_ulong>(digits - exponent);
-    }
+    constexpr int digits = std::numeric_limits<double>::digits;
+    int exponent = 0;
+    const double fraction = std::frexp(quantile, &exponent);
+    return {static_cast<cl_ulong>(std::ldexp(fraction, digits)), static_cast<cl_ulong>(digits - exponent)};
+}
 
-    cl_ulong significand;
-    cl_ulong shift;
-};
+device::LineQuantileMethod line_method_of(QuantileMethod method)
+{
+    switch (method)
+    {
+        case QuantileMethod::Lower:
+            return device::METHOD_LOWER;
+        case QuantileMethod::Higher:
+            return device::METHOD_HIGHER;
+        case QuantileMethod::Nearest:
+            return device::METHOD_NEAREST;
+        default:
+            return device::METHOD_LINEAR;
+    }
+}
 
 class QuantilesOfLines : public RankingEngine
 {
 public:
     QuantilesOfLines(const LineSetting &setting, const LineProblem &problem, const LineTensors &tensors,
                      const QuantilesOutputs &outputs, const QuantilesInfo &info)
-        : RankingEngine(setting, problem, tensors),
+        : RankingEngine(setting, problem, tensors, LineRanks{outputs.mad != nullptr}),
           _quantiles(outputs.quantiles != nullptr ? info.quantiles.size() : 0), _needs_mad(outputs.mad != nullptr),
           _needs_middle(_needs_mad || outputs.median != nullptr)
     {
-        std::vector<std::string> features;
-        if (_needs_mad)
-        {
-            features.emplace_back("-DNEED_MAD");
-        }
-        if (problem.is_float())
-        {
-            features.emplace_back("-DCOUNT_NANS");
-        }
-        const size_t real_bytes = data_size_from_type(problem.real_type());
-        const size_t key_bytes = problem.is_float() ? real_bytes : data_size_from_type(problem.data_type);
-        configure_kernels(setting, "resident_quantiles", features, {real_bytes, 8 * key_bytes});
-
+        configure_kernels(setting, {"resident_quantiles", "streamed_quantile_step"}, true, Splits::Nothing);
         if (_quantiles != 0)
         {
-            const std::vector<KernelQuantile> table(info.quantiles.begin(), info.quantiles.end());
+            std::vector<device::LineQuantile> table(_quantiles);
+            std::transform(info.quantiles.begin(), info.quantiles.end(), table.begin(), line_quantile_of);
             _walk.table = constant_buffer(setting.compile_context, table);
         }
-        _walk.set_parameter(0, _quantiles);
-        _walk.set_parameter(1, static_cast<uint64_t>(info.method));
+        _walk.parameters().quantiles.count = static_cast<cl_uint>(_quantiles);
+        _walk.parameters().quantiles.method = line_method_of(info.method);
     }
 
 private:
     void start_run(cl::CommandQueue & /*queue*/) override
     {
-        _walk.set_parameter(2, _walk.stride_of_copies());
+        _walk.parameters().quantiles.output_stride = _walk.stride_of_copies();
     }
 
     void enqueue_streamed(const Window &lines, cl::CommandQueue &queue) override
@@ -70,18 +67,18 @@ private:
         enqueue_pass(lines, queue);
         for (size_t quantile = 0; quantile < _quantiles; ++quantile)
         {
-            enqueue_search(lines, queue, SeekQuantile, quantile);
-            enqueue_step(lines, queue, StoreQuantile, quantile);
+            enqueue_search(lines, queue, device::STEP_SEEK_QUANTILE, quantile);
+            enqueue_step(lines, queue, device::STEP_STORE_QUANTILE, quantile);
         }
         if (_needs_middle)
         {
-            enqueue_search(lines, queue, SeekMiddle);
+            enqueue_search(lines, queue, device::STEP_SEEK_MIDDLE);
         }
         if (_needs_mad)
         {
-            enqueue_search(lines, queue, SeekDistances);
+            enqueue_search(lines, queue, device::STEP_SEEK_DISTANCES);
         }
-        enqueue_step(lines, queue, StoreResults);
+        enqueue_step(lines, queue, device::STEP_STORE_RESULTS);
     }
 
     size_t _quantiles;
@@ -124,8 +121,12 @@ std::unique_ptr<LineEngine> make_quantiles_engine(const LineSetting &setting, co
     ARM_COMPUTE_ERROR_THROW_ON(validate_line_quantiles(setting.function_name, info_of(input), info_of(mask), axes,
                                                        infos, info, setting.segments));
     const LineProblem problem(*input->info(), axes, info, setting.segments);
-    const LineTensors tensors =
-        adopt_outputs(input, mask, {quantiles, median, mad, count}, demands_of(problem, infos, info));
+    const LineTensors tensors = adopt_outputs(input, mask,
+                                              {{device::QUANTILES_VALUES, quantiles},
+                                               {device::QUANTILES_MEDIAN, median},
+                                               {device::QUANTILES_MAD, mad},
+                                               {device::QUANTILES_COUNT, count}},
+                                              demands_of(problem, infos, info));
     return std::make_unique<QuantilesOfLines>(setting, problem, tensors, outputs, info);
 }
 } // namespace clstat_v1

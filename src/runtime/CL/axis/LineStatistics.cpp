@@ -46,24 +46,24 @@ std::unique_ptr<LineEngine> make_statistics_engine(const LineSetting &setting, c
     ARM_COMPUTE_ERROR_THROW_ON(validate_axis_statistics(setting.function_name, info_of(input), info_of(mask), axes,
                                                         infos, info, setting.segments));
     const LineProblem problem(*input->info(), axes, info, setting.segments);
-    const LineTensors tensors = adopt_outputs(
-        input, mask, {count, sum, mean, stddev, min, max, min_index, max_index, remainder}, demands_of(problem, infos));
+    const LineTensors tensors = adopt_outputs(input, mask,
+                                              {{device::STATISTICS_COUNT, count},
+                                               {device::STATISTICS_SUM, sum},
+                                               {device::STATISTICS_MEAN, mean},
+                                               {device::STATISTICS_STDDEV, stddev},
+                                               {device::STATISTICS_MIN, min},
+                                               {device::STATISTICS_MAX, max},
+                                               {device::STATISTICS_MIN_INDEX, min_index},
+                                               {device::STATISTICS_MAX_INDEX, max_index},
+                                               {device::STATISTICS_MEAN_REMAINDER, remainder}},
+                                              demands_of(problem, infos));
 
-    std::vector<std::string> features;
-    if (remainder != nullptr)
-    {
-        features.emplace_back("-DMEAN_REMAINDER");
-    }
-    if (stddev != nullptr || (remainder != nullptr && problem.is_float()))
-    {
-        features.emplace_back("-DSQUARES");
-    }
-    if (min != nullptr || max != nullptr || min_index != nullptr || max_index != nullptr)
-    {
-        features.emplace_back("-DEXTREMA");
-    }
-    auto engine = std::make_unique<SummaryEngine>(setting, problem, tensors, features);
-    engine->walk().set_parameter(0, info.ddof);
+    LineSummary summary;
+    summary.mean_remainder = remainder != nullptr;
+    summary.squares = stddev != nullptr || (summary.mean_remainder && problem.is_float());
+    summary.extrema = min != nullptr || max != nullptr || min_index != nullptr || max_index != nullptr;
+    auto engine = std::make_unique<SummaryEngine>(setting, problem, tensors, summary);
+    engine->parameters().ddof = info.ddof;
     return engine;
 }
 } // namespace clstat_v1

@@ -1,6 +1,6 @@
 #include "src/runtime/CL/axis/RankingEngine.h"
 
-#include "src/core/CL/kernels/KernelFilter.h"
+#include "arm_compute/core/Utils.h"
 
 #include <algorithm>
 #include <numeric>
@@ -9,146 +9,142 @@ namespace arm_compute
 {
 inline namespace clstat_v1
 {
-namespace
+size_t RankingEngine::state_bytes() const
 {
-// As in axis_streamed.cl and axis/radix.h.
-constexpr size_t header_bytes = 16;
-constexpr size_t state_bytes_beside_summary = 240;
-constexpr size_t digit_bits = 4;
-
-CLBuildOptions with_features(CLBuildOptions options, const std::vector<std::string> &features)
-{
-    for (const std::string &feature : features)
-    {
-        options.add_option(feature);
-    }
-    return options;
+    return summary_bytes(_problem) + device::LINE_STATE_BYTES_BESIDE_SUMMARY;
 }
-} // namespace
 
-bool RankingEngine::configure_resident(const CLCompileContext &compile_context, const char *name,
-                                       const std::vector<std::string> &features, Values values)
+size_t RankingEngine::key_bits() const
 {
-    // Only the built kernel tells how large a group may be, and a smaller group may call for another kernel.
-    for (size_t group = _max_group;
-         const auto residence = _planner.resident(values.held_bytes, values.are_ranked, group);)
+    switch (values_of(_problem, _program.operation))
     {
-        const Seating &seating = residence->seating;
-        CLBuildOptions options = with_features(
-            common_options(std::gcd(residence->capacity, size_t{_tuning.chunk}), seating.team == 1), features);
-        options.add_option(define("CAPACITY", residence->capacity));
-        options.add_option(define("SURE", residence->sure));
-        group = _whole.configure(compile_context, name, options, &_walk, _problem.lines);
-        if (seating.team * seating.group_lines <= group)
+        case LineValues::Binary64:
+            return 64;
+        case LineValues::Reals:
+            return 8 * data_size_from_type(_problem.real_type());
+        default:
+            return 8 * data_size_from_type(_problem.data_type);
+    }
+}
+
+bool RankingEngine::configure_resident(const CLCompileContext &compile_context, const char *name, bool needs_ranks)
+{
+    const LineValues values = values_of(_problem, _program.operation);
+    const bool are_long = values == LineValues::Longs || values == LineValues::Binary64;
+    const size_t value_bytes = are_long ? sizeof(cl_long) : data_size_from_type(_problem.real_type());
+
+    // Only the built kernel tells how large a group may be, and a smaller group may call for another kernel.
+    for (size_t group = _program.max_group; const auto residence = _planner.resident(value_bytes, needs_ranks, group);)
+    {
+        const LineTiling &tiling = residence->tiling;
+        const ItemShape shape{std::gcd(residence->capacity, size_t{_tuning.chunk}), tiling.lanes == 1,
+                              residence->capacity, residence->in_bounds};
+        group = _whole.configure(compile_context, name, _program, shape);
+        if (tiling.lanes * tiling.group_lines <= group)
         {
-            _whole.set_seating({seating.adjacent, seating.team, seating.group_lines, 1, _problem.length});
+            _whole.set_tiling({tiling.adjacent, tiling.lanes, tiling.group_lines, 1, _problem.length});
             return true;
         }
     }
     return false;
 }
 
-bool RankingEngine::configure_sifted(const LineSetting &setting, const std::vector<std::string> &features)
+bool RankingEngine::configure_split(const LineSetting &setting, const char *name)
 {
-    const SievePlanner sieves(_problem, setting.compile_context.description(), _tuning.sifting);
-    for (size_t group = _max_group;;)
+    const TailPlanner tails(_problem, setting.compile_context.description(), _tuning.splitting);
+    ItemShape shape{_tuning.chunk, !_tuning.gpu_shape};
+    shape.splits = true;
+    for (size_t group = _program.max_group;;)
     {
-        const Seating seating = _planner.sifting(group);
-        const auto lists = sieves.lists_for(seating);
-        if (!lists || !_planner.suits_sifting(seating))
+        const LineTiling tiling = _planner.splitting(group);
+        const auto lists = tails.lists_for(tiling);
+        if (!lists || !_planner.suits_splitting(tiling))
         {
             return false;
         }
-        CLBuildOptions options = with_features(common_options(_tuning.chunk, !_tuning.gpu_shape), features);
-        group = _whole.configure(setting.compile_context, "sifted_clip", options, &_walk, _problem.lines);
-        if (seating.team * seating.group_lines <= group)
+        group = _whole.configure(setting.compile_context, name, _program, shape);
+        if (tiling.lanes * tiling.group_lines <= group)
         {
-            _whole.set_seating(seating);
+            _whole.set_tiling(tiling);
             allocate_scratch(setting.context, 0, 0, lists);
             return true;
         }
     }
 }
 
-std::optional<SievePlanner::Lists> RankingEngine::configure_sifted_pass(const CLCompileContext &compile_context,
-                                                                        const CLBuildOptions &options)
+std::optional<TailPlanner::Lists> RankingEngine::configure_split_pass(const CLCompileContext &compile_context,
+                                                                      const ItemShape &shape)
 {
-    const SievePlanner sieves(_problem, compile_context.description(), _tuning.sifting,
-                              {summary_bytes(), summary_bytes(), summary_bytes() + state_bytes_beside_summary});
-    if (sieves.most_items() < _problem.lines)
+    const TailPlanner tails(_problem, compile_context.description(), _tuning.splitting,
+                            {summary_bytes(_problem), summary_bytes(_problem), state_bytes()});
+    if (tails.most_items() < _problem.lines)
     {
         return std::nullopt;
     }
-    const auto lists = sieves.lists_for(
-        configure_pass(compile_context, "streamed_summarise", "streamed_fold", options, sieves.most_items()));
+    const auto lists = tails.lists_for(
+        configure_pass(compile_context, "streamed_summarise", "streamed_fold", shape, tails.most_items()));
     if (lists)
     {
-        const size_t group =
-            _guess.emplace().configure(compile_context, "streamed_guess", options, &_walk, _problem.lines);
-        _guess->set_seating(_planner.sifting(std::min(group, _max_group)));
+        const size_t group = _guess.emplace().configure(compile_context, "streamed_guess", _program, shape);
+        _guess->set_tiling(_planner.splitting(group));
     }
     return lists;
 }
 
-void RankingEngine::configure_kernels(const LineSetting &setting, const char *resident_name,
-                                      const std::vector<std::string> &features, Values values)
+void RankingEngine::configure_kernels(const LineSetting &setting, Kernels kernels, bool needs_ranks, Splits splits)
 {
     const CLCompileContext &compile_context = setting.compile_context;
-    _key_bits = values.key_bits;
-    const Sifts sifts = _planner.is_long_enough_to_sift() ? values.sifts : Sifts::Nothing;
-    _is_one_launch = (sifts == Sifts::Everything && configure_sifted(setting, features)) ||
-                     configure_resident(compile_context, resident_name, features, values);
+    splits = _planner.is_long_enough_to_split() ? splits : Splits::Nothing;
+    _is_one_launch = (splits == Splits::Everything && configure_split(setting, kernels.whole)) ||
+                     configure_resident(compile_context, kernels.whole, needs_ranks);
     if (_is_one_launch)
     {
         return;
     }
 
-    const size_t state_bytes = summary_bytes() + state_bytes_beside_summary;
-    const auto options_for = [&](size_t chunk)
-    {
-        CLBuildOptions options = with_features(common_options(chunk, !_tuning.gpu_shape), features);
-        options.add_option(define("STATE_BYTES", state_bytes));
-        return options;
-    };
     // The lists are too short for long chunks.
-    CLBuildOptions options = options_for(_tuning.chunk);
-    options.add_option(define("SIFTS", summary_bytes()));
-    const auto lists = sifts != Sifts::Nothing ? configure_sifted_pass(compile_context, options) : std::nullopt;
+    ItemShape shape{_tuning.chunk, !_tuning.gpu_shape};
+    shape.splits = true;
+    const auto lists = splits != Splits::Nothing ? configure_split_pass(compile_context, shape) : std::nullopt;
     if (!lists)
     {
-        options = options_for(_planner.streaming_chunk());
-        configure_pass(compile_context, "streamed_summarise", "streamed_fold", options);
+        shape = {_planner.streaming_chunk(), !_tuning.gpu_shape};
+        configure_pass(compile_context, "streamed_summarise", "streamed_fold", shape);
     }
     const auto build = [&](CLLineKernel &kernel, const char *name)
     {
-        return std::min(_max_group, kernel.configure(compile_context, name, options, &_walk, _problem.lines));
+        return kernel.configure(compile_context, name, _program, shape);
     };
-    _count.set_seating(_planner.streaming(build(_count, "streamed_count"), LinePlanner::max_counting_teams));
-    _step.set_seating(LinePlanner::line_by_line(build(_step, "streamed_step")));
-    if (options.options().count("-DMARK_REJECTED") != 0)
+    _step.set_tiling(LinePlanner::line_by_line(build(_step, kernels.step)));
+    if (needs_ranks)
     {
-        _mark.set_seating(_planner.streaming(build(_mark, "streamed_mark"), _max_group));
+        _count.set_tiling(_planner.streaming(build(_count, "streamed_count"), LinePlanner::max_counting_lines));
+        _choose.set_tiling(LinePlanner::line_by_line(build(_choose, "streamed_choose")));
     }
-    allocate_scratch(setting.context, header_bytes, state_bytes, lists);
+    if (const auto *clip = std::get_if<LineClip>(&_program.operation); clip != nullptr && clip->marks_rejected)
+    {
+        _mark.set_tiling(_planner.streaming(build(_mark, "streamed_mark"), _program.max_group));
+    }
+    allocate_scratch(setting.context, device::LINE_HEADER_BYTES, state_bytes(), lists);
 }
 
-void RankingEngine::enqueue_step(const Window &lines, cl::CommandQueue &queue, Step step, size_t argument)
+void RankingEngine::enqueue_step(const Window &lines, cl::CommandQueue &queue, device::LineStep step, size_t argument)
 {
-    _step.set_step(step, argument).run(lines, queue);
+    _step.set_step(step).set_argument(argument).run(lines, queue);
 }
 
-void RankingEngine::enqueue_search(const Window &lines, cl::CommandQueue &queue, Step seek, size_t argument)
+void RankingEngine::enqueue_search(const Window &lines, cl::CommandQueue &queue, device::LineStep seek, size_t argument)
 {
     enqueue_step(lines, queue, seek, argument);
-    for (size_t shift = _key_bits; shift != 0;)
+    for (size_t shift = key_bits(); shift != 0;)
     {
-        shift -= digit_bits;
-        _count.set_step(0, shift).run(lines, queue);
-        enqueue_step(lines, queue, ChooseDigit, shift);
+        shift -= device::LINE_DIGIT_BITS;
+        _count.set_argument(shift).run(lines, queue);
+        _choose.set_argument(shift).run(lines, queue);
     }
 }
 
-void RankingEngine::enqueue_wave(const Window &lines, cl::CommandQueue &queue)
+void RankingEngine::enqueue_batch(const Window &lines, cl::CommandQueue &queue)
 {
     if (_is_one_launch)
     {
@@ -156,7 +152,7 @@ void RankingEngine::enqueue_wave(const Window &lines, cl::CommandQueue &queue)
     }
     else
     {
-        enqueue_step(lines, queue, Start);
+        enqueue_step(lines, queue, device::STEP_START);
         if (_guess)
         {
             _guess->run(lines, queue);

@@ -14,20 +14,13 @@ inline namespace clstat_v1
 {
 namespace
 {
-/** As Segment in cl_kernels/axis/job.h. */
-struct Segment
-{
-    cl_uint region;
-    cl_uint start;
-    cl_uint length;
-};
-
+using Segment = device::LineSegment;
 using Classes = std::map<uint64_t, std::vector<Segment>>;
 
-/** A class of few lines joins the next one, if a team holds that in registers, since a launch would cost more. */
+/** A class of few lines joins the next one, if that is held in registers, since a launch would cost more. */
 void join_small_classes(Classes &classes, size_t lanes, const LineTuning &tuning)
 {
-    const uint64_t longest = uint64_t{tuning.group_size} * tuning.team_values;
+    const uint64_t longest = uint64_t{tuning.group_size} * tuning.lane_values;
     for (auto next = classes.begin(); next != classes.end() && next->first <= longest; ++next)
     {
         const auto small = next != classes.begin() ? std::prev(next) : classes.end();

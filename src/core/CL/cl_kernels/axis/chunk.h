@@ -6,7 +6,7 @@
  * -DLONG_VALUES      values are long, which leaves room beyond a 32-bit type's range
  * -DBINARY64_VALUES  values are the order64() of doubles; without any of these three they are number_t
  * -DWIDE_RESULTS     the real results of integers are stored as doubles
- * -DCORRECTED        the table holds a Correction for each position and channel; values must then be doubles
+ * -DCORRECTED        the table holds a LineCorrection for each position and channel; values must then be doubles
  * -DWEIGHTED         its weights count
  * -DHAVE_KEPT        each line has a range of orders in kept_ranges, which clipping writes and other kernels keep to
  */
@@ -14,7 +14,7 @@
 #define CLSTAT_AXIS_CHUNK_H
 
 #include "axis/correction.h"
-#include "axis/team.h"
+#include "axis/reduce.h"
 
 #if defined(HAVE_KEPT) && !defined(CLIPPING)
 #define READS_KEPT
@@ -67,26 +67,26 @@ typedef struct
 {
     global const uchar *input;
     global const uchar *mask;
-    global const Correction *corrections;
+    global const LineCorrection *corrections;
     long lowest_kept;
     long highest_kept;
 } Line;
 
-#define LINE_OF(seat) line_of(input, mask, table, kept_ranges, &job, seat)
+#define LINE_OF(item) line_of(input, mask, table, kept_ranges, &job, item)
 
 INLINE Line line_of(global const uchar *input, global const uchar *mask, global const uchar *table,
-                    global const long *kept_ranges, const LineJob *job, const Seat *seat)
+                    global const long *kept_ranges, const LineJob *job, const Item *item)
 {
-    Line line = {input + start_of_line(job, &job->input, seat), mask, (global const Correction *)table, 0, 0};
+    Line line = {input + start_of_line(job, &job->input, item), mask, (global const LineCorrection *)table, 0, 0};
 #ifdef READS_KEPT
-    line.lowest_kept = kept_ranges[2 * (ulong)seat->line];
-    line.highest_kept = kept_ranges[2 * (ulong)seat->line + 1];
+    line.lowest_kept = kept_ranges[2 * (ulong)item->line];
+    line.highest_kept = kept_ranges[2 * (ulong)item->line + 1];
 #endif
 #ifdef HAVE_MASK
-    line.mask += start_of_line(job, &job->mask, seat);
+    line.mask += start_of_line(job, &job->mask, item);
 #endif
 #ifdef CORRECTED
-    line.corrections += seat->line % job->channels;
+    line.corrections += item->line % job->channels;
 #endif
     return line;
 }
@@ -139,27 +139,33 @@ typedef struct
 #define FOR_ROLLED(i, end, step) NO_UNROLL for (uint i = 0; i + 2 < (end) + 2; i += (step))
 #define FOR_CHUNK(i) FOR_ROLLED(i, CHUNK, 1)
 #elif CHUNK <= 16
-#define FOR_CHUNK(i) UNROLL for (uint i = 0; i < CHUNK; ++i)
+#define FOR_CHUNK(i) FOR_UNROLLED(i, CHUNK)
 #else
 // For the compiler's vectoriser.
 #define FOR_CHUNK(i) for (uint i = 0; i < CHUNK; ++i)
 #endif
 
+/* Position i, where runs start a number of runs apart. */
+INLINE uint spaced_position(uint first, uint step, uint i)
+{
+    return first + i / RUN * RUN * step + i % RUN;
+}
+
 /* Position i of the chunk that starts at first. */
 INLINE uint position_in_chunk(const LineJob *job, uint first, uint i)
 {
-    return first + i * team_size(job);
+    return spaced_position(first, lanes_of(job), i);
 }
 
-INLINE bool has_whole_chunk(uint first, const LineJob *job, const Seat *seat)
+INLINE bool has_whole_chunk(uint first, const LineJob *job, const Item *item)
 {
-    return position_in_chunk(job, first, CHUNK - 1) < seat->end;
+    return position_in_chunk(job, first, CHUNK - 1) < item->end;
 }
 
-#define FOR_EACH_CHUNK(first, job, seat)                                                                               \
-    NO_UNROLL for (uint first = (seat)->first; first < (seat)->end; first += CHUNK * team_size(job))
+#define FOR_EACH_CHUNK(first, job, item)                                                                               \
+    NO_UNROLL for (uint first = (item)->first; first < (item)->end; first += CHUNK * lanes_of(job))
 
-INLINE Correction correction_at(const Line *line, const LineJob *job, uint position)
+INLINE LineCorrection correction_at(const Line *line, const LineJob *job, uint position)
 {
     return line->corrections[(ulong)min(position, max(job->length, 1u) - 1) * job->channels];
 }
@@ -187,23 +193,48 @@ INLINE value_t value_at(number_t x, const Line *line, const LineJob *job, uint p
 #endif
 }
 
-/* The address of position first + i * step, given that for i - 1. */
+/* Whether a value passes the selection, but for the mask. */
+INLINE bool passes_filter(number_t x, const Line *line, const LineJob *job)
+{
+    bool selected = is_usable(x, &job->filter);
+#ifdef HAVE_RANGE
+    selected = selected && order_of(x) >= (order_t)job->filter.lower && order_of(x) <= (order_t)job->filter.upper;
+#endif
+#ifdef READS_KEPT
+    selected = selected && order_of(x) >= line->lowest_kept && order_of(x) <= line->highest_kept;
+#endif
+    return selected;
+}
+
+/* Fills place i of a chunk. A candidate is a value that exists and that the mask selects. */
+INLINE void put_value(Chunk *chunk, uint i, element_t element, bool is_candidate, const Line *line, const LineJob *job,
+                      uint position)
+{
+    const number_t x = number_of(element);
+#ifdef WEIGHTED
+    chunk->weights[i] = weight_at(line, job, position);
+#endif
+    chunk->values[i] = value_at(x, line, job, position);
+    chunk->selected[i] = is_candidate && passes_filter(x, line, job);
+}
+
+/* The address of spaced_position(), given that for i - 1. */
 INLINE global const uchar *next_address(global const uchar *previous, global const uchar *line, const LineJob *job,
                                         const FullView *view, uint first, uint step, const uint i)
 {
-#if !defined(SEVERAL_AXES) && CHUNK <= 16
+#if !defined(SEVERAL_AXES) && !defined(SHORT_OFFSETS) && CHUNK <= 16
     // An addition costs half of a 64-bit product.
     if (i != 0)
     {
-        return previous + position_offset(job, view, step);
+        return previous + position_offset(job, view, i % RUN != 0 ? 1 : (step - 1) * RUN + 1);
     }
 #endif
-    return line + position_offset(job, view, first + i * step);
+    return line + position_offset(job, view, spaced_position(first, step, i));
 }
 
 /* As load_chunk(), with positions that are any step apart, of which only the first few count. */
 INLINE void load_spaced(Chunk *chunk, const uint count, const Line *line, const LineJob *job, uint first, uint step,
-                        uint end, const int sure)
+                        uint end, const int in_bounds)
 {
     // All loads are under way before any is used.
     element_t elements[CHUNK];
@@ -212,7 +243,7 @@ INLINE void load_spaced(Chunk *chunk, const uint count, const Line *line, const 
     global const uchar *mask_byte = line->mask;
     FOR_CHUNK(i)
     {
-        const bool exists = i < count && ((int)i < sure || first + i * step < end);
+        const bool exists = i < count && ((int)i < in_bounds || spaced_position(first, step, i) < end);
         element = next_address(element, line->input, job, &job->input, first, step, i);
         elements[i] = exists ? load_element(element) : 0;
 #ifdef HAVE_MASK
@@ -223,30 +254,19 @@ INLINE void load_spaced(Chunk *chunk, const uint count, const Line *line, const 
 
     FOR_CHUNK(i)
     {
-        const uint position = first + i * step;
-        const number_t x = number_of(elements[i]);
-        bool selected = i < count && ((int)i < sure || position < end) && is_usable(x, &job->filter);
+        const uint position = spaced_position(first, step, i);
+        bool is_candidate = i < count && ((int)i < in_bounds || position < end);
 #ifdef HAVE_MASK
-        selected = selected && mask_selects(mask[i], &job->filter);
+        is_candidate = is_candidate && mask_selects(mask[i], &job->filter);
 #endif
-#ifdef HAVE_RANGE
-        selected = selected && order_of(x) >= (order_t)job->filter.lower && order_of(x) <= (order_t)job->filter.upper;
-#endif
-#ifdef READS_KEPT
-        selected = selected && order_of(x) >= line->lowest_kept && order_of(x) <= line->highest_kept;
-#endif
-#ifdef WEIGHTED
-        chunk->weights[i] = weight_at(line, job, position);
-#endif
-        chunk->values[i] = value_at(x, line, job, position);
-        chunk->selected[i] = selected;
+        put_value(chunk, i, elements[i], is_candidate, line, job, position);
     }
 }
 
-/* Positions from end on are not read, and not selected. The caller knows that the first few, sure, lie before it. */
-INLINE void load_chunk(Chunk *chunk, const Line *line, const LineJob *job, uint first, uint end, const int sure)
+/* Positions from end on are not read, and not selected. The caller knows that the first in_bounds lie before it. */
+INLINE void load_chunk(Chunk *chunk, const Line *line, const LineJob *job, uint first, uint end, const int in_bounds)
 {
-    load_spaced(chunk, CHUNK, line, job, first, team_size(job), end, sure);
+    load_spaced(chunk, CHUNK, line, job, first, lanes_of(job), end, in_bounds);
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* The bounds of sigma clipping, and its outputs in the order of SigmaClipOutputs.
+/* The bounds of sigma clipping, and its outputs.
  *
  * -DMEDIAN_CENTRE, -DMAD_SPREAD  in place of the mean and the deviation
  */
@@ -8,26 +8,6 @@
 #include "axis/outputs.h"
 #include "axis/ranks.h"
 #include "axis/summary.h"
-
-enum
-{
-    MEAN_OUTPUT,
-    MEDIAN_OUTPUT,
-    STDDEV_OUTPUT,
-    COUNT_OUTPUT,
-    LOWER_OUTPUT,
-    UPPER_OUTPUT
-};
-
-/* The parameters. With MAD_SPREAD, the sigmas include the factor that makes a MAD comparable with a deviation. */
-enum
-{
-    LOWER_SIGMA,
-    UPPER_SIGMA,
-    MAX_ITERATIONS,
-    DDOF,
-    APPLIES_LAST_BOUNDS
-};
 
 #ifdef MAD_SPREAD
 #define SIGMA_FACTOR REAL(1.4826f)
@@ -70,12 +50,12 @@ INLINE Clip start_clipping()
 /* Whether clipping is over, given how many values are left. */
 INLINE bool has_ended(const Clip *clip, uint count, const LineJob *job)
 {
-    return count == 0 || count == clip->count || clip->iterations == (uint)job->parameters[MAX_ITERATIONS];
+    return count == 0 || count == clip->count || clip->iterations == job->parameters.clip.max_iterations;
 }
 
 INLINE void apply_final_rule(Clip *clip, const LineJob *job)
 {
-    if (job->parameters[APPLIES_LAST_BOUNDS] != 0)
+    if (job->parameters.clip.applies_last_bounds != 0)
     {
         clip->kept = clip->last;
     }
@@ -167,10 +147,10 @@ INLINE value_t bound_of(Estimate estimate, real_t sigma, const int sign, const i
 
 INLINE void take_bounds(Clip *clip, Estimate estimate, const int unit, const LineJob *job)
 {
-    clip->lower = reported_bound(estimate, real_parameter(job, LOWER_SIGMA), -1, unit);
-    clip->last.lower = bound_of(estimate, real_parameter(job, LOWER_SIGMA), -1, unit);
-    clip->upper = reported_bound(estimate, real_parameter(job, UPPER_SIGMA), 1, unit);
-    clip->last.upper = bound_of(estimate, real_parameter(job, UPPER_SIGMA), 1, unit);
+    clip->lower = reported_bound(estimate, real_of(job->parameters.clip.lower_sigma), -1, unit);
+    clip->last.lower = bound_of(estimate, real_of(job->parameters.clip.lower_sigma), -1, unit);
+    clip->upper = reported_bound(estimate, real_of(job->parameters.clip.upper_sigma), 1, unit);
+    clip->last.upper = bound_of(estimate, real_of(job->parameters.clip.upper_sigma), 1, unit);
 }
 
 /* One iteration, from the estimate of the count values that are left. */
@@ -219,21 +199,21 @@ typedef struct
 INLINE Description describe(const Moments *moments, const LineJob *job)
 {
     const Description description = {moments->count, reported_mean(moments),
-                                     reported_stddev(moments, job->parameters[DDOF])};
+                                     reported_stddev(moments, job->parameters.ddof)};
     return description;
 }
 
 INLINE void store_clipping(const Outputs *outputs, const Clip *clip, Description left, KeyPair middle,
-                           const LineJob *job, const Seat *seat)
+                           const LineJob *job, const Item *item)
 {
-    store_real(outputs, MEAN_OUTPUT, job, seat, left.mean);
+    store_real(outputs, CLIPPED_MEAN, job, item, left.mean);
 #ifdef NEED_MEDIAN
-    store_real(outputs, MEDIAN_OUTPUT, job, seat, left.count != 0 ? median_of(middle) : NO_RESULT);
+    store_real(outputs, CLIPPED_MEDIAN, job, item, left.count != 0 ? median_of(middle) : NO_RESULT);
 #endif
-    store_real(outputs, STDDEV_OUTPUT, job, seat, left.stddev);
-    store(outputs, COUNT_OUTPUT, job, seat, left.count, sizeof(uint));
-    store_real(outputs, LOWER_OUTPUT, job, seat, clip->lower);
-    store_real(outputs, UPPER_OUTPUT, job, seat, clip->upper);
+    store_real(outputs, CLIPPED_STDDEV, job, item, left.stddev);
+    store(outputs, CLIPPED_COUNT, job, item, left.count, sizeof(uint));
+    store_real(outputs, CLIPPED_LOWER, job, item, clip->lower);
+    store_real(outputs, CLIPPED_UPPER, job, item, clip->upper);
 }
 
 /* The order of the outermost element within a bound; the sign is -1 for the lower one. */
@@ -248,27 +228,27 @@ INLINE long order_within(value_t bound, const int sign)
 #endif
 }
 
-INLINE void store_kept(global long *kept_ranges, Bounds kept, const Seat *seat)
+INLINE void store_kept(global long *kept_ranges, Bounds kept, const Item *item)
 {
 #ifdef HAVE_KEPT
-    kept_ranges[2 * (ulong)seat->line] = order_within(kept.lower, -1);
-    kept_ranges[2 * (ulong)seat->line + 1] = order_within(kept.upper, 1);
+    kept_ranges[2 * (ulong)item->line] = order_within(kept.lower, -1);
+    kept_ranges[2 * (ulong)item->line + 1] = order_within(kept.upper, 1);
 #endif
 }
 
 /* Reads the work-item's values again, and writes 1 for each that is selected but lies outside the bounds. */
 INLINE void mark_rejected(global uchar *full_output, Bounds kept, const Line *line, const LineJob *job,
-                          const Seat *seat)
+                          const Item *item)
 {
-    global uchar *marks = full_output + start_of_line(job, &job->full_output, seat);
-    FOR_EACH_CHUNK(first, job, seat)
+    global uchar *marks = full_output + start_of_line(job, &job->full_output, item);
+    FOR_EACH_CHUNK(first, job, item)
     {
         Chunk chunk;
-        load_chunk(&chunk, line, job, first, seat->end, 0);
+        load_chunk(&chunk, line, job, first, item->end, 0);
         FOR_CHUNK(i)
         {
             const uint position = position_in_chunk(job, first, i);
-            if (position < seat->end)
+            if (position < item->end)
             {
                 marks[position_offset(job, &job->full_output, position)] =
                     chunk.selected[i] && !is_within(chunk.values[i], kept) ? 1 : 0;

@@ -1,15 +1,8 @@
-/* The Source of axis/quick_clip.h for a resident line, at six operations for each value and pass. */
+/* The passes of axis/quick_clip.h over a line that is held in registers, at six operations for each value and pass. */
 #ifndef CLSTAT_AXIS_HELD_OFFSETS_H
 #define CLSTAT_AXIS_HELD_OFFSETS_H
 
 #include "axis/held.h"
-#include "axis/offsets.h"
-
-typedef struct
-{
-    const value_t *values;
-    Shared shared;
-} Source;
 
 INLINE void add_offset_within(Offsets *total, real_t offset, value_t value, Bounds bounds)
 {
@@ -34,8 +27,9 @@ INLINE Offsets offsets_of(const value_t *values, const int trusted, Bounds bound
     Offsets total = {-REAL(0), -REAL(0), -REAL(0)};
     Pair long_sum = pair(0, 0);
     Pair long_squares = pair(0, 0);
-    FOR_HELD_CHUNKS(start)
+    FOR_HELD_CHUNKS(index)
     {
+        const uint start = index * CHUNK;
         // Rounding errors grow with the length of a chain of additions.
         Offsets part = {0, 0, 0};
 #ifdef GPU_SHAPE
@@ -52,12 +46,12 @@ INLINE Offsets offsets_of(const value_t *values, const int trusted, Bounds bound
             }
         }
 #else
-        const reals_t x = LOAD_LANES(values + start);
+        const reals_t x = LOAD_SIMD(values + start);
         const reals_t kept =
             x >= bounds.lower && x <= bounds.upper ? fma(x, (reals_t)scale, (reals_t)-pivot) : (reals_t)0;
-        part.count = sum_of_lanes(x >= bounds.lower && x <= bounds.upper ? (reals_t)1 : (reals_t)0);
-        part.sum = sum_of_lanes(kept);
-        part.squares = sum_of_lanes(kept * kept);
+        part.count = simd_sum(x >= bounds.lower && x <= bounds.upper ? (reals_t)1 : (reals_t)0);
+        part.sum = simd_sum(kept);
+        part.squares = simd_sum(kept * kept);
 #endif
 #if CAPACITY <= 64
         merge_offsets(&total, &part);
@@ -73,8 +67,8 @@ INLINE Offsets offsets_of(const value_t *values, const int trusted, Bounds bound
 }
 
 /* The first pass need compare nothing, unless its sums show a value that is not finite. */
-INLINE Offsets offsets_of_kept(Source *source, const Clip *clip, real_t scale, real_t pivot, const LineJob *job,
-                               const Seat *seat)
+INLINE Offsets offsets_of_kept(Source *source, const Clip *clip, real_t scale, real_t pivot, const Line *line,
+                               const LineJob *job, const Item *item)
 {
     const value_t *const values = source->values;
     Offsets offsets = {0, 0, NAN};
@@ -92,28 +86,29 @@ INLINE Offsets offsets_of_kept(Source *source, const Clip *clip, real_t scale, r
 }
 
 /* A value near the middle, whatever the outliers, for a third of the cost of a mean. Every work-item calls this. */
-INLINE real_t first_pivot(const value_t *values, local Offsets *shared, const LineJob *job, const Seat *seat)
+INLINE real_t first_pivot(const Source *source, Shared shared, const LineJob *job, const Item *item)
 {
-    real_t picks[9];
-    UNROLL for (uint i = 0; i < 9; ++i)
+    const value_t *const values = source->values;
+    real_t samples[9];
+    FOR_UNROLLED(i, 9)
     {
         // Multiplying by 0 turns NO_VALUE into NaN.
         const int at = i * CAPACITY / 9;
-        picks[i] = at < LIKELY_VALUES ? values[at] : fma(values[at], 0, values[at]);
+        samples[i] = at < LIKELY_VALUES ? values[at] : fma(values[at], 0, values[at]);
     }
-    const real_t middle =
-        median_of_three(median_of_three(picks[0], picks[3], picks[6]), median_of_three(picks[1], picks[4], picks[7]),
-                        median_of_three(picks[2], picks[5], picks[8]));
-#ifdef SOLO
+    const real_t middle = median_of_three(median_of_three(samples[0], samples[3], samples[6]),
+                                          median_of_three(samples[1], samples[4], samples[7]),
+                                          median_of_three(samples[2], samples[5], samples[8]));
+#ifdef SINGLE_LANE
     return middle;
 #else
     Offsets all = {isnan(middle) ? 0 : 1, isnan(middle) ? 0 : middle, 0};
-    merge_team_offsets(&all, shared, job, seat);
+    reduce_offsets(&all, shared.offsets, job, item);
     return all.sum * reciprocal(all.count);
 #endif
 }
 
-#if defined(SOLO) && defined(GPU_SHAPE) && !defined(MEDIAN_CENTRE) && CAPACITY <= 16
+#if defined(SINGLE_LANE) && defined(GPU_SHAPE) && !defined(MEDIAN_CENTRE) && CAPACITY <= 16
 #define COUNTS_AHEAD
 
 INLINE real_t count_if_within(real_t count, value_t value, Bounds bounds)

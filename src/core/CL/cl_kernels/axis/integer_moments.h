@@ -5,6 +5,11 @@
 #ifndef CLSTAT_AXIS_INTEGER_MOMENTS_H
 #define CLSTAT_AXIS_INTEGER_MOMENTS_H
 
+#if defined(MOBILE_GPU) && ELEMENT_BITS < 32
+#define TALLIES_INTEGERS
+#include "axis/integer_tally.h"
+#endif
+
 typedef struct
 {
     long sum;
@@ -20,6 +25,36 @@ INLINE Moments no_moments()
     return moments;
 }
 
+#ifdef TALLIES_INTEGERS
+INLINE Moments moments_of_tally(const Tally *tally)
+{
+    Moments moments = no_moments();
+    moments.count = tally->count;
+    moments.sum = tally->sum;
+#ifdef SQUARES
+    moments.squares = squares_of(tally);
+#endif
+    return moments;
+}
+
+INLINE Moments moments_of(const Chunk *chunk)
+{
+    Tally tally;
+    clear_tally(&tally);
+    FOR_UNROLLED(step, CHUNK / TALLY_STEP)
+    {
+        number_t values[TALLY_STEP];
+        uint counts[TALLY_STEP];
+        FOR_UNROLLED(i, TALLY_STEP)
+        {
+            counts[i] = chunk->selected[step * TALLY_STEP + i] ? 1 : 0;
+            values[i] = counts[i] != 0 ? (number_t)chunk->values[step * TALLY_STEP + i] : 0;
+        }
+        add_to_tally(&tally, values, counts);
+    }
+    return moments_of_tally(&tally);
+}
+#else
 INLINE Moments moments_of(const Chunk *chunk)
 {
     Moments moments = no_moments();
@@ -41,6 +76,7 @@ INLINE Moments moments_of(const Chunk *chunk)
     moments.sum += short_sum;
     return moments;
 }
+#endif
 
 INLINE void merge_moments(Moments *a, Moments b)
 {
@@ -76,10 +112,20 @@ INLINE real_t stddev_of(const Moments *moments, uint ddof)
     {
         return NAN;
     }
+#ifdef TALLIES_INTEGERS
+    // The squares about the whole number nearest to the mean fit 64 bits, and at most half of them cancels.
+    const int whole = (int)rint(mean_of(moments));
+    const int excess = (uint)moments->sum - whole * moments->count;
+    const ulong about_whole = moments->squares - whole * (ulong)(moments->sum + excess);
+    const real_t squares = fma(REAL((uint)(about_whole >> 32)), 0x1p32f, REAL((uint)about_whole));
+    const real_t spread = fma(-REAL(excess), REAL(excess) * reciprocal(moments->count), squares);
+    return square_root(spread * reciprocal(moments->count - ddof));
+#else
     const ulong count = moments->count;
     const ulong2 words = scaled_variance(moments);
     const real_t spread = fma(REAL(words.y), REAL(0x1p64f), REAL(words.x));
     return square_root(divide_pairs(pair(spread, 0), pair_of_long(count * (count - ddof))).high);
+#endif
 }
 
 /* The mean, as a value near it and what is left. */

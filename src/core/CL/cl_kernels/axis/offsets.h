@@ -18,7 +18,7 @@ INLINE void merge_offsets(Offsets *a, const Offsets *b)
     a->squares += b->squares;
 }
 
-DEFINE_TEAM_MERGE(merge_team_offsets, Offsets, merge_offsets)
+DEFINE_LANE_REDUCTION(reduce_offsets, Offsets, merge_offsets)
 
 INLINE void add_offset(Offsets *total, real_t offset)
 {

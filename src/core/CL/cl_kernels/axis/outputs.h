@@ -8,7 +8,7 @@
 /* Where one line's results go. */
 typedef struct
 {
-    global uchar *buffers[MAX_OUTPUTS];
+    global uchar *buffers[MAX_LINE_OUTPUTS];
 } Outputs;
 
 #define GET_OUTPUTS(outputs)                                                                                           \
@@ -19,17 +19,17 @@ INLINE bool is_wanted(const LineJob *job, const uint output)
     return (job->wanted >> output & 1) != 0;
 }
 
-INLINE global uchar *output_address(const Outputs *outputs, const uint output, const LineJob *job, const Seat *seat)
+INLINE global uchar *output_address(const Outputs *outputs, const uint output, const LineJob *job, const Item *item)
 {
-    return outputs->buffers[output] + line_offset(job, &job->outputs[output], seat);
+    return outputs->buffers[output] + line_offset(job, &job->outputs[output], item);
 }
 
-INLINE void store(const Outputs *outputs, const uint output, const LineJob *job, const Seat *seat, ulong bits,
+INLINE void store(const Outputs *outputs, const uint output, const LineJob *job, const Item *item, ulong bits,
                   const uint bytes)
 {
     if (is_wanted(job, output))
     {
-        store_bits(output_address(outputs, output, job, seat), bits, bytes);
+        store_bits(output_address(outputs, output, job, item), bits, bytes);
     }
 }
 
@@ -50,9 +50,9 @@ INLINE ulong bits_of_result(result_t x)
 #endif
 }
 
-INLINE void store_real(const Outputs *outputs, const uint output, const LineJob *job, const Seat *seat, result_t x)
+INLINE void store_real(const Outputs *outputs, const uint output, const LineJob *job, const Item *item, result_t x)
 {
-    store(outputs, output, job, seat, bits_of_result(x), RESULT_BYTES);
+    store(outputs, output, job, item, bits_of_result(x), RESULT_BYTES);
 }
 
 /* The element of the input's type that is nearest to a value. */

@@ -1,4 +1,7 @@
-/* real_t, the type of per-line results, and numbers of twice its precision. */
+/* real_t, the type of per-line results, and numbers of twice its precision.
+ *
+ * -DMOBILE_GPU  divisions and 64-bit integers are slow
+ */
 #ifndef CLSTAT_AXIS_PAIR_H
 #define CLSTAT_AXIS_PAIR_H
 
@@ -42,6 +45,10 @@ INLINE real_t reciprocal(real_t x)
     // native_recip() spends three more instructions on subnormals.
     __asm__("rcp.approx.ftz.f32 %0, %0;" : "+f"(x));
     return x;
+#elif defined(MOBILE_GPU) && ELEMENT_BITS != 64
+    // A quarter of the instructions of a division, which must care for the ends of the range.
+    const real_t guess = native_recip(x);
+    return fma(fma(-x, guess, 1), guess, guess);
 #else
     return 1 / x;
 #endif
@@ -84,6 +91,15 @@ INLINE Pair add_pairs(Pair a, Pair b)
 {
     const Pair sum = exact_sum(a.high, b.high);
     return exact_sum(sum.high, sum.low + (a.low + b.low));
+}
+
+/* Kahan's summation, whose error does not grow with the number of terms. */
+INLINE void add_compensated(real_t *sum, real_t *excess, real_t term)
+{
+    const real_t meant = term - *excess;
+    const real_t before = *sum;
+    *sum += meant;
+    *excess = (*sum - before) - meant;
 }
 
 /* The factor is a power of two. */

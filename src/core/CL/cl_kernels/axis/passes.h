@@ -1,17 +1,18 @@
-/* The two halves of a pass that summarises lines: over the values, and then over the parts of lines that were split.
- *
- * The scratch memory holds the parts' summaries from the byte that parameter 5 names.
- */
+/* The two halves of a pass that summarises lines: over the values, and then over the parts of lines that were cut. */
 #ifndef CLSTAT_AXIS_PASSES_H
 #define CLSTAT_AXIS_PASSES_H
 
 #include "axis/summary.h"
 
+#if RUN > 1
+#include "axis/vectors.h"
+#endif
+
 /* As load_chunk(); with -DCLIPPING, only values within the bounds are selected. */
 INLINE void load_kept(Chunk *chunk, Bounds kept, const Line *line, const LineJob *job, uint first, uint end,
-                      const int sure)
+                      const int in_bounds)
 {
-    load_chunk(chunk, line, job, first, end, sure);
+    load_chunk(chunk, line, job, first, end, in_bounds);
 #ifdef CLIPPING
     FOR_CHUNK(i)
     {
@@ -21,23 +22,34 @@ INLINE void load_kept(Chunk *chunk, Bounds kept, const Line *line, const LineJob
 }
 
 /* Of a work-item's own values. */
-INLINE Summary summarise_share(Bounds kept, const Line *line, const LineJob *job, const Seat *seat)
+INLINE Summary summarise_values(Bounds kept, const Line *line, const LineJob *job, const Item *item)
 {
     Summary summary = no_summary();
     Chunk chunk;
 #ifdef ONE_CHUNK
-    load_kept(&chunk, kept, line, job, 0, seat->end, 0);
+    load_kept(&chunk, kept, line, job, 0, item->end, 0);
     add_chunk(&summary, &chunk, job, 0);
 #else
-    uint first = seat->first;
-    NO_UNROLL for (; has_whole_chunk(first, job, seat); first += CHUNK * team_size(job))
+    uint first = item->first;
+    const uint step = CHUNK * lanes_of(job);
+#if RUN > 1
+    const uint aligned_end = has_aligned_vectors(line, job) ? item->end : 0;
+    NO_UNROLL for (; position_in_chunk(job, first, CHUNK - 1) < aligned_end; first += step)
     {
-        load_kept(&chunk, kept, line, job, first, seat->end, CHUNK);
+        load_runs(&chunk, line, job, first);
         add_chunk(&summary, &chunk, job, first);
     }
-    if (first < seat->end)
+    NO_UNROLL for (; first < item->end; first += step)
+#else
+    NO_UNROLL for (; has_whole_chunk(first, job, item); first += step)
     {
-        load_kept(&chunk, kept, line, job, first, seat->end, 0);
+        load_kept(&chunk, kept, line, job, first, item->end, CHUNK);
+        add_chunk(&summary, &chunk, job, first);
+    }
+    if (first < item->end)
+#endif
+    {
+        load_kept(&chunk, kept, line, job, first, item->end, 0);
         add_chunk(&summary, &chunk, job, first);
     }
 #endif
@@ -46,33 +58,39 @@ INLINE Summary summarise_share(Bounds kept, const Line *line, const LineJob *job
 
 INLINE global Summary *summary_of_part(global uchar *scratch, const LineJob *job, uint slot, uint part)
 {
-    return (global Summary *)(scratch + job->parameters[5]) + (ulong)part * job->wave_lines + slot;
+    return (global Summary *)(scratch + job->scratch.partials) + (ulong)part * job->batch_lines + slot;
+}
+
+/* Whether the summary of a part is a whole line's. If not, it is left for fold_parts(). */
+INLINE bool is_whole_line(const Summary *summary, global uchar *scratch, const LineJob *job, const Item *item)
+{
+    if (job->parts > 1)
+    {
+        *summary_of_part(scratch, job, item->slot, item->part) = *summary;
+    }
+    return job->parts == 1;
 }
 
 /* Every work-item calls this with the summary of its values. It is true in the one that then holds a whole line's. */
 INLINE bool finish_part(Summary *summary, local Summary *shared, global uchar *scratch, const LineJob *job,
-                        const Seat *seat)
+                        const Item *item)
 {
-    merge_team_summaries(summary, shared, job, seat);
-    if (leads_team(seat) && job->parts > 1)
-    {
-        *summary_of_part(scratch, job, seat->slot, seat->part) = *summary;
-    }
-    return leads_team(seat) && job->parts == 1;
+    reduce_summaries(summary, shared, job, item);
+    return is_first_lane(item) && is_whole_line(summary, scratch, job, item);
 }
 
-/* Likewise for a team that takes a line's parts, of which step_argument says how many there are. */
+/* Likewise for lanes that take a line's parts, of which step_argument says how many there are. */
 INLINE bool fold_parts(Summary *summary, local Summary *shared, global uchar *scratch, const LineJob *job,
-                       const Seat *seat)
+                       const Item *item)
 {
     *summary = no_summary();
-    NO_UNROLL for (uint part = seat->member; part < job->step_argument; part += team_size(job))
+    NO_UNROLL for (uint part = item->lane; part < job->step_argument; part += lanes_of(job))
     {
-        const Summary other = *summary_of_part(scratch, job, seat->slot, part);
+        const Summary other = *summary_of_part(scratch, job, item->slot, part);
         merge_summaries(summary, &other);
     }
-    merge_team_summaries(summary, shared, job, seat);
-    return leads_team(seat);
+    reduce_summaries(summary, shared, job, item);
+    return is_first_lane(item);
 }
 
 #endif

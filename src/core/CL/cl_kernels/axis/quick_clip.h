@@ -22,15 +22,15 @@
  *
  * The first pivot is a guess at the middle. It may be NaN, and about a median it must be.
  */
-INLINE bool clip_quickly(Clip *clip, Description *left, Source *source, real_t pivot, local Offsets *shared_offsets,
-                         local uint *flag, const LineJob *job, const Seat *seat)
+INLINE bool clip_quickly(Clip *clip, Description *left, Source *source, real_t pivot, const Line *line, Shared shared,
+                         const LineJob *job, const Item *item)
 {
 #ifndef MEDIAN_CENTRE
     pivot = isfinite(pivot) ? pivot : 0;
 #endif
     int exponent = 0; // of the scale
 
-    // A team that has finished repeats its last pass, with the same outcome, while its neighbours go on.
+    // A line that has finished repeats its last pass, with the same outcome, while its neighbours go on.
     uint count;
     real_t shift;
     real_t squares;
@@ -38,15 +38,15 @@ INLINE bool clip_quickly(Clip *clip, Description *left, Source *source, real_t p
     do
     {
 #ifdef MEDIAN_CENTRE
-        const KeyPair middle = middle_within(source->values, clip->kept, &count, source->shared, job, seat);
+        const KeyPair middle = middle_within(source, clip->kept, &count, shared, job, item);
         const real_t lower_middle = value_of_key(middle.lower);
         pivot = !isnan(pivot) ? pivot : (isfinite(lower_middle) ? lower_middle : 0);
 #endif
         const real_t scale = power_of_two(exponent);
         const real_t unit = power_of_two(-exponent);
         const real_t scaled_pivot = pivot * scale;
-        Offsets offsets = offsets_of_kept(source, clip, scale, scaled_pivot, job, seat);
-        merge_team_offsets(&offsets, shared_offsets, job, seat);
+        Offsets offsets = offsets_of_kept(source, clip, scale, scaled_pivot, line, job, item);
+        reduce_offsets(&offsets, shared.offsets, job, item);
 
         count = (uint)offsets.count;
         const real_t inverse = reciprocal(fmax(offsets.count, REAL(1)));
@@ -92,12 +92,12 @@ INLINE bool clip_quickly(Clip *clip, Description *left, Source *source, real_t p
             // Outliers pull the mean away from the pivot, but widen the spread by more.
             pivot = is_active && cancelled > squares / 2 ? mean : pivot;
         }
-    } while (any_in_group(is_active, flag));
+    } while (any_in_group(is_active, shared.flag));
 
 #ifdef WIDE_INTEGERS
     return false;
 #else
-    const uint ddof = job->parameters[DDOF];
+    const uint ddof = job->parameters.ddof;
     const real_t unit = power_of_two(-exponent);
     left->count = count;
     left->mean = count != 0 ? fma(pivot, power_of_two(exponent), shift) * unit : NAN;

@@ -4,15 +4,7 @@
 
 #include "axis/ranks.h"
 
-#define DIGIT_BITS 4
-#define DIGITS (1 << DIGIT_BITS)
-
-// A team's counters: DIGITS for each of the two ranks.
-#define TEAM_COUNTERS (2 * DIGITS)
-
-#ifndef MAX_TEAMS
-#define MAX_TEAMS 1
-#endif
+#define DIGITS (1 << LINE_DIGIT_BITS)
 
 typedef struct
 {
@@ -29,7 +21,7 @@ INLINE Search start_search(Ranks ranks)
 
 INLINE void increment(local uint *counter)
 {
-#ifdef SOLO
+#ifdef SINGLE_LANE
     ++*counter;
 #else
     atomic_inc(counter);
@@ -50,47 +42,42 @@ INLINE void count_key(local uint *counters, KeyPair found, sort_key_t key, uint 
     }
 }
 
-/* Returns the digit that holds a rank, and makes the rank count from that digit's first key. */
-INLINE uint digit_of_rank(const uint *counts, uint *rank)
-{
-    uint digit = 0;
-    uint below = 0;
-    uint through = 0;
-    UNROLL for (uint i = 0; i < DIGITS - 1; ++i)
-    {
-        through += counts[i];
-        digit = through <= *rank ? i + 1 : digit;
-        below = through <= *rank ? through : below;
+/* Adds to a key the digit that holds a rank, and makes the rank count from that digit's first key.
+ *
+ * These are macros, since OpenCL 1.2 has no pointer to both local and global memory.
+ */
+#define CHOOSE_DIGIT(key, rank, counters, shift)                                                                       \
+    {                                                                                                                  \
+        uint digit = 0;                                                                                                \
+        uint below = 0;                                                                                                \
+        uint through = 0;                                                                                              \
+        UNROLL for (uint i = 0; i < DIGITS - 1; ++i)                                                                   \
+        {                                                                                                              \
+            through += (counters)[i];                                                                                  \
+            digit = through <= (rank) ? i + 1 : digit;                                                                 \
+            below = through <= (rank) ? through : below;                                                               \
+        }                                                                                                              \
+        (rank) -= below;                                                                                               \
+        (key) |= (sort_key_t)digit << (shift);                                                                         \
     }
-    *rank -= below;
-    return digit;
-}
 
-/* A macro, since OpenCL 1.2 has no pointer to both local and global memory. */
 #define CHOOSE_DIGITS(search, counters, shift)                                                                         \
     {                                                                                                                  \
         const uint upper_at = (search).keys.lower == (search).keys.upper ? 0 : DIGITS;                                 \
-        uint lower_counts[DIGITS];                                                                                     \
-        uint upper_counts[DIGITS];                                                                                     \
-        UNROLL for (uint digit = 0; digit < DIGITS; ++digit)                                                           \
-        {                                                                                                              \
-            lower_counts[digit] = (counters)[digit];                                                                   \
-            upper_counts[digit] = (counters)[upper_at + digit];                                                        \
-        }                                                                                                              \
-        (search).keys.lower |= (sort_key_t)digit_of_rank(lower_counts, &(search).lower) << (shift);                    \
-        (search).keys.upper |= (sort_key_t)digit_of_rank(upper_counts, &(search).upper) << (shift);                    \
+        CHOOSE_DIGIT((search).keys.lower, (search).lower, counters, shift)                                             \
+        CHOOSE_DIGIT((search).keys.upper, (search).upper, (counters) + upper_at, shift)                                \
     }
 
 /* Every work-item calls this, and may count once it returns. */
-INLINE local uint *clear_counters(local uint *all, const LineJob *job, const Seat *seat)
+INLINE local uint *clear_counters(local uint *all, const LineJob *job, const Item *item)
 {
-    local uint *mine = all + seat->team_in_group * TEAM_COUNTERS;
-    team_barrier();
-    NO_UNROLL for (uint i = seat->member; i < TEAM_COUNTERS; i += team_size(job))
+    local uint *mine = all + item->line_in_group * LINE_COUNTERS;
+    lane_barrier();
+    NO_UNROLL for (uint i = item->lane; i < LINE_COUNTERS; i += lanes_of(job))
     {
         mine[i] = 0;
     }
-    team_barrier();
+    lane_barrier();
     return mine;
 }
 

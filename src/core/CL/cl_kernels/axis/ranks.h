@@ -201,24 +201,8 @@ INLINE measure_t mad_of(KeyPair middle, KeyPair distances)
 #endif
 }
 
-/* significand / 2^shift. Mirrored in LineQuantiles.cpp. */
-typedef struct
-{
-    ulong significand;
-    ulong shift;
-} Quantile;
-
-/* As QuantileMethod on the host. */
-enum
-{
-    LINEAR,
-    LOWER,
-    HIGHER,
-    NEAREST
-};
-
 /* The place (count - 1) * quantile is rounded to 53 bits, as NumPy's is: that decides whether it falls on a value. */
-INLINE Ranks ranks_of(Quantile quantile, uint count, uint method)
+INLINE Ranks ranks_of(LineQuantile quantile, uint count, uint method)
 {
     const ulong steps = max(count, 1u) - 1;
     const ulong high = mul_hi(quantile.significand, steps);
@@ -239,9 +223,9 @@ INLINE Ranks ranks_of(Quantile quantile, uint count, uint method)
 #ifdef WIDE_INTEGERS
     ranks.fraction = rounded64(rest, -(int)shift);
 #endif
-    if (method != LINEAR)
+    if (method != METHOD_LINEAR)
     {
-        const bool goes_up = method == HIGHER || (method == NEAREST && 2 * rest + below % 2 > one);
+        const bool goes_up = method == METHOD_HIGHER || (method == METHOD_NEAREST && 2 * rest + below % 2 > one);
         ranks.lower = goes_up ? above : below;
         ranks.upper = ranks.lower;
     }

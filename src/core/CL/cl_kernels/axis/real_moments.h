@@ -10,7 +10,7 @@
 #define CLSTAT_AXIS_REAL_MOMENTS_H
 
 #ifndef GPU_SHAPE
-#include "axis/lanes.h"
+#include "axis/simd.h"
 #endif
 
 /* Of the finite values over 2^exponent, which leaves each below 4. */
@@ -70,12 +70,12 @@ INLINE Pair scaled_sum(const real_t *values, real_t scale)
     reals_t rest_sum = 0;
     FOR_VECTORS(first)
     {
-        const reals_t scaled = LOAD_LANES(values + first) * scale;
+        const reals_t scaled = LOAD_SIMD(values + first) * scale;
         const reals_t coarse = (scaled + LIFT) - LIFT;
         coarse_sum += coarse;
         rest_sum += scaled - coarse;
     }
-    return exact_sum(sum_of_lanes(coarse_sum), sum_of_lanes(rest_sum));
+    return exact_sum(simd_sum(coarse_sum), simd_sum(rest_sum));
 #endif
 }
 
@@ -99,10 +99,10 @@ INLINE real_t add_squares(real_t start, const real_t *values, const Chunk *chunk
     reals_t squares = 0;
     FOR_VECTORS(first)
     {
-        const reals_t distances = LOAD_LANES(values + first) * scale - LOAD_LANES(centres + first);
+        const reals_t distances = LOAD_SIMD(values + first) * scale - LOAD_SIMD(centres + first);
         squares += distances * distances;
     }
-    return start + sum_of_lanes(squares);
+    return start + simd_sum(squares);
 #endif
 }
 

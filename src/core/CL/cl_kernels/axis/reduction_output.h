@@ -1,28 +1,15 @@
 /* The one output of CLReductionOperation: an index, or a number of the input's type.
  *
- * -DQUANTIZED   parameters 0 to 3 are the input's scale and offset, and the output's
- * -DLONG_INDEX  an index has 64 bits
+ * -DQUANTIZED    the input and the output each have a scale and an offset
+ * -DINDEX_BYTES  the output is the index of an extremum, of this size
  *
- * Parameter 4 is the operation. Integers saturate.
+ * Integers saturate.
  */
 #ifndef CLSTAT_AXIS_REDUCTION_OUTPUT_H
 #define CLSTAT_AXIS_REDUCTION_OUTPUT_H
 
 #include "axis/outputs.h"
 #include "axis/summary.h"
-
-/* As ReductionOperation on the host. */
-enum
-{
-    ARG_IDX_MAX,
-    ARG_IDX_MIN,
-    MEAN_SUM,
-    PROD,
-    SUM_SQUARE,
-    SUM,
-    MINIMUM,
-    MAXIMUM
-};
 
 #ifndef IS_FLOAT
 INLINE element_t saturated(long x)
@@ -58,7 +45,7 @@ INLINE element_t total_of(const Summary *summary, const LineJob *job)
     const real_t unit = power_of_two(moments->exponent);
     return element_of(moments->non_finite != 0 ? moments->non_finite : scaled_sum_of_squares(moments) * unit * unit);
 #else
-    return element_of(job->parameters[4] == SUM ? sum_of(moments) : mean_of(moments));
+    return element_of(job->parameters.reduction.takes_mean == 0 ? sum_of(moments) : mean_of(moments));
 #endif
 }
 
@@ -67,32 +54,35 @@ INLINE element_t total_of(const Summary *summary, const LineJob *job)
 /* Of a number in steps of the output. Halves round away from 0. */
 INLINE element_t quantized(real_t steps, const LineJob *job)
 {
-    return saturated((long)round(clamp(steps + real_parameter(job, 3), -1024.0f, 1024.0f)));
+    return saturated((long)round(clamp(steps + job->parameters.reduction.output.offset, -1024.0f, 1024.0f)));
 }
 
 INLINE real_t steps_per_input_step(const LineJob *job)
 {
-    const real_t input_scale = real_parameter(job, 0);
-    return input_scale == real_parameter(job, 2) ? 1 : input_scale / real_parameter(job, 2);
+    const real_t input_scale = job->parameters.reduction.input.scale;
+    return input_scale == job->parameters.reduction.output.scale ? 1
+                                                                 : input_scale / job->parameters.reduction.output.scale;
 }
 
 INLINE element_t converted(element_t element, const LineJob *job)
 {
-    return quantized((REAL(number_of(element)) - real_parameter(job, 1)) * steps_per_input_step(job), job);
+    return quantized((REAL(number_of(element)) - job->parameters.reduction.input.offset) * steps_per_input_step(job),
+                     job);
 }
 
 INLINE element_t total_of(const Summary *summary, const LineJob *job)
 {
-    const long offset = (long)real_parameter(job, 1);
+    const long offset = (long)job->parameters.reduction.input.offset;
     Moments moments = summary->moments;
     moments.sum -= offset * moments.count;
 #ifdef PRODUCT
-    return quantized(real_product(summary) / real_parameter(job, 2), job);
+    return quantized(real_product(summary) / job->parameters.reduction.output.scale, job);
 #elif defined(SQUARES)
     const long squares = (long)moments.squares - offset * (moments.sum + summary->moments.sum);
-    return quantized(REAL(squares) * real_parameter(job, 0) * steps_per_input_step(job), job);
+    return quantized(REAL(squares) * job->parameters.reduction.input.scale * steps_per_input_step(job), job);
 #else
-    return quantized((job->parameters[4] == SUM ? REAL(moments.sum) : mean_of(&moments)) * steps_per_input_step(job),
+    return quantized((job->parameters.reduction.takes_mean == 0 ? REAL(moments.sum) : mean_of(&moments)) *
+                         steps_per_input_step(job),
                      job);
 #endif
 }
@@ -112,7 +102,7 @@ INLINE element_t total_of(const Summary *summary, const LineJob *job)
 #elif defined(SQUARES)
     return saturated(moments->squares_high != 0 ? LONG_MAX : (long)moments->squares);
 #else
-    return saturated(job->parameters[4] == SUM ? moments->sum : moments->sum / moments->count);
+    return saturated(job->parameters.reduction.takes_mean == 0 ? moments->sum : moments->sum / moments->count);
 #endif
 }
 
@@ -120,26 +110,18 @@ INLINE element_t total_of(const Summary *summary, const LineJob *job)
 
 /* No line is empty. */
 INLINE void store_results(const Summary *summary, const Line *line, const Outputs *outputs, const LineJob *job,
-                          const Seat *seat)
+                          const Item *item)
 {
 #ifdef EXTREMA
-    const uint operation = job->parameters[4];
-    const uint position = operation == ARG_IDX_MIN || operation == MINIMUM ? position_of(summary->minimum)
-                                                                           : position_of(summary->maximum);
-    if (operation == ARG_IDX_MIN || operation == ARG_IDX_MAX)
-    {
-#ifdef LONG_INDEX
-        store(outputs, 0, job, seat, position, sizeof(long));
+    const uint position =
+        job->parameters.reduction.takes_maximum != 0 ? position_of(summary->maximum) : position_of(summary->minimum);
+#ifdef INDEX_BYTES
+    store(outputs, REDUCTION_RESULT, job, item, position, INDEX_BYTES);
 #else
-        store(outputs, 0, job, seat, position, sizeof(int));
+    store(outputs, REDUCTION_RESULT, job, item, converted(element_at(line, job, position), job), ELEMENT_BYTES);
 #endif
-    }
-    else
-    {
-        store(outputs, 0, job, seat, converted(element_at(line, job, position), job), ELEMENT_BYTES);
-    }
 #else
-    store(outputs, 0, job, seat, total_of(summary, job), ELEMENT_BYTES);
+    store(outputs, REDUCTION_RESULT, job, item, total_of(summary, job), ELEMENT_BYTES);
 #endif
 }
 

@@ -1,9 +1,9 @@
-/* Lines that fit a team's registers are read once, however many passes follow.
+/* Lines that fit their lanes' registers are read once, however many passes follow.
  *
- * -DCAPACITY  values that a work-item holds, a multiple of CHUNK
- * -DSURE      how many of those every work-item has; a spare team reads the last line again
+ * -DCAPACITY   values that a work-item holds, a multiple of CHUNK
+ * -DIN_BOUNDS  how many of those every work-item has; a spare one reads the last line again
  *
- * A team of one sorts its keys and picks ranks from them. A larger team searches digit by digit.
+ * A single lane sorts its keys and picks ranks from them. Several lanes make a radix selection.
  */
 #ifndef CLSTAT_AXIS_RESIDENT_H
 #define CLSTAT_AXIS_RESIDENT_H
@@ -11,26 +11,28 @@
 #include "axis/radix.h"
 
 #ifndef GPU_SHAPE
-#include "axis/lanes.h"
+#include "axis/simd.h"
 #endif
 
 // Only unrolled loops keep an array in registers. A CPU holds more than is worth unrolling.
-#if defined(GPU_SHAPE) || CAPACITY <= 64
-#define OVER_HELD UNROLL
+#if CAPACITY <= 64
+#define OVER_HELD(i, count) FOR_UNROLLED(i, count)
+#elif defined(GPU_SHAPE)
+#define OVER_HELD(i, count) UNROLL for (uint i = 0; i < (count); ++i)
 #else
-#define OVER_HELD NO_UNROLL
+#define OVER_HELD(i, count) NO_UNROLL for (uint i = 0; i < (count); ++i)
 #endif
 
-#define FOR_HELD(i) OVER_HELD for (uint i = 0; i < CAPACITY; ++i)
+#define FOR_HELD(i) OVER_HELD(i, CAPACITY)
 #ifdef FOR_ROLLED
-#define FOR_HELD_CHUNKS(start) FOR_ROLLED(start, CAPACITY, CHUNK)
+#define FOR_HELD_CHUNKS(index) FOR_ROLLED(index, CAPACITY / CHUNK, 1)
 #else
-#define FOR_HELD_CHUNKS(start) OVER_HELD for (uint start = 0; start < CAPACITY; start += CHUNK)
+#define FOR_HELD_CHUNKS(index) OVER_HELD(index, CAPACITY / CHUNK)
 #endif
 
-INLINE void load_held_chunk(Chunk *chunk, const uint start, const Line *line, const LineJob *job, const Seat *seat)
+INLINE void load_held_chunk(Chunk *chunk, const uint start, const Line *line, const LineJob *job, const Item *item)
 {
-    load_chunk(chunk, line, job, position_in_chunk(job, seat->member, start), seat->length, SURE - (int)start);
+    load_chunk(chunk, line, job, position_in_chunk(job, item->lane, start), item->length, IN_BOUNDS - (int)start);
 }
 
 typedef struct
@@ -38,7 +40,7 @@ typedef struct
     sort_key_t at[CAPACITY];
 } Keys;
 
-#ifdef SOLO
+#ifdef SINGLE_LANE
 
 #define SORT_LEVELS                                                                                                    \
     (CAPACITY <= 4     ? 2                                                                                             \
@@ -57,24 +59,25 @@ INLINE void compare_layer(Keys *keys, const uint gap, const bool mirrors)
 #ifndef GPU_SHAPE
     const uint flipped = mirrors ? 2 * gap - 1 : gap;
 
-    FOR_HELD_CHUNKS(low)
+    FOR_HELD_CHUNKS(index)
     {
+        const uint low = index * CHUNK;
         const uint high = low ^ (flipped & -CHUNK);
         if ((low & gap) == 0 && high < CAPACITY)
         {
-            const lane_bits_t own = LOAD_LANES(keys->at + low);
-            const lane_bits_t other = swap_lanes(LOAD_LANES(keys->at + high), flipped);
-            const lane_bits_t least = own < other ? own : other;
-            const lane_bits_t most = own < other ? other : own;
+            const simd_bits_t own = LOAD_SIMD(keys->at + low);
+            const simd_bits_t other = simd_swap(LOAD_SIMD(keys->at + high), flipped);
+            const simd_bits_t least = own < other ? own : other;
+            const simd_bits_t most = own < other ? other : own;
             if (gap >= CHUNK)
             {
-                STORE_LANES(swap_lanes(most, flipped), keys->at + high);
+                STORE_SIMD(simd_swap(most, flipped), keys->at + high);
             }
-            STORE_LANES((lane_numbers() & (sort_key_t)gap) != 0 ? most : least, keys->at + low);
+            STORE_SIMD((simd_indices() & (sort_key_t)gap) != 0 ? most : least, keys->at + low);
         }
     }
 #else
-    OVER_HELD for (uint i = 0; i < 1u << (SORT_LEVELS - 1); ++i)
+    OVER_HELD(i, 1u << (SORT_LEVELS - 1))
     {
         const uint low = i + (i & -gap);
         const uint high = mirrors ? low ^ (2 * gap - 1) : low + gap;
@@ -91,11 +94,12 @@ INLINE void compare_layer(Keys *keys, const uint gap, const bool mirrors)
 /* Sorts each run of 2^levels keys, which must first fall and then rise. */
 INLINE void sort_valleys(Keys *keys, const uint levels)
 {
-    UNROLL for (uint layer = 1; layer <= SORT_LEVELS; ++layer)
+    FOR_UNROLLED(layer, SORT_LEVELS)
     {
-        if (SORT_LEVELS - layer < levels)
+        const uint level = SORT_LEVELS - 1 - layer;
+        if (level < levels)
         {
-            compare_layer(keys, 1u << (SORT_LEVELS - layer), false);
+            compare_layer(keys, 1u << level, false);
         }
     }
 }
@@ -103,7 +107,7 @@ INLINE void sort_valleys(Keys *keys, const uint levels)
 /* Readies keys for keys_at(). */
 INLINE void arrange(Keys *keys)
 {
-    UNROLL for (uint level = 0; level < SORT_LEVELS; ++level)
+    FOR_UNROLLED(level, SORT_LEVELS)
     {
         compare_layer(keys, 1u << level, true);
         sort_valleys(keys, level);
@@ -121,10 +125,10 @@ INLINE sort_key_t pick(const Keys *keys, uint rank)
 #ifdef GPU_SHAPE
     // A variable index would put the keys in memory, so the rank's bits halve them in turn.
     Keys left = *keys;
-    UNROLL for (uint level = 0; level < SORT_LEVELS; ++level)
+    FOR_UNROLLED(level, SORT_LEVELS)
     {
         const bool is_odd = (rank >> level & 1) != 0;
-        UNROLL for (uint i = 0; i < CAPACITY; ++i)
+        FOR_HELD(i)
         {
             if (i % (2u << level) == 0 && i + (1u << level) < CAPACITY)
             {
@@ -141,7 +145,7 @@ INLINE sort_key_t pick(const Keys *keys, uint rank)
 }
 
 /* Every work-item calls this. */
-INLINE KeyPair keys_at(const Keys *keys, Ranks ranks, local uint *counters, const LineJob *job, const Seat *seat)
+INLINE KeyPair keys_at(const Keys *keys, Ranks ranks, local uint *counters, const LineJob *job, const Item *item)
 {
     const KeyPair found = {pick(keys, ranks.lower), pick(keys, ranks.upper)};
     return found;
@@ -159,23 +163,23 @@ INLINE void arrange_distances(Keys *keys)
 {
 }
 
-INLINE KeyPair keys_at(const Keys *keys, Ranks ranks, local uint *counters, const LineJob *job, const Seat *seat)
+INLINE KeyPair keys_at(const Keys *keys, Ranks ranks, local uint *counters, const LineJob *job, const Item *item)
 {
     Search search = start_search(ranks);
-    NO_UNROLL for (int shift = KEY_BITS - DIGIT_BITS; shift >= 0; shift -= DIGIT_BITS)
+    NO_UNROLL for (int shift = KEY_BITS - LINE_DIGIT_BITS; shift >= 0; shift -= LINE_DIGIT_BITS)
     {
-        local uint *mine = clear_counters(counters, job, seat);
+        local uint *mine = clear_counters(counters, job, item);
         FOR_HELD(i)
         {
             count_key(mine, search.keys, keys->at[i], shift);
         }
-        team_barrier();
+        lane_barrier();
         CHOOSE_DIGITS(search, mine, shift)
     }
     return search.keys;
 }
 
-#define RESIDENT_COUNTERS (MAX_TEAMS * TEAM_COUNTERS)
+#define RESIDENT_COUNTERS (MAX_GROUP_LINES * LINE_COUNTERS)
 
 #endif
 
@@ -184,14 +188,14 @@ typedef struct
 {
     uint count;
     uint others;
-} Census;
+} Counts;
 
-INLINE void merge_censuses(Census *a, const Census *b)
+INLINE void merge_counts(Counts *a, const Counts *b)
 {
     a->count += b->count;
     a->others += b->others;
 }
 
-DEFINE_TEAM_MERGE(merge_team_censuses, Census, merge_censuses)
+DEFINE_LANE_REDUCTION(reduce_counts, Counts, merge_counts)
 
 #endif

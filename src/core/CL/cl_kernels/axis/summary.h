@@ -1,14 +1,13 @@
 /* All that one pass over a line, or a part of one, finds out. Summaries of parts merge.
  *
  * -DEXTREMA     the minimum and the maximum, with their positions
- * -DPRODUCT     the product; with -DQUANTIZED, of (value - parameter 1) * parameter 0
+ * -DPRODUCT     the product; with -DQUANTIZED, of the numbers that the values stand for
  * -DCOUNT_NANS  how many selected values are NaN
  * -DONE_CHUNK   no line is longer than a chunk, so nothing merges
  */
 #ifndef CLSTAT_AXIS_SUMMARY_H
 #define CLSTAT_AXIS_SUMMARY_H
 
-// Once for all three: the embedded source repeats a header wherever it is named.
 #include "axis/chunk.h"
 
 #ifdef BINARY64_VALUES
@@ -35,7 +34,7 @@
 /* Maxima are the minima of the complemented orders. NaN is lowest either way. */
 typedef struct
 {
-    order_t standing;
+    order_t key;
     order_t position;
 } Extreme;
 
@@ -50,7 +49,8 @@ typedef struct
 INLINE Product product_of(value_t value, const LineJob *job)
 {
 #ifdef QUANTIZED
-    const real_t factor = (REAL(value) - real_parameter(job, 1)) * real_parameter(job, 0);
+    const real_t factor =
+        (REAL(value) - job->parameters.reduction.input.offset) * job->parameters.reduction.input.scale;
 #else
     const real_t factor = value;
 #endif
@@ -141,17 +141,17 @@ INLINE uint position_of(Extreme extreme)
     return (uint)extreme.position;
 }
 
-INLINE void offer(Extreme *best, order_t standing, uint position, const bool comes_later)
+INLINE void offer(Extreme *best, order_t key, uint position, const bool comes_later)
 {
-    const bool wins = position_of(*best) == NO_POSITION || standing < best->standing ||
-                      (!comes_later && standing == best->standing && position < position_of(*best));
+    const bool wins = position_of(*best) == NO_POSITION || key < best->key ||
+                      (!comes_later && key == best->key && position < position_of(*best));
     const bool takes_over = wins && position != NO_POSITION;
-    best->standing = takes_over ? standing : best->standing;
+    best->key = takes_over ? key : best->key;
     best->position = takes_over ? (order_t)position : best->position;
 }
 
 #ifdef EXTREMA
-INLINE order_t standing_of(value_t value, const bool maximum)
+INLINE order_t extreme_key(value_t value, const bool maximum)
 {
 #ifdef IS_FLOAT
     const number_t x = as_real_bits(value);
@@ -174,8 +174,8 @@ INLINE void add_chunk(Summary *summary, const Chunk *chunk, const LineJob *job, 
     {
 #ifdef EXTREMA
         const uint position = chunk->selected[i] ? position_in_chunk(job, first, i) : NO_POSITION;
-        offer(&summary->minimum, standing_of(chunk->values[i], false), position, true);
-        offer(&summary->maximum, standing_of(chunk->values[i], true), position, true);
+        offer(&summary->minimum, extreme_key(chunk->values[i], false), position, true);
+        offer(&summary->maximum, extreme_key(chunk->values[i], true), position, true);
 #endif
 #ifdef PRODUCT
         if (chunk->selected[i])
@@ -193,8 +193,8 @@ INLINE void merge_summaries(Summary *a, const Summary *b)
 {
     merge_moments(&a->moments, b->moments);
 #ifdef EXTREMA
-    offer(&a->minimum, b->minimum.standing, position_of(b->minimum), false);
-    offer(&a->maximum, b->maximum.standing, position_of(b->maximum), false);
+    offer(&a->minimum, b->minimum.key, position_of(b->minimum), false);
+    offer(&a->maximum, b->maximum.key, position_of(b->maximum), false);
 #endif
 #ifdef PRODUCT
     multiply(&a->product, b->product);
@@ -204,6 +204,6 @@ INLINE void merge_summaries(Summary *a, const Summary *b)
 #endif
 }
 
-DEFINE_TEAM_MERGE(merge_team_summaries, Summary, merge_summaries)
+DEFINE_LANE_REDUCTION(reduce_summaries, Summary, merge_summaries)
 
 #endif

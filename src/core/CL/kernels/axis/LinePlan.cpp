@@ -1,6 +1,7 @@
 #include "src/core/CL/kernels/axis/LinePlan.h"
 
 #include "src/core/CheckedSize.h"
+#include "src/core/CL/cl_kernels/shared/lines.h"
 
 #include <algorithm>
 #include <array>
@@ -16,8 +17,13 @@ namespace
 // Each is a kernel build. Steps of a half waste at most a third of the work.
 constexpr std::array<size_t, 15> capacities{4, 8, 12, 16, 24, 32, 48, 64, 96, 128, 160, 192, 256, 512, 1024};
 
-// A row's team reads whole cache lines from this size on.
-constexpr size_t coalescing_team = 32;
+// This many lanes of a row read whole cache lines. With vectors they are as many as fill a Mali's cache line.
+constexpr size_t coalescing_lanes = 32;
+constexpr size_t cache_line_bytes = 64;
+
+// The tallies of a line's lanes are merged one after another, which pays only after this many values.
+constexpr size_t least_tallied_values = 64;
+constexpr size_t most_tallying_lanes = 16;
 
 // Lines that interleave, as channels do, and are still worth reading one at a time.
 constexpr size_t few_neighbours = 4;
@@ -67,14 +73,19 @@ size_t count_neighbours(const LineProblem &problem, const ITensorInfo &input)
 } // namespace
 
 LinePlanner::LinePlanner(const LineProblem &problem, const ITensorInfo &input, const CLDeviceDescription &device,
-                         const LineTuning &tuning)
-    : _lines(std::max<size_t>(problem.lines, 1)), _length(problem.length), _are_alike(!problem.segments),
-      _neighbours(count_neighbours(problem, input)), _compute_units(device.compute_units), _tuning(tuning)
+                         const LineTuning &tuning, const LineVectors &vectors)
+    : _vectors(vectors), _lines(std::max<size_t>(problem.lines / vectors.item_lines(), 1)), _length(problem.length),
+      _are_alike(!problem.segments), _neighbours(divide_up(count_neighbours(problem, input), vectors.item_lines())),
+      _compute_units(device.compute_units), _tuning(tuning)
 {
 }
 
 size_t LinePlanner::streaming_chunk() const
 {
+    if (_vectors.elements > 1)
+    {
+        return _vectors.chunk;
+    }
     if (_length >= min_chunks_per_item * _tuning.long_chunk)
     {
         return _tuning.long_chunk;
@@ -84,24 +95,28 @@ size_t LinePlanner::streaming_chunk() const
 
 size_t LinePlanner::max_item_values() const
 {
+    if (_vectors.are_across_lines)
+    {
+        return std::min<size_t>(_tuning.max_item_values, device::MAX_TALLIED_VALUES);
+    }
     return _neighbours > few_neighbours ? std::min(_tuning.strided_values, _tuning.max_item_values)
                                         : _tuning.max_item_values;
 }
 
-Seating LinePlanner::seated(size_t team, size_t adjacent, size_t max_teams) const
+LineTiling LinePlanner::tiled(size_t lanes, size_t adjacent, size_t max_lines) const
 {
-    Seating seating;
-    seating.team = team;
-    seating.adjacent = std::min(adjacent, max_teams);
-    seating.group_lines =
-        std::min(max_teams / seating.adjacent, divide_up(_lines, seating.adjacent)) * seating.adjacent;
-    seating.part_length = _length;
-    return seating;
+    LineTiling tiling;
+    tiling.lanes = lanes;
+    tiling.adjacent = std::min(adjacent, max_lines);
+    tiling.group_lines = std::min(max_lines / tiling.adjacent, divide_up(_lines, tiling.adjacent)) * tiling.adjacent;
+    tiling.part_length = _length;
+    return tiling;
 }
 
-Seating LinePlanner::streaming(size_t group_size, size_t max_teams, size_t items) const
+LineTiling LinePlanner::streaming(size_t group_size, size_t max_lines, size_t items) const
 {
     const size_t chunk = streaming_chunk();
+    const size_t least_values = _vectors.are_across_lines ? least_tallied_values : chunk * min_chunks_per_item;
     size_t adjacent = std::min({_neighbours, size_t{_tuning.adjacent_lines}, group_size});
     if (_lines > adjacent && _lines < 2 * adjacent)
     {
@@ -110,56 +125,62 @@ Seating LinePlanner::streaming(size_t group_size, size_t max_teams, size_t items
     }
     const size_t items_per_line = divide_up(std::min(items, _compute_units * _tuning.items_per_unit), _lines);
 
-    size_t team = 1;
+    size_t lanes = 1;
     if (_tuning.gpu_shape)
     {
-        // A larger team touches fewer cache lines with each load, but merges more; the two balance near a square root.
+        // More lanes touch fewer cache lines with each load, but merge more; the two balance near a square root.
         const auto balanced =
             static_cast<size_t>(std::sqrt(2 * static_cast<double>(_length) / static_cast<double>(chunk)));
-        const size_t for_memory = std::min({divide_up(coalescing_team, adjacent), _length / chunk, balanced});
-        const size_t for_occupancy = std::min(items_per_line, _length / (chunk * min_chunks_per_item));
-        team = floor_to_power_of_two(std::min(std::max(for_memory, for_occupancy), group_size / adjacent));
+        const size_t coalescing = _vectors.elements > 1 ? cache_line_bytes / _vectors.least_bytes : coalescing_lanes;
+        const size_t for_memory =
+            _vectors.are_across_lines ? 1 : std::min({divide_up(coalescing, adjacent), _length / chunk, balanced});
+        const size_t for_occupancy = std::min(items_per_line, _length / least_values);
+        lanes = floor_to_power_of_two(std::min(std::max(for_memory, for_occupancy), group_size / adjacent));
+        lanes = _vectors.are_across_lines ? std::min(lanes, most_tallying_lanes) : lanes;
     }
-    Seating seating = seated(team, adjacent, std::min(group_size / team, max_teams));
+    LineTiling tiling = tiled(lanes, adjacent, std::min(group_size / lanes, max_lines));
 
-    const size_t step = team * chunk;
-    const size_t parts = std::max({std::min(items_per_line / team, _length / (step * min_chunks_per_item)),
-                                   divide_up(_length, team * max_item_values()), size_t{1}});
-    seating.part_length = std::max<size_t>(divide_up(_length, parts * step), 1) * step;
-    seating.parts = std::max<size_t>(divide_up(_length, seating.part_length), 1);
-    return seating;
+    const size_t step = lanes * chunk;
+    const size_t parts = std::max({std::min(items_per_line / lanes, _length / (lanes * least_values)),
+                                   divide_up(_length, lanes * max_item_values()), size_t{1}});
+    tiling.part_length = std::max<size_t>(divide_up(_length, parts * step), 1) * step;
+    tiling.parts = std::max<size_t>(divide_up(_length, tiling.part_length), 1);
+    tiling.vectors = _vectors;
+    return tiling;
 }
 
-bool LinePlanner::is_long_enough_to_sift() const
+bool LinePlanner::is_long_enough_to_split() const
 {
-    return _length >= (_neighbours > few_neighbours ? _tuning.sifting.least_column : _tuning.sifting.least_row);
+    return _length >= (_neighbours > few_neighbours ? _tuning.splitting.least_column : _tuning.splitting.least_row);
 }
 
-Seating LinePlanner::sifting(size_t group_size) const
+LineTiling LinePlanner::splitting(size_t group_size) const
 {
-    const size_t adjacent = std::min({_neighbours, size_t{_tuning.sifting.adjacent_lines}, group_size});
-    const size_t wished = _tuning.gpu_shape ? ceil_to_power_of_two(2 * _length / 3 / _tuning.sifting.item_values) : 1;
-    const size_t team = std::min(wished, floor_to_power_of_two(group_size / adjacent));
-    const size_t items = std::clamp(team * adjacent, std::min<size_t>(group_size, _tuning.resident_group), group_size);
-    return seated(team, adjacent, items / team);
+    const size_t adjacent = std::min({_neighbours, size_t{_tuning.splitting.adjacent_lines}, group_size});
+    const size_t wished = _tuning.gpu_shape ? ceil_to_power_of_two(2 * _length / 3 / _tuning.splitting.item_values) : 1;
+    const size_t lanes = std::min(wished, floor_to_power_of_two(group_size / adjacent));
+    const size_t items = std::clamp(lanes * adjacent, std::min<size_t>(group_size, _tuning.resident_group), group_size);
+    return tiled(lanes, adjacent, items / lanes);
 }
 
-bool LinePlanner::suits_sifting(const Seating &seating) const
+bool LinePlanner::suits_splitting(const LineTiling &tiling) const
 {
     // A few more steps take less time than the launches that parts would need.
-    const size_t item_values = divide_up(_length, seating.team);
-    const bool is_brief = item_values <= 4 * size_t{_tuning.sifting.item_values};
-    const bool fills_device = _lines * seating.team >= _compute_units * _tuning.sifting.items_per_unit;
+    const size_t item_values = divide_up(_length, tiling.lanes);
+    const bool is_brief = item_values <= 4 * size_t{_tuning.splitting.item_values};
+    const bool fills_device = _lines * tiling.lanes >= _compute_units * _tuning.splitting.items_per_unit;
     return (is_brief || fills_device) && item_values <= _tuning.max_item_values && _length <= most_float_count;
 }
 
-Seating LinePlanner::folding(size_t parts, size_t group_size) const
+LineTiling LinePlanner::folding(size_t parts, size_t group_size) const
 {
-    const size_t team = _tuning.gpu_shape ? floor_to_power_of_two(std::min(parts / 2, group_size)) : 1;
-    return seated(team, std::min(group_size / team, _lines), group_size / team);
+    const size_t lanes = _tuning.gpu_shape ? floor_to_power_of_two(std::min(parts / 2, group_size)) : 1;
+    LineTiling tiling = tiled(lanes, std::min(group_size / lanes, _lines), group_size / lanes);
+    tiling.part_length = parts;
+    return tiling;
 }
 
-Seating LinePlanner::line_by_line(size_t group_size)
+LineTiling LinePlanner::line_by_line(size_t group_size)
 {
     return {group_size, 1, group_size, 1, 0};
 }
@@ -167,35 +188,35 @@ Seating LinePlanner::line_by_line(size_t group_size)
 std::optional<LinePlanner::Residence> LinePlanner::resident(size_t value_bytes, bool needs_ranks,
                                                             size_t group_size) const
 {
-    const auto residence = [this](const Seating &seating)
+    const auto residence = [this](const LineTiling &tiling)
     {
-        const auto *capacity = std::lower_bound(capacities.begin(), capacities.end(), divide_up(_length, seating.team));
+        const auto *capacity = std::lower_bound(capacities.begin(), capacities.end(), divide_up(_length, tiling.lanes));
         const size_t next_lower = capacity != capacities.begin() ? *(capacity - 1) : 0;
-        const size_t sure = *capacity * seating.team == _length ? *capacity : next_lower;
-        return Residence{seating, *capacity, _are_alike ? sure : 0};
+        const size_t in_bounds = *capacity * tiling.lanes == _length ? *capacity : next_lower;
+        return Residence{tiling, *capacity, _are_alike ? in_bounds : 0};
     };
     const size_t registers = _length * (value_bytes / 4);
     const size_t small_group = std::min<size_t>(group_size, _tuning.resident_group);
-    if (registers <= _tuning.solo_values)
+    if (registers <= _tuning.one_lane_values)
     {
         return residence(line_by_line(small_group));
     }
-    if (_tuning.team_values == 0)
+    if (_tuning.lane_values == 0)
     {
         return std::nullopt;
     }
-    const size_t team = ceil_to_power_of_two(std::max<size_t>(divide_up<size_t>(registers, _tuning.team_values), 2));
-    if (team > group_size)
+    const size_t lanes = ceil_to_power_of_two(std::max<size_t>(divide_up<size_t>(registers, _tuning.lane_values), 2));
+    if (lanes > group_size)
     {
-        // Such a team fills a compute unit alone, so it must read whole cache lines by itself.
+        // Such a line fills a compute unit alone, so it must read whole cache lines by itself.
         const size_t largest = floor_to_power_of_two(group_size);
         const bool fits =
             !needs_ranks && largest > 1 && _neighbours <= few_neighbours && registers <= largest * _tuning.long_values;
-        return fits ? std::optional(residence(seated(largest, 1, 1))) : std::nullopt;
+        return fits ? std::optional(residence(tiled(largest, 1, 1))) : std::nullopt;
     }
     // A group grows only to take in neighbouring columns.
-    const size_t items = std::clamp(team * std::min(_neighbours, coalescing_team), small_group, group_size);
-    return residence(seated(team, _neighbours, std::min(items / team, max_counting_teams)));
+    const size_t items = std::clamp(lanes * std::min(_neighbours, coalescing_lanes), small_group, group_size);
+    return residence(tiled(lanes, _neighbours, std::min(items / lanes, max_counting_lines)));
 }
 } // namespace clstat_v1
 } // namespace arm_compute

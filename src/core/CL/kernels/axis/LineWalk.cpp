@@ -13,48 +13,30 @@ inline namespace clstat_v1
 {
 namespace
 {
-// The structures are those of cl_kernels/axis/job.h.
-
 constexpr size_t max_rank = 4;
+
+// The tensors, in the order of the kernels' arguments.
+constexpr size_t input_view = 0;
+constexpr size_t mask_view = 1;
+constexpr size_t full_output_view = 2;
 constexpr size_t num_full_views = 3;
-constexpr size_t num_views = num_full_views + LineTensors::max_outputs;
+constexpr size_t num_views = num_full_views + device::MAX_LINE_OUTPUTS;
 
-struct Extent
+constexpr uint64_t short_offset_limit = uint64_t{1} << 32;
+
+// OpenCL promises this much for a kernel's arguments.
+static_assert(sizeof(device::LineJob) + (num_views + 4) * sizeof(cl_ulong) <= 1024);
+
+device::LineExtent extent_of(size_t size)
 {
-    Extent() = default;
-    explicit Extent(size_t divisor) : size(static_cast<cl_uint>(divisor))
+    cl_uint shift = 0;
+    while (uint64_t{1} << shift < size)
     {
-        while (uint64_t{1} << shift < size)
-        {
-            ++shift;
-        }
-        magic = static_cast<cl_uint>(divide_up<uint64_t>(uint64_t{1} << (31 + shift), size));
+        ++shift;
     }
-
-    cl_uint size{1};
-    cl_uint magic{1U << 31};
-    cl_uint shift{0};
-};
-
-struct Grid
-{
-    std::array<Extent, max_rank - 1> extents;
-    cl_uint rank{0};
-};
-
-using KernelStrides = std::array<cl_ulong, max_rank>;
-
-struct LineView
-{
-    cl_ulong offset{0};
-    KernelStrides lines{};
-};
-
-struct FullView
-{
-    LineView start;
-    KernelStrides positions{};
-};
+    const uint64_t magic = divide_up<uint64_t>(uint64_t{1} << (31 + shift), size);
+    return {static_cast<cl_uint>(size), static_cast<cl_uint>(magic), shift};
+}
 
 /** One dimension of the lines or of the positions, with each tensor's stride along it. */
 struct Dimension
@@ -88,12 +70,12 @@ public:
         }
     }
 
-    Grid grid() const
+    device::LineGrid grid() const
     {
-        return {{Extent(_all[0].size), Extent(_all[1].size), Extent(_all[2].size)}, _rank};
+        return {{extent_of(_all[0].size), extent_of(_all[1].size), extent_of(_all[2].size)}, _rank};
     }
 
-    KernelStrides strides_of(size_t view) const
+    device::LineStrides strides_of(size_t view) const
     {
         return {_all[0].strides[view], _all[1].strides[view], _all[2].strides[view], _all[3].strides[view]};
     }
@@ -124,38 +106,15 @@ bool is_aligned(const ITensorInfo &info)
 }
 } // namespace
 
-struct LineWalk::KernelJob
-{
-    std::array<FullView, num_full_views> full_views;
-    std::array<LineView, LineTensors::max_outputs> outputs;
-    device::Filter filter;
-    std::array<cl_ulong, 8> parameters{};
-    Grid lines;
-    Grid positions;
-    cl_uint length{0};
-    cl_uint channels{0};
-    cl_uint wanted{0};
-    cl_uint first_line{0};
-    cl_uint wave_lines{0};
-    cl_uint first_group{0};
-    cl_uint line_groups{0};
-    cl_uint adjacent{0};
-    cl_uint team{0};
-    cl_uint group_lines{0};
-    cl_uint parts{0};
-    cl_uint part_length{0};
-    cl_uint step{0};
-    cl_uint step_argument{0};
-};
-
-LineWalk::LineWalk(const std::string &function_name, const cl::Context &context, const LineProblem &problem,
-                   const LineTensors &tensors, uint64_t launch_values)
-    : _function_name(function_name), _problem(problem), _is_aligned(is_aligned(*tensors.input->info())),
-      _launch_values(launch_values), _job(std::make_unique<KernelJob>())
+LineWalk::LineWalk(const std::string &function_name, const CLCompileContext &compile_context,
+                   const LineProblem &problem, const LineTensors &tensors, const LineVectors &vectors,
+                   uint64_t launch_values)
+    : _function_name(function_name), _problem(problem), _vectors(vectors),
+      _is_aligned(is_aligned(*tensors.input->info())), _launch_values(launch_values)
 {
     const auto add = [&](const LineTensors::Output &named, Use use = Use::Written)
     {
-        _tensors.emplace_back(named.tensor, function_name + ": " + named.name, context, use);
+        _tensors.emplace_back(named.tensor, function_name + ": " + named.name, compile_context.context(), use);
     };
     add({"the input", tensors.input}, Use::Read);
     add({"the mask", tensors.mask}, Use::Read);
@@ -163,35 +122,51 @@ LineWalk::LineWalk(const std::string &function_name, const cl::Context &context,
     for (size_t i = 0; i < tensors.outputs.size(); ++i)
     {
         add(tensors.outputs[i]);
-        _job->wanted |= tensors.outputs[i].tensor != nullptr ? 1U << i : 0;
+        if (const ICLTensor *output = tensors.outputs[i].tensor)
+        {
+            _job.wanted |= 1U << i;
+            _has_wide_results = _has_wide_results || problem.result_type({output->info()}) != problem.real_type();
+        }
     }
-    _job->filter = filter_of(problem.data_type, problem.data_type, problem.selection);
-    _job->length = static_cast<cl_uint>(problem.length);
-    _job->channels = static_cast<cl_uint>(problem.channels);
+    // The tensors may yet be padded.
+    _has_short_offsets = compile_context.description().device_class == CLDeviceClass::MobileGPU &&
+                         has_short_offsets(short_offset_limit / 2);
+    _job.filter = filter_of(problem.data_type, problem.data_type, problem.selection);
+    _job.length = static_cast<cl_uint>(problem.length);
+    _job.channels = static_cast<cl_uint>(problem.channels);
 }
 
-LineWalk::~LineWalk() = default;
+bool LineWalk::has_short_offsets(uint64_t limit) const
+{
+    return std::all_of(_tensors.begin(), _tensors.end(),
+                       [limit](const ConfiguredTensor &tensor)
+                       { return tensor.get() == nullptr || tensor.get()->info()->total_size() < limit; });
+}
 
 CLBuildOptions LineWalk::build_options() const
 {
     CLBuildOptions options;
     add_element_options(options, _problem.data_type);
-    add_filter_options(options, _problem.data_type, _problem.selection, _tensors[1].get() != nullptr);
+    add_filter_options(options, _problem.data_type, _problem.selection, _tensors[mask_view].get() != nullptr);
     options.add_option_if(_problem.num_axes > 1, "-DSEVERAL_AXES");
     options.add_option_if(_problem.segments.has_value(), "-DSEGMENTS");
     options.add_option_if(segment_buffers.kept() != nullptr, "-DHAVE_KEPT");
     options.add_option_if(!_is_aligned, "-DUNALIGNED");
+    options.add_option_if(_has_short_offsets, "-DSHORT_OFFSETS");
+    options.add_option_if(_vectors.elements > 1, define("VECTOR", _vectors.elements));
+    options.add_option_if(_vectors.are_across_lines, "-DACROSS_LINES");
     return options;
 }
 
-void LineWalk::set_parameter(size_t index, uint64_t value)
+device::LineReal LineWalk::real_of(double value) const
 {
-    _job->parameters.at(index) = value;
+    return {bits_of_real(value, _problem.real_type())};
 }
 
-void LineWalk::set_real_parameter(size_t index, double value)
+void LineWalk::set_scratch_layout(const device::LineScratch &layout, size_t tail_slots)
 {
-    set_parameter(index, bits_of_real(value, _problem.real_type()));
+    _job.scratch = layout;
+    _job.tail_slots = static_cast<cl_uint>(tail_slots);
 }
 
 uint64_t LineWalk::stride_of_copies() const
@@ -201,24 +176,37 @@ uint64_t LineWalk::stride_of_copies() const
     return rank != 0 ? output->info()->strides_in_bytes()[rank - 1] : 0;
 }
 
+void LineWalk::check_layouts() const
+{
+    const ITensorInfo &input = *_tensors[input_view].get()->info();
+    ARM_COMPUTE_ERROR_ON_MSG(_is_aligned && !is_aligned(input),
+                             _function_name +
+                                 ": the input's elements are no longer aligned as at configure(); configure again");
+    ARM_COMPUTE_ERROR_ON_MSG(_has_short_offsets && !has_short_offsets(short_offset_limit),
+                             _function_name + ": a tensor has grown to 4 GiB since configure(); configure again");
+}
+
 void LineWalk::prepare()
 {
     for (const ConfiguredTensor &tensor : _tensors)
     {
         tensor.check_ready();
     }
-    for (size_t output = 2; output < num_views; ++output)
+    for (size_t output = full_output_view; output < num_views; ++output)
     {
         // Only normalising lets the input be its own output.
-        const bool is_in_place = _tensors[output].get() == _tensors[0].get();
+        const bool is_in_place = _tensors[output].get() == _tensors[input_view].get();
         for (size_t other = is_in_place ? 1 : 0; other < output; ++other)
         {
             _tensors[output].check_apart_from(_tensors[other].get(), _tensors[other].use());
         }
     }
-    ARM_COMPUTE_ERROR_ON_MSG(_is_aligned && !is_aligned(*_tensors[0].get()->info()),
-                             _function_name +
-                                 ": the input's elements are no longer aligned as at configure(); configure again");
+    check_layouts();
+    const auto keeps_vectors = [this](const ICLTensor *tensor)
+    {
+        return tensor == nullptr || has_aligned_rows(_problem, *tensor->info(), _vectors.elements);
+    };
+    _job.has_vectors = keeps_vectors(_tensors[input_view].get()) && keeps_vectors(_tensors[mask_view].get()) ? 1 : 0;
 
     Dimension channel{_problem.channels};
     std::array<Dimension, LineProblem::max_dimensions> dimensions;
@@ -232,7 +220,7 @@ void LineWalk::prepare()
         }
         const ITensorInfo &info = *_tensors[view].get()->info();
         const Strides &strides = info.strides_in_bytes();
-        const bool is_read = view < 2;
+        const bool is_read = view < full_output_view;
         // A mask has one channel, and may have one image for all.
         channel.strides[view] = info.num_channels() > 1 ? data_size_from_type(info.data_type()) : 0;
         offsets[view] = info.offset_first_element_in_bytes() +
@@ -263,28 +251,30 @@ void LineWalk::prepare()
         dimensions[i].size = _problem.sizes[i];
         (_problem.is_reduced[i] ? positions : lines).append(dimensions[i]);
     }
-    _job->lines = lines.grid();
-    _job->positions = positions.grid();
+    _job.lines = lines.grid();
+    _job.positions = positions.grid();
+    const std::array<device::FullView *, num_full_views> full_views{&_job.input, &_job.mask, &_job.full_output};
     for (size_t view = 0; view < num_views; ++view)
     {
-        LineView start{offsets[view], lines.strides_of(view)};
+        device::LineView start{offsets[view], lines.strides_of(view)};
         if (_problem.segments)
         {
             // Channels and images take at most three coordinates.
-            start.lines.back() = region_strides[view];
+            start.lines.fourth = region_strides[view];
         }
         if (view < num_full_views)
         {
-            _job->full_views[view] = {start, positions.strides_of(view)};
+            *full_views[view] = {start, positions.strides_of(view)};
         }
         else
         {
-            _job->outputs[view - num_full_views] = start;
+            _job.outputs[view - num_full_views] = start;
         }
     }
 }
 
-void LineWalk::enqueue(cl::CommandQueue &queue, cl::Kernel &kernel, const Seating &seating, const LineWork &work) const
+void LineWalk::enqueue(cl::CommandQueue &queue, cl::Kernel &kernel, const LineTiling &tiling,
+                       const LineWork &work) const
 {
     cl_uint argument = 0;
     const auto pass = [&](cl_mem buffer)
@@ -293,7 +283,7 @@ void LineWalk::enqueue(cl::CommandQueue &queue, cl::Kernel &kernel, const Seatin
     };
     for (size_t view = 0; view < num_views; ++view)
     {
-        if (view == 2)
+        if (view == full_output_view)
         {
             pass(table());
             pass(scratch());
@@ -307,23 +297,24 @@ void LineWalk::enqueue(cl::CommandQueue &queue, cl::Kernel &kernel, const Seatin
     {
         return static_cast<cl_uint>(value);
     };
-    KernelJob job = *_job;
+    device::LineJob job = _job;
     job.first_line = narrow(work.first_line);
-    job.wave_lines = narrow(work.lines);
-    job.line_groups = narrow(divide_up(work.lines, seating.group_lines));
-    job.adjacent = narrow(seating.adjacent);
-    job.team = narrow(seating.team);
-    job.group_lines = narrow(seating.group_lines);
-    job.parts = narrow(seating.parts);
-    job.part_length = narrow(seating.part_length);
+    job.batch_lines = narrow(work.lines);
+    job.group_lines = narrow(tiling.group_lines * tiling.vectors.item_lines());
+    job.line_groups = narrow(divide_up(work.lines, size_t{job.group_lines}));
+    job.adjacent = narrow(tiling.adjacent);
+    job.lanes = narrow(tiling.lanes);
+    job.parts = narrow(tiling.parts);
+    job.part_length = narrow(tiling.part_length);
     job.step = work.step;
     job.step_argument = work.step_argument;
 
-    const size_t group_size = seating.group_lines * seating.team;
-    const size_t groups = job.line_groups * seating.parts;
-    const uint64_t group_values = uint64_t{seating.group_lines} * std::max(seating.part_length, seating.team);
+    const size_t group_size = tiling.group_lines * tiling.lanes;
+    const size_t groups = job.line_groups * tiling.parts;
+    const uint64_t group_loads =
+        uint64_t{tiling.group_lines} * std::max(tiling.part_length / tiling.vectors.run(), tiling.lanes);
     const auto groups_per_launch =
-        static_cast<size_t>(std::clamp<uint64_t>(_launch_values / group_values, 1, INT32_MAX / group_size));
+        static_cast<size_t>(std::clamp<uint64_t>(_launch_values / group_loads, 1, INT32_MAX / group_size));
     for (size_t first = 0; first < groups; first += groups_per_launch)
     {
         job.first_group = narrow(first);

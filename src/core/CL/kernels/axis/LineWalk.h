@@ -1,11 +1,11 @@
 #pragma once
 
 #include "arm_compute/core/CL/CLCompileContext.h"
+#include "src/core/CL/cl_kernels/shared/lines.h"
 #include "src/core/CL/kernels/axis/LinePlan.h"
 #include "src/core/CL/kernels/ConfiguredTensor.h"
 
 #include <array>
-#include <memory>
 #include <string>
 #include <vector>
 
@@ -16,8 +16,6 @@ inline namespace clstat_v1
 /** The tensors of a per-line function. All but the input are optional. */
 struct LineTensors
 {
-    static constexpr size_t max_outputs = 9;
-
     struct Output
     {
         const char *name{""};
@@ -26,8 +24,8 @@ struct LineTensors
 
     const ICLTensor *input{nullptr};
     const ICLTensor *mask{nullptr};
-    /** With an element for each line, in the order of the kernel's outputs. */
-    std::array<Output, max_outputs> outputs{};
+    /** With an element for each line, by their numbers in cl_kernels/shared/lines.h. */
+    std::array<Output, device::MAX_LINE_OUTPUTS> outputs{};
     /** With an element for each of the input's. */
     Output full_output{};
 };
@@ -35,7 +33,7 @@ struct LineTensors
 /** What the lines of labelled regions need beside their tensors. */
 struct SegmentBuffers
 {
-    /** A Segment of cl_kernels/axis/job.h for each of the regions that are taken. */
+    /** A device::LineSegment for each of the regions that are taken. */
     cl::Buffer segments{};
     /** Optional: two words for each line. Clipping leaves the range that it kept there, and other work keeps to that.
      */
@@ -55,16 +53,33 @@ struct LineWork
 class LineWalk
 {
 public:
-    LineWalk(const std::string &function_name, const cl::Context &context, const LineProblem &problem,
-             const LineTensors &tensors, uint64_t launch_values);
-    ~LineWalk();
+    LineWalk(const std::string &function_name, const CLCompileContext &compile_context, const LineProblem &problem,
+             const LineTensors &tensors, const LineVectors &vectors, uint64_t launch_values);
+
+    const LineProblem &problem() const
+    {
+        return _problem;
+    }
+
+    /** Whether the real results of integers are F64. */
+    bool has_wide_results() const
+    {
+        return _has_wide_results;
+    }
 
     /** The options of job.h, chunk.h and the headers before them that the tensors decide. */
     CLBuildOptions build_options() const;
 
-    void set_parameter(size_t index, uint64_t value);
-    /** Rounds @p value to the kernel's real_t. */
-    void set_real_parameter(size_t index, double value);
+    device::LineParameters &parameters()
+    {
+        return _job.parameters;
+    }
+
+    /** @p value, rounded to the kernels' real_t. */
+    device::LineReal real_of(double value) const;
+
+    /** Says where things lie in the scratch memory, and how long the lists of tails are. */
+    void set_scratch_layout(const device::LineScratch &layout, size_t tail_slots);
 
     /** The bytes between the copies of output 0 along its last dimension. */
     uint64_t stride_of_copies() const;
@@ -73,7 +88,7 @@ public:
     void prepare();
 
     /** Enqueues as many launches as the work needs. */
-    void enqueue(cl::CommandQueue &queue, cl::Kernel &kernel, const Seating &seating, const LineWork &work) const;
+    void enqueue(cl::CommandQueue &queue, cl::Kernel &kernel, const LineTiling &tiling, const LineWork &work) const;
 
     /** Optional constants and working memory, which the kernels get as table and scratch. */
     cl::Buffer table;
@@ -81,14 +96,18 @@ public:
     SegmentBuffers segment_buffers;
 
 private:
-    struct KernelJob;
+    bool has_short_offsets(uint64_t limit) const;
+    void check_layouts() const;
 
     std::string _function_name;
     LineProblem _problem;
     std::vector<ConfiguredTensor> _tensors; // the input, the mask, the full output, and the others
+    LineVectors _vectors;
     bool _is_aligned;
+    bool _has_wide_results{false};
+    bool _has_short_offsets{false};
     uint64_t _launch_values;
-    std::unique_ptr<KernelJob> _job;
+    device::LineJob _job{};
 };
 } // namespace clstat_v1
 } // namespace arm_compute

@@ -9,8 +9,8 @@ namespace arm_compute
 {
 inline namespace clstat_v1
 {
-/** Shares out the scratch memory that the lists of cl_kernels/axis/sieve.h may take. */
-class SievePlanner
+/** Shares out the scratch memory that the lists of cl_kernels/axis/tails.h may take. */
+class TailPlanner
 {
 public:
     /** Bytes of scratch memory besides the lists. */
@@ -21,22 +21,22 @@ public:
         size_t line;
     };
 
-    SievePlanner(const LineProblem &problem, const CLDeviceDescription &device, const LineTuning::Sifting &tuning,
-                 Extras extras = {});
+    TailPlanner(const LineProblem &problem, const CLDeviceDescription &device, const LineTuning::Splitting &tuning,
+                Extras extras = {});
 
     /** How many work-items may share all the lines at once; 0 if even their lists would not fit. */
     size_t most_items() const;
 
     struct Lists
     {
-        size_t slots;      /**< In each list. */
-        size_t wave_lines; /**< That are served at once. */
-        size_t items;      /**< That those lines take. */
-        size_t bytes;      /**< For their lists, and what each work-item keeps besides. */
+        size_t slots;       /**< In each list. */
+        size_t batch_lines; /**< That are served at once. */
+        size_t items;       /**< That those lines take. */
+        size_t bytes;       /**< For their lists, and what each work-item keeps besides. */
     };
 
     /** Nothing if there is no room for even one group's lines. */
-    std::optional<Lists> lists_for(const Seating &seating) const;
+    std::optional<Lists> lists_for(const LineTiling &tiling) const;
 
 private:
     size_t _lines;

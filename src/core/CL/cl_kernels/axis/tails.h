@@ -4,18 +4,11 @@
  * tails, for the iterations to look at. If the bounds do reach its core, or its list was too short, it reads its values
  * again. So the choice of a core bears only on speed and on the order of additions.
  */
-#ifndef CLSTAT_AXIS_SIEVE_H
-#define CLSTAT_AXIS_SIEVE_H
+#ifndef CLSTAT_AXIS_TAILS_H
+#define CLSTAT_AXIS_TAILS_H
 
 #include "axis/clipping.h"
 #include "axis/offsets.h"
-
-/* The parameters: the byte of the scratch memory where the lists start, and their length. */
-enum
-{
-    TAILS_AT = 6,
-    TAIL_SLOTS
-};
 
 /* Where a line's values seem to lie. */
 typedef struct
@@ -24,16 +17,16 @@ typedef struct
     Bounds core;
 } Guess;
 
-/* The sums of the picks' medians and of the logarithms of their ranges, and how many there are of each. */
+/* The sums of the samples' medians and of the logarithms of their ranges, and how many there are of each. */
 typedef struct
 {
     real_t middles;
     real_t num_middles;
     real_t logarithms;
     real_t num_logarithms;
-} Picks;
+} Samples;
 
-INLINE void merge_picks(Picks *a, const Picks *b)
+INLINE void merge_samples(Samples *a, const Samples *b)
 {
     a->middles += b->middles;
     a->num_middles += b->num_middles;
@@ -41,20 +34,20 @@ INLINE void merge_picks(Picks *a, const Picks *b)
     a->num_logarithms += b->num_logarithms;
 }
 
-DEFINE_TEAM_MERGE(merge_team_picks, Picks, merge_picks)
+DEFINE_LANE_REDUCTION(reduce_samples, Samples, merge_samples)
 
 /* Of nine values from the whole line. An outlier or two change nothing. */
-INLINE Picks pick_values(const Line *line, const LineJob *job, const Seat *seat, uint first)
+INLINE Samples sample_values(const Line *line, const LineJob *job, const Item *item, uint first)
 {
     // Whole cache lines apart, where the line is long enough.
-    const uint ninth = seat->length / 9;
+    const uint ninth = item->length / 9;
     const uint step = ninth >= 256 ? ninth & -32 : ninth;
     real_t middles[3];
     real_t ranges[3];
-    UNROLL for (uint i = 0; i < 3; ++i)
+    FOR_UNROLLED(i, 3)
     {
         Chunk chunk;
-        load_spaced(&chunk, 3, line, job, first + i * step, 3 * step, seat->length, 0);
+        load_spaced(&chunk, 3, line, job, first + i * step, 3 * step, item->length, 0);
         const real_t a = chunk.selected[0] ? chunk.values[0] : NAN;
         const real_t b = chunk.selected[1] ? chunk.values[1] : NAN;
         const real_t c = chunk.selected[2] ? chunk.values[2] : NAN;
@@ -65,38 +58,38 @@ INLINE Picks pick_values(const Line *line, const LineJob *job, const Seat *seat,
     const real_t range = median_of_three(ranges[0], ranges[1], ranges[2]);
     const bool has_range = range > 0 && range < INFINITY;
     // A float's bits are nearly its logarithm.
-    const Picks picks = {isnan(middle) ? 0 : middle, isnan(middle) ? 0 : 1, has_range ? REAL(as_real_bits(range)) : 0,
-                         has_range ? 1 : 0};
-    return picks;
+    const Samples samples = {isnan(middle) ? 0 : middle, isnan(middle) ? 0 : 1,
+                             has_range ? REAL(as_real_bits(range)) : 0, has_range ? 1 : 0};
+    return samples;
 }
 
-// More picks make for a wider core, and so for the shorter lists that long lines need.
-#define LEAST_PICKS 32u
-#define MOST_PICKS 256u
-#define VALUES_PER_PICK 128
+// More samples make for a wider core, and so for the shorter lists that long lines need.
+#define LEAST_SAMPLES 32u
+#define MOST_SAMPLES 256u
+#define VALUES_PER_SAMPLE 128
 // Of normal noise, the geometric mean of the ranges above.
 #define DEVIATIONS_IN_RANGE REAL(3.05f)
 
 /* Every work-item calls this. */
-INLINE Guess guess_core(const Line *line, local Picks *shared, const LineJob *job, const Seat *seat)
+INLINE Guess guess_core(const Line *line, local Samples *shared, const LineJob *job, const Item *item)
 {
-    Picks all = {0, 0, 0, 0};
-    const uint count = max(team_size(job), clamp(job->length / VALUES_PER_PICK, LEAST_PICKS, MOST_PICKS));
-    NO_UNROLL for (uint first = 0; first < count; first += team_size(job))
+    Samples all = {0, 0, 0, 0};
+    const uint count = max(lanes_of(job), clamp(job->length / VALUES_PER_SAMPLE, LEAST_SAMPLES, MOST_SAMPLES));
+    NO_UNROLL for (uint first = 0; first < count; first += lanes_of(job))
     {
-        const Picks more = pick_values(line, job, seat, first + seat->member);
-        merge_picks(&all, &more);
+        const Samples more = sample_values(line, job, item, first + item->lane);
+        merge_samples(&all, &more);
     }
-    merge_team_picks(&all, shared, job, seat);
+    reduce_samples(&all, shared, job, item);
 
     const real_t centre = all.middles * reciprocal(fmax(all.num_middles, REAL(1)));
     const real_t range = as_real((real_bits_t)(all.logarithms * reciprocal(fmax(all.num_logarithms, REAL(1)))));
-    // Of the way to the bounds. The rest is over four times what the picks of normal noise may err by.
+    // Of the way to the bounds. The rest is over four times what the samples of normal noise may err by.
     const real_t share = REAL(0.86f) - REAL(0.9f) * rsqrt(fmax(all.num_logarithms, REAL(4)));
     const real_t spread = range * (share / DEVIATIONS_IN_RANGE);
-    const Guess guess = {
-        centre,
-        {centre - real_parameter(job, LOWER_SIGMA) * spread, centre + real_parameter(job, UPPER_SIGMA) * spread}};
+    const Guess guess = {centre,
+                         {centre - real_of(job->parameters.clip.lower_sigma) * spread,
+                          centre + real_of(job->parameters.clip.upper_sigma) * spread}};
     return guess;
 }
 
@@ -106,7 +99,7 @@ typedef struct
     Bounds kept; // the others were dropped
     Bounds core;
     uint end; // of its list, in elements from its start
-} Sieve;
+} Split;
 
 /* The lists of a group's work-items interleave. */
 typedef struct
@@ -116,7 +109,7 @@ typedef struct
     uint room;
 } Tails;
 
-/* Among all the work-items of its wave. */
+/* Among all the work-items of its batch. */
 INLINE ulong first_item_of_group(const LineJob *job)
 {
     return (ulong)(job->first_group + get_group_id(0)) * get_local_size(0);
@@ -124,8 +117,8 @@ INLINE ulong first_item_of_group(const LineJob *job)
 
 INLINE Tails tails_of(global uchar *scratch, const LineJob *job)
 {
-    const uint slots = job->parameters[TAIL_SLOTS];
-    global element_t *all = (global element_t *)(scratch + job->parameters[TAILS_AT]);
+    const uint slots = job->tail_slots;
+    global element_t *all = (global element_t *)(scratch + job->scratch.tails);
     const uint group = get_local_size(0);
     const Tails tails = {all + first_item_of_group(job) * slots + get_local_id(0), group, (slots - 1) * group};
     return tails;
@@ -137,50 +130,50 @@ INLINE bool encloses(Bounds outer, Bounds inner)
 }
 
 /* Whether the core and the tails still tell all about the values within these bounds. */
-INLINE bool serves(const Sieve *sieve, Bounds kept)
+INLINE bool serves(const Split *split, Bounds kept)
 {
-    return encloses(sieve->kept, kept) && encloses(kept, sieve->core);
+    return encloses(split->kept, kept) && encloses(kept, split->core);
 }
 
 /* Once there are bounds, the core leaves them some room to shrink. */
-INLINE Sieve start_sieve(Guess guess, const Clip *clip)
+INLINE Split start_split(Guess guess, const Clip *clip)
 {
     const Bounds kept = clip->kept;
     const real_t centre = fmin(fmax(guess.centre, kept.lower), kept.upper);
     const real_t lower = clip->iterations == 0 ? guess.core.lower : REAL(0.25f) * centre + REAL(0.75f) * kept.lower;
     const real_t upper = clip->iterations == 0 ? guess.core.upper : REAL(0.25f) * centre + REAL(0.75f) * kept.upper;
-    const Sieve sieve = {kept, {fmax(lower, kept.lower), fmin(upper, kept.upper)}, 0};
-    return sieve;
+    const Split split = {kept, {fmax(lower, kept.lower), fmin(upper, kept.upper)}, 0};
+    return split;
 }
 
 /* A full list takes the value in a spare slot, where it is lost. */
-INLINE void list_if(bool is_listed, value_t value, Sieve *sieve, Tails tails)
+INLINE void list_if(bool is_listed, value_t value, Split *split, Tails tails)
 {
     if (is_listed)
     {
-        tails.first[sieve->end] = element_of(value);
-        sieve->end = min(sieve->end + tails.step, tails.room);
+        tails.first[split->end] = element_of(value);
+        split->end = min(split->end + tails.step, tails.room);
     }
 }
 
 /* Lists a chunk's tails while there is room, and leaves selected only the other values that are kept. */
-INLINE void sift(Chunk *chunk, Sieve *sieve, Tails tails)
+INLINE void split_chunk(Chunk *chunk, Split *split, Tails tails)
 {
     FOR_CHUNK(i)
     {
         const value_t value = chunk->values[i];
-        const bool is_kept = chunk->selected[i] & (value >= sieve->kept.lower) & (value <= sieve->kept.upper);
-        const bool is_tail = (value < sieve->core.lower) | (value > sieve->core.upper);
-        const bool is_listed = is_kept & is_tail & (sieve->end < tails.room);
-        list_if(is_listed, value, sieve, tails);
+        const bool is_kept = chunk->selected[i] & (value >= split->kept.lower) & (value <= split->kept.upper);
+        const bool is_tail = (value < split->core.lower) | (value > split->core.upper);
+        const bool is_listed = is_kept & is_tail & (split->end < tails.room);
+        list_if(is_listed, value, split, tails);
         chunk->selected[i] = is_kept & !is_listed;
     }
 }
 
-/* As sift(), at half the cost, before there are bounds. Values that are not finite may be listed, and if the list
- * fills up, the work must be done again.
+/* As split_chunk(), at half the cost, before there are bounds. Values that are not finite may be listed, and if the
+ * list fills up, the work must be done again.
  */
-INLINE void sift_whole(Chunk *chunk, Sieve *sieve, Tails tails)
+INLINE void split_whole_chunk(Chunk *chunk, Split *split, Tails tails)
 {
     FOR_CHUNK(i)
     {
@@ -189,19 +182,19 @@ INLINE void sift_whole(Chunk *chunk, Sieve *sieve, Tails tails)
 #else
         const bool is_selected = chunk->selected[i];
 #endif
-        const bool is_core = (chunk->values[i] >= sieve->core.lower) & (chunk->values[i] <= sieve->core.upper);
-        list_if(is_selected & !is_core, chunk->values[i], sieve, tails);
+        const bool is_core = (chunk->values[i] >= split->core.lower) & (chunk->values[i] <= split->core.upper);
+        list_if(is_selected & !is_core, chunk->values[i], split, tails);
         chunk->selected[i] = is_selected & is_core;
     }
 }
 
 /* Fills the first few places of a chunk from the list, and selects those of them that lie within the bounds. */
-INLINE void load_tails(Chunk *chunk, const uint count, uint first, Bounds kept, const Sieve *sieve, Tails tails)
+INLINE void load_tails(Chunk *chunk, const uint count, uint first, Bounds kept, const Split *split, Tails tails)
 {
     FOR_CHUNK(i)
     {
         const uint at = first + i * tails.step;
-        chunk->values[i] = i < count && at < sieve->end ? value_of(number_of(tails.first[at])) : NO_VALUE;
+        chunk->values[i] = i < count && at < split->end ? value_of(number_of(tails.first[at])) : NO_VALUE;
         chunk->selected[i] = is_within(chunk->values[i], kept);
     }
 }

@@ -1,51 +1,51 @@
-/* What the members of a team do together. Every work-item of a group calls these functions. */
-#ifndef CLSTAT_AXIS_TEAM_H
-#define CLSTAT_AXIS_TEAM_H
+/* Reductions over the lanes of a line. Every work-item of a group calls these functions. */
+#ifndef CLSTAT_AXIS_REDUCE_H
+#define CLSTAT_AXIS_REDUCE_H
 
 #include "axis/job.h"
 
-INLINE void team_barrier()
+INLINE void lane_barrier()
 {
-#ifndef SOLO
+#ifndef SINGLE_LANE
     barrier(CLK_LOCAL_MEM_FENCE);
 #endif
 }
 
-#ifdef SOLO
+#ifdef SINGLE_LANE
 
-#define TEAM_MEMORY 1
-#define DEFINE_TEAM_MERGE(name, Type, merge)                                                                           \
-    INLINE void name(Type *mine, local Type *shared, const LineJob *job, const Seat *seat)                             \
+#define REDUCTION_SLOTS 1
+#define DEFINE_LANE_REDUCTION(name, Type, merge)                                                                       \
+    INLINE void name(Type *mine, local Type *shared, const LineJob *job, const Item *item)                             \
     {                                                                                                                  \
     }
 
 #else
 
 #ifdef INLINE_PTX
-/* How many members of a team lie in one warp, and can trade registers; 1 if teams straddle warps unevenly. */
-INLINE uint members_in_warp(const LineJob *job)
+/* How many lanes of a line lie in one warp, and can trade registers; 1 if lines straddle warps unevenly. */
+INLINE uint lanes_in_warp(const LineJob *job)
 {
     const bool is_even = popcount(job->adjacent) == 1 && get_local_size(0) % 32 == 0;
-    return is_even ? clamp(32u >> (31 - clz(job->adjacent)), 1u, job->team) : 1;
+    return is_even ? clamp(32u >> (31 - clz(job->adjacent)), 1u, job->lanes) : 1;
 }
 
 /* Replaces each word by that of another work-item of the warp. */
-INLINE void take_from_lane(uint *words, const uint count, uint lane)
+INLINE void shuffle_words(uint *words, const uint count, uint source)
 {
     UNROLL for (uint i = 0; i < count; ++i)
     {
-        __asm__ volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(words[i]) : "r"(lane));
+        __asm__ volatile("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(words[i]) : "r"(source));
     }
 }
 
-#define SPANS_WARPS(job, near) ((job)->team > (near))
+#define SPANS_WARPS(job, near) ((job)->lanes > (near))
 #else
-INLINE uint members_in_warp(const LineJob *job)
+INLINE uint lanes_in_warp(const LineJob *job)
 {
     return 1;
 }
 
-INLINE void take_from_lane(uint *words, const uint count, uint lane)
+INLINE void shuffle_words(uint *words, const uint count, uint source)
 {
 }
 
@@ -53,31 +53,31 @@ INLINE void take_from_lane(uint *words, const uint count, uint lane)
 #define SPANS_WARPS(job, near) true
 #endif
 
-/* Defines name(), which gives each work-item the merge of its team's values. The order of merging is fixed, so rounding
+/* Defines name(), which gives each work-item the merge of its line's values. The order of merging is fixed, so rounding
  * is the same in every run, and with or without warps. The work-items share MAX_GROUP values of local memory.
  */
-#define TEAM_MEMORY MAX_GROUP
-#define DEFINE_TEAM_MERGE(name, Type, merge)                                                                           \
-    INLINE void name(Type *mine, local Type *shared, const LineJob *job, const Seat *seat)                             \
+#define REDUCTION_SLOTS MAX_GROUP
+#define DEFINE_LANE_REDUCTION(name, Type, merge)                                                                       \
+    INLINE void name(Type *mine, local Type *shared, const LineJob *job, const Item *item)                             \
     {                                                                                                                  \
-        const uint item = get_local_id(0);                                                                             \
-        const uint near = members_in_warp(job);                                                                        \
+        const uint local_id = get_local_id(0);                                                                         \
+        const uint near = lanes_in_warp(job);                                                                          \
         if (SPANS_WARPS(job, near))                                                                                    \
         {                                                                                                              \
             barrier(CLK_LOCAL_MEM_FENCE);                                                                              \
-            shared[item] = *mine;                                                                                      \
+            shared[local_id] = *mine;                                                                                  \
             barrier(CLK_LOCAL_MEM_FENCE);                                                                              \
-            NO_UNROLL for (uint gap = job->team / 2; gap >= near; gap /= 2)                                            \
+            NO_UNROLL for (uint gap = job->lanes / 2; gap >= near; gap /= 2)                                           \
             {                                                                                                          \
-                if (seat->member < gap)                                                                                \
+                if (item->lane < gap)                                                                                  \
                 {                                                                                                      \
-                    const Type other = shared[item + gap * job->adjacent];                                             \
+                    const Type other = shared[local_id + gap * job->adjacent];                                         \
                     merge(mine, &other);                                                                               \
-                    shared[item] = *mine;                                                                              \
+                    shared[local_id] = *mine;                                                                          \
                 }                                                                                                      \
                 barrier(CLK_LOCAL_MEM_FENCE);                                                                          \
             }                                                                                                          \
-            *mine = shared[item - (seat->member & -near) * job->adjacent];                                             \
+            *mine = shared[local_id - (item->lane & -near) * job->adjacent];                                           \
         }                                                                                                              \
         if (near > 1)                                                                                                  \
         {                                                                                                              \
@@ -89,21 +89,21 @@ INLINE void take_from_lane(uint *words, const uint count, uint lane)
             NO_UNROLL for (uint gap = near / 2; gap != 0; gap /= 2)                                                    \
             {                                                                                                          \
                 other.value = *mine;                                                                                   \
-                take_from_lane(other.words, sizeof(Type) / 4, item + gap * job->adjacent);                             \
+                shuffle_words(other.words, sizeof(Type) / 4, local_id + gap * job->adjacent);                          \
                 merge(mine, &other.value);                                                                             \
             }                                                                                                          \
             other.value = *mine;                                                                                       \
-            take_from_lane(other.words, sizeof(Type) / 4, item - (seat->member & (near - 1)) * job->adjacent);         \
+            shuffle_words(other.words, sizeof(Type) / 4, local_id - (item->lane & (near - 1)) * job->adjacent);        \
             *mine = other.value;                                                                                       \
         }                                                                                                              \
     }
 
 #endif
 
-/* Teams that share barriers must go on as long as any of them does. */
+/* Lines that share barriers must go on as long as any of them does. */
 INLINE bool any_in_group(bool mine, local uint *flag)
 {
-#ifdef SOLO
+#ifdef SINGLE_LANE
     return mine;
 #elif defined(INLINE_PTX)
     uint any = mine;

@@ -17,15 +17,15 @@ namespace
 {
 namespace data = boost::unit_test::data;
 
-/** Sifts any line beyond 8 values, with short lists, in several launches and waves. */
-LineTuning sifting_tuning(Target target)
+/** Splits any line beyond 8 values, with short lists, in several launches and batches. */
+LineTuning splitting_tuning(Target target)
 {
     LineTuning tuning = cramped_tuning(target);
     tuning.items_per_unit = 64;
     tuning.max_item_values = 4096;
-    tuning.team_values = 0;
+    tuning.lane_values = 0;
     tuning.launch_values = 4096;
-    tuning.sifting = {9, 9, 0, 32, 4, 0, 12, 8192};
+    tuning.splitting = {9, 9, 0, 32, 4, 0, 12, 8192};
     return tuning;
 }
 
@@ -50,9 +50,9 @@ double scene_value(size_t scene, double place, Random &random)
     {
         case 1: // The lists overflow.
             return random.one_in(4) ? usual + std::exp(2 * noise(random)) * 50 : usual;
-        case 2: // The picks see only the wide start of each ninth, so the bounds cut into the core.
+        case 2: // The samples see only the wide start of each ninth, so the bounds cut into the core.
             return std::fmod(9 * place, 1) < 0.03 ? 1000 + 100 * noise(random) : usual;
-        case 3: // The mean is far from the picks.
+        case 3: // The mean is far from the samples.
             return std::fmod(9 * place, 1) < 0.1 ? usual : usual + 300;
         case 4: // The mean is small beside the spread.
             return usual - 1000;
@@ -107,16 +107,16 @@ Cost cost_of(Target target, const LineTuning &tuning, size_t length, Median medi
 }
 } // namespace
 
-BOOST_AUTO_TEST_SUITE(AxisSieve)
+BOOST_AUTO_TEST_SUITE(AxisTails)
 
 BOOST_AUTO_TEST_CASE(TheTestsTuningTakesBothWays)
 {
     const Target target = Target::DesktopGpu;
-    LineTuning tuning = sifting_tuning(target);
+    LineTuning tuning = splitting_tuning(target);
     const Cost whole = cost_of(target, tuning, 900, Median::Unwanted);
     BOOST_TEST((whole.launches == 1 && whole.scratch_bytes != 0));
     const Cost passes = cost_of(target, tuning, 900, Median::Wanted);
-    tuning.sifting.least_row = std::numeric_limits<unsigned int>::max();
+    tuning.splitting.least_row = std::numeric_limits<unsigned int>::max();
     BOOST_TEST(passes.scratch_bytes > cost_of(target, tuning, 900, Median::Wanted).scratch_bytes + 900 * 4 / 20);
 }
 
@@ -133,7 +133,7 @@ BOOST_DATA_TEST_CASE(WrongGuessesChangeNothing, data::xrange(2) * data::xrange(2
             info.sigma_upper = upper;
             info.final_mask = lower < 2 ? FinalMask::LastBounds : FinalMask::Cumulative;
             BOOST_TEST_INFO_SCOPE("axis " << axis << ", sigmas " << lower << " and " << upper);
-            validate_clipping(target, scenes(sifting_tuning(target), axis, 900, 27), info, {}, median);
+            validate_clipping(target, scenes(splitting_tuning(target), axis, 900, 27), info, {}, median);
         }
     }
 }
@@ -155,7 +155,7 @@ BOOST_DATA_TEST_CASE(TypesAndSelections, data::xrange(datasets::num_parts), part
     for (const Variant &variant : datasets::part_of(variants, part))
     {
         validate_clipping_of(variant, {ClipCenter::Mean, ClipSpread::StdDev, Median::Unwanted},
-                             {{{9, 5}, {0}}, {{700, 3}, {0}}, {{11, 2, 333}, {2}}}, sifting_tuning(variant.target));
+                             {{{9, 5}, {0}}, {{700, 3}, {0}}, {{11, 2, 333}, {2}}}, splitting_tuning(variant.target));
     }
 }
 
@@ -204,7 +204,7 @@ BOOST_AUTO_TEST_CASE(LongSumsStayAccurate, *label("optimised"))
 {
     const Target target = Target::DesktopGpu;
     LineTuning tuning = default_line_tuning(description_of(target));
-    tuning.sifting.items_per_unit = 0;
+    tuning.splitting.items_per_unit = 0;
     std::vector<double> period(23, 1000.1F);
     std::fill_n(period.begin(), 11, 1000.7F);
     period.back() = 1001.3F;
@@ -215,7 +215,7 @@ BOOST_AUTO_TEST_CASE(LongSumsStayAccurate, *label("optimised"))
 BOOST_AUTO_TEST_CASE(TinyLines, *label("portable") * label("oclgrind"))
 {
     const Target target = Target::GpuWithGroupsOf7;
-    const AxisProblem axis = scenes(sifting_tuning(target), 0, 130, 2);
+    const AxisProblem axis = scenes(splitting_tuning(target), 0, 130, 2);
     SigmaClipInfo info(2);
     validate_clipping(target, axis, info, {}, Median::Unwanted);
     info.max_iterations.reset();
