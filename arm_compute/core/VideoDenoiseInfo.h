@@ -27,6 +27,19 @@ struct VideoDenoiseInfo
 
     /** An F64 video stands for 64-bit integers, and is rounded as 32-bit ones are. Other types ignore this. */
     bool holds_integers{false};
+
+    /** For live video on a small GPU: a fraction of the work, and no future frames to wait for. */
+    static VideoDenoiseInfo light()
+    {
+        VideoDenoiseInfo info;
+        info.past_frames = 3;
+        info.future_frames = 0;
+        info.patch_width = 16;
+        info.window_width = 8;
+        info.step = 8;
+        info.best = 16;
+        return info;
+    }
 };
 } // namespace clstat_v1
 } // namespace arm_compute

@@ -67,7 +67,7 @@ struct PatchSearchProblem
     size_t neighbours;
     bool has_flow;
     bool has_flow_per_query;
-    /** Distances of floats are left as F32 in the units of cl_kernels/video/scale.h. */
+    /** Distances of floats are left as F32 in the units of a VideoScale. */
     bool keeps_scale{false};
 };
 

@@ -163,10 +163,11 @@ double rms_from_level(CLTensor &frame)
     return std::sqrt(sum / static_cast<double>(count));
 }
 
-/** The middle one of five frames of noise on grey, with the default options. Every match then has a weight. */
-Workload denoise_workload(size_t width, size_t height, size_t channels, const std::map<std::string, double> &targets)
+/** One frame of noise on grey, among all those in its reach. Every match then has a weight. */
+Workload denoise_workload(size_t width, size_t height, size_t channels, const std::map<std::string, double> &targets,
+                          const std::string &name = "denoise", const VideoDenoiseInfo &info = {})
 {
-    const TensorShape shape(width, height, 5);
+    const TensorShape shape(width, height, info.past_frames + 1 + info.future_frames);
     constexpr double most_rms = denoise_sigma / 4;
     const auto prepare = [=]
     {
@@ -176,8 +177,8 @@ Workload denoise_workload(size_t width, size_t height, size_t channels, const st
                                     [&] { return static_cast<uint8_t>(std::clamp(noise(random), 0.0, 255.0)); });
         const Tensor output = upload(TensorShape(width, height), channels, DataType::U8, [] { return 0; });
         const auto denoise = std::make_shared<CLVideoDenoise>();
-        denoise->configure(video.get(), output.get());
-        denoise->set_frame(2);
+        denoise->configure(video.get(), output.get(), info);
+        denoise->set_frame(info.past_frames);
         const Job job = [video, output, denoise]
         {
             denoise->run();
@@ -194,7 +195,7 @@ Workload denoise_workload(size_t width, size_t height, size_t channels, const st
                                       .add("level", denoise_level)
                                       .add("sigma", denoise_sigma)
                                       .add("plausible", JsonObject().add("rms", std::vector<double>{0, most_rms}));
-    return {"denoise/U8x" + to_string(channels) + "/" + to_string(shape), definition, targets, prepare};
+    return {name + "/U8x" + to_string(channels) + "/" + to_string(shape), definition, targets, prepare};
 }
 
 std::vector<Workload> mobile_workloads()
@@ -213,7 +214,8 @@ std::vector<Workload> mobile_workloads()
             search_workload(wide_best, 0),
             search_workload(sparse, 0),
             denoise_workload(320, 180, 1, {}),
-            denoise_workload(320, 180, 3, {})};
+            denoise_workload(320, 180, 3, {}),
+            denoise_workload(1280, 720, 1, {}, "denoise_light", VideoDenoiseInfo::light())};
 }
 
 std::vector<Workload> gpu_workloads()
@@ -239,6 +241,7 @@ std::vector<Workload> gpu_workloads()
     }
     workloads.push_back(denoise_workload(1920, 1080, 1, {}));
     workloads.push_back(denoise_workload(1920, 1080, 3, {}));
+    workloads.push_back(denoise_workload(1280, 720, 1, {}, "denoise_light", VideoDenoiseInfo::light()));
     return workloads;
 }
 } // namespace

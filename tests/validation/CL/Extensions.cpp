@@ -1,8 +1,8 @@
 // The paths for subgroups and dot products. A device without them runs their portable twins.
 #include "src/core/CL/Extensions.h"
 #include "arm_compute/runtime/CL/CLRuntimeContext.h"
+#include "src/core/CL/kernels/CLPatchSearchKernel.h"
 #include "src/core/CL/kernels/statistics/StatisticsBuildOptions.h"
-#include "src/core/CL/kernels/video/PatchSearchPlan.h"
 #include "tests/datasets/ShapeDatasets.h"
 #include "tests/validation/fixtures/StatisticsFixture.h"
 #include "tests/validation/fixtures/VideoFixture.h"
@@ -131,7 +131,7 @@ BOOST_AUTO_TEST_CASE(DotProductsAreCompiledIn, *precondition(has_dot_product))
     info.step = 4;
     const PatchSearchPlan plan(PatchSearchProblem(TensorInfo(64, 64, Format::U8), info), device,
                                default_patch_search_tuning(device), 64);
-    check_calls("search_lanes", plan.search_options(), built_in);
+    check_calls("search_lanes", CLPatchSearchKernel::search_options(plan, device), built_in);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -210,6 +210,7 @@ const Build shared_floats{Target::GpuWithGroupsOf64, DataType::F32, 1, 5, 2};
 const Build sliding_floats{Target::GpuWithGroupsOf64, DataType::F32, 1, 5};
 const Build wide_floats{Target::GpuWithGroupsOf64, DataType::F32, 1, 16};
 const Build mobile_floats{Target::MobileGpu, DataType::F32, 3, 4, 3, l1};
+const Build mobile_bytes{Target::GpuWithDotProduct, DataType::U8, 1, 7};
 const Build cpu_bytes{Target::Cpu, DataType::U8, 1, 7};
 const Build shared_doubles{Target::GpuWithGroupsOf64, DataType::F64, 1, 5};
 const Build mobile_doubles{Target::MobileGpu, DataType::F64, 2, 3, 2, l1};
@@ -346,6 +347,31 @@ BOOST_AUTO_TEST_CASE(TilesOfOneWorkItem)
                   {Target::MobileGpu, DataType::S32, 1, 1}});
 }
 
+BOOST_AUTO_TEST_CASE(RowsOfQueriesInRegisters)
+{
+    // Rows of 4, 2 and 1 queries; lines with and without a loop; last words with 1, 2 and 4 rows.
+    check_builds({mobile_bytes,
+                  {Target::GpuWithDotProduct, DataType::S8, 3, 6, 2, l1},
+                  {Target::MobileGpu, DataType::F32, 1, 25}},
+                 12, 70);
+    check_build({Target::GpuWithDotProduct, DataType::U8, 1, 12, 4}, 8, 70, 16);
+    check_build({Target::GpuWithDotProduct, DataType::U8, 1, 38, 3, PatchDistance::L2Squared, true}, 6, 30, 0);
+}
+
+BOOST_AUTO_TEST_CASE(KeysOfTheGreatestDistancesDoNotOverflow)
+{
+    // A patch of 16 leaves room for 258 candidates, which three frames need 243 of, and two frames 288.
+    for (const auto &[frames, window] : {std::pair(3U, 9U), std::pair(2U, 12U)})
+    {
+        const Build build{Target::GpuWithDotProduct, DataType::U8, 1, 16, 4};
+        Search search = search_of(HostTensor(TensorShape(17, 16, frames), build.type, 1, 255), build, window);
+        std::fill_n(&search.video.at(0, 0, search.frame), 17 * 16, 0);
+        search.info.ties = PatchTies::SmallestDisplacement;
+        search.info.best = 16;
+        check(search, {build.target}, exact);
+    }
+}
+
 BOOST_AUTO_TEST_CASE(GreyBytesByCorrelation)
 {
     Random random(11);
@@ -402,6 +428,8 @@ BOOST_AUTO_TEST_CASE(CommonChoices, *label("portable"))
 BOOST_AUTO_TEST_CASE(TinyFrames, *label("oclgrind"))
 {
     check_build({Target::GpuWithGroupsOf7, DataType::U8, 1, 5, 4}, 4, 7);
+    check_build({Target::GpuWithDotProduct, DataType::U8, 1, 5}, 2, 7);
+    check_build({Target::GpuWithGroupsOf7, DataType::F32, 1, 4}, 2, 7);
 
     // Groups of 32 and tiles of 4 rows are as much as a simulator has time for.
     Random random(1);
@@ -427,7 +455,8 @@ BOOST_AUTO_TEST_CASE(TinyFrames, *label("oclgrind"))
 BOOST_TEST_DECORATOR(*boost::unit_test::precondition([](auto) { return datasets::is_full_run(); }))
 BOOST_DATA_TEST_CASE(EveryPairOfBuildOptions, boost::unit_test::data::xrange(datasets::num_parts), part)
 {
-    const std::vector<Target> targets{Target::Cpu, Target::DesktopGpu, Target::MobileGpu, Target::GpuWithGroupsOf64};
+    const std::vector<Target> targets{Target::Cpu, Target::DesktopGpu, Target::MobileGpu, Target::GpuWithDotProduct,
+                                      Target::GpuWithGroupsOf64};
     const std::vector<DataType> types{DataType::U8,  DataType::S8,  DataType::U16, DataType::S16, DataType::U32,
                                       DataType::S32, DataType::F16, DataType::F32, DataType::F64};
     const std::vector<unsigned int> patches{1, 2, 7, 16, 41, 63};
@@ -444,7 +473,7 @@ BOOST_DATA_TEST_CASE(EveryPairOfBuildOptions, boost::unit_test::data::xrange(dat
 BOOST_AUTO_TEST_CASE(WidePatchAndWindowFit32KiB)
 {
     Random random(2);
-    for (const Target target : {Target::DesktopGpu, Target::MobileGpu})
+    for (const Target target : {Target::DesktopGpu, Target::GpuWithDotProduct})
     {
         const Build build{target, DataType::U8, 1, 41};
         const Search search = search_of(random_tensor(TensorShape(96, 96, 3), build.type, 1, random), build, 41);
@@ -575,7 +604,7 @@ BOOST_AUTO_TEST_CASE(FaintTailsDoNotSetTheScale)
 BOOST_AUTO_TEST_CASE(ShortLaunchesAndBandsChangeNothing)
 {
     Random random(5);
-    for (const Build &build : {shared_bytes, shared_floats, sliding_floats, wide_floats, cpu_bytes})
+    for (const Build &build : {shared_bytes, shared_floats, sliding_floats, wide_floats, cpu_bytes, mobile_bytes})
     {
         VideoSetting setting{build.target};
         setting.tuning = default_patch_search_tuning(description_of(build.target));

@@ -186,7 +186,7 @@ BOOST_AUTO_TEST_CASE(ValuesReachEveryTableWhetherLoadedBeforeOrAfter)
 {
     entry.description.device_class = CLDeviceClass::MobileGPU;
     const std::string text = file_for(entry.description, "statistics: groups_per_unit=2\ncounting: copies=16\n"
-                                                         "lines: items_per_unit=256\npatch-search: lanes=8\n");
+                                                         "lines: items_per_unit=256\npatch-search: group_size=32\n");
     for (const bool is_before : {true, false})
     {
         CLRuntimeContext context(entry);
@@ -201,7 +201,7 @@ BOOST_AUTO_TEST_CASE(ValuesReachEveryTableWhetherLoadedBeforeOrAfter)
         BOOST_TEST(default_statistics_tuning(device).groups_per_unit == 2U);
         BOOST_TEST(default_counting_tuning(device).max_copies == 16U);
         BOOST_TEST(default_line_tuning(device).items_per_unit == 256U);
-        BOOST_TEST(default_patch_search_tuning(device).lanes.count == 8U);
+        BOOST_TEST(default_patch_search_tuning(device).lanes.group == 32U);
         tuner.save_to_file(scratch / "new/copy.txt");
         BOOST_TEST(contents_of(scratch / "new/copy.txt") == text);
 

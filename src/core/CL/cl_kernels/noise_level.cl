@@ -3,33 +3,16 @@
  * The second difference along x of the second differences along y cancels planes, and edges along either axis. It
  * multiplies the deviation of noise by 6. The median of its magnitudes is little moved by what texture is left.
  *
- * The options are those of common/element.h, and:
- *
- * -DBIN_SHIFT  low bits of a float that its bin ignores
- * -DFINE_BITS  of those, the ones that a second count tells apart within the median's bin
+ * The options are those of common/element.h.
  */
 #include "video/value.h"
-
-#define BINS (0x80000000u >> BIN_SHIFT)
-#define FINE_BINS (1u << FINE_BITS)
-#define FINE_SHIFT (BIN_SHIFT - FINE_BITS)
-
-/* It starts as zeros. Mirrored by CLNoiseLevelKernel::bins_bytes. */
-typedef struct
-{
-    uint bins[BINS];
-    uint fine_bins[FINE_BINS];
-    uint flat; // neighbourhoods
-    uint median_bin;
-    uint twice_rank; // of the median within its bin
-} Counts;
 
 // The median of |x| for a normal x of deviation 1.
 #define MEDIAN_MAGNITUDE 0.6744898f
 
 /* A work-item takes one pixel of a grid with this spacing. The video must be at least 3 by 3. */
-kernel void count_residuals(Video video, global const uchar *frames, int spacing, global const Scale *scale,
-                            global Counts *counts, uint is_second)
+kernel void count_residuals(Video video, global const uchar *frames, int spacing, global const VideoScale *scale,
+                            global NoiseCounts *counts, uint is_second)
 {
     const int x = get_global_id(0) * spacing;
     const int y = get_global_id(1) * spacing;
@@ -52,11 +35,11 @@ kernel void count_residuals(Video video, global const uchar *frames, int spacing
         const uint bits = as_uint(fabs(residual));
         if (is_second == 0 && isfinite(residual))
         {
-            atomic_inc(is_flat ? &counts->flat : counts->bins + (bits >> BIN_SHIFT));
+            atomic_inc(is_flat ? &counts->flat : counts->bins + (bits >> NOISE_BIN_SHIFT));
         }
-        else if (is_second != 0 && !is_flat && bits >> BIN_SHIFT == counts->median_bin)
+        else if (is_second != 0 && !is_flat && bits >> NOISE_BIN_SHIFT == counts->median_bin)
         {
-            atomic_inc(counts->fine_bins + (bits >> FINE_SHIFT) % FINE_BINS);
+            atomic_inc(counts->fine_bins + (bits >> NOISE_FINE_SHIFT) % NOISE_FINE_BINS);
         }
     }
 }
@@ -83,35 +66,35 @@ INLINE uint bin_of_rank(global const uint *bins, uint *twice_rank)
 
 INLINE float deviation_at(uint first_bits, uint shift, uint twice_rank, uint count)
 {
-    const float share = 0.5f * twice_rank / count;
-    return mix(as_float(first_bits), as_float(first_bits + (1u << shift) - 1), share) / (6 * MEDIAN_MAGNITUDE);
+    const float fraction = 0.5f * twice_rank / count;
+    return mix(as_float(first_bits), as_float(first_bits + (1u << shift) - 1), fraction) / (6 * MEDIAN_MAGNITUDE);
 }
 
 /* One work-item. */
-kernel void median_residual(global Counts *counts, global const Scale *scale, global NoiseLevel *sigma)
+kernel void median_residual(global NoiseCounts *counts, global const VideoScale *scale, global NoiseLevel *sigma)
 {
     uint total = 0;
-    for (uint i = 0; i < BINS / 4; ++i)
+    for (uint i = 0; i < NOISE_BINS / 4; ++i)
     {
         total += sum_of(vload4(i, counts->bins));
     }
     // Black bars and saturated areas say nothing of the noise elsewhere. But a frame that is nearly all flat has none.
     uint twice_rank = total <= counts->flat / 7 ? 0 : total;
     const uint bin = bin_of_rank(counts->bins, &twice_rank);
-    sigma->value = bin == 0 ? 0 : deviation_at(bin << BIN_SHIFT, BIN_SHIFT, twice_rank, counts->bins[bin]);
+    sigma->value = bin == 0 ? 0 : deviation_at(bin << NOISE_BIN_SHIFT, NOISE_BIN_SHIFT, twice_rank, counts->bins[bin]);
     sigma->exponent = -exponent_in(scale);
     counts->median_bin = bin;
     counts->twice_rank = twice_rank;
 }
 
 /* One work-item, after the second count. */
-kernel void refine_median(global const Counts *counts, global NoiseLevel *sigma)
+kernel void refine_median(global const NoiseCounts *counts, global NoiseLevel *sigma)
 {
     if (counts->median_bin != 0)
     {
         uint twice_rank = counts->twice_rank;
         const uint bin = bin_of_rank(counts->fine_bins, &twice_rank);
-        sigma->value = deviation_at(counts->median_bin << BIN_SHIFT | bin << FINE_SHIFT, FINE_SHIFT, twice_rank,
-                                    counts->fine_bins[bin]);
+        sigma->value = deviation_at(counts->median_bin << NOISE_BIN_SHIFT | bin << NOISE_FINE_SHIFT, NOISE_FINE_SHIFT,
+                                    twice_rank, counts->fine_bins[bin]);
     }
 }

@@ -5,8 +5,10 @@
  *
  * -DCHANNELS, -DPATCH, -DSTEP  as in the search
  * -DRUN  pixels of a row that a work-item takes; it divides PATCH and STEP
+ * -DDOWN  they are pixels of a column, so that neighbouring work-items fetch neighbouring pixels
  * -DWHOLE_NUMBERS  F64 is rounded as integers are
  */
+#include "shared/patch_matches.h"
 #include "video/value.h"
 
 #if defined(IS_FLOAT) || ELEMENT_BITS == 32
@@ -17,28 +19,13 @@ typedef ulong distance_t;
 typedef uint distance_t;
 #endif
 
-/* A match's share of its patch's average. */
-typedef struct __attribute__((aligned(16)))
-{
-    long offset; // in elements, from the query to the match
-    float weight;
-} Share;
-
-typedef struct
-{
-    float noise_share; // of sigma, that the searched frames hold
-    float tolerance;   // the excess, in variances of that noise, at which a weight falls to 1/e
-} Weighting;
-
-typedef struct
-{
-    int columns;
-    int rows;
-    int best;
-    int width; // of the dense video
-    int height;
-    int own; // the query frame's place in it
-} Grid;
+#ifdef DOWN
+#define RUN_X 0
+#define RUN_Y 1
+#else
+#define RUN_X 1
+#define RUN_Y 0
+#endif
 
 INLINE float weight_of(distance_t distance, float sigma, float tolerance)
 {
@@ -52,31 +39,32 @@ INLINE float weight_of(distance_t distance, float sigma, float tolerance)
     return exponent < 10 ? exp(-exponent) : 0;
 }
 
-kernel void weigh_matches(Grid grid, global const int *restrict positions, global const distance_t *restrict distances,
-                          global const NoiseLevel *restrict sigma, global const Scale *restrict scale,
-                          Weighting weighting, global Share *restrict shares)
+kernel void weigh_matches(AverageJob job, global const int *restrict positions,
+                          global const distance_t *restrict distances, global const NoiseLevel *restrict sigma,
+                          global const VideoScale *restrict scale, MatchWeighting weighting,
+                          global WeightedMatch *restrict matches)
 {
     const int column = get_global_id(0);
     const int row = get_global_id(1);
-    if (column >= grid.columns)
+    if (column >= job.columns)
     {
         return;
     }
-    const size_t first = ((size_t)row * grid.columns + column) * grid.best;
-    const float noise = ldexp(sigma->value, sigma->exponent + exponent_in(scale)) * weighting.noise_share;
+    const size_t first = ((size_t)row * job.columns + column) * job.best;
+    const float noise = ldexp(sigma->value, sigma->exponent + exponent_in(scale)) * weighting.noise_fraction;
     float total = 1;
-    for (int k = 1; k < grid.best; ++k)
+    for (int k = 1; k < job.best; ++k)
     {
         const int3 match = vload3(first + k, positions);
-        const long rows = (long)(match.x - grid.own) * grid.height + match.y - row * STEP;
-        const Share share = {(rows * grid.width + match.z - column * STEP) * CHANNELS,
-                             match.x < 0 ? 0 : weight_of(distances[first + k], noise, weighting.tolerance)};
-        shares[first + k] = share;
-        total += share.weight;
+        const long rows = (long)(match.x - job.own) * job.height + match.y - row * STEP;
+        const WeightedMatch weighted = {(rows * job.width + match.z - column * STEP) * CHANNELS,
+                                        match.x < 0 ? 0 : weight_of(distances[first + k], noise, weighting.tolerance)};
+        matches[first + k] = weighted;
+        total += weighted.weight;
     }
     // The query itself adds nothing to a sum of differences, so its entry holds the total.
-    const Share sum = {0, total};
-    shares[first] = sum;
+    const WeightedMatch sum = {0, total};
+    matches[first] = sum;
 }
 
 /* A patch counts less towards its edges, which hides the seams between patches. */
@@ -101,18 +89,24 @@ INLINE element_t add_to(element_t element, float change, int exponent)
 #endif
 }
 
-/* The output is frame output.first. Sums are of differences from the pixel itself, so flat areas stay exact. */
-kernel void average_patches(Grid grid, global const element_t *restrict frames, global const Share *restrict shares,
-                            global const Scale *restrict scale, Video output, global uchar *restrict pixels,
-                            int first_row, int end_row)
+/* From the first element of a run to element i. */
+INLINE long element_of_run(const AverageJob *job, const int i)
 {
-    const int x = get_global_id(0) * RUN;
-    const int y = first_row + get_global_id(1);
+    return i % CHANNELS + i / CHANNELS * (RUN_X + RUN_Y * (long)job->width) * CHANNELS;
+}
+
+/* The output is frame output.first. Sums are of differences from the pixel itself, so flat areas stay exact. */
+kernel void average_patches(AverageJob job, global const element_t *restrict frames,
+                            global const WeightedMatch *restrict matches, global const VideoScale *restrict scale,
+                            Video output, global uchar *restrict pixels, int first_row, int end_row)
+{
+    const int x = get_global_id(0) * (RUN_X ? RUN : 1);
+    const int y = first_row + get_global_id(1) * (RUN_Y ? RUN : 1);
     if (x >= output.width || y >= end_row)
     {
         return;
     }
-    global const element_t *const own = frames + (((size_t)grid.own * grid.height + y) * grid.width + x) * CHANNELS;
+    global const element_t *const own = frames + (((size_t)job.own * job.height + y) * job.width + x) * CHANNELS;
 
     const int exponent = exponent_in(scale);
     element_t centre[RUN * CHANNELS];
@@ -120,29 +114,31 @@ kernel void average_patches(Grid grid, global const element_t *restrict frames, 
     float totals[RUN * CHANNELS];
     UNROLL for (int i = 0; i < RUN * CHANNELS; ++i)
     {
-        centre[i] = own[i];
+        centre[i] = own[element_of_run(&job, i)];
         changes[i] = 0;
         totals[i] = 0;
     }
 
-    for (int row = max(y - PATCH + STEP, 0) / STEP; row <= min(y / STEP, grid.rows - 1); ++row)
+    for (int row = max(y - PATCH + STEP, 0) / STEP; row <= min(y / STEP, job.rows - 1); ++row)
     {
-        for (int column = max(x - PATCH + STEP, 0) / STEP; column <= min(x / STEP, grid.columns - 1); ++column)
+        for (int column = max(x - PATCH + STEP, 0) / STEP; column <= min(x / STEP, job.columns - 1); ++column)
         {
-            global const Share *const list = shares + ((size_t)row * grid.columns + column) * grid.best;
+            global const WeightedMatch *const list = matches + ((size_t)row * job.columns + column) * job.best;
             float sums[RUN * CHANNELS] = {0};
             // Matches are sorted, so none has any weight after one that has none.
-            NO_UNROLL for (int k = 1; k < grid.best && list[k].weight > 0; ++k)
+            NO_UNROLL for (int k = 1; k < job.best && list[k].weight > 0; ++k)
             {
-                const Share share = list[k];
+                const WeightedMatch weighted = list[k];
                 UNROLL for (int i = 0; i < RUN * CHANNELS; ++i)
                 {
-                    sums[i] += share.weight * difference_of(own[share.offset + i], centre[i], exponent);
+                    sums[i] += weighted.weight *
+                               difference_of(own[weighted.offset + element_of_run(&job, i)], centre[i], exponent);
                 }
             }
             UNROLL for (int i = 0; i < RUN * CHANNELS; ++i)
             {
-                const float weight = taper(y - row * STEP) * taper(x + i / CHANNELS - column * STEP);
+                const float weight =
+                    taper(y + i / CHANNELS * RUN_Y - row * STEP) * taper(x + i / CHANNELS * RUN_X - column * STEP);
                 changes[i] += weight * sums[i];
                 totals[i] += weight * list[0].weight;
             }
@@ -151,9 +147,10 @@ kernel void average_patches(Grid grid, global const element_t *restrict frames, 
 
     UNROLL for (int i = 0; i < RUN * CHANNELS; ++i)
     {
-        if (x + i / CHANNELS < output.width)
+        const int2 at = (int2)(x, y) + i / CHANNELS * (int2)(RUN_X, RUN_Y);
+        if (at.x < output.width && at.y < end_row)
         {
-            const ulong offset = pixel_in(&output, x + i / CHANNELS, y, output.first) + i % CHANNELS * ELEMENT_BYTES;
+            const ulong offset = pixel_in(&output, at.x, at.y, output.first) + i % CHANNELS * ELEMENT_BYTES;
             store_bits(pixels + offset, add_to(centre[i], changes[i] / totals[i], exponent), ELEMENT_BYTES);
         }
     }

@@ -4,33 +4,33 @@
 #include "video/finds.h"
 #include "video/sliding.h"
 
-/* A candidate is found if its rank and its tie_code() beat those here. */
+/* A candidate is found if its cost and its tie_code() beat those here. */
 struct Judge
 {
-    rank_t ranks[SEGMENT];
+    cost_t costs[SEGMENT];
     uint codes[SEGMENT];
     Finds finds;
     int slot;
     int2 corner;
 };
 
-/* The lowest tie_code() in a slot that comes after a bound of the same rank. */
-INLINE uint code_after(const Job *job, Match bound, int slot)
+/* The lowest tie_code() in a slot that comes after a bound of the same cost. */
+INLINE uint code_after(const PatchJob *job, Match bound, int slot)
 {
     const int bound_slot = slot_of(bound.code);
     const uint place = bound.code % code_of(1, 0, 0);
-    return code_of(remoteness_of(job, bound.code) + (slot < bound_slot ? 1 : 0), 0, 0) +
+    return code_of(tie_penalty_of(job, bound.code) + (slot < bound_slot ? 1 : 0), 0, 0) +
            (slot == bound_slot ? place + 1 : 0);
 }
 
-INLINE void judge_candidate(Judge *judge, const Tile *tile, const Job *job, const sum_t sums[SEGMENT], uint column,
+INLINE void judge_candidate(Judge *judge, const Tile *tile, const PatchJob *job, const sum_t sums[SEGMENT], uint column,
                             uint row)
 {
     const uint code = tie_code(job, column, row);
     uint found = 0;
     UNROLL for (int q = 0; q < SEGMENT; ++q)
     {
-        found |= beats(rank_of(sums[q]), code, judge->ranks[q], judge->codes[q]) ? 1u << q : 0;
+        found |= beats(cost_of(sums[q]), code, judge->costs[q], judge->codes[q]) ? 1u << q : 0;
     }
     const int2 shift = judge->corner + (int2)((int)column, (int)row);
     if (found != 0 && !is_itself(job, judge->slot, shift))
@@ -42,29 +42,29 @@ INLINE void judge_candidate(Judge *judge, const Tile *tile, const Job *job, cons
 
 /* A part is a slot, and a step is a column of the window. */
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
-collect_sliding(Job job, Piece piece, global const staged_t *restrict staged, global const uchar *restrict centres,
-                global Match *restrict matches, global const Match *restrict bounds, global uint *restrict counts,
-                uint capacity)
+collect_sliding(PatchJob job, PatchLaunch launch, global const staged_t *restrict staged,
+                global const uchar *restrict centres, global Match *restrict matches,
+                global const Match *restrict bounds, global uint *restrict counts, uint capacity)
 {
     local four_sums_t exchange[EXCHANGE_SIZE];
     local Queue queue;
     Tile tile;
-    start_tile(&tile, &job, staged, piece.first_tile + get_group_id(0), exchange);
+    start_tile(&tile, &job, staged, launch.first_tile + get_group_id(0), exchange);
 
     const Finds finds = {bounds, counts, matches, capacity, &queue};
     Judge judge;
     judge.finds = finds;
-    judge.slot = piece.first_part + get_group_id(1);
+    judge.slot = launch.first_part + get_group_id(1);
     judge.corner = corner_of(&job, centres, judge.slot);
     UNROLL for (int q = 0; q < SEGMENT; ++q)
     {
         const Match bound = bound_of(&finds, &tile, &job, q);
-        judge.ranks[q] = tile.exists & 1u << q ? bound.rank : 0;
+        judge.costs[q] = tile.exists & 1u << q ? bound.cost : 0;
         judge.codes[q] = tile.exists & 1u << q ? code_after(&job, bound, judge.slot) : 0;
     }
 
     uint waiting = 0;
-    NO_UNROLL for (uint column = piece.begin; column < piece.end; ++column)
+    NO_UNROLL for (uint column = launch.begin; column < launch.end; ++column)
     {
         // The barriers of slide_down() come before anything is queued.
         if (get_local_id(0) == 0)
@@ -75,7 +75,7 @@ collect_sliding(Job job, Piece piece, global const staged_t *restrict staged, gl
 
         barrier(CLK_LOCAL_MEM_FENCE);
         const uint count = queue.count;
-        waiting = count < QUEUE / 4 && column + 1 < piece.end ? count : 0;
+        waiting = count < QUEUE / 4 && column + 1 < launch.end ? count : 0;
         record_queued(&finds, &job, count - waiting);
         barrier(CLK_LOCAL_MEM_FENCE);
     }

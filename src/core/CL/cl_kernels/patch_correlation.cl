@@ -4,8 +4,8 @@
 #pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
 
 /* The lists start with all bits set. */
-kernel void search_by_correlation(Job job, Planes planes, ulong first_task, global const uint *restrict staged,
-                                  global ulong *restrict lists)
+kernel void search_by_correlation(PatchJob job, CorrelationPlanes planes, ulong first_task,
+                                  global const uint *restrict staged, global ulong *restrict lists)
 {
     local Shared shared;
     const uint id = get_local_id(0);

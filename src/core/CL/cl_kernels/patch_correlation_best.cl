@@ -30,7 +30,7 @@ INLINE uint limit_of(const Task *task, local const Shared *shared, entry_t bound
 }
 
 /* False for the query itself, and for a candidate that the batch only repeats. */
-INLINE bool is_offered(const Task *task, const Job *job, entry_t entry)
+INLINE bool is_offered(const Task *task, const PatchJob *job, entry_t entry)
 {
     const int2 shift = displacement_of(job, (uint)entry);
     const uint2 place = convert_uint2(shift + WINDOW / 2);
@@ -39,7 +39,7 @@ INLINE bool is_offered(const Task *task, const Job *job, entry_t entry)
 }
 
 /* Offers the last of so many finds, one for each work-item, and returns how many are left. */
-INLINE uint offer_queued(local const Queue *queue, uint count, const Task *task, const Job *job, BestLists lists)
+INLINE uint offer_queued(local const Queue *queue, uint count, const Task *task, const PatchJob *job, BestLists lists)
 {
     const uint left = count - min(count, (uint)WARP);
     const uint at = left + get_local_id(0);
@@ -51,13 +51,13 @@ INLINE uint offer_queued(local const Queue *queue, uint count, const Task *task,
 }
 
 /* Of column first + get_local_id(0) of a row of the tile. Places beyond the queries give the nearest. */
-INLINE uint query_of(const Task *task, const Job *job, uint y, const int first)
+INLINE uint query_of(const Task *task, const PatchJob *job, uint y, const int first)
 {
     return list_of(job, min(task->x + first + (uint)get_local_id(0), job->columns - 1u), min(y, task->end - 1));
 }
 
 /* Queues the finds of 32 columns of a leg's row, and returns how many then wait. Every work-item calls this. */
-INLINE uint collect(local Queue *queue, uint count, const Task *task, local Shared *shared, const Job *job,
+INLINE uint collect(local Queue *queue, uint count, const Task *task, local Shared *shared, const PatchJob *job,
                     BestLists lists, entry_t bound, uint leg, uint row, const int first)
 {
     const uint id = get_local_id(0);
@@ -96,8 +96,8 @@ INLINE uint collect(local Queue *queue, uint count, const Task *task, local Shar
 }
 
 /* All tiles take the likeliest candidates first, so that the bounds are soon tight. */
-kernel void collect_by_correlation(Job job, Planes planes, ulong first_task, global const uint *restrict staged,
-                                   global entry_t *entries, global entry_t *bounds)
+kernel void collect_by_correlation(PatchJob job, CorrelationPlanes planes, ulong first_task,
+                                   global const uint *restrict staged, global entry_t *entries, global entry_t *bounds)
 {
     local Shared shared;
     local Queue queue;
@@ -132,7 +132,7 @@ kernel void collect_by_correlation(Job job, Planes planes, ulong first_task, glo
 }
 
 /* A work-item takes a query. */
-kernel void sort_best_lists(Job job, global const entry_t *restrict entries, global Match *restrict lists)
+kernel void sort_best_lists(PatchJob job, global const entry_t *restrict entries, global Match *restrict lists)
 {
     const size_t query = get_global_id(0);
     if (query >= job.list_stride)

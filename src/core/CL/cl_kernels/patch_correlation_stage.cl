@@ -3,7 +3,7 @@
 #include "video/correlation.h"
 
 /* The pixel at the corner of a slot's planes. */
-INLINE int2 corner_of(const Job *job, global const uchar *centres, int slot)
+INLINE int2 corner_of(const PatchJob *job, global const uchar *centres, int slot)
 {
     return query_at(job, 0, 0) - job->window / 2 + (slot != job->own_slot ? centre_of(job, centres, slot, 0, 0) : 0);
 }
@@ -23,7 +23,7 @@ INLINE int centred_pixel(const Video *video, global const uchar *frame, int x, i
 }
 
 /* A work-item takes a run of a column. */
-kernel void stage_pairs(Job job, Planes planes, Video video, global const uchar *restrict frames,
+kernel void stage_pairs(PatchJob job, CorrelationPlanes planes, Video video, global const uchar *restrict frames,
                         global const uchar *restrict centres, global uint *restrict staged, uint run)
 {
     const uint x = get_global_id(0);
@@ -71,7 +71,8 @@ INLINE uint energy_gained(global const uint *pairs, const bool replaces)
 }
 
 /* Likewise, once the pairs are there. */
-kernel void stage_energies(Job job, Planes planes, global const uchar *restrict centres, global uint *staged, uint run)
+kernel void stage_energies(PatchJob job, CorrelationPlanes planes, global const uchar *restrict centres,
+                           global uint *staged, uint run)
 {
     const uint x = get_global_id(0);
     const uint first = get_global_id(1) * run;

@@ -2,20 +2,8 @@
  *
  * The options are those of common/element.h.
  */
+#include "shared/patch_matches.h"
 #include "video/value.h"
-
-typedef struct
-{
-    Layout positions;
-    Layout features; // x counts features, y columns and z rows, whichever is fastest
-    ulong fill;      // an element's bits; for F16 those of a float
-    uint columns;
-    uint pixels; // of all the patches of one query
-    uint patch;
-    int margin; // from a match to its gathered patch
-    uint first_row;
-    int columns_first; // neighbouring work-items take neighbouring queries, not pixels
-} Gather;
 
 INLINE element_t fill_element(ulong bits)
 {
@@ -26,7 +14,7 @@ INLINE element_t fill_element(ulong bits)
 #endif
 }
 
-kernel void gather_patches(Gather gather, Video video, global const uchar *frames, global const uchar *positions,
+kernel void gather_patches(GatherJob gather, Video video, global const uchar *frames, global const uchar *positions,
                            global uchar *features)
 {
     const uint id = get_global_id(0);

@@ -2,52 +2,31 @@
  *
  * The options are those of video/job.h, and:
  *
- * -DFLOAT_RANKS  ranks are floats, whatever the type of the distances
+ * -DFLOAT_COSTS  costs are floats, whatever the type of the distances
  * -DHALVES       they have the scale of video/half_range.h
- * -DSCALED       they have the scale of video/scale.h, and the range is a Scale
+ * -DSCALED       the range is a VideoScale, and they have its scale
  * -DSPLIT        as in video/staged.h
  */
 #include "common/long_float.h"
 #include "video/half_range.h"
 #include "video/job.h"
-#include "video/scale.h"
-
-#define U32_DISTANCES 0
-#define U64_DISTANCES 1
-#define F32_DISTANCES 2
-#define F64_DISTANCES 3
-#define WORKING_DISTANCES 4 // F32, left in the scale of the ranks
 
 #define F64_INFINITY 0x7FF0000000000000L
 
-typedef struct
-{
-    Layout positions; // an end of 0 marks an output that is not wanted
-    Layout distances;
-    Layout indices;
-    ulong threshold; // on the bits of a distance; for floats, times 2^threshold_exponent
-    uint neighbours;
-    uint capacity; // of the video's tensor, in frames
-    int distance_type;
-    int power; // of the differences in a distance
-    float largest_difference;
-    int threshold_exponent;
-} Report;
-
-#ifdef FLOAT_RANKS
-/* Ranks are distances times 2 to this power. */
-INLINE int rank_exponent(const Report *report, global const uint *range)
+#ifdef FLOAT_COSTS
+/* Costs are distances times 2 to this power. */
+INLINE int cost_exponent(const PatchReport *report, global const uint *range)
 {
 #ifdef HALVES
     return report->power * half_exponent(range, report->largest_difference);
 #elif defined(SCALED)
-    return report->power * ((global const Scale *)range)->exponent;
+    return report->power * ((global const VideoScale *)range)->exponent;
 #else
     return 0;
 #endif
 }
 
-INLINE float distance_in(const Report *report, rank_t rank, int exponent)
+INLINE float distance_in(const PatchReport *report, cost_t cost, int exponent)
 {
 #ifdef SPLIT
     const bool may_be_folded = true;
@@ -55,13 +34,13 @@ INLINE float distance_in(const Report *report, rank_t rank, int exponent)
     const bool may_be_folded = exponent > 0;
 #endif
     // A difference from a value that leading_unit() folded is not the true one. Its square overflows by itself.
-    return may_be_folded && report->power == 1 && as_float(rank) >= 0x1p88f ? INFINITY : as_float(rank);
+    return may_be_folded && report->power == 1 && as_float(cost) >= 0x1p88f ? INFINITY : as_float(cost);
 }
 
-INLINE ulong distance_bits(const Report *report, global const uint *range, rank_t rank)
+INLINE ulong distance_bits(const PatchReport *report, global const uint *range, cost_t cost)
 {
-    const int exponent = rank_exponent(report, range);
-    const float distance = distance_in(report, rank, exponent);
+    const int exponent = cost_exponent(report, range);
+    const float distance = distance_in(report, cost, exponent);
     switch (report->distance_type)
     {
 #ifdef HALVES
@@ -82,25 +61,25 @@ INLINE ulong distance_bits(const Report *report, global const uint *range, rank_
     }
 }
 
-/* Floats are compared in the scale of the ranks, since the output may have no room for either. */
-INLINE bool is_near_enough(const Report *report, global const uint *range, rank_t rank, ulong bits)
+/* Floats are compared in the scale of the costs, since the output may have no room for either. */
+INLINE bool is_near_enough(const PatchReport *report, global const uint *range, cost_t cost, ulong bits)
 {
     if (report->distance_type <= U64_DISTANCES || report->threshold == ULONG_MAX)
     {
         return bits <= report->threshold;
     }
-    const int exponent = rank_exponent(report, range);
+    const int exponent = cost_exponent(report, range);
     const float threshold = as_float((uint)report->threshold);
     const float limit = ldexp(threshold, report->threshold_exponent + exponent);
-    return distance_in(report, rank, exponent) <= (isinf(threshold) ? threshold : fmin(limit, FLT_MAX));
+    return distance_in(report, cost, exponent) <= (isinf(threshold) ? threshold : fmin(limit, FLT_MAX));
 }
 #else
-INLINE ulong distance_bits(const Report *report, global const uint *range, rank_t rank)
+INLINE ulong distance_bits(const PatchReport *report, global const uint *range, cost_t cost)
 {
-    return rank;
+    return cost;
 }
 
-INLINE bool is_near_enough(const Report *report, global const uint *range, rank_t rank, ulong bits)
+INLINE bool is_near_enough(const PatchReport *report, global const uint *range, cost_t cost, ulong bits)
 {
     return bits <= report->threshold;
 }
@@ -110,7 +89,7 @@ INLINE bool is_near_enough(const Report *report, global const uint *range, rank_
 #define ITSELF (-1)
 #define MISSING (-2)
 
-INLINE int entry_of(const Job *job, int neighbour)
+INLINE int entry_of(const PatchJob *job, int neighbour)
 {
     if (!is_per_frame(job))
     {
@@ -124,9 +103,9 @@ INLINE int entry_of(const Job *job, int neighbour)
     return slot == job->own_slot ? ITSELF : slot - (slot > job->own_slot ? 1 : 0);
 }
 
-kernel void report_matches(Job job, Report report, global const Match *restrict lists, global const uchar *centres,
-                           global const uint *range, global uchar *positions, global uchar *distances,
-                           global uchar *indices)
+kernel void report_matches(PatchJob job, PatchReport report, global const Match *restrict lists,
+                           global const uchar *centres, global const uint *range, global uchar *positions,
+                           global uchar *distances, global uchar *indices)
 {
     const uint neighbour = (uint)get_global_id(0) % report.neighbours;
     const int column = (uint)get_global_id(0) / report.neighbours;
@@ -148,8 +127,8 @@ kernel void report_matches(Job job, Report report, global const Match *restrict 
         {
             slot = is_per_frame(&job) ? slot_of_part(&job, entry) : slot_of(match.code);
             at += centre_of(&job, centres, slot, column, row) + displacement_of(&job, match.code);
-            distance = distance_bits(&report, range, match.rank);
-            is_found = is_near_enough(&report, range, match.rank, distance);
+            distance = distance_bits(&report, range, match.cost);
+            is_found = is_near_enough(&report, range, match.cost, distance);
         }
     }
 

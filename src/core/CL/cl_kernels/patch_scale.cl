@@ -1,9 +1,9 @@
-/* Chooses the exponent of video/scale.h, and stages F32 or F64 frames with it. The options are patch_stage.cl's.
+/* Chooses the exponent of a VideoScale, and stages F32 or F64 frames with it. The options are patch_stage.cl's.
  *
- * The range of the values would not do: an offset or one no-data value would decide it. So short runs of pixels vote
- * for the sizes of their differences. For ordinary F32, which stage_frames has staged, these kernels return at once.
+ * The range of the values would not do: an offset or one no-data value would decide it. So short runs of pixels enter
+ * the sizes of their differences in a histogram. For ordinary F32, which stage_frames has staged, these kernels return
+ * at once.
  */
-#include "video/scale.h"
 #include "video/staged.h"
 #include "video/value.h"
 
@@ -13,7 +13,7 @@
 // A float keeps nothing of a value that is this many powers of two below another.
 #define UNLIKE 24
 
-INLINE bool needs_votes(global const Scale *scale)
+INLINE bool needs_histograms(global const VideoScale *scale)
 {
     return ELEMENT_BITS == 64 || scale->is_unusual != 0;
 }
@@ -47,18 +47,19 @@ INLINE void see_pair(Seen *seen, number_t a, number_t b)
         const int bits_apart = (int)(8 * sizeof(number_t) - 1 - clz(large - small));
         place = min(place, exponent_of(large) - FRACTION_BITS + bits_apart);
     }
-    const int bin = (place + BIN_OF_ONE * BIN_WIDTH) / BIN_WIDTH;
+    const int bin = (place + BIN_OF_ONE * SCALE_BIN_WIDTH) / SCALE_BIN_WIDTH;
     seen->least = min(seen->least, is_step ? (int2)(SCALE_BINS, bin) : (int2)(bin, SCALE_BINS));
     seen->most = max(seen->most, is_step ? (int2)(0, bin) : (int2)(bin, 0));
 }
 
 /* A work-item compares a run of a column with the pixels above, to the left, and in the frame before. */
-kernel void vote_on_scale(Job job, Video video, global const uchar *restrict frames, global Scale *scale, int run)
+kernel void count_difference_sizes(PatchJob job, Video video, global const uchar *restrict frames,
+                                   global VideoScale *scale, int run)
 {
     const int x = get_global_id(0);
     const int first = get_global_id(1) * run;
     const int frame = job.first_frame + get_global_id(2);
-    if (x >= job.width || !needs_votes(scale))
+    if (x >= job.width || !needs_histograms(scale))
     {
         return;
     }
@@ -79,41 +80,41 @@ kernel void vote_on_scale(Job job, Video video, global const uchar *restrict fra
     const int kind = seen.most.x != 0 ? 0 : 1;
     if (seen.most.x != 0 || seen.most.y != 0)
     {
-        atomic_inc(&scale->votes[kind][kind == 0 ? seen.least.x : seen.least.y]);
-        atomic_inc(&scale->votes[kind][kind == 0 ? seen.most.x : seen.most.y]);
+        atomic_inc(&scale->histograms[kind][kind == 0 ? seen.least.x : seen.least.y]);
+        atomic_inc(&scale->histograms[kind][kind == 0 ? seen.most.x : seen.most.y]);
     }
 }
 
-INLINE ulong votes_in(global const uint *votes, int first, int end)
+INLINE ulong count_in(global const uint *counts, int first, int end)
 {
     ulong total = 0;
     NO_UNROLL for (int bin = first; bin < end; ++bin)
     {
-        total += votes[bin];
+        total += counts[bin];
     }
     return total;
 }
 
 /* If not all differences fit one scale, the ordinary ones come first, and else the largest; unless they are rare. */
-INLINE int elected_exponent(global const uint *votes)
+INLINE int exponent_for(global const uint *counts)
 {
-    const ulong few = votes_in(votes, 0, SCALE_BINS) / 16;
+    const ulong few = count_in(counts, 0, SCALE_BINS) / 16;
     const int2 ordinary = (int2)(BIN_OF_ONE - REACH, BIN_OF_ONE + REACH);
     int low = ordinary.x;
     int high = ordinary.y - 1;
-    if (votes_in(votes, ordinary.x, ordinary.y) > few)
+    if (count_in(counts, ordinary.x, ordinary.y) > few)
     {
-        for (; votes[low] == 0; ++low)
+        for (; counts[low] == 0; ++low)
         {
         }
-        for (; votes[high] == 0; --high)
+        for (; counts[high] == 0; --high)
         {
         }
     }
     else
     {
         high = SCALE_BINS;
-        for (ulong above = 0; above <= few && high > 0; above += votes[high])
+        for (ulong above = 0; above <= few && high > 0; above += counts[high])
         {
             --high;
         }
@@ -127,38 +128,38 @@ INLINE int elected_exponent(global const uint *votes)
 
     for (int bin = high + 1; bin < min(low + 2 * REACH, SCALE_BINS); ++bin)
     {
-        high = votes[bin] != 0 ? bin : high;
+        high = counts[bin] != 0 ? bin : high;
     }
     for (int bin = low - 1; bin > max(high - 2 * REACH, 0); --bin)
     {
-        low = votes[bin] != 0 ? bin : low;
+        low = counts[bin] != 0 ? bin : low;
     }
-    const int centred = (2 * BIN_OF_ONE - low - high - 1) * BIN_WIDTH / 2;
+    const int centred = (2 * BIN_OF_ONE - low - high - 1) * SCALE_BIN_WIDTH / 2;
     // F32 is also scaled by multiplying with one float.
     const int most = ELEMENT_BITS == 32 ? 126 : INT_MAX;
     return low >= ordinary.x && high < ordinary.y ? 0 : clamp(centred, -most, most);
 }
 
 /* One work-item. Steps decide only where nothing else differs, as in a drawing on black. */
-kernel void choose_scale(global Scale *scale)
+kernel void choose_scale(global VideoScale *scale)
 {
-    if (!needs_votes(scale))
+    if (!needs_histograms(scale))
     {
         scale->exponent = 0;
         return;
     }
-    scale->exponent = elected_exponent(scale->votes[votes_in(scale->votes[0], 0, SCALE_BINS) != 0 ? 0 : 1]);
+    scale->exponent = exponent_for(scale->histograms[count_in(scale->histograms[0], 0, SCALE_BINS) != 0 ? 0 : 1]);
     scale->is_unusual = 0;
     for (int bin = 0; bin < SCALE_BINS; ++bin)
     {
-        scale->votes[0][bin] = 0;
-        scale->votes[1][bin] = 0;
+        scale->histograms[0][bin] = 0;
+        scale->histograms[1][bin] = 0;
     }
 }
 
 /* A work-item takes a run of a column. */
-kernel void stage_scaled(Job job, Video video, global const uchar *restrict frames, global staged_t *restrict staged,
-                         global const Scale *scale, int run)
+kernel void stage_scaled(PatchJob job, Video video, global const uchar *restrict frames,
+                         global staged_t *restrict staged, global const VideoScale *scale, int run)
 {
     const int x = get_global_id(0);
     const int first = get_global_id(1) * run;

@@ -18,7 +18,7 @@ typedef struct
 } Placed;
 
 /* The entries of a list from first on. */
-INLINE Placed place_entries(const Job *job, global const Match *list, int length, int first)
+INLINE Placed place_entries(const PatchJob *job, global const Match *list, int length, int first)
 {
     Placed placed;
     ulong orders[PLACED];
@@ -35,14 +35,14 @@ INLINE Placed place_entries(const Job *job, global const Match *list, int length
         UNROLL for (int i = 0; i < PLACED; ++i)
         {
             // precedes(), without a branch.
-            const rank_t rank = placed.matches[i].rank;
-            placed.places[i] += (rival.rank < rank) | ((rival.rank == rank) & (order < orders[i]));
+            const cost_t cost = placed.matches[i].cost;
+            placed.places[i] += (rival.cost < cost) | ((rival.cost == cost) & (order < orders[i]));
         }
     }
     return placed;
 }
 
-kernel void bound_matches(Job job, global const Match *restrict winners, int parts, global Match *restrict bounds,
+kernel void bound_matches(PatchJob job, global const Match *restrict winners, int parts, global Match *restrict bounds,
                           global uint *restrict counts)
 {
     const size_t query = get_global_id(0);
@@ -50,14 +50,14 @@ kernel void bound_matches(Job job, global const Match *restrict winners, int par
     {
         return;
     }
-    Match bound = match_of(NO_RANK, NO_CODE);
+    Match bound = match_of(NO_COST, NO_CODE);
     NO_UNROLL for (int first = 0; first < parts && bound.code == NO_CODE; first += PLACED)
     {
         const Placed placed = place_entries(&job, winners + query, parts, first);
         UNROLL for (int i = 0; i < PLACED; ++i)
         {
             bound.code = placed.places[i] == job.keep - 1 ? placed.matches[i].code : bound.code;
-            bound.rank = placed.places[i] == job.keep - 1 ? placed.matches[i].rank : bound.rank;
+            bound.cost = placed.places[i] == job.keep - 1 ? placed.matches[i].cost : bound.cost;
         }
     }
     bounds[query] = bound;
@@ -65,23 +65,24 @@ kernel void bound_matches(Job job, global const Match *restrict winners, int par
 }
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
-collect_matches(Job job, Piece piece, global const staged_t *restrict staged, global const uchar *restrict centres,
-                global Match *restrict matches, global const ushort4 *restrict order, uint parts,
-                global const Match *restrict bounds, global uint *restrict counts, uint capacity)
+collect_matches(PatchJob job, PatchLaunch launch, global const staged_t *restrict staged,
+                global const uchar *restrict centres, global Match *restrict matches,
+                global const WindowPlace *restrict order, uint parts, global const Match *restrict bounds,
+                global uint *restrict counts, uint capacity)
 {
     local four_sums_t exchange[EXCHANGE_SIZE];
     local candidate_t batch[BATCH];
     local Queue queue;
     const Finds finds = {bounds, counts, matches, capacity, &queue};
     Tile tile;
-    start_tile(&tile, &job, staged, piece.first_tile + get_group_id(0), exchange);
+    start_tile(&tile, &job, staged, launch.first_tile + get_group_id(0), exchange);
 
-    rank_t limits[SEGMENT];
+    cost_t limits[SEGMENT];
     bool are_limits_loose = true;
 
-    for (uint first = piece.begin; first < piece.end; first += BATCH)
+    for (uint first = launch.begin; first < launch.end; first += BATCH)
     {
-        const uint count = start_batch(batch, &job, &piece, order, centres, parts, first);
+        const uint count = start_batch(batch, &job, &launch, order, centres, parts, first);
         if (get_local_id(0) == 0)
         {
             queue.count = 0;
@@ -93,7 +94,7 @@ collect_matches(Job job, Piece piece, global const staged_t *restrict staged, gl
             UNROLL for (int q = 0; q < SEGMENT; ++q)
             {
                 const Match bound = bound_of(&finds, &tile, &job, q);
-                limits[q] = bound.rank + (bound.code != NO_CODE && earliest <= tie_order(&job, bound.code) ? 1 : 0);
+                limits[q] = bound.cost + (bound.code != NO_CODE && earliest <= tie_order(&job, bound.code) ? 1 : 0);
             }
         }
 
@@ -106,7 +107,7 @@ collect_matches(Job job, Piece piece, global const staged_t *restrict staged, gl
             uint found = 0;
             UNROLL for (int q = 0; q < SEGMENT; ++q)
             {
-                found |= rank_of(sums[q]) < limits[q] ? 1u << q : 0;
+                found |= cost_of(sums[q]) < limits[q] ? 1u << q : 0;
             }
             queue_finds(&finds, &tile, &job, found & inside, sums, candidate.w);
         }
@@ -117,7 +118,7 @@ collect_matches(Job job, Piece piece, global const staged_t *restrict staged, gl
     }
 }
 
-INLINE rank_t patch_distance(global const staged_t *staged, const Job *job, int2 query, int slot, int2 shift)
+INLINE cost_t patch_distance(global const staged_t *staged, const PatchJob *job, int2 query, int slot, int2 shift)
 {
     sum_t total = EMPTY_SUM;
     NO_UNROLL for (int x = query.x; x < query.x + PATCH; ++x)
@@ -140,13 +141,13 @@ INLINE rank_t patch_distance(global const staged_t *staged, const Job *job, int2
         }
         total += sum;
     }
-    return rank_of(total);
+    return cost_of(total);
 }
 
-INLINE void search_alone(const Job *job, global const staged_t *staged, global const uchar *centres, int2 query,
+INLINE void search_alone(const PatchJob *job, global const staged_t *staged, global const uchar *centres, int2 query,
                          global Match *list)
 {
-    Match last = match_of(NO_RANK, NO_CODE);
+    Match last = match_of(NO_COST, NO_CODE);
     for (int slot = 0; slot < job->slots; ++slot)
     {
         const int2 centre = centre_of(job, centres, slot, 0, 0);
@@ -154,17 +155,17 @@ INLINE void search_alone(const Job *job, global const staged_t *staged, global c
         {
             const uint code = code_of(slot, place % job->window, place / job->window);
             const int2 shift = centre + displacement_of(job, code);
-            if (is_candidate(job, PATCH, query, slot, shift))
+            if (is_in_frame(job, PATCH, query + shift) && !is_itself(job, slot, shift))
             {
                 const Match match = match_of(patch_distance(staged, job, query, slot, shift), code);
-                last = precedes(job, match, last) ? insert(job, list, job->keep, match) : last;
+                last = precedes(job, match, last) ? insert(job, list, match) : last;
             }
         }
     }
 }
 
 /* A query with more finds than room for them, which takes very bad luck, is searched again by itself. */
-kernel void sort_matches(Job job, global const Match *restrict matches, global const uint *restrict counts,
+kernel void sort_matches(PatchJob job, global const Match *restrict matches, global const uint *restrict counts,
                          uint capacity, global Match *restrict lists, global const staged_t *restrict staged,
                          global const uchar *restrict centres)
 {
@@ -177,7 +178,7 @@ kernel void sort_matches(Job job, global const Match *restrict matches, global c
     const uint count = counts[query];
     for (int k = count > capacity ? 0 : count; k < job.keep; ++k)
     {
-        list[k * job.list_stride] = match_of(NO_RANK, NO_CODE);
+        list[k * job.list_stride] = match_of(NO_COST, NO_CODE);
     }
     if (count > capacity)
     {

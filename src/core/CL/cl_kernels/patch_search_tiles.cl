@@ -9,7 +9,7 @@
 #include "video/tile.h"
 
 #ifdef TAG_BITS
-#define TAG_MASK (((rank_t)1 << TAG_BITS) - 1)
+#define TAG_MASK (((cost_t)1 << TAG_BITS) - 1)
 #else
 #define TAG_BITS 0
 #define TAG_MASK 0
@@ -22,37 +22,38 @@ typedef struct
     uint tag_scale; // 1 << TAG_BITS, hidden from the compiler: a shift would compete with min() for one unit
 } Challenger;
 
-INLINE void contest(rank_t *best, uint *code, sum_t sum, Challenger challenger)
+INLINE void contest(cost_t *best, uint *code, sum_t sum, Challenger challenger)
 {
-    const rank_t rank = rank_of(sum);
+    const cost_t cost = cost_of(sum);
 #if TAG_BITS
-    *best = min(*best, rank * challenger.tag_scale + challenger.tag);
+    *best = min(*best, cost * challenger.tag_scale + challenger.tag);
 #else
-    *code = rank < *best ? challenger.code : *code;
-    *best = min(*best, rank);
+    *code = cost < *best ? challenger.code : *code;
+    *best = min(*best, cost);
 #endif
 }
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
-search_tiles(Job job, Piece piece, global const staged_t *restrict staged, global const uchar *restrict centres,
-             global Match *restrict lists, global const ushort4 *restrict order, uint parts)
+search_tiles(PatchJob job, PatchLaunch launch, global const staged_t *restrict staged,
+             global const uchar *restrict centres, global Match *restrict lists,
+             global const WindowPlace *restrict order, uint parts)
 {
     local four_sums_t exchange[EXCHANGE_SIZE];
     local candidate_t batch[BATCH];
     Tile tile;
-    start_tile(&tile, &job, staged, piece.first_tile + get_group_id(0), exchange);
+    start_tile(&tile, &job, staged, launch.first_tile + get_group_id(0), exchange);
 
-    rank_t best[SEGMENT];
+    cost_t best[SEGMENT];
     uint codes[SEGMENT];
     UNROLL for (int q = 0; q < SEGMENT; ++q)
     {
-        best[q] = NO_RANK - TAG_MASK;
+        best[q] = NO_COST - TAG_MASK;
         codes[q] = NO_CODE;
     }
 
-    for (uint first = piece.begin; first < piece.end; first += BATCH)
+    for (uint first = launch.begin; first < launch.end; first += BATCH)
     {
-        const uint count = start_batch(batch, &job, &piece, order, centres, parts, first);
+        const uint count = start_batch(batch, &job, &launch, order, centres, parts, first);
         NO_UNROLL for (uint i = 0; i < count; ++i)
         {
             const candidate_t candidate = batch[i];
@@ -90,13 +91,13 @@ search_tiles(Job job, Piece piece, global const staged_t *restrict staged, globa
         }
     }
 
-    const uint part = piece.first_part + get_group_id(1);
+    const uint part = launch.first_part + get_group_id(1);
     lists += list_of(&job, tile.column, tile.row) + part * job.list_stride;
     UNROLL for (int q = 0; q < SEGMENT; ++q)
     {
-        const Match match = match_of(codes[q] == NO_CODE ? NO_RANK : best[q] >> TAG_BITS, codes[q]);
+        const Match match = match_of(codes[q] == NO_CODE ? NO_COST : best[q] >> TAG_BITS, codes[q]);
         global Match *const entry = lists + q * job.column_stride;
-        if ((tile.exists & 1u << q) && (piece.begin == 0 || match.rank < entry->rank))
+        if ((tile.exists & 1u << q) && (launch.begin == 0 || match.cost < entry->cost))
         {
             *entry = match;
         }

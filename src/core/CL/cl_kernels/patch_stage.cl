@@ -1,14 +1,15 @@
 /* Copies the frames of a search into the layout of video/staged.h, whose options it takes with common/element.h's.
  *
+ * -DRUN  pixels of a column that a work-item of stage_frames takes
+ *
  * F64 is left to patch_scale.cl.
  */
 #include "video/half_range.h"
-#include "video/scale.h"
 #include "video/staged.h"
 #include "video/value.h"
 
 /* The range of the finite values, for a search in half precision. A work-item takes a run of a row. */
-kernel void measure_range(Job job, Video video, global const uchar *restrict frames, global uint *range, int run)
+kernel void measure_range(PatchJob job, Video video, global const uchar *restrict frames, global uint *range, int run)
 {
     const int first = get_global_id(0) * run;
     uint2 ends = 0;
@@ -45,27 +46,15 @@ INLINE bool is_unusual(uint bits)
            (magnitude >= as_uint(0x1p48f) && magnitude < as_uint(INFINITY));
 }
 
-/* The range is that of video/half_range.h, or for F32 a Scale. */
-kernel void stage_frames(Job job, Video video, global const uchar *restrict frames, global staged_t *restrict staged,
-                         global uint *range, float largest_difference, int rows_above)
+/* The range is that of video/half_range.h, or for F32 a VideoScale. */
+INLINE void stage_pixel(const PatchJob *job, global const uchar *pixel, bool is_whole, global staged_t *staged,
+                        global uint *range, float largest_difference)
 {
-    const int x = get_global_id(0);
-    const int y = (int)get_global_id(1) - rows_above;
-    const int slot = get_global_id(2);
-    if (x >= job.width)
-    {
-        return;
-    }
-    global const uchar *pixel = frames + pixel_in(&video, x, max(y, 0), job.first_frame + slot);
-    staged += staged_index(&job, slot, x, y);
-
 #ifdef PACKED
     uint word = 0;
-    UNROLL for (int i = 0; i < (CHANNELS == 1 ? 4 : CHANNELS); ++i)
+    UNROLL for (int channel = 0; channel < CHANNELS; ++channel)
     {
-        const uint below = clamp(y + i, 0, job.height - 1) - max(y, 0);
-        const ulong offset = CHANNELS == 1 ? below * video.layout.stride_y : i;
-        word |= (uint)read_unsigned(pixel + offset) << 8 * i;
+        word |= (uint)read_unsigned(pixel + channel) << 8 * channel;
     }
     *staged = word;
 #else
@@ -75,19 +64,51 @@ kernel void stage_frames(Job job, Video video, global const uchar *restrict fram
 #if defined(HALVES)
         const float2 ends = halved_ends(range);
         const float centred = read_value(element) - (ends.x + ends.y);
-        staged[channel * plane_pitch(&job)] = (half)ldexp(centred, half_exponent(range, largest_difference));
+        staged[channel * plane_pitch(job)] = (half)ldexp(centred, half_exponent(range, largest_difference));
 #elif defined(HAS_ANY_SCALE)
-        const uint bits = load_element(element, is_aligned(frames, &video.layout, ELEMENT_BYTES));
-        staged[channel * plane_pitch(&job)] = as_float(bits);
+        const uint bits = load_element(element, is_whole);
+        staged[channel * plane_pitch(job)] = as_float(bits);
         if (is_unusual(bits))
         {
-            ((global Scale *)range)->is_unusual = 1;
+            ((global VideoScale *)range)->is_unusual = 1;
         }
 #elif defined(FLOATS)
-        staged[channel * plane_pitch(&job)] = read_value(element);
+        staged[channel * plane_pitch(job)] = read_value(element);
 #else
-        staged[channel * plane_pitch(&job)] = read_unsigned(element);
+        staged[channel * plane_pitch(job)] = read_unsigned(element);
 #endif
     }
 #endif
+}
+
+kernel void stage_frames(PatchJob job, Video video, global const uchar *restrict frames,
+                         global staged_t *restrict staged, global uint *range, float largest_difference, int rows_above)
+{
+    const int x = get_global_id(0);
+    const int first = (int)get_global_id(1) * RUN - rows_above;
+    const int slot = get_global_id(2);
+    if (x >= job.width)
+    {
+        return;
+    }
+    global const uchar *pixel = frames + pixel_in(&video, x, max(first, 0), job.first_frame + slot);
+    staged += staged_index(&job, slot, x, first);
+
+    // Grey bytes move up through a word. Rows beyond the frame repeat its edge.
+    uint word = 0;
+    UNROLL for (int i = 0; i < ROWS_IN_WORD - 1; ++i)
+    {
+        word = word >> 8 | (uint)read_unsigned(pixel) << 24;
+        pixel += (uint)(first + i) < job.height - 1u ? video.layout.stride_y : 0;
+    }
+    for (int i = 0; i < RUN && (i == 0 || first + i < job.height); ++i, staged += row_pitch(&job))
+    {
+#if ROWS_IN_WORD == 1
+        stage_pixel(&job, pixel, is_aligned(frames, &video.layout, ELEMENT_BYTES), staged, range, largest_difference);
+#else
+        word = word >> 8 | (uint)read_unsigned(pixel) << 24;
+        *staged = word;
+#endif
+        pixel += (uint)(first + i + ROWS_IN_WORD - 1) < job.height - 1u ? video.layout.stride_y : 0;
+    }
 }

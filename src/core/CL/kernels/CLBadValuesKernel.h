@@ -42,10 +42,9 @@ private:
         if (_video != nullptr)
         {
             const ITensorInfo &info = *target->info();
-            _replace.enqueue(queue, {info.dimension(0), info.dimension(1), frames.count()},
-                             VideoArgument(_video, frames), _video->cl_buffer(),
-                             VideoArgument(target, {first, first + frames.count()}), target->cl_buffer(),
-                             cl_uint{restores});
+            _replace.enqueue(queue, {info.dimension(0), info.dimension(1), frames.count()}, video_of(_video, frames),
+                             _video->cl_buffer(), video_of(target, {first, first + frames.count()}),
+                             target->cl_buffer(), cl_uint{restores});
         }
     }
 

@@ -10,34 +10,19 @@ namespace arm_compute
 {
 inline namespace clstat_v1
 {
-/** As in cl_kernels/video/scale.h. */
-struct NoiseLevel
-{
-    cl_float value;
-    cl_int exponent;
-};
-
 /** Estimates the noise in a frame, and leaves it on the device as a NoiseLevel. Its window is not used. */
 class CLNoiseLevelKernel : public ICLKernel
 {
-    // 32 bins for each power of two.
-    static constexpr unsigned int bin_shift = 18;
-    static constexpr unsigned int fine_bits = 12;
     // The median of this many residuals is good to a third of a percent.
     static constexpr double enough_samples = 1 << 17;
 
 public:
-    static constexpr size_t bins_bytes =
-        ((size_t{1} << (31 - bin_shift)) + (size_t{1} << fine_bits) + 3) * sizeof(cl_uint);
-
-    /** @p scale is that of a search which takes in the frame. */
+    /** @p scale is that of a search which takes in the frame, and @p bins has room for NoiseCounts. */
     void configure(const CLCompileContext &compile_context, const ICLTensor *video, bool holds_integers,
                    const cl::Buffer &scale, const cl::Buffer &bins, const cl::Buffer &sigma)
     {
         CLBuildOptions options;
         add_element_options(options, video->info()->data_type());
-        options.add_option(define("BIN_SHIFT", bin_shift));
-        options.add_option(define("FINE_BITS", fine_bits));
         _count = GroupedKernel(compile_context, "count_residuals", options);
         _median = GroupedKernel(compile_context, "median_residual", options, 1);
         // Floats may come in any unit, and a median from wide bins would depend on it.
@@ -61,7 +46,8 @@ public:
 
     void run(const Window & /*window*/, cl::CommandQueue &queue) override
     {
-        check_cl(queue.enqueueFillBuffer(_bins, cl_uint{0}, 0, bins_bytes), "clear the bins of a noise estimate");
+        check_cl(queue.enqueueFillBuffer(_bins, cl_uint{0}, 0, sizeof(device::NoiseCounts)),
+                 "clear the bins of a noise estimate");
         count(queue, false);
         _median.enqueue(queue, {1, 1, 1}, _bins, _scale, _sigma);
         if (_refines)
@@ -81,8 +67,8 @@ private:
             // An odd spacing does not lock on to a colour filter's pattern or a codec's blocks.
             const size_t spacing = static_cast<size_t>(std::sqrt(1.0 * width * height / enough_samples)) | 1;
             _count.enqueue(queue, {(width - 3) / spacing + 1, (height - 3) / spacing + 1, 1},
-                           VideoArgument(_video, {_frame, _frame + 1}), _video->cl_buffer(),
-                           static_cast<cl_int>(spacing), _scale, _bins, cl_uint{is_second});
+                           video_of(_video, {_frame, _frame + 1}), _video->cl_buffer(), static_cast<cl_int>(spacing),
+                           _scale, _bins, cl_uint{is_second});
         }
     }
 

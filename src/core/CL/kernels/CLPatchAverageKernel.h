@@ -1,6 +1,7 @@
 #pragma once
 
 #include "arm_compute/core/CL/ICLKernel.h"
+#include "src/core/CL/cl_kernels/shared/patch_matches.h"
 #include "src/core/CL/kernels/video/VideoArguments.h"
 
 #include <optional>
@@ -13,8 +14,6 @@ inline namespace clstat_v1
 class CLPatchAverageKernel : public ICLKernel
 {
 public:
-    static constexpr size_t share_bytes = 16;
-
     /** All tensors but the output are dense. The search's queries cover every pixel of the output's frames. */
     struct Operands
     {
@@ -22,20 +21,13 @@ public:
         const ICLTensor *positions;
         const ICLTensor *distances;
         ICLTensor *output;
-        cl::Buffer sigma;  /**< A NoiseLevel. */
-        cl::Buffer scale;  /**< The search's, whose units the distances have. */
-        cl::Buffer shares; /**< share_bytes for each match. */
-    };
-
-    /** As Weighting in cl_kernels/patch_average.cl. */
-    struct Weighting
-    {
-        cl_float noise_share;
-        cl_float tolerance;
+        cl::Buffer sigma;   /**< A NoiseLevel. */
+        cl::Buffer scale;   /**< The search's, whose units the distances have. */
+        cl::Buffer weights; /**< A WeightedMatch for each match. */
     };
 
     void configure(const CLCompileContext &compile_context, const Operands &operands, const PatchSearchInfo &search,
-                   const Weighting &weighting);
+                   const device::MatchWeighting &weighting);
 
     /** The frame of the video that was searched for, and the frame of the output that gets the result. */
     void set_frames(size_t own, size_t output);
@@ -47,8 +39,10 @@ private:
     GroupedKernel _average;
     Operands _operands{};
     std::optional<PatchSearchProblem> _problem;
-    Weighting _weighting{};
-    size_t _run{1};
+    device::MatchWeighting _weighting{};
+    /** The pixels of a work-item. */
+    size_t _run_width{1};
+    size_t _run_height{1};
     size_t _band{1};
     size_t _own{0};
     size_t _output_frame{0};

@@ -1,5 +1,6 @@
 #include "src/core/CL/kernels/CLPatchGatherKernel.h"
 
+#include "src/core/CL/cl_kernels/shared/patch_matches.h"
 #include "src/core/CL/kernels/KernelFilter.h"
 #include "src/core/CL/kernels/video/PatchSearchTuning.h"
 #include "src/core/statistics/ElementOrder.h"
@@ -12,20 +13,6 @@ inline namespace clstat_v1
 {
 namespace
 {
-/** As Gather in cl_kernels/patch_gather.cl. */
-struct Gather
-{
-    device::Layout positions;
-    device::Layout features;
-    cl_ulong fill;
-    cl_uint columns;
-    cl_uint pixels;
-    cl_uint patch;
-    cl_int margin;
-    cl_uint first_row;
-    cl_int columns_first;
-};
-
 // Copying a value costs about as much as this many pixel differences.
 constexpr uint64_t work_per_value = 16;
 
@@ -109,15 +96,15 @@ void CLPatchGatherKernel::run(const Window &window, cl::CommandQueue &queue)
 
     const cl_uint patch = _info->patch_width;
     const double margin = std::floor((static_cast<double>(_info->search.patch_width) - patch) / 2);
-    Gather gather{layout_of(positions),
-                  layout_of(features),
-                  fill_bits(video->info()->data_type(), _info->fill_value),
-                  static_cast<cl_uint>(positions->info()->dimension(1)),
-                  static_cast<cl_uint>(positions->info()->dimension(0)) * patch * patch,
-                  patch,
-                  static_cast<cl_int>(margin),
-                  0,
-                  _info->layout == FeatureLayout::NCHW ? 1 : 0};
+    device::GatherJob gather{layout_of(positions),
+                             layout_of(features),
+                             fill_bits(video->info()->data_type(), _info->fill_value),
+                             static_cast<cl_uint>(positions->info()->dimension(1)),
+                             static_cast<cl_uint>(positions->info()->dimension(0)) * patch * patch,
+                             patch,
+                             static_cast<cl_int>(margin),
+                             0,
+                             _info->layout == FeatureLayout::NCHW ? 1 : 0};
     if (device::Layout &to = gather.features; _info->layout == FeatureLayout::NCHW)
     {
         to = {to.offset, to.stride_z, to.stride_x, to.stride_y, 0, to.end};
@@ -129,7 +116,7 @@ void CLPatchGatherKernel::run(const Window &window, cl::CommandQueue &queue)
     const auto end = static_cast<cl_uint>(window.y().end());
     for (gather.first_row = window.y().start(); gather.first_row < end; gather.first_row += band)
     {
-        _gather.enqueue(queue, {items, std::min(band, end - gather.first_row), 1}, gather, VideoArgument(video, _held),
+        _gather.enqueue(queue, {items, std::min(band, end - gather.first_row), 1}, gather, video_of(video, _held),
                         video->cl_buffer(), positions->cl_buffer(), features->cl_buffer());
     }
 }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "arm_compute/core/CL/ICLKernel.h"
+#include "src/core/CL/kernels/CLPatchReportKernel.h"
+#include "src/core/CL/kernels/CLPatchStageKernel.h"
 #include "src/core/CL/kernels/ConfiguredTensor.h"
 #include "src/core/CL/kernels/video/CorrelationSearch.h"
 #include "src/core/CL/kernels/video/PatchSearchPlan.h"
@@ -20,7 +22,7 @@ public:
     enum Scratch : size_t
     {
         Staged,
-        Range, /**< For half precision, or else the Scale of cl_kernels/video/scale.h. */
+        Range, /**< For half precision, or else a VideoScale. */
         Lists,
         Order,
         Finds, /**< Holds the winners of the parts first. */
@@ -29,6 +31,9 @@ public:
         NumScratch
     };
     using Buffers = std::array<cl::Buffer, NumScratch>;
+
+    /** Of the kernels that compare patches. */
+    static CLBuildOptions search_options(const PatchSearchPlan &plan, const CLDeviceDescription &device);
 
     /** The operands must have passed validate_patch_search(). */
     void configure(const char *function_name, const CLCompileContext &compile_context,
@@ -46,17 +51,15 @@ public:
     void run(const Window &window, cl::CommandQueue &queue) override;
 
 private:
-    using Job = PatchSearchJob;
+    using Job = device::PatchJob;
     using Sweep = PatchSearchPlan::Sweep;
 
     void build_correlation(const CLCompileContext &compile_context, const PatchSearchTuning &tuning);
     void build_search(const CLCompileContext &compile_context, const PatchSearchTuning &tuning);
     Job job_for(size_t first_row, size_t rows) const;
-    const cl::Buffer &buffer_of(const ICLTensor *tensor) const;
-    void stage(cl::CommandQueue &queue, const Job &job);
+    const cl::Buffer &centres() const;
     void search(cl::CommandQueue &queue, const Job &job);
     void collect(cl::CommandQueue &queue, const Job &job);
-    void report(cl::CommandQueue &queue, const Job &job);
 
     template <typename... Arguments>
     void enqueue_parts(cl::CommandQueue &queue, GroupedKernel &kernel, Sweep sweep, const Job &job, size_t parts,
@@ -73,19 +76,13 @@ private:
     Buffers _buffers;
     size_t _frame{0};
     FrameSpan _searched;
-    /** False at first, and after a run that failed between voting on the scale and choosing it. */
-    bool _are_votes_clear{false};
 
-    GroupedKernel _measure;
-    GroupedKernel _stage;
-    GroupedKernel _vote;
-    GroupedKernel _choose;
-    GroupedKernel _stage_scaled;
+    std::optional<CLPatchStageKernel> _stage;
     GroupedKernel _search;
     GroupedKernel _bound;
     GroupedKernel _collect;
     GroupedKernel _sort;
-    GroupedKernel _report;
+    std::optional<CLPatchReportKernel> _report;
 };
 } // namespace clstat_v1
 } // namespace arm_compute

@@ -66,12 +66,11 @@ std::vector<Field> fields_of(PatchSearchTuning &row)
                 {"tile_group", &row.tiles.narrow_group, {64, 128, 256}},
                 {"batch", &row.tiles.batch, {32, 64, 128}}};
     }
-    std::vector<Field> fields{{"lanes", &row.lanes.count, {4, 8}}, {"tile_pixels", &row.lanes.pixels, {8, 16, 32, 64}}};
-    if (row.lanes.group != 1)
+    if (row.lanes.queries == 0)
     {
-        fields.insert(fields.begin(), {"group_size", &row.lanes.group, {16, 32, 64, 128}});
+        return {{"group_size", &row.lanes.group, {16, 32, 64, 128}}};
     }
-    return fields;
+    return {{"lanes", &row.lanes.count, {4, 8}}, {"tile_pixels", &row.lanes.pixels, {8, 16, 32, 64}}};
 }
 
 template <typename Row>

@@ -8,7 +8,6 @@
 #include "src/core/CL/kernels/CLPatchAverageKernel.h"
 #include "src/core/CL/kernels/ConfiguredTensor.h"
 #include "src/core/CL/kernels/statistics/StatisticsInputs.h"
-#include "src/core/CL/kernels/video/PatchSearchPlan.h"
 #include "src/runtime/CL/ConstantBuffer.h"
 #include "src/runtime/CL/SameContext.h"
 #include "src/runtime/CL/video/PatchSearchEngine.h"
@@ -102,12 +101,12 @@ struct Pass
     CLPatchAverageKernel average;
 };
 
-CLPatchAverageKernel::Weighting weighting_of(size_t pass, const VideoDenoiseInfo &info)
+device::MatchWeighting weighting_of(size_t pass, const VideoDenoiseInfo &info)
 {
     // The first pass keeps a little more noise than an average of independent patches would.
-    const double noise_share = pass == 0 ? 1 : std::sqrt(1.28 / info.best);
+    const double noise_fraction = pass == 0 ? 1 : std::sqrt(1.28 / info.best);
     const double tolerance = (pass == 0 ? 0.7 : 0.3) * info.strength * info.strength;
-    return {static_cast<float>(noise_share), static_cast<float>(std::clamp(tolerance, 1e-30, 1e30))};
+    return {static_cast<float>(noise_fraction), static_cast<float>(std::clamp(tolerance, 1e-30, 1e30))};
 }
 
 struct Configuration
@@ -178,7 +177,7 @@ std::unique_ptr<Configuration> CLVideoDenoise::Impl::make(const CLCompileContext
     const TensorInfo padded = padded_info(*video.tensor()->info(), info);
     c.passes[0].frames.allocator()->init(padded);
     c.passes[1].frames.allocator()->init(frames_like(padded, 1));
-    const cl::Buffer scale = CLMemory(_context, PatchSearchPlan::scale_bytes, 1).cl_buffer();
+    const cl::Buffer scale = CLMemory(_context, sizeof(device::VideoScale), 1).cl_buffer();
     for (Pass &pass : c.passes)
     {
         pass.search.configure(compile_context, {&pass.frames, nullptr, &c.positions, &c.distances, nullptr, scale},
@@ -190,24 +189,24 @@ std::unique_ptr<Configuration> CLVideoDenoise::Impl::make(const CLCompileContext
     c.pad.configure(compile_context, &c.passes[0].frames);
     c.bad_values.configure(compile_context, video.tensor());
 
-    NoiseLevel given{};
+    device::NoiseLevel given{};
     given.value = static_cast<cl_float>(std::frexp(info.sigma.value_or(0), &given.exponent));
     c.sigma = constant_buffer(compile_context, std::vector{given});
     if (!info.sigma)
     {
-        const CLMemory bins(_context, CLNoiseLevelKernel::bins_bytes, 1);
+        const CLMemory bins(_context, sizeof(device::NoiseCounts), 1);
         c.estimate.configure(compile_context, video.tensor(),
                              info.holds_integers && padded.data_type() == DataType::F64, scale, bins.cl_buffer(),
                              c.sigma);
     }
 
-    const CLMemory shares(_context, c.positions.info()->tensor_shape().total_size(), CLPatchAverageKernel::share_bytes);
+    const CLMemory weights(_context, c.positions.info()->tensor_shape().total_size(), sizeof(device::WeightedMatch));
     for (size_t i = 0; i < c.passes.size(); ++i)
     {
         ICLTensor *result = i == 0 ? &c.passes[1].frames : output;
         c.passes[i].average.configure(
             compile_context,
-            {&c.passes[i].frames, &c.positions, &c.distances, result, c.sigma, scale, shares.cl_buffer()},
+            {&c.passes[i].frames, &c.positions, &c.distances, result, c.sigma, scale, weights.cl_buffer()},
             search_for(info), weighting_of(i, info));
     }
     return next;
@@ -259,7 +258,7 @@ double CLVideoDenoise::Impl::sigma() const
 {
     ARM_COMPUTE_ERROR_ON_MSG(!configuration.is_configured() || !configuration->has_run,
                              name + std::string(": there is no noise level; call run() before sigma()"));
-    NoiseLevel level{};
+    device::NoiseLevel level{};
     check_cl(scheduler_of(_context).queue().enqueueReadBuffer(configuration->sigma, CL_TRUE, 0, sizeof(level), &level),
              "read the noise level");
     return configuration->info.sigma.value_or(std::ldexp(double{level.value}, level.exponent));

@@ -18,7 +18,7 @@ struct PatchSearchTensors
     ICLTensor *positions{nullptr};
     ICLTensor *distances{nullptr};
     ICLTensor *indices{nullptr};
-    /** Gets each run's Scale, of cl_kernels/video/scale.h. Float distances are then F32 in its units. */
+    /** Gets each run's VideoScale. Float distances are then F32 in its units. */
     cl::Buffer scale{};
 };
 

@@ -11,27 +11,27 @@
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
 
-/* A match as one number that wins by being lower: its distance, its remoteness, and its code with a slot below 512. */
+/* A match as one number that wins by being lower: its distance, its tie penalty, and its code with a small slot. */
 typedef ulong entry_t;
 #define NO_ENTRY ULONG_MAX
-#define ENTRY_CODE_BITS 23
+#define ENTRY_CODE_BITS (ENTRY_SLOT_BITS + 2 * PLACE_BITS)
 #define ENTRY_TIE_BITS 36
 
-INLINE entry_t entry_of(uint distance, uint remoteness, uint code)
+INLINE entry_t entry_of(uint distance, uint penalty, uint code)
 {
-    return (entry_t)distance << ENTRY_TIE_BITS | (entry_t)remoteness << ENTRY_CODE_BITS | code;
+    return (entry_t)distance << ENTRY_TIE_BITS | (entry_t)penalty << ENTRY_CODE_BITS | code;
 }
 
 INLINE Match match_in(entry_t entry)
 {
-    return entry == NO_ENTRY ? match_of(NO_RANK, NO_CODE)
+    return entry == NO_ENTRY ? match_of(NO_COST, NO_CODE)
                              : match_of(entry >> ENTRY_TIE_BITS, entry & (1 << ENTRY_CODE_BITS) - 1);
 }
 
 /* Both start with all bits set. */
 typedef struct
 {
-    global entry_t *entries; // Job.keep for each query
+    global entry_t *entries; // PatchJob.keep for each query
     global entry_t *bounds;  // for each query, at least its highest entry
 } BestLists;
 
@@ -49,7 +49,7 @@ INLINE entry_t peek(global entry_t *entry)
 #define PEEKS 8
 
 /* No entry may be offered twice. */
-INLINE void offer_entry(BestLists lists, const Job *job, uint query, entry_t offered)
+INLINE void offer_entry(BestLists lists, const PatchJob *job, uint query, entry_t offered)
 {
     global entry_t *const list = lists.entries + (ulong)query * job->keep;
     for (bool is_settled = false; !is_settled;)

@@ -14,17 +14,6 @@
 #include "common/packed_bytes.h"
 #include "video/job.h"
 
-// Mirrored in CorrelationSearch.cpp.
-typedef struct
-{
-    uint pitch;
-    uint height;
-    uint tile_rows;
-    uint strips; // tiles side by side
-    uint tiles;
-    uint batches; // of the candidates in a window
-} Planes;
-
 /* Each query's pixel as two 16-bit factors: for the row that enters a patch, and for the one that leaves it. */
 #define FACTORS 0
 /* The same with nothing leaving, for a tile's first rows. */
@@ -36,7 +25,7 @@ typedef struct
 
 #define OUTSIDE UINT_MAX
 
-INLINE ulong index_in_plane(const Planes *planes, uint plane, uint x, uint y)
+INLINE ulong index_in_plane(const CorrelationPlanes *planes, uint plane, uint x, uint y)
 {
     return ((ulong)plane * planes->height + y) * planes->pitch + x;
 }

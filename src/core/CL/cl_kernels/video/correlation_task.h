@@ -50,14 +50,14 @@ INLINE uint2 place_of_run(uint run)
 }
 
 /* Numbers a batch's candidates as they win ties, and leaves their codes under those tags. The lists' entries are
- * contested as 64-bit numbers, so a code here holds its remoteness in its slot's place. Every work-item calls this.
+ * contested as 64-bit numbers, so a code here holds its tie penalty in its slot's place. Every work-item calls this.
  */
-INLINE void take_tags(uint tags[RUN], local uint *codes, const Job *job, uint2 place)
+INLINE void take_tags(uint tags[RUN], local uint *codes, const PatchJob *job, uint2 place)
 {
     uint own[RUN];
     UNROLL for (int i = 0; i < RUN; ++i)
     {
-        own[i] = code_of(remoteness_of(job, code_of(0, place.x + i, place.y)), place.x + i, place.y);
+        own[i] = code_of(tie_penalty_of(job, code_of(0, place.x + i, place.y)), place.x + i, place.y);
         codes[get_local_id(0) * RUN + i] = own[i];
         tags[i] = 0;
     }
@@ -151,7 +151,7 @@ INLINE void slide(Task *task, local Shared *shared, uint row)
 }
 
 /* Leaves the sums of the tile's first row of queries. Every work-item calls this. */
-INLINE void start_task(Task *task, local Shared *shared, const Job *job, const Planes *planes,
+INLINE void start_task(Task *task, local Shared *shared, const PatchJob *job, const CorrelationPlanes *planes,
                        global const uint *staged, int slot, uint batch, uint tile)
 {
     task->staged = staged;
@@ -186,7 +186,8 @@ INLINE void start_task(Task *task, local Shared *shared, const Job *job, const P
 }
 
 /* Copies what the rows of queries from leg on need, and returns how many those are. Every work-item calls this. */
-INLINE uint start_leg(const Task *task, local Shared *shared, const Job *job, const Planes *planes, uint leg)
+INLINE uint start_leg(const Task *task, local Shared *shared, const PatchJob *job, const CorrelationPlanes *planes,
+                      uint leg)
 {
     global const uint *const staged = task->staged;
     const uint x = task->x;

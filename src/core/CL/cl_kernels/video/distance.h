@@ -99,16 +99,16 @@ INLINE sum_t add_pixel(sum_t sum, const operand_t own[PLANES], global const stag
     return PLANES == PARTS ? pixel : sum + pixel;
 }
 
-INLINE rank_t rank_of(SUM sum)
+INLINE cost_t cost_of(SUM sum)
 {
 #if defined(EXACT_SUMS)
     return sum;
 #elif defined(INLINE_PTX) && !defined(HALVES)
-    // NVIDIA's arithmetic makes no NaN but NAN_RANK.
+    // NVIDIA's arithmetic makes no NaN but NAN_COST.
     return as_uint(sum);
 #else
     const uint bits = as_uint((float)sum);
-    return bits > as_uint(INFINITY) ? NAN_RANK : bits;
+    return bits > as_uint(INFINITY) ? NAN_COST : bits;
 #endif
 }
 

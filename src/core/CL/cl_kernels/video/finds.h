@@ -9,7 +9,7 @@
 
 typedef struct
 {
-    rank_t ranks[QUEUE];
+    cost_t costs[QUEUE];
     uint codes[QUEUE];
     uint queries[QUEUE];
     uint count; // with those that found no room
@@ -24,7 +24,7 @@ typedef struct
     local Queue *queue;
 } Finds;
 
-INLINE void record(const Job *job, const Finds *finds, uint query, Match match)
+INLINE void record(const PatchJob *job, const Finds *finds, uint query, Match match)
 {
     if (!precedes(job, finds->bounds[query], match))
     {
@@ -37,13 +37,13 @@ INLINE void record(const Job *job, const Finds *finds, uint query, Match match)
 }
 
 /* Of a work-item's segment. */
-INLINE uint query_in(const Tile *tile, const Job *job, uint q)
+INLINE uint query_in(const Tile *tile, const PatchJob *job, uint q)
 {
     return (uint)list_of(job, tile->column, tile->row) + q * (uint)job->column_stride;
 }
 
 /* A query that is not asked for gets another's. */
-INLINE Match bound_of(const Finds *finds, const Tile *tile, const Job *job, uint q)
+INLINE Match bound_of(const Finds *finds, const Tile *tile, const PatchJob *job, uint q)
 {
     return finds->bounds[tile->exists & 1u << q ? query_in(tile, job, q) : 0];
 }
@@ -69,18 +69,18 @@ INLINE sum_t pick(const sum_t sums[SEGMENT], uint q)
 }
 
 /* One candidate, for the queries of a work-item's segment that have a bit in found. */
-INLINE void queue_finds(const Finds *finds, const Tile *tile, const Job *job, uint found, const sum_t sums[SEGMENT],
-                        uint code)
+INLINE void queue_finds(const Finds *finds, const Tile *tile, const PatchJob *job, uint found,
+                        const sum_t sums[SEGMENT], uint code)
 {
     while (found != 0)
     {
         const uint q = 31 - clz(found);
         found ^= 1u << q;
-        const Match match = match_of(rank_of(pick(sums, q)), code);
+        const Match match = match_of(cost_of(pick(sums, q)), code);
         const uint at = atomic_inc(&finds->queue->count);
         if (at < QUEUE)
         {
-            finds->queue->ranks[at] = match.rank;
+            finds->queue->costs[at] = match.cost;
             finds->queue->codes[at] = match.code;
             finds->queue->queries[at] = query_in(tile, job, q);
         }
@@ -92,11 +92,11 @@ INLINE void queue_finds(const Finds *finds, const Tile *tile, const Job *job, ui
 }
 
 /* The group's work-items share the work. The count is the queue's. */
-INLINE void record_queued(const Finds *finds, const Job *job, uint count)
+INLINE void record_queued(const Finds *finds, const PatchJob *job, uint count)
 {
     FOR_SHARE_OF_GROUP(i, min(count, (uint)QUEUE))
     {
-        record(job, finds, finds->queue->queries[i], match_of(finds->queue->ranks[i], finds->queue->codes[i]));
+        record(job, finds, finds->queue->queries[i], match_of(finds->queue->costs[i], finds->queue->codes[i]));
     }
 }
 

@@ -1,140 +1,132 @@
 /* What the kernels of one patch search share: its geometry, its candidates and their order.
  *
  * -DWIDE_DISTANCES  distances take 64 bits
- *
- * The frames in reach of the query's are its slots, counted from the earliest. A candidate's code holds its slot and
- * its row and column in the window.
  */
 #ifndef CLSTAT_VIDEO_JOB_H
 #define CLSTAT_VIDEO_JOB_H
 
+#include "shared/patch_search.h"
 #include "video/tensor.h"
 
-#define NO_CENTRES 0
-#define FLOAT_CENTRES 2
 // Further than any frame is wide, and small enough for sums of coordinates to fit an int.
 #define FAR_AWAY (1 << 28)
 
-typedef struct
-{
-    Layout centres;
-    ulong staged_guard; // words before the first slot and after the last, which loads may stray into
-    ulong staged_frame; // words in a slot
-    ulong list_stride;  // between the entries of one query's list, and so on
-    ulong column_stride;
-    ulong row_stride;
-    int width;
-    int height;
-    int x; // of the first query of this band of rows
-    int y;
-    int columns;
-    int rows;
-    int first_row; // of the band among all queries
-    int step;
-    int window;
-    int slots;
-    int own_slot;
-    int first_frame;     // the frame in slot 0
-    int first_neighbour; // its place among past + 1 + future frames
-    int keep;            // matches wanted besides the query itself; -1 for the best of each frame
-    int prefer_nearest;
-    int centre_type;
-} Job;
-
-/* The work of one launch, in the units of its kernel. */
-typedef struct
-{
-    uint first_tile;
-    uint tiles;
-    uint first_part;
-    uint begin;
-    uint end;
-} Piece;
-
-/* An unsigned integer that compares as the distance does: for floats, their bits, with one NaN above all others. */
+/* A cost is an unsigned integer that compares as the distance does: for floats, their bits, with one NaN above all. */
 #ifdef WIDE_DISTANCES
-typedef ulong rank_t;
+typedef ulong cost_t;
 #else
-typedef uint rank_t;
+typedef uint cost_t;
 #endif
-#define NAN_RANK 0x7FFFFFFFu
-#define NO_RANK ((rank_t)-1)
+#define NAN_COST 0x7FFFFFFFu
+#define NO_COST ((cost_t)-1)
 #define NO_CODE UINT_MAX
 
-/* With a rank of 32 bits it can be compared as one 64-bit number. */
-typedef struct __attribute__((aligned(2 * sizeof(rank_t))))
+/* With a cost of 32 bits it can be compared as one 64-bit number. */
+typedef struct __attribute__((aligned(2 * sizeof(cost_t))))
 {
     uint code;
-    rank_t rank;
+    cost_t cost;
 } Match;
 
-INLINE Match match_of(rank_t rank, uint code)
+INLINE Match match_of(cost_t cost, uint code)
 {
-    const Match match = {code, rank};
+    const Match match = {code, cost};
     return match;
 }
 
-INLINE bool is_per_frame(const Job *job)
+INLINE bool is_per_frame(const PatchJob *job)
 {
     return job->keep < 0;
 }
 
 INLINE uint code_of(uint slot, uint column, uint row)
 {
-    return slot << 14 | row << 7 | column;
+    return slot << 2 * PLACE_BITS | row << PLACE_BITS | column;
 }
 
 INLINE int slot_of(uint code)
 {
-    return code >> 14;
+    return code >> 2 * PLACE_BITS;
 }
 
-INLINE int2 displacement_of(const Job *job, uint code)
+INLINE int column_of(uint code)
 {
-    return (int2)((int)(code & 127), (int)(code >> 7 & 127)) - job->window / 2;
+    return code & ((1 << PLACE_BITS) - 1);
 }
 
-INLINE uint remoteness_of(const Job *job, uint code)
+INLINE int row_of(uint code)
+{
+    return column_of(code >> PLACE_BITS);
+}
+
+INLINE int2 displacement_of(const PatchJob *job, uint code)
+{
+    return (int2)(column_of(code), row_of(code)) - job->window / 2;
+}
+
+/* The square of the displacement, if the smallest wins a tie. */
+INLINE uint tie_penalty_of(const PatchJob *job, uint code)
 {
     const int2 d = displacement_of(job, code);
     return job->prefer_nearest ? (uint)(d.x * d.x + d.y * d.y) : 0;
 }
 
 /* Among equal distances the lower value wins. NO_CODE has the highest. */
-INLINE ulong tie_order(const Job *job, uint code)
+INLINE ulong tie_order(const PatchJob *job, uint code)
 {
-    return upsample(remoteness_of(job, code), code);
+    return upsample(tie_penalty_of(job, code), code);
 }
 
-INLINE bool precedes(const Job *job, Match a, Match b)
+INLINE bool precedes(const PatchJob *job, Match a, Match b)
 {
-    return a.rank != b.rank ? a.rank < b.rank : tie_order(job, a.code) < tie_order(job, b.code);
+    return a.cost != b.cost ? a.cost < b.cost : tie_order(job, a.code) < tie_order(job, b.code);
 }
 
-INLINE ulong list_of(const Job *job, int column, int row)
+INLINE ulong list_of(const PatchJob *job, int column, int row)
 {
     return column * job->column_stride + row * job->row_stride;
 }
 
-/* Puts a match, which must precede the last, into a sorted list. Returns the new last. */
-INLINE Match insert(const Job *job, global Match *list, int length, Match match)
+INLINE int list_length(const PatchJob *job)
 {
-    int at = length - 1;
-    for (; at > 0 && precedes(job, match, list[(at - 1) * job->list_stride]); --at)
-    {
-        list[at * job->list_stride] = list[(at - 1) * job->list_stride];
-    }
-    list[at * job->list_stride] = match;
-    return list[(length - 1) * job->list_stride];
+    return max(job->keep, 1);
 }
 
-INLINE int2 query_at(const Job *job, int column, int row)
+/* The last entry of a sorted list, which the first launch of a search empties. */
+INLINE Match open_list(const PatchJob *job, global Match *list, bool is_first)
+{
+    NO_UNROLL for (int i = 0; is_first && i < list_length(job); ++i)
+    {
+        list[i * job->list_stride] = match_of(NO_COST, NO_CODE);
+    }
+    return list[job->last_entry];
+}
+
+/* Puts a match, which must precede the last, into a sorted list. Returns the new last. */
+INLINE Match insert(const PatchJob *job, global Match *list, Match match)
+{
+    global Match *const last = list + job->last_entry;
+    global Match *at = last;
+    // Ties are rare and slow to settle, so they have a loop of their own.
+    for (; at != list && match.cost < (at - job->list_stride)->cost; at -= job->list_stride)
+    {
+        *at = *(at - job->list_stride);
+    }
+    for (; at != list && precedes(job, match, *(at - job->list_stride)); at -= job->list_stride)
+    {
+        *at = *(at - job->list_stride);
+    }
+    *at = match;
+    return *last;
+}
+
+INLINE int2 query_at(const PatchJob *job, int column, int row)
 {
     return (int2)(job->x + column * job->step, job->y + row * job->step);
 }
 
 /* From a query to the centre of its window in a slot. */
-INLINE int2 centre_of(const Job *job, global const uchar *centres, int slot, int column, int row)
+INLINE int2 centre_of(const PatchJob *job, global const uchar *centres, int slot, int column, int row)
 {
     if (job->centre_type == NO_CENTRES)
     {
@@ -151,21 +143,20 @@ INLINE int2 centre_of(const Job *job, global const uchar *centres, int slot, int
     return clamp(as_int2(bits), -FAR_AWAY, FAR_AWAY);
 }
 
-/* The query itself is no candidate: it comes first without a contest. */
-INLINE bool is_itself(const Job *job, int slot, int2 shift)
+/* The query itself is no candidate: it always comes first. */
+INLINE bool is_itself(const PatchJob *job, int slot, int2 shift)
 {
     return slot == job->own_slot && shift.x == 0 && shift.y == 0;
 }
 
-INLINE bool is_candidate(const Job *job, int patch, int2 query, int slot, int2 shift)
+/* Whether the patch with this corner lies wholly inside. */
+INLINE bool is_in_frame(const PatchJob *job, int patch, int2 at)
 {
-    const int2 at = query + shift;
-    return at.x >= 0 && at.y >= 0 && at.x <= job->width - patch && at.y <= job->height - patch &&
-           !is_itself(job, slot, shift);
+    return at.x >= 0 && at.y >= 0 && at.x <= job->width - patch && at.y <= job->height - patch;
 }
 
 /* In the mode of one match for each frame, the parts of the work are the slots but the query's own. */
-INLINE int slot_of_part(const Job *job, int part)
+INLINE int slot_of_part(const PatchJob *job, int part)
 {
     return part + (part >= job->own_slot ? 1 : 0);
 }

@@ -18,18 +18,18 @@
 typedef struct Judge Judge;
 
 /* Takes the distances of a work-item's segment. That of a candidate beside the frame is NaN. */
-INLINE void judge_candidate(Judge *judge, const Tile *tile, const Job *job, const sum_t sums[SEGMENT], uint column,
+INLINE void judge_candidate(Judge *judge, const Tile *tile, const PatchJob *job, const sum_t sums[SEGMENT], uint column,
                             uint row);
 
-/* A code with the remoteness in the slot's place. Within one slot, the lower wins a tie. */
-INLINE uint tie_code(const Job *job, uint column, uint row)
+/* A code with the tie penalty in the slot's place. Within one slot, the lower wins a tie. */
+INLINE uint tie_code(const PatchJob *job, uint column, uint row)
 {
-    return code_of(remoteness_of(job, code_of(0, column, row)), column, row);
+    return code_of(tie_penalty_of(job, code_of(0, column, row)), column, row);
 }
 
-INLINE bool beats(rank_t rank, uint code, rank_t other_rank, uint other_code)
+INLINE bool beats(cost_t cost, uint code, cost_t other_cost, uint other_code)
 {
-    return upsample(rank, code) < upsample(other_rank, other_code);
+    return upsample(cost, code) < upsample(other_cost, other_code);
 }
 
 /* Leaves the column sums for sum_along(), each added to start. All the group's work-items call this together. */
@@ -42,13 +42,13 @@ INLINE void exchange_held(const Tile *tile, const operand_t *other, sum_t start,
 }
 
 /* From a query to the first candidate of its window in a slot. */
-INLINE int2 corner_of(const Job *job, global const uchar *centres, int slot)
+INLINE int2 corner_of(const PatchJob *job, global const uchar *centres, int slot)
 {
     return centre_of(job, centres, slot, 0, 0) - job->window / 2;
 }
 
 /* All the group's work-items call this together. */
-INLINE void slide_down(Judge *judge, const Tile *tile, const Job *job, global const staged_t *staged, int slot,
+INLINE void slide_down(Judge *judge, const Tile *tile, const PatchJob *job, global const staged_t *staged, int slot,
                        int2 corner, uint column, local four_sums_t *exchange)
 {
     const int2 shift = corner + (int2)((int)column, 0);

@@ -4,6 +4,7 @@
 
 #include "common/plane.h"
 #include "common/store.h"
+#include "shared/video.h"
 
 INLINE ulong offset_in(const Layout *layout, uint x, uint y, uint z)
 {
@@ -23,18 +24,6 @@ INLINE int3 load_position(global const uchar *positions, const Layout *layout, u
     return (int3)((int)load_word(positions, layout, offset), (int)load_word(positions, layout, offset + 4),
                   (int)load_word(positions, layout, offset + 8));
 }
-
-/* Frames first to end - 1, of which frame t is image t % capacity of a tensor. */
-typedef struct
-{
-    Layout layout;
-    int width;
-    int height;
-    uint channels;
-    int capacity;
-    int first;
-    int end;
-} Video;
 
 /* The place in a row or column that continues beyond its end as its mirror image. */
 INLINE int mirror(int at, int size)

@@ -27,11 +27,6 @@
 #define TILE_HEIGHT SPAN(ROWS)
 #define ROW_PITCH (PLANES * STRIP)
 
-#if defined(PACKED) && CHANNELS == 1
-#define ROWS_IN_WORD 4
-#else
-#define ROWS_IN_WORD 1
-#endif
 #define COLUMN_WORDS ((TILE_HEIGHT + ROWS_IN_WORD - 1) / ROWS_IN_WORD)
 
 typedef JOIN(SUM, 4) four_sums_t;
@@ -52,13 +47,13 @@ INLINE uint bits_below(int count)
     return count >= 32 ? UINT_MAX : (1u << max(count, 0)) - 1;
 }
 
-INLINE global const staged_t *column_at(const Job *job, global const staged_t *staged, int slot, int2 pixel)
+INLINE global const staged_t *column_at(const PatchJob *job, global const staged_t *staged, int slot, int2 pixel)
 {
     return staged + staged_index(job, slot, clamp(pixel.x, 0, job->width - 1),
                                  clamp(pixel.y, -TILE_HEIGHT - SLIDE, job->height));
 }
 
-INLINE void load_own(Tile *tile, const Job *job, global const staged_t *staged)
+INLINE void load_own(Tile *tile, const PatchJob *job, global const staged_t *staged)
 {
     global const staged_t *own = column_at(job, staged, job->own_slot, tile->pixel);
     UNROLL for (int word = 0; word < COLUMN_WORDS; ++word)
@@ -70,7 +65,7 @@ INLINE void load_own(Tile *tile, const Job *job, global const staged_t *staged)
     }
 }
 
-INLINE void start_tile(Tile *tile, const Job *job, global const staged_t *staged, uint index,
+INLINE void start_tile(Tile *tile, const PatchJob *job, global const staged_t *staged, uint index,
                        local four_sums_t *exchange)
 {
     const uint across = (job->columns + TILE_COLUMNS - 1) / TILE_COLUMNS;
@@ -150,7 +145,7 @@ INLINE void sum_along(local const four_sums_t *exchange, sum_t sums[SEGMENT])
 }
 
 /* A bit for each query of this work-item's segment whose candidate at this shift lies inside the frame. */
-INLINE uint queries_inside(const Tile *tile, const Job *job, int2 shift)
+INLINE uint queries_inside(const Tile *tile, const PatchJob *job, int2 shift)
 {
     const int2 at = (int2)(job->x + tile->column * STEP, job->y + tile->row * STEP) + shift;
     const uint inside = bits_below((job->width - PATCH - at.x + STEP) / STEP) & ~bits_below((STEP - 1 - at.x) / STEP);
@@ -161,7 +156,7 @@ INLINE uint queries_inside(const Tile *tile, const Job *job, int2 shift)
 typedef int4 candidate_t;
 
 /* Leaves a candidate's column sums for sum_along(), and returns queries_inside(). The whole group calls this. */
-INLINE uint exchange_columns(Tile *tile, const Job *job, global const staged_t *staged, candidate_t candidate,
+INLINE uint exchange_columns(Tile *tile, const PatchJob *job, global const staged_t *staged, candidate_t candidate,
                              local four_sums_t *exchange)
 {
 #ifndef HOLD_OWN
@@ -177,12 +172,9 @@ INLINE uint exchange_columns(Tile *tile, const Job *job, global const staged_t *
  *
  * With one match for each frame, a part is a frame. Else all candidates are dealt out to the parts in rounds, each
  * from a scrambled start, so that no pattern in a video can crowd the good ones into a few parts.
- *
- * order lists the places in the window as they win ties: the column and the row; then the first place that is as near
- * as this one and how many are, since among those the earlier frame wins.
  */
-INLINE candidate_t candidate_at(const Job *job, global const ushort4 *order, global const uchar *centres, uint part,
-                                uint parts, uint index)
+INLINE candidate_t candidate_at(const PatchJob *job, global const WindowPlace *order, global const uchar *centres,
+                                uint part, uint parts, uint index)
 {
     const candidate_t none = (candidate_t)(0, FAR_AWAY, 0, (int)NO_CODE);
     uint slot = slot_of_part(job, part);
@@ -196,27 +188,27 @@ INLINE candidate_t candidate_at(const Job *job, global const ushort4 *order, glo
         {
             return none;
         }
-        const uint2 peers = convert_uint2(order[number / job->slots].zw);
+        const uint2 peers = (uint2)(order[number / job->slots].first_peer, order[number / job->slots].peers);
         const uint among_peers = number - peers.x * job->slots;
         slot = among_peers / peers.y;
         place = peers.x + among_peers % peers.y;
     }
-    const uint code = code_of(slot, order[place].x, order[place].y);
+    const uint code = code_of(slot, order[place].column, order[place].row);
     const int2 shift = centre_of(job, centres, slot, 0, 0) + displacement_of(job, code);
     return is_itself(job, slot, shift) ? (candidate_t)(none.xyz, (int)code)
                                        : (candidate_t)(shift, (int)slot, (int)code);
 }
 
 /* Decodes the candidates from first on, and returns how many. All the group's work-items call this together. */
-INLINE uint start_batch(local candidate_t *batch, const Job *job, const Piece *piece, global const ushort4 *order,
-                        global const uchar *centres, uint parts, uint first)
+INLINE uint start_batch(local candidate_t *batch, const PatchJob *job, const PatchLaunch *launch,
+                        global const WindowPlace *order, global const uchar *centres, uint parts, uint first)
 {
-    const uint count = min((uint)BATCH, piece->end - first);
+    const uint count = min((uint)BATCH, launch->end - first);
     const uint id = get_local_id(0);
     barrier(CLK_LOCAL_MEM_FENCE);
     if (id < count)
     {
-        batch[id] = candidate_at(job, order, centres, piece->first_part + get_group_id(1), parts, first + id);
+        batch[id] = candidate_at(job, order, centres, launch->first_part + get_group_id(1), parts, first + id);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     return count;

@@ -7,14 +7,13 @@
 
 #include "common/element.h"
 #include "common/long_float.h"
-#include "video/scale.h"
 #include "video/tensor.h"
 
 #if defined(IS_FLOAT) && ELEMENT_BITS >= 32
 #define HAS_ANY_SCALE
 #endif
 
-INLINE int exponent_in(global const Scale *scale)
+INLINE int exponent_in(global const VideoScale *scale)
 {
 #ifdef HAS_ANY_SCALE
     return scale->exponent;

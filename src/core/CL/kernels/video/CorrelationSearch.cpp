@@ -19,7 +19,7 @@ constexpr size_t least_tags = 24;
 constexpr size_t most_leg = 32;
 constexpr size_t most_depth = 12;
 // As many as an entry of cl_kernels/video/best_lists.h can tell apart.
-constexpr size_t most_slots_for_best = 512;
+constexpr size_t most_slots_for_best = size_t{1} << device::ENTRY_SLOT_BITS;
 constexpr uint64_t most_bytes_per_pixel = 20;
 constexpr uint64_t negligible_bytes = uint64_t{16} << 20U;
 // The greatest b^2 - 2ab + 2 * 128^2 of centred bytes, which is what a pixel adds to a key.
@@ -30,17 +30,6 @@ cl_uint as_uint(size_t value)
     return static_cast<cl_uint>(value);
 }
 } // namespace
-
-/** As Planes in cl_kernels/video/correlation.h. */
-struct CorrelationSearch::Planes
-{
-    cl_uint pitch;
-    cl_uint height;
-    cl_uint tile_rows;
-    cl_uint strips;
-    cl_uint tiles;
-    cl_uint batches;
-};
 
 std::optional<CorrelationShape> CorrelationShape::of(const PatchSearchProblem &problem,
                                                      const CLDeviceDescription &device, const PatchSearchTuning &tuning,
@@ -141,8 +130,9 @@ const cl::Kernel &CorrelationSearch::kernel() const
 }
 
 template <typename... Arguments>
-void CorrelationSearch::enqueue_tasks(cl::CommandQueue &queue, const PatchSearchJob &job, const Planes &planes,
-                                      size_t slots, const Arguments &...arguments)
+void CorrelationSearch::enqueue_tasks(cl::CommandQueue &queue, const device::PatchJob &job,
+                                      const device::CorrelationPlanes &planes, size_t slots,
+                                      const Arguments &...arguments)
 {
     const uint64_t tasks = uint64_t{planes.batches} * planes.tiles * slots;
     const uint64_t task_work = _shape.tags * (_shape.tile_columns + _shape.patch) * (_shape.tile_rows + _shape.patch);
@@ -156,21 +146,22 @@ void CorrelationSearch::enqueue_tasks(cl::CommandQueue &queue, const PatchSearch
     }
 }
 
-void CorrelationSearch::enqueue(cl::CommandQueue &queue, const PatchSearchJob &job, const ICLTensor *video,
+void CorrelationSearch::enqueue(cl::CommandQueue &queue, const device::PatchJob &job, const ICLTensor *video,
                                 const FrameSpan &frames, const Buffers &buffers)
 {
     const auto window = static_cast<size_t>(job.window);
     const auto rows = static_cast<size_t>(job.rows);
-    const Planes planes{as_uint(_shape.pitch(window)),
-                        as_uint(_shape.height(window, rows)),
-                        as_uint(_shape.tile_rows),
-                        as_uint(_shape.strips),
-                        as_uint(_shape.strips * divide_up(rows, _shape.tile_rows)),
-                        as_uint(divide_up(window * divide_up(window, _shape.run), _shape.tags / _shape.run))};
+    const device::CorrelationPlanes planes{
+        as_uint(_shape.pitch(window)),
+        as_uint(_shape.height(window, rows)),
+        as_uint(_shape.tile_rows),
+        as_uint(_shape.strips),
+        as_uint(_shape.strips * divide_up(rows, _shape.tile_rows)),
+        as_uint(divide_up(window * divide_up(window, _shape.run), _shape.tags / _shape.run))};
 
     constexpr cl_uint pairs_run = 4;
     _pairs.enqueue(queue, {planes.pitch, divide_up(planes.height, pairs_run), frames.count()}, job, planes,
-                   VideoArgument(video, frames), video->cl_buffer(), buffers.centres, buffers.staged, pairs_run);
+                   video_of(video, frames), video->cl_buffer(), buffers.centres, buffers.staged, pairs_run);
     const cl_uint energies_run = as_uint(std::max<size_t>(_shape.patch, 16));
     _energies.enqueue(queue,
                       {planes.pitch, divide_up<size_t>(planes.height - _shape.patch, energies_run), frames.count()},

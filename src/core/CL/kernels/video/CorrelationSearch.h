@@ -1,7 +1,7 @@
 #pragma once
 
+#include "src/core/CL/cl_kernels/shared/patch_search.h"
 #include "src/core/CL/kernels/GroupedKernel.h"
-#include "src/core/CL/kernels/video/PatchSearchJob.h"
 #include "src/core/CL/kernels/video/PatchSearchTuning.h"
 #include "src/core/CL/kernels/video/VideoArguments.h"
 
@@ -57,15 +57,13 @@ public:
     bool fits() const;
     const cl::Kernel &kernel() const;
 
-    void enqueue(cl::CommandQueue &queue, const PatchSearchJob &job, const ICLTensor *video, const FrameSpan &frames,
+    void enqueue(cl::CommandQueue &queue, const device::PatchJob &job, const ICLTensor *video, const FrameSpan &frames,
                  const Buffers &buffers);
 
 private:
-    struct Planes;
-
     template <typename... Arguments>
-    void enqueue_tasks(cl::CommandQueue &queue, const PatchSearchJob &job, const Planes &planes, size_t slots,
-                       const Arguments &...arguments);
+    void enqueue_tasks(cl::CommandQueue &queue, const device::PatchJob &job, const device::CorrelationPlanes &planes,
+                       size_t slots, const Arguments &...arguments);
 
     CorrelationShape _shape;
     uint64_t _launch_work;

@@ -1,8 +1,7 @@
 #include "src/core/CL/kernels/video/PatchSearchPlan.h"
 
+#include "arm_compute/core/Utils.h"
 #include "src/core/CheckedSize.h"
-#include "src/core/CL/Extensions.h"
-#include "src/core/CL/kernels/KernelFilter.h"
 
 #include <algorithm>
 #include <array>
@@ -14,12 +13,14 @@ inline namespace clstat_v1
 {
 namespace
 {
-constexpr size_t strip_columns = 32;
+constexpr size_t strip_columns = device::STRIP;
 // Beyond this step a shared tile pays only if its patches overlap by half.
 constexpr size_t short_step = 8;
 constexpr size_t min_shared_rows = 4;
 // Fewer steps than this are not worth a work-item's start and end.
 constexpr uint64_t min_steps = 32;
+// Work-items that keep a mobile GPU busy.
+constexpr uint64_t enough_items = 4096;
 
 size_t power_of_two_within(size_t value)
 {
@@ -34,18 +35,22 @@ size_t power_of_two_within(size_t value)
 
 PatchSearchPlan::PatchSearchPlan(const PatchSearchProblem &problem, const CLDeviceDescription &device,
                                  const PatchSearchTuning &tuning, size_t max_group)
-    : _problem(problem), _tuning(tuning), _arithmetic(arithmetic_for(problem, device)), _device(device)
+    : _problem(problem), _tuning(tuning), _arithmetic(arithmetic_for(problem, device))
 {
     _tuning.list_bytes = std::min(tuning.list_bytes, device.max_allocation_size);
     _tuning.lanes.group = static_cast<unsigned>(std::min<size_t>(tuning.lanes.group, max_group));
     const size_t step = problem.info.step;
     if (!problem.has_flow_per_query && step <= problem.info.patch_width)
     {
-        _side = std::clamp<size_t>(tuning.lanes.pixels / step, 1, tuning.lanes.queries);
+        _side = std::clamp<size_t>(tuning.lanes.pixels / step, 1, std::max(tuning.lanes.queries, 1U));
         if (tuning.tiles.narrow_group != 0 && (step <= short_step || 2 * step <= problem.info.patch_width))
         {
             _shared = fit_shared_tile(device.local_memory_size, max_group);
         }
+    }
+    if (!_shared && tuning.lanes.queries == 0)
+    {
+        _row = fit_row_tile();
     }
 }
 
@@ -86,8 +91,8 @@ std::optional<PatchSearchPlan::SharedTile> PatchSearchPlan::fit_shared_tile(uint
         tile.batch = std::min(tile.batch, (size_t{1} << tag_bits()) - 1);
     }
 
-    const size_t rank_bytes = match_bytes() / 2;
-    const size_t queue_bytes = _problem.info.best ? wish.queue * (rank_bytes + 8) : 0;
+    const size_t cost_bytes = match_bytes() / 2;
+    const size_t queue_bytes = _problem.info.best ? wish.queue * (cost_bytes + 8) : 0;
     const size_t other_bytes = 16 * tile.batch + queue_bytes + 64;
     // A sliding column takes registers too, and beside a narrow patch, half the rows waste little.
     const size_t height = may_slide() && has_narrow_patch() ? wish.height / 2 : wish.height;
@@ -102,12 +107,71 @@ std::optional<PatchSearchPlan::SharedTile> PatchSearchPlan::fit_shared_tile(uint
         }
         // An odd number of vectors between rows spreads their reads over all the banks.
         tile.pitch = 4 * (divide_up(std::max(span(ceil_to_multiple(tile.columns, tile.segment)), tile.group), 4) | 1);
-        if (tile.rows * tile.pitch * rank_bytes + other_bytes <= local_memory)
+        if (tile.rows * tile.pitch * cost_bytes + other_bytes <= local_memory)
         {
+            tile.holds_own = column_words(tile.rows) <= wish.held_words;
             return tile;
         }
     }
     return std::nullopt;
+}
+
+std::optional<PatchSearchPlan::RowTile> PatchSearchPlan::fit_row_tile() const
+{
+    // The kernel finds its way within a window by offsets of 32 bits.
+    constexpr uint64_t lanes = device::ROW_LANES;
+    if ((uint64_t{_problem.width} + lanes) * pixel_words() * sizeof(uint32_t) * (max_window_width + 1) > INT32_MAX)
+    {
+        return std::nullopt;
+    }
+
+    const PatchSearchInfo &info = _problem.info;
+    const size_t length = std::max(info.best.value_or(0), 2U) - 1;
+    // Sums of several queries are rounded twice a line and once a word, and the bound on their error allows so many.
+    const size_t roundings = (2 * _problem.channels + 1) * info.patch_width;
+    const bool is_precise = has_exact_sums() || roundings <= (is_half() ? 64 : 160);
+    const bool may_share = !_problem.has_flow_per_query && lanes % info.step == 0 && info.patch_width >= lanes;
+    const size_t fitting = is_split() ? 1 : (has_wide_costs() ? lanes / 2 : lanes);
+
+    RowTile tile{};
+    tile.columns = is_precise && may_share ? std::min<size_t>(lanes / info.step, fitting) : 1;
+    tile.has_aligned_queries = tile.columns * info.step % lanes == 0;
+    if (_arithmetic == Arithmetic::Bytes && length <= (tile.columns == 1 ? _tuning.lanes.keys : 1))
+    {
+        const uint64_t tags = std::min(UINT32_MAX / (greatest_byte_distance() + 1), most_tags);
+        if (uint64_t{info.best ? _problem.slots : 1} * info.window_width * info.window_width <= tags)
+        {
+            tile.tags = static_cast<size_t>(tags);
+            // A few lengths serve every K, so that a new one seldom compiles.
+            tile.keys = length == 1 ? 1 : std::min<size_t>(length | 7U, _tuning.lanes.keys);
+        }
+    }
+    return tile;
+}
+
+const PatchSearchProblem &PatchSearchPlan::problem() const
+{
+    return _problem;
+}
+
+const PatchSearchTuning &PatchSearchPlan::tuning() const
+{
+    return _tuning;
+}
+
+PatchSearchPlan::Arithmetic PatchSearchPlan::arithmetic() const
+{
+    return _arithmetic;
+}
+
+const std::optional<PatchSearchPlan::SharedTile> &PatchSearchPlan::shared_tile() const
+{
+    return _shared;
+}
+
+const std::optional<PatchSearchPlan::RowTile> &PatchSearchPlan::row_tile() const
+{
+    return _row;
 }
 
 bool PatchSearchPlan::shares_tiles() const
@@ -136,7 +200,22 @@ bool PatchSearchPlan::may_slide() const
 
 bool PatchSearchPlan::slides() const
 {
-    return shares_tiles() && may_slide() && column_words() <= _tuning.tiles.held_words;
+    return shares_tiles() && may_slide() && _shared->holds_own;
+}
+
+bool PatchSearchPlan::has_exact_sums() const
+{
+    return _arithmetic == Arithmetic::Bytes || _arithmetic == Arithmetic::Shorts;
+}
+
+bool PatchSearchPlan::has_wide_costs() const
+{
+    return _arithmetic == Arithmetic::Shorts;
+}
+
+bool PatchSearchPlan::is_packed() const
+{
+    return _arithmetic == Arithmetic::Bytes && (_shared || (_row && _tuning.lanes.packs_bytes));
 }
 
 bool PatchSearchPlan::is_half() const
@@ -159,20 +238,6 @@ size_t PatchSearchPlan::group_size() const
     return _shared ? _shared->group : _tuning.lanes.group;
 }
 
-const char *PatchSearchPlan::search_kernel() const
-{
-    if (!shares_tiles())
-    {
-        return "search_lanes";
-    }
-    return slides() && !collects() ? "search_sliding" : "search_tiles";
-}
-
-const char *PatchSearchPlan::collect_kernel() const
-{
-    return slides() ? "collect_sliding" : "collect_matches";
-}
-
 size_t PatchSearchPlan::span(size_t queries) const
 {
     return (queries - 1) * _problem.info.step + _problem.info.patch_width;
@@ -183,6 +248,11 @@ size_t PatchSearchPlan::tile_rows() const
     return _shared ? _shared->rows : _side;
 }
 
+size_t PatchSearchPlan::tile_columns() const
+{
+    return _shared ? _shared->columns : (_row ? _row->columns : _side);
+}
+
 size_t PatchSearchPlan::pixel_words() const
 {
     return _problem.channels * (is_split() ? 3 : 1);
@@ -190,18 +260,24 @@ size_t PatchSearchPlan::pixel_words() const
 
 size_t PatchSearchPlan::planes() const
 {
-    return _shared && _arithmetic == Arithmetic::Bytes ? 1 : pixel_words();
+    return is_packed() ? 1 : pixel_words();
 }
 
-size_t PatchSearchPlan::column_words() const
+size_t PatchSearchPlan::column_words(size_t rows) const
 {
-    const bool packs_rows = _arithmetic == Arithmetic::Bytes && _problem.channels == 1;
-    return divide_up(span(tile_rows()), packs_rows ? 4 : 1) * planes();
+    return _arithmetic == Arithmetic::Bytes ? divide_up(span(rows), _problem.channels == 1 ? 4 : 1)
+                                            : span(rows) * pixel_words();
 }
 
 size_t PatchSearchPlan::lanes() const
 {
-    return _arithmetic == Arithmetic::Shorts ? 4 : _tuning.lanes.count;
+    return _row || has_wide_costs() ? size_t{device::ROW_LANES} : _tuning.lanes.count;
+}
+
+uint64_t PatchSearchPlan::greatest_byte_distance() const
+{
+    const uint64_t patch = _problem.info.patch_width;
+    return patch * patch * _problem.channels * (_problem.info.distance == PatchDistance::L1 ? 255 : 255 * 255);
 }
 
 unsigned PatchSearchPlan::tag_bits() const
@@ -210,10 +286,8 @@ unsigned PatchSearchPlan::tag_bits() const
     {
         return 0;
     }
-    const uint64_t patch = _problem.info.patch_width;
-    const uint64_t term = _problem.info.distance == PatchDistance::L1 ? 255 : 255 * 255;
     // One value above the greatest distance stands for no match.
-    const uint64_t values = patch * patch * _problem.channels * term + 2;
+    const uint64_t values = greatest_byte_distance() + 2;
     unsigned bits = 8;
     while (values << bits > uint64_t{1} << 32)
     {
@@ -222,92 +296,37 @@ unsigned PatchSearchPlan::tag_bits() const
     return bits;
 }
 
-CLBuildOptions PatchSearchPlan::staged_options() const
-{
-    constexpr std::array<const char *, 5> names{"-DBYTES", "-DSHORTS", "-DWORDS", "-DFLOATS", "-DHALVES"};
-    CLBuildOptions options = rank_options();
-    options.add_option(names.at(static_cast<size_t>(_arithmetic)));
-    options.add_option(define("CHANNELS", _problem.channels));
-    options.add_option_if(shares_tiles(), "-DSTRIPS");
-    return options;
-}
-
-CLBuildOptions PatchSearchPlan::stage_options() const
-{
-    CLBuildOptions options = staged_options();
-    add_element_options(options, _problem.data_type);
-    return options;
-}
-
-CLBuildOptions PatchSearchPlan::search_options() const
-{
-    const PatchSearchInfo &info = _problem.info;
-    CLBuildOptions options = staged_options();
-    options.add_option(define("PATCH", info.patch_width));
-    options.add_option(define("STEP", tile_rows() == 1 ? 1 : info.step));
-    options.add_option_if(info.distance == PatchDistance::L1, "-DL1");
-    options.add_option_if(_device.inline_ptx, "-DINLINE_PTX");
-    const bool has_whole_quads = _side == 1 || (info.patch_width % 4 == 0 && info.step % 4 == 0);
-    if (uses_dot_product(_device) && _arithmetic == Arithmetic::Bytes && (_shared || has_whole_quads))
-    {
-        add_dot_product_options(options, _device);
-    }
-    if (!_shared)
-    {
-        options.add_option(define("TILE", _side));
-        options.add_option(define("LANES", lanes()));
-        return options;
-    }
-    options.add_option(define("GROUP", _shared->group));
-    options.add_option(define("ROWS", _shared->rows));
-    options.add_option(define("SEGMENT", _shared->segment));
-    options.add_option(define("PITCH", _shared->pitch));
-    options.add_option(define("BATCH", _shared->batch));
-    options.add_option_if(slides(), define("RUN", _tuning.tiles.run));
-    options.add_option(define("QUEUE", _tuning.tiles.queue));
-    options.add_option_if(tag_bits() != 0, define("TAG_BITS", tag_bits()));
-    options.add_option_if(column_words() <= _tuning.tiles.held_words, "-DHOLD_OWN");
-    return options;
-}
-
-CLBuildOptions PatchSearchPlan::report_options() const
-{
-    CLBuildOptions options = rank_options();
-    options.add_option_if(_arithmetic != Arithmetic::Bytes && _arithmetic != Arithmetic::Shorts, "-DFLOAT_RANKS");
-    options.add_option_if(is_scaled(), "-DSCALED");
-    return options;
-}
-
-CLBuildOptions PatchSearchPlan::rank_options() const
-{
-    CLBuildOptions options;
-    options.add_option_if(_arithmetic == Arithmetic::Shorts, "-DWIDE_DISTANCES");
-    options.add_option_if(is_half(), "-DHALVES");
-    options.add_option_if(is_split(), "-DSPLIT");
-    return options;
-}
-
 size_t PatchSearchPlan::rows_above() const
 {
-    return _shared ? 3 : 0;
+    return _shared ? device::ROWS_ABOVE : 0;
 }
 
 uint64_t PatchSearchPlan::staged_guard() const
 {
     // A tile that has one candidate inside the frame reaches at most its own size beyond it, or a window more.
     const uint64_t reach = span(tile_rows()) + 4 + (slides() ? max_window_width + 2 * _tuning.tiles.run : 0);
-    return _shared ? reach * planes() * strip_columns : reach * (planes() * _problem.width + 1) + lanes();
+    if (_shared)
+    {
+        return reach * planes() * strip_columns;
+    }
+    const uint64_t guard = reach * (planes() * staged_pitch() + 1) + lanes();
+    // Rows of queries start at an aligned word.
+    return _row ? ceil_to_multiple(guard + _problem.region.x, lanes()) - _problem.region.x : guard;
+}
+
+uint64_t PatchSearchPlan::staged_pitch() const
+{
+    return ceil_to_multiple(_problem.width, _shared ? strip_columns : (_row ? lanes() : 1));
 }
 
 uint64_t PatchSearchPlan::staged_frame() const
 {
-    const uint64_t width = _shared ? ceil_to_multiple(_problem.width, strip_columns) : _problem.width;
-    return width * (rows_above() + _problem.height) * planes();
+    return staged_pitch() * (rows_above() + _problem.height) * planes();
 }
 
 uint64_t PatchSearchPlan::staged_bytes() const
 {
-    const std::array<uint64_t, 5> word_bytes{_shared ? 4U : 1U, 2, 4, 4, 2};
+    const std::array<uint64_t, 5> word_bytes{is_packed() ? 4U : 1U, 2, 4, 4, 2};
     return (2 * staged_guard() + _problem.slots * staged_frame()) * word_bytes.at(static_cast<size_t>(_arithmetic));
 }
 
@@ -321,12 +340,17 @@ float PatchSearchPlan::largest_half_difference() const
 
 size_t PatchSearchPlan::match_bytes() const
 {
-    return _arithmetic == Arithmetic::Shorts ? 16 : 8;
+    return has_wide_costs() ? 16 : 8;
 }
 
 size_t PatchSearchPlan::list_length() const
 {
     return _problem.info.best.value_or(_problem.slots) - 1;
+}
+
+size_t PatchSearchPlan::list_columns() const
+{
+    return _row ? ceil_to_multiple(_problem.columns, _row->columns) : _problem.columns;
 }
 
 size_t PatchSearchPlan::most_thinning() const
@@ -357,7 +381,7 @@ size_t PatchSearchPlan::room_for_finds() const
 size_t PatchSearchPlan::band_rows() const
 {
     const size_t entries = std::max<size_t>(list_length() + std::max(bounding_parts(), room_for_finds()), 1);
-    const uint64_t fitting = _tuning.list_bytes / (uint64_t{entries} * match_bytes() * _problem.columns);
+    const uint64_t fitting = _tuning.list_bytes / (uint64_t{entries} * match_bytes() * list_columns());
     const uint64_t bands = divide_up(_problem.rows, std::max<uint64_t>(fitting / tile_rows(), 1) * tile_rows());
     return std::min<size_t>(ceil_to_multiple(divide_up(_problem.rows, bands), tile_rows()), _problem.rows);
 }
@@ -368,8 +392,7 @@ std::vector<PatchSearchPlan::Launch> PatchSearchPlan::launches(Sweep sweep, size
     const uint64_t window = _problem.info.window_width;
     const uint64_t frames = _problem.info.best ? slots : 1;
     const uint64_t height = span(tile_rows());
-    const uint64_t tiles =
-        divide_up(_problem.columns, _shared ? _shared->columns : _side) * divide_up(rows, tile_rows());
+    const uint64_t tiles = divide_up(_problem.columns, tile_columns()) * divide_up(rows, tile_rows());
 
     uint64_t steps = 0;
     uint64_t step_work = 0;
@@ -380,7 +403,7 @@ std::vector<PatchSearchPlan::Launch> PatchSearchPlan::launches(Sweep sweep, size
         step_work = _shared->group * height * window;
         step_loops = 2 * window * (collects() ? _shared->segment : 1);
     }
-    else if (_shared)
+    else if (sweep == Sweep::InTieOrder)
     {
         steps = divide_up(frames * window * window, collects() ? dealt_parts() : 1);
         step_work = _shared->group * height * pixel_words();
@@ -389,18 +412,23 @@ std::vector<PatchSearchPlan::Launch> PatchSearchPlan::launches(Sweep sweep, size
     else
     {
         const uint64_t insertion = _problem.info.best.value_or(1) + 1;
-        steps = frames * window * divide_up(window, lanes());
-        step_work = height * height * lanes() * pixel_words();
-        step_loops = height * height / 2 + _side * _side * (lanes() * insertion + 4);
+        const uint64_t across = divide_up(window, lanes()) + (_row ? 1 : 0);
+        const uint64_t lines = _row ? (_row->columns == 1 ? 5 : 9) * height * _problem.channels : height * height / 2;
+        steps = window;
+        step_work = across * lanes() * span(tile_columns()) * (is_packed() ? column_words(1) : height * pixel_words());
+        step_loops = across * (lines + tile_rows() * tile_columns() * (lanes() * insertion + 4));
     }
 
-    // Short stretches of steps come first, since they keep all the tiles in flight.
+    // Short stretches of steps come first, since they keep all the tiles in flight. But each loads its lists again.
+    const bool shares_lists = sweep == Sweep::ByRows && _problem.info.best;
+    const uint64_t all_tiles = shares_lists ? tiles : tiles * parts;
     const uint64_t work = std::max<uint64_t>(_tuning.launch_work / step_work, 1);
-    const uint64_t longest = std::clamp<uint64_t>(work / (tiles * parts), 1, steps);
+    const uint64_t longest =
+        std::clamp<uint64_t>(work / (_row ? std::min(all_tiles, enough_items) : all_tiles), 1, steps);
     const uint64_t allowed = std::clamp<uint64_t>(_tuning.item_loops / step_loops, 1,
-                                                  std::max(longest, sweep == Sweep::Sliding ? 1 : min_steps));
+                                                  std::max(longest, sweep == Sweep::InTieOrder ? min_steps : 1));
     const uint64_t stretch = divide_up(steps, divide_up(steps, allowed));
-    const uint64_t parts_at_once = std::clamp<uint64_t>(work / (stretch * tiles), 1, UINT16_MAX);
+    const uint64_t parts_at_once = std::clamp<uint64_t>(work / (stretch * tiles), 1, shares_lists ? 1 : UINT16_MAX);
     const uint64_t tiles_at_once = std::max<uint64_t>(work / stretch, 1);
 
     std::vector<Launch> launches;
@@ -410,11 +438,15 @@ std::vector<PatchSearchPlan::Launch> PatchSearchPlan::launches(Sweep sweep, size
         {
             for (uint64_t begin = 0; begin < steps; begin += stretch)
             {
-                const Piece piece{static_cast<uint32_t>(tile),
-                                  static_cast<uint32_t>(std::min(tiles_at_once, tiles - tile)),
-                                  static_cast<uint32_t>(part), static_cast<uint32_t>(begin),
-                                  static_cast<uint32_t>(std::min(begin + stretch, steps))};
-                launches.push_back({piece, static_cast<size_t>(std::min<uint64_t>(parts_at_once, parts - part))});
+                const uint64_t end = std::min(begin + stretch, steps);
+                const device::PatchLaunch launch{static_cast<uint32_t>(tile),
+                                                 static_cast<uint32_t>(std::min(tiles_at_once, tiles - tile)),
+                                                 static_cast<uint32_t>(part),
+                                                 static_cast<uint32_t>(begin),
+                                                 static_cast<uint32_t>(end),
+                                                 begin == 0 && (!shares_lists || part == 0) ? 1U : 0U,
+                                                 end == steps && (!shares_lists || part + 1 == parts) ? 1U : 0U};
+                launches.push_back({launch, static_cast<size_t>(std::min<uint64_t>(parts_at_once, parts - part))});
             }
         }
     }

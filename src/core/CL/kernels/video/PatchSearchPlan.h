@@ -1,6 +1,6 @@
 #pragma once
 
-#include "arm_compute/core/CL/CLCompileContext.h"
+#include "src/core/CL/cl_kernels/shared/patch_search.h"
 #include "src/core/CL/kernels/video/PatchSearchTuning.h"
 #include "src/core/video/PatchSearchProblem.h"
 
@@ -15,19 +15,40 @@ inline namespace clstat_v1
 class PatchSearchPlan
 {
 public:
-    /** As Piece in cl_kernels/video/job.h. */
-    struct Piece
+    /** What is staged, and so how distances are summed. */
+    enum class Arithmetic
     {
-        uint32_t first_tile;
-        uint32_t tiles;
-        uint32_t first_part;
-        uint32_t begin;
-        uint32_t end;
+        Bytes,
+        Shorts,
+        Words,
+        Floats,
+        Halves
+    };
+
+    /** The options of cl_kernels/video/tile.h. */
+    struct SharedTile
+    {
+        size_t group;
+        size_t rows;
+        size_t columns;
+        size_t segment;
+        size_t pitch;
+        size_t batch;
+        bool holds_own;
+    };
+
+    /** The options of cl_kernels/video/row_tile.h. */
+    struct RowTile
+    {
+        size_t columns;
+        bool has_aligned_queries;
+        size_t keys; /**< 0 for lists in global memory. */
+        size_t tags;
     };
 
     struct Launch
     {
-        Piece piece;
+        device::PatchLaunch work;
         size_t parts;
     };
 
@@ -35,15 +56,27 @@ public:
     enum class Sweep
     {
         InTieOrder,
-        Sliding
+        Sliding,
+        ByRows
     };
 
-    /** Of Scale in cl_kernels/video/scale.h. */
-    static constexpr size_t scale_bytes = sizeof(uint32_t) * (2 + 2 * 272);
+    /** Of a RowTile. */
+    static constexpr uint64_t most_tags = 8192;
 
     /** The kernels' own limit on a work-group is @p max_group. */
     PatchSearchPlan(const PatchSearchProblem &problem, const CLDeviceDescription &device,
                     const PatchSearchTuning &tuning, size_t max_group);
+
+    const PatchSearchProblem &problem() const;
+    const PatchSearchTuning &tuning() const;
+    Arithmetic arithmetic() const;
+    /** With neither of these, each work-item takes a square of tile_rows(), at lanes() candidates a time. */
+    const std::optional<SharedTile> &shared_tile() const;
+    const std::optional<RowTile> &row_tile() const;
+    size_t tile_rows() const;
+    size_t lanes() const;
+    /** Low bits that a distance can spare in a word. */
+    unsigned tag_bits() const;
 
     /** Whether work-groups share tiles through local memory. */
     bool shares_tiles() const;
@@ -51,6 +84,10 @@ public:
     bool collects() const;
     /** Whether columns slide down the window, as in cl_kernels/video/sliding.h. The pass for the bounds never does. */
     bool slides() const;
+    bool has_exact_sums() const;
+    bool has_wide_costs() const;
+    /** Whether a staged word holds four bytes. */
+    bool is_packed() const;
     bool is_half() const;
     /** Whether the frames are brought into a float's range, as cl_kernels/patch_scale.cl does. */
     bool is_scaled() const;
@@ -58,18 +95,11 @@ public:
     bool is_split() const;
     size_t group_size() const;
 
-    /** The kernel that fills the lists, or when collecting, finds the winners that give the bounds. */
-    const char *search_kernel() const;
-    const char *collect_kernel() const;
-
-    CLBuildOptions stage_options() const;
-    CLBuildOptions search_options() const;
-    CLBuildOptions report_options() const;
-
     /** Staged rows above each frame. */
     size_t rows_above() const;
     /** In words of the staged frames. */
     uint64_t staged_guard() const;
+    uint64_t staged_pitch() const;
     uint64_t staged_frame() const;
     uint64_t staged_bytes() const;
     /** The most that scaled values may differ by in half precision. */
@@ -78,6 +108,8 @@ public:
     size_t match_bytes() const;
     /** Entries of each query's final list. */
     size_t list_length() const;
+    /** Lists in a row of queries, which may have room for more. */
+    size_t list_columns() const;
     /** When collecting: the parts that candidates are dealt to, those that give the bound, and the room for finds. */
     size_t dealt_parts() const;
     size_t bounding_parts() const;
@@ -89,47 +121,25 @@ public:
     std::vector<Launch> launches(Sweep sweep, size_t rows, size_t slots, size_t parts) const;
 
 private:
-    enum class Arithmetic
-    {
-        Bytes,
-        Shorts,
-        Words,
-        Floats,
-        Halves
-    };
-
-    /** See cl_kernels/video/tile.h. */
-    struct SharedTile
-    {
-        size_t group;
-        size_t rows;
-        size_t columns;
-        size_t segment;
-        size_t pitch;
-        size_t batch;
-    };
-
     static Arithmetic arithmetic_for(const PatchSearchProblem &problem, const CLDeviceDescription &device);
     std::optional<SharedTile> fit_shared_tile(uint64_t local_memory, size_t max_group) const;
+    std::optional<RowTile> fit_row_tile() const;
     bool has_narrow_patch() const;
     bool may_slide() const;
     size_t most_thinning() const;
-    CLBuildOptions rank_options() const;
-    CLBuildOptions staged_options() const;
     size_t span(size_t queries) const;
-    size_t tile_rows() const;
+    size_t tile_columns() const;
     size_t pixel_words() const;
     size_t planes() const;
-    size_t column_words() const;
-    size_t lanes() const;
-    unsigned tag_bits() const;
+    size_t column_words(size_t rows) const;
+    uint64_t greatest_byte_distance() const;
 
     PatchSearchProblem _problem;
     PatchSearchTuning _tuning;
     Arithmetic _arithmetic;
-    CLDeviceDescription _device;
     std::optional<SharedTile> _shared;
-    /** Queries along the side of a work-item's own tile. */
+    std::optional<RowTile> _row;
+    /** Queries along the side of a work-item's square. */
     size_t _side{1};
 };
 } // namespace clstat_v1

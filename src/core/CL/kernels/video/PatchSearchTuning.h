@@ -35,7 +35,9 @@ struct PatchSearchTuning
         unsigned group;   /**< Work-items in a group. */
         unsigned count;   /**< Displacements at a time: 4 or 8. */
         unsigned pixels;  /**< Between the first and the last query along a tile's side. */
-        unsigned queries; /**< The most along a side. */
+        unsigned queries; /**< The most along a side. With 0, tiles are the rows of cl_kernels/video/row_tile.h. */
+        unsigned keys;    /**< Registers that such a row may spend on a list. */
+        bool packs_bytes; /**< Whether it takes four bytes at a time, by dot products. */
     } lanes;
 
     /** Of a tile for correlation. */
@@ -56,9 +58,18 @@ struct PatchSearchTuning
         Height best; /**< For the K best, whose bounds tighten sooner with more tiles; 0 rows for other kernels. */
     } correlation;
 
-    uint64_t launch_work; /**< Pixel differences in one launch, so that no driver's watchdog stops it. */
-    uint64_t item_loops;  /**< Some drivers end a work-item's loops after 65535 iterations in all. */
-    uint64_t list_bytes;  /**< Scratch for lists of matches; the queries are taken in bands that fit. */
+    /** The pixels that a work-item takes in the kernels around the search. */
+    struct Runs
+    {
+        unsigned staged;   /**< Of a column. */
+        unsigned copied;   /**< Of a row: 1 or 16. */
+        unsigned averaged; /**< Values of a column, at most; with 0 it takes up to 4 pixels of a row. */
+    } runs;
+
+    uint64_t
+        launch_work; /**< Differences of pixels or packed words in one launch, so that no driver's watchdog stops it. */
+    uint64_t item_loops; /**< Some drivers end a work-item's loops after 65535 iterations in all. */
+    uint64_t list_bytes; /**< Scratch for lists of matches; the queries are taken in bands that fit. */
 };
 
 /** The row of the tuning table for @p device, with any values that were tuned for it. */
