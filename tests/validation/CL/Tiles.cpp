@@ -149,6 +149,36 @@ BOOST_AUTO_TEST_CASE(TilesThatTakeSeveralLaunchesAndGroups, *label("portable"))
     }
 }
 
+// The narrower tiles end where a block starts, so the last block of each of their rows is empty.
+BOOST_AUTO_TEST_CASE(TilesOneBlockNarrowerThanOthers, *label("oclgrind"))
+{
+    for (const Target target : {Target::GpuWithGroupsOf7, Target::Cpu})
+    {
+        Random random(1);
+        Problem problem = dense_problem({target, DataType::U8, 1, Masked}, TensorShape(49, 3), random);
+        problem.info.grid = {3, 2};
+        const StatisticsResult result = compute(target, problem);
+        for (size_t tile = 0; tile < result.num_regions(); ++tile)
+        {
+            validate(result.region(tile), reference::statistics(problem.operands(), tile_info(problem, tile)));
+        }
+    }
+}
+
+BOOST_AUTO_TEST_CASE(CornersWhoseProductsPass32Bits)
+{
+    const Variant variant{Target::Cpu, DataType::U8, 1, Plain, datasets::moments};
+    Random random(seed_of(variant));
+    Problem problem = dense_problem(variant, TensorShape(1000003), random);
+    problem.info.grid = {9001, 1};
+    const StatisticsResult result = compute(variant.target, problem);
+    for (size_t tile = 0; tile < result.num_regions(); tile += 250)
+    {
+        validate(result.region(tile), reference::statistics(problem.operands(), tile_info(problem, tile)),
+                 variant.statistics);
+    }
+}
+
 BOOST_AUTO_TEST_CASE(TinyImages, *label("oclgrind"))
 {
     validate_tiles({Target::GpuWithGroupsOf7, DataType::U8, 1, Masked}, {{19, 3}}, std::nullopt, {Values::Typical});

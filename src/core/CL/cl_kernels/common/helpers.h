@@ -34,6 +34,9 @@
 #define FOR_UNROLLED(i, count)                                                                                         \
     if ((count) != 0)                                                                                                  \
         for (size_t i = 0, i##_turns[64]; (long)i < (long)(count); i##_turns[i] = 0, ++i)
+#elif defined(__clang__) && !defined(INLINE_PTX)
+// Where the count is an argument, UNROLL would unroll in part before inlining, and never again after it.
+#define FOR_UNROLLED(i, count) _Pragma("clang loop unroll(full)") for (size_t i = 0; i < (count); ++i)
 #else
 #define FOR_UNROLLED(i, count) UNROLL for (size_t i = 0; i < (count); ++i)
 #endif

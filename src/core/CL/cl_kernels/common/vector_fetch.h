@@ -4,6 +4,7 @@
  * Fetching and aligning are separate steps, so that the loads of several inputs are in flight together.
  *
  * -DSHORT_BLOCKS  runs are so short that those of neighbouring work-items share their vectors
+ * -DTILED         a run may have no pixels
  */
 #ifndef CLSTAT_VECTOR_FETCH_H
 #define CLSTAT_VECTOR_FETCH_H
@@ -15,6 +16,12 @@
 #define SHORTEST_VECTOR_RUN 8
 #else
 #define SHORTEST_VECTOR_RUN 16
+#endif
+
+#ifdef TILED
+#define MAY_BE_EMPTY true
+#else
+#define MAY_BE_EMPTY false
 #endif
 
 /* The 32-bit words that hold the loads covering a run of this many bytes. */
@@ -33,9 +40,9 @@ INLINE void gather_bytes(uint *words, const uint word_count, global const uchar 
     NO_UNROLL for (uint word = (bytes + 3) / 4; word > 0; --word)
     {
         // The words move up, since a variable index would put them all in memory.
-        UNROLL for (uint i = word_count - 1; i > 0; --i)
+        FOR_UNROLLED(i, word_count - 1)
         {
-            words[i] = words[i - 1];
+            words[word_count - 1 - i] = words[word_count - 2 - i];
         }
         words[0] = 0;
         UNROLL for (uint i = 0; i < 4; ++i)
@@ -46,38 +53,35 @@ INLINE void gather_bytes(uint *words, const uint word_count, global const uchar 
     }
 }
 
-INLINE void load_vector(uint *words, const uint index, global const uchar *first)
+INLINE void clear_words(uint *words, const uint word_count)
 {
-    const uint4 vector = ((global const uint4 *)first)[index];
-    words[4 * index] = vector.x;
-    words[4 * index + 1] = vector.y;
-    words[4 * index + 2] = vector.z;
-    words[4 * index + 3] = vector.w;
+    FOR_UNROLLED(i, word_count)
+    {
+        words[i] = 0;
+    }
 }
 
-/* Whether load_aligned_run() can take every whole run of this many pixels, counted from the start of any row. */
-INLINE bool has_aligned_runs(const Plane *plane, const uint pixels, const uint pixel_bytes)
+/* Makes the loads that cover this many bytes, and at least one. */
+INLINE void load_words(uint *words, const uint word_count, global const uchar *first, uint bytes)
 {
-    const uint bytes = pixels * pixel_bytes;
-    const uint low_bits = ((uint)(size_t)plane->buffer + (uint)plane->offset) | (uint)plane->stride_y;
-    return (bytes % 16 == 0 || 16 % bytes == 0) && (plane->stride_x == pixel_bytes) & (low_bits % min(bytes, 16u) == 0);
-}
-
-INLINE void load_aligned_run(uint *words, const uint bytes, global const uchar *first)
-{
-    if (bytes == 8)
+    const uint per_load = words_per_load(word_count);
+    FOR_UNROLLED(i, word_count / per_load)
     {
-        const uint2 pair = *(global const uint2 *)first;
-        words[0] = pair.x;
-        words[1] = pair.y;
-    }
-    else if (bytes < 8)
-    {
-        words[0] = bytes == 4 ? *(global const uint *)first : (bytes == 2 ? *(global const ushort *)first : *first);
-    }
-    FOR_UNROLLED(i, bytes / 16)
-    {
-        load_vector(words, i, first);
+        if (i == 0 || 4 * per_load * i < bytes)
+        {
+            if (per_load == 1)
+            {
+                words[i] = ((global const uint *)first)[i];
+            }
+            else
+            {
+                const uint4 vector = ((global const uint4 *)first)[i];
+                words[4 * i] = vector.x;
+                words[4 * i + 1] = vector.y;
+                words[4 * i + 2] = vector.z;
+                words[4 * i + 3] = vector.w;
+            }
+        }
     }
 }
 
@@ -85,37 +89,36 @@ INLINE void load_aligned_run(uint *words, const uint bytes, global const uchar *
 INLINE uint fetch_run(uint *words, const uint word_count, const Plane *plane, ulong offset, uint pixels,
                       const uint pixel_bytes)
 {
-    FOR_UNROLLED(i, word_count)
-    {
-        words[i] = 0;
-    }
-
-    const uint load_words = words_per_load(word_count);
-    const uint load_bytes = 4 * load_words;
+    clear_words(words, word_count);
+    const uint per_load = words_per_load(word_count);
+    const uint load_bytes = 4 * per_load;
     const uint lead = ((uint)(size_t)plane->buffer + (uint)offset) % load_bytes;
     const uint bytes = (lead + pixels * pixel_bytes + load_bytes - 1) / load_bytes * load_bytes;
-    if ((plane->stride_x != pixel_bytes) | (offset < lead) | (offset - lead + bytes > plane->end))
+    if ((MAY_BE_EMPTY & (pixels == 0)) | (plane->stride_x != pixel_bytes) | (offset < lead) |
+        (offset - lead + bytes > plane->end))
     {
-        gather_bytes(words, word_count - load_words, plane->buffer + offset, plane->stride_x, pixels, pixel_bytes);
+        gather_bytes(words, word_count - per_load, plane->buffer + offset, plane->stride_x, pixels, pixel_bytes);
         return 0;
     }
 
-    global const uchar *first = plane->buffer + (offset - lead);
-    FOR_UNROLLED(i, word_count / load_words)
+    load_words(words, word_count, plane->buffer + (offset - lead), bytes);
+    return lead;
+}
+
+/* Drops the whole words among the bytes that precede a run. A ?: would become a variable index. */
+INLINE void drop_words(uint *words, const uint word_count, uint lead)
+{
+    if (words_per_load(word_count) == 4)
     {
-        if (i == 0 || load_bytes * i < bytes)
+        FOR_UNROLLED(i, word_count - 2)
         {
-            if (load_words == 1)
-            {
-                words[i] = ((global const uint *)first)[i];
-            }
-            else
-            {
-                load_vector(words, i, first);
-            }
+            words[i] = select(words[i], words[i + 2], lead & 8);
+        }
+        FOR_UNROLLED(i, word_count - 3)
+        {
+            words[i] = select(words[i], words[i + 1], lead & 4);
         }
     }
-    return lead;
 }
 
 /* Drops up to three bytes from the start of count + 1 words. */
@@ -144,26 +147,54 @@ INLINE void align_run(uint *words, const uint word_count, uint lead)
 {
     if (lead != 0)
     {
-        if (words_per_load(word_count) == 4)
-        {
-            FOR_UNROLLED(i, word_count - 2)
-            {
-                words[i] = select(words[i], words[i + 2], lead & 8);
-            }
-            FOR_UNROLLED(i, word_count - 3)
-            {
-                words[i] = select(words[i], words[i + 1], lead & 4);
-            }
-        }
+        drop_words(words, word_count, lead);
         shift_words(words, word_count - words_per_load(word_count), lead % 4);
     }
 }
 
-/* Of a word with this index, the bits that belong to a run's bytes. */
+/* How many runs of this many pixels load_aligned_run() can take from the start of each row. */
+INLINE uint aligned_runs_per_row(const Plane *plane, uint width, const uint pixels, const uint pixel_bytes)
+{
+    const uint bytes = pixels * pixel_bytes;
+    const uint load_bytes = 16 % bytes == 0 ? bytes : 16;
+    const uint low_bits = ((uint)(size_t)plane->buffer + (uint)plane->offset) | (uint)plane->stride_y;
+    // The vectors around a run of 12 or 24 bytes may reach into the next run.
+    const uint runs = sub_sat(width / pixels, bytes % load_bytes != 0 ? 1u : 0u);
+    return plane->stride_x == pixel_bytes && low_bits % load_bytes == 0 ? runs : 0;
+}
+
+/* Does the work of fetch_run() and align_run(), with no tests. */
+INLINE void load_aligned_run(uint *words, const uint word_count, global const uchar *first, const uint bytes)
+{
+    if (bytes <= 4)
+    {
+        words[0] = bytes == 4 ? *(global const uint *)first : (bytes == 2 ? *(global const ushort *)first : *first);
+    }
+    else if (bytes == 8)
+    {
+        const uint2 pair = *(global const uint2 *)first;
+        words[0] = pair.x;
+        words[1] = pair.y;
+    }
+    else
+    {
+        const uint lead = bytes % 16 == 0 ? 0 : (uint)(size_t)first & 12;
+        clear_words(words, word_count);
+        load_words(words, word_count, first - lead, lead + bytes);
+        drop_words(words, word_count, lead);
+    }
+}
+
+/* Of a word with this index, the bits that belong to a run of fewer than 256 bytes. */
 INLINE uint bits_in_run(const uint word, uint bytes)
 {
+#ifdef SHORT_BLOCKS
+    // A Mali compares four bytes at once.
+    return as_uint(as_uchar4(0x03020100 + 0x04040404 * word) < (uchar4)(uchar)bytes);
+#else
     const int inside = (int)bytes - 4 * (int)word;
     return inside >= 4 ? UINT_MAX : (1u << 8 * max(inside, 0)) - 1;
+#endif
 }
 
 INLINE void clear_after_run(uint *words, const uint word_count, uint bytes)

@@ -36,18 +36,30 @@ typedef struct
     uint32 unused;
 } Tiling;
 
+/* How far the next block of a work-item lies from its last in one input, in bytes and modulo 2^64. */
+typedef struct
+{
+    uint64 within_row;
+    uint64 past_row_end; // if the step of columns passes the end of a row
+} ByteSteps;
+
 /* One launch. */
 typedef struct
 {
     Layout input;
     Layout second;
     Layout mask;
+    ByteSteps input_steps;
+    ByteSteps second_steps;
+    ByteSteps mask_steps;
     Filter filter;
     uint64 first_pixel; // row-major number, in the whole region, of the launch's first pixel
     uint32 width;
     uint32 blocks_per_row;
     uint32 blocks; // in one image
     uint32 blocks_per_group;
+    uint32 column_step; // with row_step, the size of a group in blocks
+    uint32 row_step;
     uint32 groups_per_image;
     uint32 first_image;
     uint32 depth; // images along dimension 2

@@ -36,7 +36,7 @@ INLINE uint count_selected(const Block *block, uint lane)
     {
         sum = add_byte_products(sum, selection_of_quad(block, quad), ONES);
     }
-    return sum / 255;
+    return count_of_255s(sum);
 #elif defined(HAVE_FILTER)
     uint count = 0;
     FOR_EACH_PIXEL(i, block)
@@ -57,7 +57,7 @@ INLINE uint count_nonzero(const Block *block, uint lane)
     {
         sum = add_byte_products(sum, nonzero_bytes(selected_of_quad(block, quad, lane)), ONES);
     }
-    return sum / 255;
+    return count_of_255s(sum);
 #else
     uint count = 0;
     FOR_EACH_PIXEL(i, block)
@@ -69,23 +69,56 @@ INLINE uint count_nonzero(const Block *block, uint lane)
 #endif
 }
 
-/* Returns a bit for each lane whose values did not fit its moments. */
+INLINE void add_counts_and_extrema(Tally *tally, const Block *block, uint lane)
+{
+    const uint count = count_selected(block, lane);
+    tally->count[lane] += count;
+#ifdef NONZERO
+    tally->nonzero[lane] += count_nonzero(block, lane);
+#endif
+#ifdef EXTREMA
+    add_extrema(tally->extremes + 2 * lane, block, lane, count != 0);
+#endif
+}
+
+/* Returns the lane's bit if its values did not fit its moments. */
+INLINE uint add_sums(Tally *tally, const Block *block, uint lane, local digit_t *digits)
+{
+#ifdef HAVE_SUMS
+    return add_moments(tally->moments + lane, block, lane, digits_of_lane(digits, lane)) ? 0 : 1 << lane;
+#else
+    return 0;
+#endif
+}
+
+#ifdef SHORT_BLOCKS
+
+INLINE void take_block(Tally *tally, Block *block, local digit_t *digits)
+{
+    FOR_UNROLLED(lane, LANES)
+    {
+        add_counts_and_extrema(tally, block, lane);
+    }
+    if (!add_ordinary_block(tally->moments, block))
+    {
+        uint misfits = 0;
+        FOR_UNROLLED(lane, LANES)
+        {
+            misfits |= add_sums(tally, block, lane, digits);
+        }
+        add_misfits(block, misfits, digits);
+    }
+}
+
+#else
+
 INLINE uint add_block(Tally *tally, const Block *block, local digit_t *digits)
 {
     uint misfits = 0;
     FOR_UNROLLED(lane, LANES)
     {
-        const uint count = count_selected(block, lane);
-        tally->count[lane] += count;
-#ifdef NONZERO
-        tally->nonzero[lane] += count_nonzero(block, lane);
-#endif
-#ifdef EXTREMA
-        add_extrema(tally->extremes + 2 * lane, block, lane, count != 0);
-#endif
-#if defined(SUM) || defined(ABS_SUM) || defined(STDDEV)
-        misfits |= add_moments(tally->moments + lane, block, lane, digits_of_lane(digits, lane)) ? 0 : 1 << lane;
-#endif
+        add_counts_and_extrema(tally, block, lane);
+        misfits |= add_sums(tally, block, lane, digits);
     }
     return misfits;
 }
@@ -93,7 +126,7 @@ INLINE uint add_block(Tally *tally, const Block *block, local digit_t *digits)
 INLINE void take_block(Tally *tally, Block *block, local digit_t *digits)
 {
     uint misfits;
-#if defined(GPU_SHAPE) && !defined(SHORT_BLOCKS)
+#ifdef GPU_SHAPE
     // Whole blocks get code of their own, which does not test each pixel against the row's end.
     if (block->pixels == BLOCK_PIXELS)
     {
@@ -105,19 +138,10 @@ INLINE void take_block(Tally *tally, Block *block, local digit_t *digits)
     {
         misfits = add_block(tally, block, digits);
     }
-#ifdef IS_FLOAT
-    if (misfits != 0)
-    {
-        FOR_UNROLLED(lane, LANES)
-        {
-            if (misfits >> lane & 1)
-            {
-                add_block_to_digits(block, lane, digits_of_lane(digits, lane));
-            }
-        }
-    }
-#endif
+    add_misfits(block, misfits, digits);
 }
+
+#endif
 
 /* Every work-item calls this. It leaves the group's sums in digits, and the work-item's extremes in tally. */
 INLINE void accumulate(Tally *tally, const Share *share, local digit_t *digits)

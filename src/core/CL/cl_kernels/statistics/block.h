@@ -42,7 +42,7 @@ INLINE void load_run(uint *words, const uint word_count, const Plane *plane, con
 {
     if (column < track->aligned_columns)
     {
-        load_aligned_run(words, BLOCK_PIXELS * pixel_bytes, track->address);
+        load_aligned_run(words, word_count, track->address, BLOCK_PIXELS * pixel_bytes);
     }
     else
     {
@@ -64,6 +64,27 @@ INLINE void load_pixels(Block *block, const Share *share, const Cursor *cursor)
 #endif
 #ifdef HAVE_MASK
     load_run(block->mask, MASK_WORDS, &share->mask, &cursor->mask, cursor->column, block->pixels, 1);
+#endif
+}
+
+/* Moves a run of this length down. What follows it then means nothing. */
+INLINE void drop_bytes(uint *words, const uint length, const uint bytes)
+{
+    FOR_UNROLLED(i, (length - bytes + 3) / 4)
+    {
+        const uint next = 4 * (i + bytes / 4 + 1) < length ? words[i + bytes / 4 + 1] : 0;
+        words[i] = (uint)(upsample(next, words[i + bytes / 4]) >> 8 * (bytes % 4));
+    }
+}
+
+INLINE void drop_first_pixel(Block *block)
+{
+    drop_bytes(block->input, BLOCK_PIXELS * PIXEL_BYTES, PIXEL_BYTES);
+#ifdef HAVE_SECOND
+    drop_bytes(block->second, BLOCK_PIXELS * PIXEL_BYTES, PIXEL_BYTES);
+#endif
+#ifdef HAVE_MASK
+    drop_bytes(block->mask, BLOCK_PIXELS, 1);
 #endif
 }
 

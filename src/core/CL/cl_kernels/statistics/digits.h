@@ -14,6 +14,10 @@
 #include "statistics/record.h"
 #include "statistics/together.h"
 
+#if defined(SUM) || defined(ABS_SUM) || defined(STDDEV)
+#define HAVE_SUMS
+#endif
+
 #define GROUP_DIGITS (2 * SUM_WORDS * DIGIT_COPIES)
 
 #ifdef GPU_SHAPE

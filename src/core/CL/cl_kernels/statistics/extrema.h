@@ -36,7 +36,20 @@ INLINE ulong score_of(rank_t rank, bool is_nan, bool maximum)
 /* Offers a block to a lane's minimum and maximum, entries 0 and 1. */
 INLINE void add_extrema(Entry *entries, const Block *block, uint lane, bool any_selected)
 {
-#ifdef QUADS
+#if defined(QUADS) && defined(SHORT_BLOCKS)
+    // A Mali compares two pairs of bytes at once. The top byte of a pair decides, so the other need not be cleared.
+    ushort2 low_pairs = USHRT_MAX;
+    ushort2 high_pairs = 0;
+    FOR_EACH_QUAD(quad)
+    {
+        const uint raised = values_of_quad(block, quad, lane) | ~selection_of_quad(block, quad);
+        const uint lowered = selected_of_quad(block, quad, lane);
+        low_pairs = min(low_pairs, min(as_ushort2(raised), as_ushort2(raised << 8)));
+        high_pairs = max(high_pairs, max(as_ushort2(lowered), as_ushort2(lowered << 8)));
+    }
+    const uint lowest = min(low_pairs.x, low_pairs.y) >> 8;
+    const uint highest = max(high_pairs.x, high_pairs.y) >> 8;
+#elif defined(QUADS)
     // The top byte decides a comparison, so the others need not be cleared.
     uint lowest = UINT_MAX;
     uint highest = 0;

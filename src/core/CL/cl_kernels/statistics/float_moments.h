@@ -21,18 +21,53 @@
 #include "statistics/window_in_limbs.h"
 #endif
 
-INLINE void add_block_to_digits(const Block *block, uint lane, local digit_t *digits)
+INLINE void add_summand_to_digits(const Block *block, size_t pixel, uint lane, local digit_t *digits)
 {
-    FOR_EACH_PIXEL(i, block)
+    const Sample sample = summand_of(block, pixel, lane);
+    add_sample_to_digits(digits_of_lane(digits, lane), sample.a, sample.b);
+}
+
+/* Adds the lanes whose bits are set straight to the group's digits. This uses up the block. */
+INLINE void add_misfits(Block *block, uint lanes, local digit_t *digits)
+{
+    if (lanes != 0)
     {
-        const Sample sample = summand_of(block, i, lane);
-        add_sample_to_digits(digits, sample.a, sample.b);
+#ifdef SHORT_BLOCKS
+        // A loop keeps the kernel small, and the pixels move since a variable index would put them in memory.
+        NO_UNROLL for (uint left = block->pixels; left != 0; --left)
+        {
+            FOR_UNROLLED(lane, LANES)
+            {
+                if (lanes >> lane & 1)
+                {
+                    add_summand_to_digits(block, 0, lane, digits);
+                }
+            }
+            drop_first_pixel(block);
+        }
+#else
+        FOR_UNROLLED(lane, LANES)
+        {
+            if (lanes >> lane & 1)
+            {
+                FOR_EACH_PIXEL(i, block)
+                {
+                    add_summand_to_digits(block, i, lane, digits);
+                }
+            }
+        }
+#endif
     }
 }
 
 #if ELEMENT_BITS == 64
 
 INLINE bool add_moments(Moments *moments, const Block *block, uint lane, local digit_t *digits)
+{
+    return false;
+}
+
+INLINE bool add_ordinary_block(Moments *moments, const Block *block)
 {
     return false;
 }
@@ -89,34 +124,68 @@ INLINE bool move_window(Moments *moments, uint lowest, uint highest, local digit
     return true;
 }
 
-/* Whether the window holds the block, if need be after moving. */
-INLINE bool fit_window(Moments *moments, const Block *block, uint lane, local digit_t *digits)
+/* The magnitudes in one lane of a block, as bits with the exponent at the top. */
+typedef struct
+{
+    uint largest;
+    uint below_smallest;
+} Span;
+
+INLINE Span span_of(const Block *block, uint lane)
 {
     // Doubling drops the sign. Taking 1 off turns zeros, which fit any window, into the largest number.
-    uint largest = 0;
-    uint below_smallest = UINT_MAX;
+    Span span;
+    span.largest = 0;
+    span.below_smallest = UINT_MAX;
     FOR_EACH_PIXEL(i, block)
     {
         const Sample sample = summand_of(block, i, lane);
-        largest = max(largest, 2 * sample.a);
-        below_smallest = min(below_smallest, 2 * sample.a - 1);
+        span.largest = max(span.largest, 2 * sample.a);
+        span.below_smallest = min(span.below_smallest, 2 * sample.a - 1);
 #ifdef HAVE_SECOND
-        largest = max(largest, 2 * sample.b);
-        below_smallest = min(below_smallest, 2 * sample.b - 1);
+        span.largest = max(span.largest, 2 * sample.b);
+        span.below_smallest = min(span.below_smallest, 2 * sample.b - 1);
 #endif
     }
-
-    // Exponents are now the top 8 bits.
-    if (ELEMENT_BITS == 16)
-    {
-        return largest < moments->top << 24;
-    }
-    const uint bottom = moments->top - (MAY_WIDEN ? moments->exponents : WINDOW_EXPONENTS);
-    const bool outside = (largest >= moments->top << 24) | (below_smallest < (bottom << 24) - 1);
-    return !outside || move_window(moments, (below_smallest + 1) >> 24, largest >> 24, digits);
+    return span;
 }
 
-/* False if no window holds the block, which is then left to add_block_to_digits(). */
+INLINE bool is_outside(Span span, uint top, uint exponents)
+{
+    return (span.largest >= top << 24) | (ELEMENT_BITS != 16 && span.below_smallest < ((top - exponents) << 24) - 1);
+}
+
+/* Whether the window holds the block, if need be after moving. */
+INLINE bool fit_window(Moments *moments, const Block *block, uint lane, local digit_t *digits)
+{
+    const Span span = span_of(block, lane);
+    return !is_outside(span, moments->top, MAY_WIDEN ? moments->exponents : WINDOW_EXPONENTS) ||
+           (ELEMENT_BITS != 16 && move_window(moments, (span.below_smallest + 1) >> 24, span.largest >> 24, digits));
+}
+
+/* Adds all lanes if each fits its narrow window as that lies, and otherwise none. It saves a short block some branches.
+ */
+INLINE bool add_ordinary_block(Moments *moments, const Block *block)
+{
+#ifdef HAVE_SUMS
+    bool outside = false;
+    FOR_UNROLLED(lane, LANES)
+    {
+        outside |= is_wide(moments + lane) | is_outside(span_of(block, lane), moments[lane].top, WINDOW_EXPONENTS);
+    }
+    if (outside)
+    {
+        return false;
+    }
+    FOR_UNROLLED(lane, LANES)
+    {
+        add_block_to_window(moments + lane, block, lane, false);
+    }
+#endif
+    return true;
+}
+
+/* False if no window holds the block, which is then left to add_misfits(). */
 INLINE bool add_moments(Moments *moments, const Block *block, uint lane, local digit_t *digits)
 {
 #if defined(SUMS_IN_DOUBLES) && ELEMENT_BITS == 16

@@ -1,4 +1,4 @@
-/* A work-item's sums of one lane of integers. It takes at most 2^16 pixels, which sets the widths here. */
+/* A work-item's sums of one lane of integers. MAX_ITEM_PIXELS sets the widths here. */
 #ifndef CLSTAT_STATISTICS_INTEGER_MOMENTS_H
 #define CLSTAT_STATISTICS_INTEGER_MOMENTS_H
 
@@ -88,6 +88,16 @@ INLINE bool add_moments(Moments *moments, const Block *block, uint lane, local d
 }
 
 #endif
+
+/* These two have work to do only for floats. */
+INLINE bool add_ordinary_block(Moments *moments, const Block *block)
+{
+    return false;
+}
+
+INLINE void add_misfits(Block *block, uint lanes, local digit_t *digits)
+{
+}
 
 /* Every work-item calls this, once. */
 INLINE void flush_moments(Moments *moments, local digit_t *digits)

@@ -25,11 +25,16 @@ typedef struct
     Plane input;
     Plane second;
     Plane mask;
+    ByteSteps input_steps;
+    ByteSteps second_steps;
+    ByteSteps mask_steps;
     Filter filters[FILTERS];
     uint image;
     uint part; // number of the group among those of the image
     uint width;
-    uint blocks_per_row;
+    uint blocks_per_row; // of the widest tile, so that the last block of a narrower one may be empty
+    uint column_step;
+    uint row_step;
     uint first_block;
     uint end_block;
     ulong first_pixel; // as the job's, but within the tile
@@ -56,15 +61,38 @@ INLINE void narrow_share(Share *share, const Job *job, uint x, uint y, uint widt
     const uint columns = min(sub_sat(width, job->tiling.slice_x), job->width);
     const uint rows = columns != 0 ? min(sub_sat(height, job->tiling.slice_y), job->tiling.slice_height) : 0;
     share->width = max(columns, 1u);
-    share->blocks_per_row = (share->width + BLOCK_PIXELS - 1) / BLOCK_PIXELS;
-    share->end_block = min(share->end_block, share->blocks_per_row * rows);
+    const uint last_row_blocks = (columns + BLOCK_PIXELS - 1) / BLOCK_PIXELS;
+    share->end_block = min(share->end_block, rows != 0 ? (rows - 1) * share->blocks_per_row + last_row_blocks : 0);
 }
 #endif
 
+INLINE uint2 with_carry(uint2 divided, uint divisor)
+{
+    return divided.y >= divisor ? (uint2)(divided.x + 1, divided.y - divisor) : divided;
+}
+
+/* index * size / tiles, for an index up to tiles. Mesa spends a thousand instructions on a division of 64 bits. */
 INLINE uint start_of_tile(uint index, uint tiles, uint size)
 {
-    // Most products fit 32 bits, whose division is far cheaper.
-    return mul_hi(index, size) == 0 ? index * size / tiles : (uint)((ulong)index * size / tiles);
+    if (mul_hi(index, size) == 0)
+    {
+        return index * size / tiles;
+    }
+    // Multiplies by doubling, with each number as a quotient and a remainder. There are fewer than 2^31 tiles.
+    uint2 start = 0;
+    uint2 step = (uint2)(size / tiles, size % tiles);
+    NO_UNROLL for (; index != 0; index /= 2)
+    {
+        start = index % 2 != 0 ? with_carry(start + step, tiles) : start;
+        step = with_carry(2 * step, tiles);
+    }
+    return start.x;
+}
+
+INLINE void copy_steps(ByteSteps *to, const ByteSteps *from)
+{
+    to->within_row = from->within_row;
+    to->past_row_end = from->past_row_end;
 }
 
 INLINE Share share_of_group(global const uchar *input, global const uchar *second, global const uchar *mask,
@@ -80,6 +108,9 @@ INLINE Share share_of_group(global const uchar *input, global const uchar *secon
     set_plane(&share.input, input, &job->input, z, w);
     set_plane(&share.second, second, &job->second, z, w);
     set_plane(&share.mask, mask, &job->mask, z, w);
+    copy_steps(&share.input_steps, &job->input_steps);
+    copy_steps(&share.second_steps, &job->second_steps);
+    copy_steps(&share.mask_steps, &job->mask_steps);
     UNROLL for (uint i = 0; i < FILTERS; ++i)
     {
         copy_filter(share.filters + i, &job->filter);
@@ -87,6 +118,8 @@ INLINE Share share_of_group(global const uchar *input, global const uchar *secon
 
     share.width = job->width;
     share.blocks_per_row = job->blocks_per_row;
+    share.column_step = job->column_step;
+    share.row_step = job->row_step;
     share.first_block = share.part * job->blocks_per_group;
     share.end_block = min(share.first_block + job->blocks_per_group, job->blocks);
     share.first_pixel = job->first_pixel;

@@ -57,6 +57,12 @@ INLINE uint selection_of_quad(const Block *block, uint quad)
     return bits_in_run(quad, block->pixels) & mask_of_quad(block, quad);
 }
 
+/* sum / 255, for up to 255 of them. */
+INLINE uint count_of_255s(uint sum)
+{
+    return (sum + 255) / 256;
+}
+
 /* With 0 for the pixels that are not. */
 INLINE uint selected_of_quad(const Block *block, uint quad, uint lane)
 {

@@ -17,86 +17,89 @@ INLINE float anchor(int level)
     return as_float((EXPONENT_BIAS + FRACTION_BITS - level * LIMB_BITS) << FRACTION_BITS | 1 << (FRACTION_BITS - 1));
 }
 
-/* Adds the whole units in x to a sum, and returns the rest, exactly. */
-INLINE float take_units(float *sum, float x)
+/* Returns a level's anchor plus the whole units in rest, and leaves what remains of that, exactly.
+ *
+ * Nothing may remain after the last level. Its anchor is added a step early, where that costs nothing.
+ */
+INLINE float take_level(float *rest, const int level, const int last_level)
 {
-    const float before = *sum;
-    *sum = before + x;
-    return x + (before - *sum);
-}
-
-/* Spreads x over this many sums, each of which starts at its anchor. The last must need no rounding. */
-INLINE void cut_into_levels(float *sums, float x, const int first_level, const uint count)
-{
-    FOR_UNROLLED(i, count - 2)
+    if (level == last_level)
     {
-        sums[i] = anchor(first_level + (int)i);
-        x = take_units(sums + i, x);
+        return *rest;
     }
-    // The sum of two neighbouring anchors is exact, which saves a step.
-    const int last_level = first_level + (int)count - 1;
-    sums[count - 2] = x + anchor(last_level - 1);
-    sums[count - 1] = x + ((anchor(last_level - 1) + anchor(last_level)) - sums[count - 2]);
+    const float sum = anchor(level) + *rest;
+    *rest += (anchor(level) + (level + 1 == last_level ? anchor(last_level) : 0)) - sum;
+    return sum;
 }
 
-/* The parts wrap, and include an anchor for each value until remove_anchors(). */
-INLINE void count_units(part_t *parts, const float *sums, const uint count)
+/* Moves the whole units in rest to a sum that started at an anchor. */
+INLINE float take_more(float *rest, float before)
 {
-    FOR_UNROLLED(i, count)
+    const float sum = before + *rest;
+    *rest += before - sum;
+    return sum;
+}
+
+/* Going level by level keeps few values in registers. The parts wrap until the anchors have been taken off. */
+INLINE void add_values(part_t *parts, const float *values, const bool magnitudes, const int levels)
+{
+    float rest[BLOCK_PIXELS];
+    FOR_UNROLLED(i, BLOCK_PIXELS)
     {
-        parts[i] += as_uint(sums[i]);
+        rest[i] = magnitudes ? fabs(values[i]) : values[i];
+    }
+    FOR_UNROLLED(level, levels)
+    {
+        FOR_UNROLLED(i, BLOCK_PIXELS)
+        {
+            parts[level] += as_uint(take_level(rest + i, level, levels - 1));
+        }
+        parts[level] -= BLOCK_PIXELS * as_uint(anchor(level));
     }
 }
 
-INLINE void add_value(part_t *parts, float x, const uint limbs)
+/* The squares start at level -1. */
+INLINE void add_squares(part_t *parts, const float *values, const int levels)
 {
-    float sums[3];
-    cut_into_levels(sums, x, 0, limbs);
-    count_units(parts, sums, limbs);
-}
-
-/* The squares start one level above the values. */
-INLINE void add_square(part_t *parts, float x, const uint limbs)
-{
-    // A compiler could fuse a plain product with the additions that follow.
-    float rounded = fma(x, x, 0.0f);
-    float sums[6];
+    float rounded[BLOCK_PIXELS];
+    float error[BLOCK_PIXELS];
+    FOR_UNROLLED(i, BLOCK_PIXELS)
+    {
+        // A compiler could fuse a plain product with the additions that follow.
+        rounded[i] = fma(values[i], values[i], 0.0f);
+        error[i] = fma(values[i], values[i], -rounded[i]);
+    }
+    const int last_level = levels - 2;
+    FOR_UNROLLED(part, levels)
+    {
+        const int level = (int)part - 1;
+        FOR_UNROLLED(i, BLOCK_PIXELS)
+        {
 #if ELEMENT_BITS == 16
-    cut_into_levels(sums, rounded, -1, 2 * limbs);
+            // The square of a half has no error.
+            parts[part] += as_uint(take_level(rounded + i, level, last_level));
 #else
-    // The error does not reach the first level, nor the rounded square the last.
-    sums[0] = anchor(-1);
-    cut_into_levels(sums + 1, fma(x, x, -rounded), 0, 2 * limbs - 1);
-    FOR_UNROLLED(i, 2 * limbs - 1)
-    {
-        rounded = take_units(sums + i, rounded);
-    }
+            // The error does not reach the first level, nor the rounded square the last.
+            const float sum = part == 0 ? anchor(level) : take_level(error + i, level, last_level);
+            parts[part] += as_uint(level == last_level ? sum : take_more(rounded + i, sum));
 #endif
-    count_units(parts, sums, 2 * limbs);
-}
-
-INLINE void remove_anchors(part_t *parts, const int first_level, const uint levels)
-{
-    FOR_UNROLLED(i, levels)
-    {
-        parts[i] -= BLOCK_PIXELS * as_uint(anchor(first_level + (int)i));
+        }
+        parts[part] -= BLOCK_PIXELS * as_uint(anchor(level));
     }
 }
 
 INLINE void add_block_to_window(Moments *moments, const Block *block, uint lane, const bool wide)
 {
     const float scale = scale_of_window(moments);
-    const uint limbs = wide ? 3 : 2;
+    float values[BLOCK_PIXELS];
     FOR_EACH_PIXEL(i, block)
     {
-        const float x = as_float(summand_of(block, i, lane).a) * scale;
-        add_value(moments->sum, x, limbs);
-        add_value(moments->abs_sum, fabs(x), limbs);
-        add_square(moments->squares, x, limbs);
+        values[i] = as_float(summand_of(block, i, lane).a) * scale;
     }
-    remove_anchors(moments->sum, 0, limbs);
-    remove_anchors(moments->abs_sum, 0, limbs);
-    remove_anchors(moments->squares, -1, 2 * limbs);
+    const int limbs = wide ? 3 : 2;
+    add_values(moments->sum, values, false, limbs);
+    add_values(moments->abs_sum, values, true, limbs);
+    add_squares(moments->squares, values, 2 * limbs);
 }
 
 #endif

@@ -25,6 +25,13 @@ device::Layout layout_from(const ICLTensor &tensor, size_t x, size_t y)
     return layout;
 }
 
+device::ByteSteps steps_in(const device::Layout &layout, const device::Job &job, uint64_t block_pixels)
+{
+    const uint64_t block_stride = block_pixels * layout.stride_x;
+    const uint64_t step = job.row_step * layout.stride_y + job.column_step * block_stride;
+    return {step, step + layout.stride_y - job.blocks_per_row * block_stride};
+}
+
 void request_aligned_rows(const ICLTensor *tensor)
 {
     ITensorInfo *info = tensor != nullptr ? tensor->info() : nullptr;
@@ -97,6 +104,11 @@ void InputWalk::enqueue(cl::CommandQueue &queue, cl::Kernel &kernel, const Image
     job.blocks = narrow(job.blocks_per_row * (rows_adjoin ? 1 : slice.height));
     job.groups_per_image = narrow(plan.groups_per_image());
     job.blocks_per_group = narrow(divide_up<uint64_t>(job.blocks, job.groups_per_image * group_size) * group_size);
+    job.column_step = narrow(group_size % job.blocks_per_row);
+    job.row_step = narrow(group_size / job.blocks_per_row);
+    job.input_steps = steps_in(job.input, job, plan.block_pixels());
+    job.second_steps = steps_in(job.second, job, plan.block_pixels());
+    job.mask_steps = steps_in(job.mask, job, plan.block_pixels());
     job.first_image = narrow(launch.first_image);
     job.depth = narrow(_depth);
     job.tiling = {narrow(_tiles),  narrow(_tile_columns), narrow(region.width), narrow(region.height),

@@ -15,6 +15,12 @@ namespace
 // Pixel and block numbers have 32 bits within a launch.
 constexpr uint64_t max_launch_items = uint64_t{1} << 31;
 
+// For bits_in_run() in cl_kernels/common/vector_fetch.h.
+constexpr size_t max_short_block_bytes = 255;
+// A Mali runs this many work-items in lockstep, and this many on each core.
+constexpr size_t mobile_warp_size = 16;
+constexpr uint64_t mobile_items_per_unit = 1024;
+
 // Floats may add to the digits at every pixel, and get a copy for each bank. Integers add once, at the end.
 constexpr size_t max_float_digit_copies = 32;
 constexpr size_t max_integer_digit_copies = 8;
@@ -130,6 +136,7 @@ KernelShape::KernelShape(const StatisticsProblem &problem, const CLDeviceDescrip
             registers = is_half ? tuning.many_registers.half_registers : tuning.many_registers.float_registers;
         }
     }
+    block_bytes = short_blocks ? std::min(block_bytes, max_short_block_bytes) : block_bytes;
     while (2 * block_pixels <= std::min(block_bytes / bytes_per_pixel, max_pixels))
     {
         block_pixels *= 2;
@@ -169,6 +176,13 @@ LaunchPlan::LaunchPlan(const StatisticsProblem &problem, const CLDeviceDescripti
     uint64_t item_blocks =
         limited(tuning.max_blocks_per_item, (has_sums ? summed_pixels : max_launch_items) / _block_pixels);
     _group_size = tuning.gpu_shape ? limited(shape.group_size, max_group_size) : 1;
+    // Many small tiles fill the device with smaller groups too, which spend less on starting and ending.
+    while (shape.short_blocks && has_sums && _group_size >= 2 * mobile_warp_size &&
+           divide_up(_width, _block_pixels) * _height < _group_size * tuning.min_blocks_per_item &&
+           _images * _group_size >= 2 * mobile_items_per_unit * device.compute_units)
+    {
+        _group_size /= 2;
+    }
     if (tuning.gpu_shape && has_sums)
     {
         const uint64_t additions = additions_per_block(problem, _block_pixels);
