@@ -192,7 +192,7 @@ BOOST_AUTO_TEST_CASE(WithoutDoublesOrSubnormals,
     validate_variants({masked_floats, {Target::Cpu, DataType::F64}}, {{33, 9}, {21, 6, 3}}, true);
 }
 
-BOOST_AUTO_TEST_CASE(Doubles)
+BOOST_AUTO_TEST_CASE(Doubles, *label("portable"))
 {
     validate_variants({{Target::Cpu, DataType::F64}}, {{33, 9}, {21, 6, 3}}, false);
 

@@ -8,23 +8,20 @@
 
 #define ORDER_OF_NAN LONG_MAX
 
-/* The mean of the two middle values. */
-INLINE void set_to_median(local Real *x, global const long *ranked, NumberFormat format, local Real *spare)
+/* With a sign of 1, the median. With -1, half the gap between the two middle values. */
+INLINE void combine_middles(local Real *x, global const long *ranked, int sign, NumberFormat format, local Real *spare)
 {
-    set_to_scaled_order(x, lower_order(ranked, 0), format, -1);
-    set_to_scaled_order(spare, upper_order(ranked, 0), format, -1);
-    add_real(x, spare, 1);
-}
-
-/* The distances were measured from the middle values, which lie half their gap from the median. The key of a float's
- * distance is the sum of two orders of doubles, and stands for the mean of their values.
- */
-INLINE void set_to_mad(local Real *x, global const long *ranked, NumberFormat format, local Real *spare)
-{
-    const bool is_float = format != INTEGER_FORMAT;
     set_to_scaled_order(x, upper_order(ranked, 0), format, -1);
     set_to_scaled_order(spare, lower_order(ranked, 0), format, -1);
-    add_real(x, spare, -1);
+    add_real(x, spare, sign);
+}
+
+/* Makes half that gap the MAD, as distances are measured from the middle values. The key of a float's distance is the
+ * sum of two orders of doubles, and stands for the mean of their values.
+ */
+INLINE void add_middle_distances(local Real *x, global const long *ranked, NumberFormat format, local Real *spare)
+{
+    const bool is_float = format != INTEGER_FORMAT;
     NO_UNROLL for (uint i = 0; i < 4; ++i)
     {
         const ulong key = i < 2 ? lower_order(ranked, 1) : upper_order(ranked, 1);
@@ -45,31 +42,34 @@ INLINE void find_bounds(global ClipWindow *window, const ClipStepParameters *cli
     {
         mean_and_deviation(center, spread, sums, &clip->sums, count, spare);
     }
-    if (clip->centers_on_median)
+    NO_UNROLL for (int sign = clip->centers_on_median ? 1 : -1; sign >= (clip->spreads_by_mad ? -1 : 1); sign -= 2)
     {
-        set_to_median(center, ranked, format, spare);
+        combine_middles(sign > 0 ? center : spread, ranked, sign, format, spare);
     }
     if (clip->spreads_by_mad)
     {
-        set_to_mad(spread, ranked, format, spare);
+        add_middle_distances(spread, ranked, format, spare);
         set_to_order(spare, clip->deviations_per_mad, DOUBLE_FORMAT);
         multiply_real(spread, spare);
     }
 
-    const long2 lower_sigmas = -(long2)(clip->lower_sigma, clip->lenient_lower_sigma);
-    const long2 upper_sigmas = (long2)(clip->upper_sigma, clip->lenient_upper_sigma);
+    // Each sigma waits in the place of its result, so that one loop serves all four.
+    window->bounds[0] = -clip->lower_sigma;
+    window->bounds[1] = clip->upper_sigma;
+    window->limits[0] = -clip->lenient_lower_sigma;
+    window->limits[1] = clip->lenient_upper_sigma;
     NO_UNROLL for (uint i = 0; i < 4; ++i)
     {
         const uint side = i % 2;
         const bool is_limit = i >= 2;
-        const long2 sigmas = side == 0 ? lower_sigmas : upper_sigmas;
-        const long sigma = is_limit ? sigmas.y : sigmas.x;
+        global long *place = is_limit ? window->limits + side : window->bounds + side;
+        const long sigma = *place;
         set_to_order(spare, sigma, DOUBLE_FORMAT);
         multiply_real(spare, spread);
         add_real(spare, center, 1);
         const Rounding inwards = side == 0 ? UP : DOWN;
         const long order = order_of_real(spare, is_limit ? format : DOUBLE_FORMAT, is_limit ? inwards : NEAREST);
-        (is_limit ? window->limits : window->bounds)[side] = abs(sigma) == DOUBLE_ORDER_OF_INFINITY ? sigma : order;
+        *place = abs(sigma) == DOUBLE_ORDER_OF_INFINITY ? sigma : order;
     }
 }
 

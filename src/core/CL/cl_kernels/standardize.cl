@@ -21,6 +21,14 @@ typedef uchar result_t;
 typedef uchar4 four_results_t;
 #endif
 
+#if ELEMENT_BITS == 32
+typedef uint4 four_elements_t;
+#elif ELEMENT_BITS == 16
+typedef ushort4 four_elements_t;
+#elif ELEMENT_BITS == 8
+typedef uchar4 four_elements_t;
+#endif
+
 #if ELEMENT_BITS == 64 || (ELEMENT_BITS == 32 && !defined(IS_FLOAT))
 typedef WideFactors factors_t;
 
@@ -76,6 +84,33 @@ INLINE result_t result_of(element_t element, global const factors_t *restrict fa
 #endif
 }
 
+/* Of PIXELS pixels; or of as many as there are, the last of which is repeated. */
+INLINE void load_pixels(element_t *elements, global const uchar *first, ulong stride, uint pixels, bool is_whole)
+{
+#if PIXELS == 4
+    if (pixels == 4 && stride == CHANNELS * ELEMENT_BYTES && (uint)(size_t)first % sizeof(four_elements_t) == 0)
+    {
+        FOR_UNROLLED(i, CHANNELS)
+        {
+            const four_elements_t four = ((global const four_elements_t *)first)[i];
+            elements[4 * i] = four.x;
+            elements[4 * i + 1] = four.y;
+            elements[4 * i + 2] = four.z;
+            elements[4 * i + 3] = four.w;
+        }
+        return;
+    }
+#endif
+    FOR_UNROLLED(pixel, PIXELS)
+    {
+        FOR_UNROLLED(channel, CHANNELS)
+        {
+            elements[pixel * CHANNELS + channel] = load_element(first + channel * ELEMENT_BYTES, is_whole);
+        }
+        first += pixel + 1 < pixels ? stride : 0;
+    }
+}
+
 /* Of PIXELS pixels, or as many as there are, with a number of results each. */
 INLINE void store_pixels(global uchar *first, ulong stride, const result_t *results, const uint lanes, uint pixels)
 {
@@ -116,17 +151,17 @@ kernel void standardize(const StandardizeParameters job, global const uchar *inp
     input += offset_in(&job.input, x, y, image % job.depth) + image / job.depth * job.input.stride_w;
     factors += (ulong)image * job.factor_stride;
 
+    element_t elements[PIXELS * CHANNELS];
+    load_pixels(elements, input, job.input.stride_x, pixels, is_whole);
     result_t results[PIXELS * CHANNELS];
     FOR_UNROLLED(i, PIXELS * CHANNELS)
     {
         const uint pixel = i / CHANNELS;
         const uint channel = i % CHANNELS;
-        global const uchar *address = input + min(pixel, pixels - 1) * job.input.stride_x + channel * ELEMENT_BYTES;
-        const element_t element = load_element(address, is_whole);
 #ifdef PLANAR
-        results[PIXELS * channel + pixel] = result_of(element, factors + channel, &job);
+        results[PIXELS * channel + pixel] = result_of(elements[i], factors + channel, &job);
 #else
-        results[i] = result_of(element, factors + channel, &job);
+        results[i] = result_of(elements[i], factors + channel, &job);
 #endif
     }
 

@@ -32,10 +32,12 @@ INLINE void mean_and_deviation(local Real *mean, local Real *deviation, global c
     take_root(deviation);
     // Scaled first, so that the quotients are cut at places that do not depend on the type.
     set_to(spare, 1, unit_exponent_of(layout->format));
-    multiply_real(mean, spare);
-    multiply_real(deviation, spare);
-    divide_real(mean, count);
-    divide_real(deviation, count);
+    NO_UNROLL for (uint i = 0; i < 2; ++i)
+    {
+        local Real *const x = i == 0 ? mean : deviation;
+        multiply_real(x, spare);
+        divide_real(x, count);
+    }
 }
 
 #endif
