@@ -1,5 +1,6 @@
 /* What the Arm Compute Library's functions make of the 256 counts of a U8 image. */
 #include "common/helpers.h"
+#include "shared/order.h"
 
 /* One work-item takes one bin. Value v is in bin (v - offset) * bins / range. */
 kernel void fill_distribution(global const ulong *counts, uint bins, int offset, uint range, global uint *distribution)
@@ -10,7 +11,7 @@ kernel void fill_distribution(global const ulong *counts, uint bins, int offset,
         const long first = offset + (long)(((ulong)bin * range + bins - 1) / bins);
         const long end = (long)((bin + 1UL) * range);
         ulong total = 0;
-        for (long value = max(first, 0L); value < 256 && (value - offset) * bins < end; ++value)
+        for (long value = max(first, 0L); value < BYTE_VALUES && (value - offset) * bins < end; ++value)
         {
             total += counts[value];
         }
@@ -22,12 +23,12 @@ kernel void fill_distribution(global const ulong *counts, uint bins, int offset,
 kernel void equalizing_table(global const ulong *counts, global uchar *table)
 {
     const uint value = get_global_id(0);
-    if (value < 256)
+    if (value < BYTE_VALUES)
     {
         ulong of_darkest = 0;
         ulong up_to_value = 0;
         ulong all = 0;
-        for (uint i = 0; i < 256; ++i)
+        for (uint i = 0; i < BYTE_VALUES; ++i)
         {
             of_darkest = of_darkest == 0 ? counts[i] : of_darkest;
             up_to_value += i <= value ? counts[i] : 0;

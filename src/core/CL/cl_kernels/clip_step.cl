@@ -119,7 +119,7 @@ kernel void clip_step(global long *state, global const long *ranks, const ClipSt
     }
     else if (window->is_active)
     {
-        const ulong count = clip.centers_on_median || clip.spreads_by_mad ? ranked_count(ranked) : sums[0];
+        const ulong count = clip.centers_on_median || clip.spreads_by_mad ? ranked_count(ranked) : count_of_lane(sums);
         const bool has_ended = count == 0 || count == window->last_count;
         window->first_count = max(window->first_count, count);
         window->last_count = count;

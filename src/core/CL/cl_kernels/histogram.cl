@@ -165,7 +165,7 @@ INLINE void count_channel(const Block *block, uint channel, const PassParameters
     FOR_EACH_PIXEL(i, block)
     {
         const Sample sample = sample_of(block, i, channel);
-        count_if(counters, channel * 256 + (uchar)sample.a, sample.selected);
+        count_if(counters, channel * BYTE_VALUES + (uchar)sample.a, sample.selected);
     }
 #else
     const uint first_bin = channel * pass->bins;
@@ -204,11 +204,11 @@ kernel void histogram(global const uchar *restrict input, global const uchar *re
     barrier(CLK_LOCAL_MEM_FENCE);
     FOR_SHARE_OF_GROUP(i, pass.count)
     {
-        const number_t x = number_of(i % 256);
+        const number_t x = number_of(i % BYTE_VALUES);
         const uint total = total_of(&counters, i);
         if (total != 0 && is_counted(x, &binner))
         {
-            add_to_total(totals + i / 256 * pass.bins + bin_of(x, &binner, pass.bins, false), total);
+            add_to_total(totals + i / BYTE_VALUES * pass.bins + bin_of(x, &binner, pass.bins, false), total);
         }
     }
 #else

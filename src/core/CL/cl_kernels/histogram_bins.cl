@@ -109,9 +109,11 @@ kernel void histogram_range(const BinRequest bins, global const long *records, c
     FOR_SHARE_OF_GROUP(lane, lanes)
     {
         const ulong image = set * extrema.images_per_set + lane / extrema.channels;
-        global const long *words = records + extrema.at + image * extrema.record_words + lane % extrema.channels * 4;
-        least = words[1] != 0 ? min(least, words[0]) : least;
-        greatest = words[1] != 0 ? max(greatest, words[2]) : greatest;
+        const uint channel_at = lane % extrema.channels * (sizeof(RecordedExtrema) / sizeof(long));
+        global const RecordedExtrema *found =
+            (global const RecordedExtrema *)(records + extrema.at + image * extrema.record_words + channel_at);
+        least = found->minimum_place != 0 ? min(least, found->minimum) : least;
+        greatest = found->maximum_place != 0 ? max(greatest, found->maximum) : greatest;
     }
     minima[get_local_id(0)] = least;
     maxima[get_local_id(0)] = greatest;

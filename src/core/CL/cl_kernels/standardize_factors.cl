@@ -13,7 +13,7 @@ INLINE void set_factors(global Factors *factors, float scale, float centre, floa
 /* Of 8- or 16-bit values, whose sums fit a word: this takes a small part of the time that a Real would. */
 INLINE void derive_from_integers(global Factors *factors, global const long *lane, const SumLayout *layout)
 {
-    const ulong count = lane[0];
+    const ulong count = count_of_lane(lane);
     const long sum = lane[layout->sum_at];
     const long whole = (sum + (sum < 0 ? -(long)count : (long)count) / 2) / (long)count;
     const long rest = sum - whole * (long)count;
@@ -42,7 +42,7 @@ INLINE void derive_from_floats(global Factors *factors, global const long *lane,
 {
     local Real *const mean = &reals->center;
     local Real *const deviation = &reals->spread;
-    mean_and_deviation(mean, deviation, lane, layout, lane[0], &reals->spare);
+    mean_and_deviation(mean, deviation, lane, layout, count_of_lane(lane), &reals->spare);
     if (deviation->sign == 0)
     {
         set_factors(factors, 0, 0, 0, 0);

@@ -47,7 +47,7 @@ kernel void standardize_wide_factors(global const long *words, const MeasuredLan
         local Real *const mean = &reals[get_local_id(0)].center;
         local Real *const deviation = &reals[get_local_id(0)].spread;
         local Real *const spare = &reals[get_local_id(0)].spare;
-        mean_and_deviation(mean, deviation, lane, &measured.sums, lane[0], spare);
+        mean_and_deviation(mean, deviation, lane, &measured.sums, count_of_lane(lane), spare);
         gain = deviation->sign;
         if (deviation->sign != 0)
         {

@@ -24,7 +24,7 @@ void CLHistogramKernel::configure(const char *function_name, const CLCompileCont
 {
     const SetProblem problem(infos_of(inputs), info);
     const CLDeviceDescription &device = compile_context.description();
-    _counters = problem.channels * (problem.element_bytes() == 1 ? 256 : info.bins);
+    _counters = problem.channels * (problem.element_bytes() == 1 ? size_t{device::BYTE_VALUES} : info.bins);
     const bool has_fixed_counters = problem.element_bytes() == 1 && tuning.walk.gpu_shape && tuning.max_copies == 1;
     CLBuildOptions options = tuning.build_options(problem, device);
     options.add_option_if(has_fixed_counters, define("FIXED_COUNTERS", _counters));

@@ -13,7 +13,7 @@ inline namespace clstat_v1
 namespace
 {
 constexpr const char *name = "CLEqualizeHistogram";
-constexpr size_t levels = 256;
+constexpr size_t levels = device::BYTE_VALUES;
 
 class Equalizer
 {

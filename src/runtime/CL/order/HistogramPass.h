@@ -39,6 +39,7 @@ public:
                               default_statistics_tuning(compile_context.description()));
         const StatisticsProblem problem(infos_of(inputs), request);
         const RecordLayout layout(problem);
+        static_assert(sizeof(device::RecordedExtrema) == 2 * RecordLayout::words_per_extreme * sizeof(int64_t));
         _extrema.at = layout.sum_words;
         _extrema.images_per_set = info.per_image ? 1 : problem.images;
         _extrema.record_words = static_cast<uint32_t>(layout.record_words());
@@ -89,7 +90,7 @@ private:
 /** A bin for each value of a U8 image. */
 inline HistogramInfo byte_bins()
 {
-    return HistogramInfo(256, ValueRange{0, 256});
+    return HistogramInfo(device::BYTE_VALUES, ValueRange{0, device::BYTE_VALUES});
 }
 
 /** Whether @p image, which messages call "FUNCTION: the ROLE", is what the Arm Compute Library's histograms take. */

@@ -4,9 +4,19 @@
 
 #include "common/real.h"
 
+INLINE ulong count_of_lane(global const long *lane)
+{
+    return *lane;
+}
+
 INLINE bool has_finite_moments(global const long *lane, const SumLayout *layout)
 {
-    return lane[0] != 0 && (layout->format == INTEGER_FORMAT || (lane[1] | lane[2] | lane[3]) == 0);
+    bool is_finite = true;
+    for (uint i = 0; i < layout->non_finite_words; ++i)
+    {
+        is_finite &= lane[layout->non_finite_at + i] == 0;
+    }
+    return count_of_lane(lane) != 0 && is_finite;
 }
 
 /* What one work-item computes with. */

@@ -19,6 +19,11 @@ typedef struct
 
 // Histograms
 
+enum
+{
+    BYTE_VALUES = 256
+};
+
 /* The bins that are asked for. */
 typedef struct
 {
@@ -29,6 +34,15 @@ typedef struct
     uint32 format; // a NumberFormat
     uint32 bins;
 } BinRequest;
+
+/* One channel's extrema in a record of statistics. A place is 0 if there is no value. */
+typedef struct
+{
+    int64 minimum;
+    uint64 minimum_place;
+    int64 maximum;
+    uint64 maximum_place;
+} RecordedExtrema;
 
 /* Where a pass of statistics has left the finite extrema of each image. All 0 if the range is given. */
 typedef struct
@@ -124,20 +138,21 @@ typedef struct
 /* The bits of the keys that one pass counts by. */
 typedef struct
 {
-    uint32 counters_at;
+    uint32 counters_at; // those of the first lane
     uint32 counters_per_lane;
     uint32 is_first;
     uint32 shift; // a bin is 2^shift keys
     uint32 bits;
 } RadixDigit;
 
+/* The argument of rank_count and rank_choose. */
 typedef struct
 {
     uint64 key_offset; // a key minus its order
     RadixDigit digit;
     RadixDigit previous;     // all 0, unless rank_count is to narrow the searches by its counts
-    uint32 search_copies;    // of each lane's search: then one for each work-group of a set, and else 1
-    uint32 earlier_counters; // for each lane: those of earlier digits, which rank_choose then clears too
+    uint32 search_copies;    // of each lane's search: if rank_count narrows, one for each work-group of a set; else 1
+    uint32 earlier_counters; // for each lane: those of earlier digits that are left for rank_choose to clear
     uint32 channels;
     uint32 targets;
     uint32 first_quantile;
@@ -169,6 +184,7 @@ typedef enum
     CLIP_APPLY_LAST_BOUNDS
 } ClipStepKind;
 
+/* The argument of clip_step. */
 typedef struct
 {
     int64 lowest; // the orders that are selected

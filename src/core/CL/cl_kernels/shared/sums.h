@@ -21,13 +21,13 @@ typedef enum
     DOUBLE_FORMAT = 52
 } NumberFormat;
 
-/* The words of one lane of a record, which starts with the count. For floats, three counts of values that are not
- * finite follow that.
- */
+/* The words of one lane of a record, which starts with the count. */
 typedef struct
 {
     uint32 format; // a NumberFormat
     uint32 lane_words;
+    uint32 non_finite_at; // the counts of NaN and of each infinity
+    uint32 non_finite_words;
     uint32 sum_at;
     uint32 sum_words;
     uint32 squares_at;

@@ -1,8 +1,10 @@
 #include "src/core/CL/kernels/order/CountingTuning.h"
 
 #include "arm_compute/core/Error.h"
+#include "src/core/CL/cl_kernels/shared/order.h"
 #include "src/core/CL/kernels/statistics/StatisticsBuildOptions.h"
 #include "src/core/CL/tuning/Knobs.h"
+#include "src/core/statistics/ElementOrder.h"
 
 #include <algorithm>
 #include <string>
@@ -46,7 +48,8 @@ CLBuildOptions CountingTuning::build_options(const StatisticsProblem &problem, c
 size_t CountingTuning::capacity(const CLDeviceDescription &device, size_t other_bytes) const
 {
     // Enough to count four channels of bytes, and for what a driver keeps to itself.
-    constexpr uint64_t least_bytes = 4 * 260 * sizeof(uint32_t);
+    constexpr uint64_t least_bytes =
+        max_channels * (size_t{device::BYTE_VALUES} + device::FLAG_COUNTERS) * sizeof(uint32_t);
     const uint64_t taken = other_bytes + 256;
     ARM_COMPUTE_ERROR_ON_MSG(least_bytes + taken > device.local_memory_size,
                              "counting needs " + std::to_string(least_bytes + taken) + " bytes of local memory, but " +

@@ -22,6 +22,8 @@ inline device::SumLayout sum_layout_of(DataType type, const RecordLayout &record
     device::SumLayout layout{};
     layout.format = format_of(type);
     layout.lane_words = static_cast<uint32_t>(record.lane_words);
+    layout.non_finite_at = static_cast<uint32_t>(record.non_finite.at);
+    layout.non_finite_words = static_cast<uint32_t>(record.non_finite.words);
     layout.sum_at = static_cast<uint32_t>(record.plain_sum().at);
     layout.sum_words = static_cast<uint32_t>(record.plain_sum().words);
     layout.squares_at = static_cast<uint32_t>(record.squares.at);
