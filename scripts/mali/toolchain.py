@@ -10,6 +10,7 @@ import os
 import platform
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -136,8 +137,11 @@ class Toolchain:
         environment = {"RUSTICL_ENABLE": gpu.mesa_driver, "OCL_ICD_VENDORS": "libRusticlOpenCL.so.1"}
         environment |= {"MESA_SHADER_CACHE_DIR": str(cache), "PATH": os.defpath, **gpu.environment}
         command = self.emulated([self.compiler, *arguments], LD_PRELOAD=shim)
-        output = subprocess.run(command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT).stdout
-        return output.decode(errors="replace")
+        process = subprocess.run(command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        # Its own crash is a result to keep, but not an end that came from outside.
+        if -process.returncode in (signal.SIGKILL, signal.SIGTERM, signal.SIGINT):
+            raise Failure("Mesa's compiler was stopped")
+        return process.stdout.decode(errors="replace")
 
     def started(self, gpu: Gpu) -> Path:
         """What Mesa's first start leaves: its answers, and in its cache the built-in functions, which take seconds."""
