@@ -191,9 +191,11 @@ void add_mobile_cases(Rows &rows)
                                    image(type).computing(Operation::All), image(type).computing(Operation::MinMax),
                                    image(type).computing(Operation::L2Difference)});
     }
-    cases.insert(cases.end(), {image(DataType::U8, 3).with_mask(), image(DataType::U8, 4), image(DataType::S16),
-                               image(DataType::S32), image(DataType::F64), Case(DataType::U8, 3, 1920, 1080),
-                               Case(DataType::U8, 1, 256, 256).in_batch_of(512)});
+    cases.insert(cases.end(),
+                 {image(DataType::U8, 3).with_mask(), image(DataType::U8, 4), image(DataType::S16),
+                  image(DataType::S32), image(DataType::F64), Case(DataType::U8, 3, 1920, 1080),
+                  Case(DataType::U8, 1, 256, 256).in_batch_of(512), image(DataType::F32, 4),
+                  image(DataType::F32, 4).computing(Operation::All), image(DataType::U8, 3).computing(Operation::All)});
     for (const Distribution values : {Distribution::NoisyWithNan, Distribution::Normal, Distribution::Span40})
     {
         cases.push_back(image(DataType::F32).filled_with(values));

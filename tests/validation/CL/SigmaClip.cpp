@@ -163,7 +163,9 @@ BOOST_AUTO_TEST_CASE(EveryOption)
 
 BOOST_AUTO_TEST_CASE(Channels)
 {
-    validate_variants({two_channels, {Target::GpuWithGroupsOf7, DataType::S16, 2}}, {{33, 9}, {45, 7, 3}}, true);
+    validate_variants(
+        {two_channels, {Target::GpuWithGroupsOf7, DataType::S16, 2}, {Target::MobileGpu, DataType::F16, 4}},
+        {{33, 9}, {45, 7, 3}}, true);
 }
 
 // Every element near a bound occurs, so one that is rounded the wrong way shows.

@@ -226,6 +226,7 @@ BOOST_AUTO_TEST_CASE(RelativeNorms)
     validate_norms({Target::Cpu, DataType::F32, 2, Difference | Omitting | Ignoring}, Norm::All, true);
     validate_norms({Target::DesktopGpu, DataType::F32, 1, Difference | Masked | Ranged}, Norm::All, true);
     validate_norms({Target::GpuWithoutAtomics, DataType::S16, 3, Difference | Ranged}, Norm::L1, true);
+    validate_norms({Target::GpuWithoutAtomics, DataType::F16, 2, Difference | Masked}, Norm::All, true);
 }
 
 BOOST_AUTO_TEST_CASE(RelativeNormsOfTinyImages, *label("portable") * label("oclgrind"))

@@ -182,6 +182,8 @@ BOOST_AUTO_TEST_CASE(CornersWhoseProductsPass32Bits)
 BOOST_AUTO_TEST_CASE(TinyImages, *label("oclgrind"))
 {
     validate_tiles({Target::GpuWithGroupsOf7, DataType::U8, 1, Masked}, {{19, 3}}, std::nullopt, {Values::Typical});
+    // Each channel then has groups of its own.
+    validate_tiles({Target::GpuWithoutAtomics, DataType::F32, 3}, {{5, 2}}, std::nullopt, {Values::Typical});
 }
 
 BOOST_AUTO_TEST_CASE(Histograms)

@@ -15,14 +15,14 @@ kernel void clip_moments(global const uchar *restrict input, global const uchar 
     Share share = share_in_chunk(input, second, mask, job, chunk);
     const ulong set = set_of(&share, chunk);
     bool any_open = false;
-    FOR_UNROLLED(channel, CHANNELS)
+    global const ClipWindow *windows = (global const ClipWindow *)state + set * CHANNELS + share.first_lane;
+    FOR_UNROLLED(lane, LANES)
     {
-        any_open |= enter_window(share.filters + channel, (global const ClipWindow *)state + set * CHANNELS + channel,
-                                 only_active);
+        any_open |= enter_window(share.filters + lane, windows + lane, only_active);
     }
     share.end_block = any_open ? share.end_block : 0;
 
     Tally tally;
     accumulate(&tally, &share, digits);
-    publish_sums(state + records_at + set * RECORD_WORDS, digits);
+    publish_sums(state + records_at + set * RECORD_WORDS + share.first_lane * LANE_WORDS, digits);
 }

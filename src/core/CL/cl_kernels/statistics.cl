@@ -17,14 +17,15 @@ INLINE void publish_extrema(global long *record, global long *row, bool alone, l
     {
         const Extreme found = locate_winner(contests + extreme, extreme, share);
         const ulong place = found.place != 0 ? share->first_pixel + found.place : 0;
+        const uint in_record = 2 * share->first_lane + extreme;
         if (alone)
         {
-            merge_extreme(record, extreme, found.rank, place);
+            merge_extreme(record, in_record, found.rank, place);
         }
         else
         {
-            row[2 * extreme] = found.rank;
-            row[2 * extreme + 1] = place;
+            row[2 * in_record] = found.rank;
+            row[2 * in_record + 1] = place;
         }
     }
 }
@@ -55,10 +56,10 @@ kernel void statistics(global const uchar *restrict input, global const uchar *r
     const uint groups = job.groups_per_image;
     const ulong record_at = (ulong)share.image * RECORD_WORDS;
     global long *record = scratch + places.totals + record_at;
-    global long *row = scratch + places.table + (ulong)get_group_id(0) * ROW_WORDS;
+    global long *row = scratch + places.table + (ulong)((uint)get_group_id(0) / LANE_GROUPS) * ROW_WORDS;
 
-    publish_sums((global ulong *)record, digits);
-    if (share.part == 0)
+    publish_sums((global ulong *)record + share.first_lane * LANE_WORDS, digits);
+    if (share.part == 0 && share.first_lane == 0)
     {
         // A launch to clear the next run's totals would cost as much as a small image.
         FOR_SHARE_OF_GROUP(word, RECORD_WORDS)

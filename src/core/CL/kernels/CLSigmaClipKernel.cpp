@@ -46,7 +46,7 @@ void CLSigmaClipKernel::configure_sums(const char *function_name, const CLCompil
 {
     const CLDeviceDescription &device = compile_context.description();
     const StatisticsTuning tuning = default_statistics_tuning(device);
-    CLBuildOptions options = statistics_build_options(problem.sets, device, tuning);
+    CLBuildOptions options = statistics_build_options(problem.sets, device, tuning, ItemLimits::Sums);
     options.add_option("-DCHANNEL_RANGES");
     _kernel = create_kernel(compile_context, "clip_moments", options.options());
     _walk.emplace(function_name, compile_context, _kernel, inputs, problem.sets, tuning, ItemLimits::Sums);

@@ -20,7 +20,7 @@ void CLStatisticsKernel::configure(const char *function_name, const CLCompileCon
     const StatisticsProblem problem(infos_of(inputs), request);
     const CLDeviceDescription &device = compile_context.description();
 
-    CLBuildOptions options = statistics_build_options(problem, device, tuning);
+    CLBuildOptions options = statistics_build_options(problem, device, tuning, ItemLimits::Sums);
     options.add_option_if(device.coherent_memory, "-DHAND_OVER");
     options.add_option_if(device.coherent_memory && device.warp_minimum, "-DLIGHT_FENCES");
     _kernel = create_kernel(compile_context, "statistics", options.options());

@@ -24,7 +24,8 @@
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
 
-/* An unrolled loop whose size_t counts from 0 up to a constant, which is at most 64.
+/* An unrolled loop that counts from 0 up to a constant, which is at most 64. The counter is a uint, but a size_t under
+ * Mesa.
  *
  * Mesa ignores UNROLL, and by itself unrolls only short loops. It does unroll up to 32 turns of any length if the
  * counter itself indexes a private array, provided that all inner loops have been unrolled too. It cannot count
@@ -36,9 +37,9 @@
         for (size_t i = 0, i##_turns[64]; (long)i < (long)(count); i##_turns[i] = 0, ++i)
 #elif defined(__clang__) && !defined(INLINE_PTX)
 // Where the count is an argument, UNROLL would unroll in part before inlining, and never again after it.
-#define FOR_UNROLLED(i, count) _Pragma("clang loop unroll(full)") for (size_t i = 0; i < (count); ++i)
+#define FOR_UNROLLED(i, count) _Pragma("clang loop unroll(full)") for (uint i = 0; i < (count); ++i)
 #else
-#define FOR_UNROLLED(i, count) UNROLL for (size_t i = 0; i < (count); ++i)
+#define FOR_UNROLLED(i, count) UNROLL for (uint i = 0; i < (count); ++i)
 #endif
 
 /* A statement for the start of a branch that is seldom taken. Mesa would otherwise run up to 64 instructions of it

@@ -32,11 +32,18 @@ INLINE uint words_per_load(const uint word_count)
     return word_count < 8 ? 1 : 4;
 }
 
-/* For pixels that are not adjacent, and for runs whose vectors would leave the buffer. */
+/* For pixels that are not adjacent, and for runs whose vectors would leave the buffer. The last word comes first, and
+ * is filled up from the last pixel.
+ */
 INLINE void gather_bytes(uint *words, const uint word_count, global const uchar *first, ulong stride, uint pixels,
                          const uint pixel_bytes)
 {
     const uint bytes = pixels * pixel_bytes;
+#ifdef SHORT_BLOCKS
+    // Four products of 64 bits at once would take a third of a Mali's registers.
+    global const uchar *pixel = first + (pixels - 1) * stride;
+    uint in_pixel = ((bytes - 1) | 3) % pixel_bytes;
+#endif
     NO_UNROLL for (uint word = (bytes + 3) / 4; word > 0; --word)
     {
         // The words move up, since a variable index would put them all in memory.
@@ -45,10 +52,16 @@ INLINE void gather_bytes(uint *words, const uint word_count, global const uchar 
             words[word_count - 1 - i] = words[word_count - 2 - i];
         }
         words[0] = 0;
-        UNROLL for (uint i = 0; i < 4; ++i)
+        FOR_UNROLLED(i, 4)
         {
-            const uint byte = min(4 * (word - 1) + i, bytes - 1);
+#ifdef SHORT_BLOCKS
+            words[0] = words[0] << 8 | pixel[in_pixel];
+            pixel -= in_pixel == 0 && 4 * word - i <= bytes ? stride : 0;
+            in_pixel = (in_pixel == 0 ? pixel_bytes : in_pixel) - 1;
+#else
+            const uint byte = min(4 * (word - 1) + (uint)i, bytes - 1);
             words[0] |= (uint)first[byte / pixel_bytes * stride + byte % pixel_bytes] << (8 * i);
+#endif
         }
     }
 }

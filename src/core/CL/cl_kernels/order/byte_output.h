@@ -36,9 +36,10 @@ INLINE void store_run(global uchar *first, ulong stride, const Block *block, con
     uint words[BLOCK_WORDS];
     FOR_UNROLLED(i, BLOCK_WORDS)
     {
-        const size_t last = BLOCK_VALUES - 1;
-        words[i] = as_uint((uchar4)(bytes[4 * i], bytes[min(4 * i + 1, last)], bytes[min(4 * i + 2, last)],
-                                    bytes[min(4 * i + 3, last)]));
+        const uint at = 4 * i;
+        const uint last = BLOCK_VALUES - 1;
+        words[i] =
+            as_uint((uchar4)(bytes[at], bytes[min(at + 1, last)], bytes[min(at + 2, last)], bytes[min(at + 3, last)]));
     }
     if (BLOCK_VALUES % 4 != 0 || block->pixels != BLOCK_PIXELS || stride != CHANNELS ||
         (size_t)first % (4 * WORDS_PER_STORE) != 0)

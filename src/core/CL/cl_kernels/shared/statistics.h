@@ -43,7 +43,8 @@ typedef struct
     uint64 past_row_end; // if the step of columns passes the end of a row
 } ByteSteps;
 
-/* One launch. */
+/* One launch. Only the offsets need 64 bits, but NVIDIA's compiler would keep pairs of narrower numbers in registers.
+ */
 typedef struct
 {
     Layout input;
@@ -54,16 +55,15 @@ typedef struct
     ByteSteps mask_steps;
     Filter filter;
     uint64 first_pixel; // row-major number, in the whole region, of the launch's first pixel
-    uint32 width;
-    uint32 blocks_per_row;
-    uint32 blocks; // in one image
-    uint32 blocks_per_group;
-    uint32 column_step; // with row_step, the size of a group in blocks
-    uint32 row_step;
-    uint32 groups_per_image;
-    uint32 first_image;
-    uint32 depth; // images along dimension 2
-    uint32 unused;
+    uint64 width;
+    uint64 blocks_per_row;
+    uint64 blocks; // in one image
+    uint64 blocks_per_group;
+    uint64 column_step; // with row_step, the size of a group in blocks
+    uint64 row_step;
+    uint64 groups_per_image;
+    uint64 first_image;
+    uint64 depth; // images along dimension 2
     Tiling tiling;
 } Job;
 

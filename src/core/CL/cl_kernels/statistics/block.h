@@ -29,6 +29,7 @@ typedef struct
     uint mask[MASK_WORDS];
     uint pixels;
     uint first; // row-major number of the first pixel
+    uint first_lane;
     Filter filters[FILTERS];
 } Block;
 
@@ -122,18 +123,35 @@ INLINE element_t element_in(const uint *words, uint index)
 #endif
 }
 
+INLINE element_t channel_in(const uint *words, uint pixel, uint channel)
+{
+#if LANE_GROUPS == 1
+    return element_in(words, pixel * CHANNELS + channel);
+#else
+    // The channel is a variable, and must not become an index.
+    element_t element = 0;
+    FOR_UNROLLED(i, CHANNELS)
+    {
+        element = select(element, element_in(words, pixel * CHANNELS + i), (element_t)(channel == i));
+    }
+    return element;
+#endif
+}
+
 INLINE Sample unbounded_sample_of(const Block *block, uint pixel, uint lane)
 {
-    const uint index = pixel * CHANNELS + lane % CHANNELS;
+    const uint record_lane = block->first_lane + lane;
+    const uint channel = record_lane % CHANNELS;
     element_t second = 0;
     uchar mask = 0;
 #ifdef HAVE_SECOND
-    second = element_in(block->second, index);
+    second = channel_in(block->second, pixel, channel);
 #endif
 #ifdef HAVE_MASK
     mask = (uchar)(block->mask[pixel / 4] >> (pixel % 4 * 8));
 #endif
-    return make_sample(element_in(block->input, index), second, mask, lane, block->filters + lane % FILTERS);
+    return make_sample(channel_in(block->input, pixel, channel), second, mask, record_lane,
+                       block->filters + lane % FILTERS);
 }
 
 INLINE Sample sample_of(const Block *block, uint pixel, uint lane)
@@ -152,6 +170,7 @@ typedef struct
     uchar mask[BLOCK_PIXELS];
     uint pixels;
     uint first; // row-major number of the first pixel
+    uint first_lane;
     Filter filters[FILTERS];
 } Block;
 
@@ -243,6 +262,7 @@ INLINE void load_block(Block *block, const Share *share, const Cursor *cursor)
 {
     const uint x = cursor->column * BLOCK_PIXELS;
     block->pixels = min(share->width - x, (uint)BLOCK_PIXELS);
+    block->first_lane = share->first_lane;
     block->first = cursor->row * share->width + x;
     UNROLL for (uint i = 0; i < FILTERS; ++i)
     {

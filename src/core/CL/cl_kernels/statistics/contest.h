@@ -28,12 +28,13 @@ INLINE void clear_entry(Entry *entry)
     entry->position = NO_POSITION;
 }
 
-/* Positions must be offered in ascending order. */
-INLINE void offer(Entry *entry, ulong score, uint position)
+/* Positions must be offered in ascending order. Scores have 32 bits unless wide. */
+INLINE void offer(Entry *entry, ulong score, uint position, const bool wide)
 {
-    const bool better = (score > entry->score) | (entry->position == NO_POSITION);
+    const ulong best = wide ? entry->score : (uint)entry->score;
+    const bool better = (score > best) | (entry->position == NO_POSITION);
     const bool takes_over = better & (position != NO_POSITION);
-    entry->score = takes_over ? score : entry->score;
+    entry->score = takes_over ? score : best;
     entry->position = takes_over ? position : entry->position;
 }
 
@@ -48,7 +49,7 @@ INLINE void clear_contests(local Contest *contests, const uint count)
     }
 }
 
-/* Every work-item calls this, with its entry for each contest. Scores have 32 bits unless wide. */
+/* Every work-item calls this, with its entry for each contest. */
 INLINE void hold_contests(local Contest *contests, const Entry *entries, const uint count, const bool wide)
 {
     if (wide)

@@ -18,6 +18,8 @@ typedef struct
     uint block;
     uint column;
     uint row;
+    uint column_step;
+    uint row_step;
     uint unused; // Mesa would keep a struct in memory if it had gaps and was returned
 #ifdef SHORT_BLOCKS
     Track input;
@@ -45,9 +47,15 @@ INLINE Cursor first_cursor(const Share *share)
     cursor.column = cursor.block % share->blocks_per_row;
     cursor.row = cursor.block / share->blocks_per_row;
 #ifdef SHORT_BLOCKS
+    // Arguments take none of a Mali's registers.
+    cursor.column_step = share->column_step;
+    cursor.row_step = share->row_step;
     start_track(&cursor.input, &share->input, share, &cursor, PIXEL_BYTES);
     start_track(&cursor.second, &share->second, share, &cursor, PIXEL_BYTES);
     start_track(&cursor.mask, &share->mask, share, &cursor, 1);
+#else
+    cursor.column_step = (uint)get_local_size(0) % share->blocks_per_row;
+    cursor.row_step = (uint)get_local_size(0) / share->blocks_per_row;
 #endif
     return cursor;
 }
@@ -60,8 +68,8 @@ INLINE void advance_track(Track *track, const ByteSteps *steps, bool wraps)
 INLINE void advance(Cursor *cursor, const Share *share)
 {
     cursor->block += get_local_size(0);
-    cursor->column += share->column_step;
-    cursor->row += share->row_step;
+    cursor->column += cursor->column_step;
+    cursor->row += cursor->row_step;
     const bool wraps = cursor->column >= share->blocks_per_row;
     if (wraps)
     {

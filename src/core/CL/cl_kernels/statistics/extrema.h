@@ -78,8 +78,8 @@ INLINE void add_extrema(Entry *entries, const Block *block, uint lane, bool any_
 #endif
     const bool any_nan = is_nan_rank(lowest) | is_nan_rank(highest);
     const uint position = any_selected ? block->first : NO_POSITION;
-    offer(entries, score_of(lowest, any_nan, false), position);
-    offer(entries + 1, score_of(highest, any_nan, true), position);
+    offer(entries, score_of(lowest, any_nan, false), position, WIDE_RANKS);
+    offer(entries + 1, score_of(highest, any_nan, true), position, WIDE_RANKS);
 }
 
 /* An extreme as the record holds it, but for the launch's first pixel. */

@@ -159,8 +159,12 @@ INLINE bool is_outside(Span span, uint top, uint exponents)
 INLINE bool fit_window(Moments *moments, const Block *block, uint lane, local digit_t *digits)
 {
     const Span span = span_of(block, lane);
-    return !is_outside(span, moments->top, MAY_WIDEN ? moments->exponents : WINDOW_EXPONENTS) ||
-           (ELEMENT_BITS != 16 && move_window(moments, (span.below_smallest + 1) >> 24, span.largest >> 24, digits));
+    const bool fits = !is_outside(span, moments->top, MAY_WIDEN ? moments->exponents : WINDOW_EXPONENTS);
+#if ELEMENT_BITS == 16
+    return fits;
+#else
+    return fits || move_window(moments, (span.below_smallest + 1) >> 24, span.largest >> 24, digits);
+#endif
 }
 
 /* Adds all lanes if each fits its narrow window as that lies, and otherwise none. It saves a short block some branches.

@@ -25,7 +25,7 @@ INLINE void fold_rows(volatile global long *record, volatile global const long *
         {
             volatile global const long *words = rows + row * ROW_WORDS + 2 * extreme;
             offer(entries + extreme, words[0] ^ (is_maximum(extreme) ? LONG_MIN : LONG_MAX),
-                  words[1] != 0 ? row : NO_POSITION);
+                  words[1] != 0 ? row : NO_POSITION, true);
         }
     }
     hold_contests(contests, entries, EXTREMES, true);

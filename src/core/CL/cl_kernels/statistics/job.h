@@ -14,7 +14,7 @@
 #define PIXEL_BYTES (CHANNELS * ELEMENT_BYTES)
 
 #ifdef CHANNEL_RANGES
-#define FILTERS CHANNELS
+#define FILTERS (CHANNELS / LANE_GROUPS)
 #else
 #define FILTERS 1
 #endif
@@ -31,6 +31,8 @@ typedef struct
     Filter filters[FILTERS];
     uint image;
     uint part; // number of the group among those of the image
+    uint first_lane;
+    uint unused; // Mesa would keep a struct in memory if it had gaps and was returned
     uint width;
     uint blocks_per_row; // of the widest tile, so that the last block of a narrower one may be empty
     uint column_step;
@@ -58,7 +60,7 @@ INLINE void narrow_share(Share *share, const Job *job, uint x, uint y, uint widt
     share->first_pixel = (ulong)job->tiling.slice_y * width + job->tiling.slice_x;
 
     // A smaller tile may end before the slice starts.
-    const uint columns = min(sub_sat(width, job->tiling.slice_x), job->width);
+    const uint columns = min(sub_sat(width, job->tiling.slice_x), (uint)job->width);
     const uint rows = columns != 0 ? min(sub_sat(height, job->tiling.slice_y), job->tiling.slice_height) : 0;
     share->width = max(columns, 1u);
     const uint last_row_blocks = (columns + BLOCK_PIXELS - 1) / BLOCK_PIXELS;
@@ -98,13 +100,14 @@ INLINE void copy_steps(ByteSteps *to, const ByteSteps *from)
 INLINE Share share_of_group(global const uchar *input, global const uchar *second, global const uchar *mask,
                             const Job *job)
 {
-    const uint group = get_group_id(0);
+    const uint group = (uint)get_group_id(0) / LANE_GROUPS;
     Share share;
-    share.image = job->first_image + group / job->groups_per_image;
-    share.part = group % job->groups_per_image;
+    share.first_lane = (uint)get_group_id(0) % LANE_GROUPS;
+    share.image = (uint)job->first_image + group / (uint)job->groups_per_image;
+    share.part = group % (uint)job->groups_per_image;
 
-    const uint z = share.image / tiles_per_image(job) % job->depth;
-    const uint w = share.image / tiles_per_image(job) / job->depth;
+    const uint z = share.image / tiles_per_image(job) % (uint)job->depth;
+    const uint w = share.image / tiles_per_image(job) / (uint)job->depth;
     set_plane(&share.input, input, &job->input, z, w);
     set_plane(&share.second, second, &job->second, z, w);
     set_plane(&share.mask, mask, &job->mask, z, w);
@@ -120,8 +123,8 @@ INLINE Share share_of_group(global const uchar *input, global const uchar *secon
     share.blocks_per_row = job->blocks_per_row;
     share.column_step = job->column_step;
     share.row_step = job->row_step;
-    share.first_block = share.part * job->blocks_per_group;
-    share.end_block = min(share.first_block + job->blocks_per_group, job->blocks);
+    share.first_block = share.part * (uint)job->blocks_per_group;
+    share.end_block = min(share.first_block + (uint)job->blocks_per_group, (uint)job->blocks);
     share.first_pixel = job->first_pixel;
 #ifdef TILED
     const uint columns = job->tiling.columns;

@@ -3,10 +3,11 @@
  * First come LANE_WORDS for each lane. Its counters take a word each; a sum takes several, of which word i weighs
  * 2^(32 i), so that adding records word by word adds their values with no carries to look after.
  *
- * -DLANES          lanes in a record
- * -DNONZERO_AT, -DNON_FINITE_AT, -DSUM_AT, -DABS_SUM_AT, -DSQUARES_AT, -DLANE_WORDS
- *                  where each field starts; an absent one is empty
- * -DEXTREMA        each lane's minimum and maximum follow, as a rank and a pixel number plus 1. Zeros mean none yet.
+ * -DLANES          lanes that a work-group takes
+ * -DLANE_GROUPS    1, if those are all of the record's. Otherwise LANES is 1, and this many groups read the same
+ * pixels. -DNONZERO_AT, -DNON_FINITE_AT, -DSUM_AT, -DABS_SUM_AT, -DSQUARES_AT, -DLANE_WORDS where each field starts; an
+ * absent one is empty -DEXTREMA        each lane's minimum and maximum follow, as a rank and a pixel number plus 1.
+ * Zeros mean none yet.
  *
  * Groups add their sums straight to the record. They leave their extrema in a table, a row each, for statistics/fold.h.
  */
@@ -21,6 +22,7 @@
 #define POSITIVE_INFINITY_AT (NON_FINITE_AT + 1)
 #define NEGATIVE_INFINITY_AT (NON_FINITE_AT + 2)
 
+// Of the lanes that one group takes, as is EXTREMES.
 #define SUM_WORDS (LANES * LANE_WORDS)
 
 // Extreme 2 i is the minimum of lane i, and 2 i + 1 its maximum.
@@ -30,8 +32,9 @@
 #define EXTREMES 0
 #endif
 
-#define RECORD_WORDS (SUM_WORDS + 2 * EXTREMES)
-#define ROW_WORDS (2 * EXTREMES)
+#define EXTREMA_AT (SUM_WORDS * LANE_GROUPS)
+#define ROW_WORDS (2 * EXTREMES * LANE_GROUPS)
+#define RECORD_WORDS (EXTREMA_AT + ROW_WORDS)
 
 INLINE bool is_maximum(uint extreme)
 {
@@ -41,7 +44,7 @@ INLINE bool is_maximum(uint extreme)
 /* Puts a later pixel's rank in a record's extreme, if it beats the one there. */
 INLINE void merge_extreme(volatile global long *record, uint extreme, long rank, ulong place)
 {
-    volatile global long *words = record + SUM_WORDS + 2 * extreme;
+    volatile global long *words = record + EXTREMA_AT + 2 * extreme;
     if (place != 0 && (words[1] == 0 || (is_maximum(extreme) ? rank > words[0] : rank < words[0])))
     {
         words[0] = rank;

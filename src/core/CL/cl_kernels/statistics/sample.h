@@ -2,11 +2,11 @@
  *
  * -DCHANNELS        interleaved channels
  * -DHAVE_SECOND     the value is |input - second|
- * -DLANES           the channels; or twice as many, of which the later take |second|, selected as the difference is
  *
  * common/filter.h has the options of the selection.
  *
- * A lane is a stream of values with totals of its own: a channel, or a channel's reference.
+ * A lane is a stream of values with totals of its own: a channel, or a channel's reference. The references
+ * follow the channels, and take |second|, selected as the difference is.
  */
 #ifndef CLSTAT_STATISTICS_SAMPLE_H
 #define CLSTAT_STATISTICS_SAMPLE_H
@@ -107,7 +107,8 @@ INLINE Sample make_sample(element_t input, element_t second, uchar mask, uint la
 /* Reads one sample on its own; blocks are the fast way. */
 INLINE Sample sample_at(const Share *share, uint x, uint y, uint lane)
 {
-    const uint channel_offset = lane % CHANNELS * ELEMENT_BYTES;
+    const uint record_lane = share->first_lane + lane;
+    const uint channel_offset = record_lane % CHANNELS * ELEMENT_BYTES;
     const element_t input = read_element(share->input.buffer + pixel_offset(&share->input, x, y) + channel_offset);
     element_t second = 0;
     uchar mask = 0;
@@ -117,7 +118,7 @@ INLINE Sample sample_at(const Share *share, uint x, uint y, uint lane)
 #ifdef HAVE_MASK
     mask = share->mask.buffer[pixel_offset(&share->mask, x, y)];
 #endif
-    return make_sample(input, second, mask, lane, share->filters + lane % FILTERS);
+    return make_sample(input, second, mask, record_lane, share->filters + lane % FILTERS);
 }
 
 #endif

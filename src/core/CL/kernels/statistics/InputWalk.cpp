@@ -90,33 +90,33 @@ void InputWalk::enqueue(cl::CommandQueue &queue, cl::Kernel &kernel, const Image
         check_cl(kernel.setArg(i, sizeof(cl_mem), &buffer), "pass a tensor to a statistics kernel");
     }
 
-    // Rows with no gaps between them are one long row, with no partial blocks but the last. The plan keeps all of these
-    // numbers within 32 bits.
+    // Rows with no gaps between them are one long row, with no partial blocks but the last.
+    const uint64_t group_size = plan.group_size();
+    job.filter = _filter;
+    job.first_pixel = uint64_t{slice.y} * region.width + slice.x;
+    job.width = rows_adjoin ? slice.width * slice.height : slice.width;
+    job.blocks_per_row = divide_up<uint64_t>(job.width, plan.block_pixels());
+    job.blocks = job.blocks_per_row * (rows_adjoin ? 1 : slice.height);
+    job.groups_per_image = plan.groups_per_image();
+    job.blocks_per_group = divide_up<uint64_t>(job.blocks, job.groups_per_image * group_size) * group_size;
+    job.column_step = group_size % job.blocks_per_row;
+    job.row_step = group_size / job.blocks_per_row;
+    job.input_steps = steps_in(job.input, job, plan.block_pixels());
+    job.second_steps = steps_in(job.second, job, plan.block_pixels());
+    job.mask_steps = steps_in(job.mask, job, plan.block_pixels());
+    job.first_image = launch.first_image;
+    job.depth = _depth;
+    // Tiles and labels are refused where these would not fit.
     const auto narrow = [](uint64_t number)
     {
         return static_cast<uint32_t>(number);
     };
-    const uint64_t group_size = plan.group_size();
-    job.filter = _filter;
-    job.first_pixel = uint64_t{slice.y} * region.width + slice.x;
-    job.width = narrow(rows_adjoin ? slice.width * slice.height : slice.width);
-    job.blocks_per_row = narrow(divide_up<uint64_t>(job.width, plan.block_pixels()));
-    job.blocks = narrow(job.blocks_per_row * (rows_adjoin ? 1 : slice.height));
-    job.groups_per_image = narrow(plan.groups_per_image());
-    job.blocks_per_group = narrow(divide_up<uint64_t>(job.blocks, job.groups_per_image * group_size) * group_size);
-    job.column_step = narrow(group_size % job.blocks_per_row);
-    job.row_step = narrow(group_size / job.blocks_per_row);
-    job.input_steps = steps_in(job.input, job, plan.block_pixels());
-    job.second_steps = steps_in(job.second, job, plan.block_pixels());
-    job.mask_steps = steps_in(job.mask, job, plan.block_pixels());
-    job.first_image = narrow(launch.first_image);
-    job.depth = narrow(_depth);
     job.tiling = {narrow(_tiles),  narrow(_tile_columns), narrow(region.width), narrow(region.height),
                   narrow(slice.x), narrow(slice.y),       narrow(slice.height), 0};
     check_cl(kernel.setArg(3, job), "pass a job to a statistics kernel");
 
-    launch_kernel(queue, kernel, launch.images * plan.groups_per_image() * plan.group_size(), plan.group_size(),
-                  index == 0 ? Piece::First : Piece::Later);
+    launch_kernel(queue, kernel, launch.images * plan.groups_per_image() * plan.lane_groups() * plan.group_size(),
+                  plan.group_size(), index == 0 ? Piece::First : Piece::Later);
 }
 
 Window window_of_launches(const LaunchPlan &plan)

@@ -42,6 +42,11 @@ uint64_t additions_per_block(const StatisticsProblem &problem, size_t block_pixe
     return std::max<uint64_t>(products * parts * block_pixels, device::DIGIT_ADDITIONS_PER_FLUSH);
 }
 
+bool is_mali(const CLDeviceDescription &device)
+{
+    return device.device_class == CLDeviceClass::MobileGPU && device.target != GPUTarget::UNKNOWN;
+}
+
 FloatSums float_sums_for(const StatisticsProblem &problem, const CLDeviceDescription &device, bool gpu_shape)
 {
     // The square of one F16 or F32 is exact in a double, or in two floats.
@@ -56,8 +61,30 @@ FloatSums float_sums_for(const StatisticsProblem &problem, const CLDeviceDescrip
         return FloatSums::InDoubles;
     }
     // From Bifrost on, a Mali fuses multiply-adds. A 64-bit product takes it ten times as long.
-    const bool fuses = device.target != GPUTarget::UNKNOWN && get_arch_from_target(device.target) != GPUTarget::MIDGARD;
+    const bool fuses = is_mali(device) && get_arch_from_target(device.target) != GPUTarget::MIDGARD;
     return gpu_shape && fuses ? FloatSums::InFloats : FloatSums::InLimbs;
+}
+
+/** Whether a work-item's totals for all lanes leave enough of a mobile GPU's 64 registers to compute with. */
+bool lanes_fit_registers(const StatisticsProblem &problem, FloatSums float_sums)
+{
+    constexpr size_t max_registers = 28;
+    if (problem.is_float() && problem.has_second)
+    {
+        // The code for one such lane needs most of them.
+        return problem.lanes() == 1;
+    }
+    const RecordLayout layout(problem);
+    const auto one_if = [](const RecordLayout::Field &field) -> size_t
+    {
+        return field.words != 0 ? 1 : 0;
+    };
+    const size_t bytes = problem.element_bytes();
+    const size_t per_sum = problem.is_float() || bytes == 4 ? 2 : 1;
+    const size_t per_squares = problem.is_float() ? (float_sums == FloatSums::InFloats ? 5 : 7) : bytes;
+    const size_t sums = (one_if(layout.sum) + one_if(layout.abs_sum)) * per_sum + one_if(layout.squares) * per_squares;
+    const size_t extrema = layout.extrema_words == 0 ? 0 : (bytes == 8 ? 6 : 4);
+    return problem.lanes() * (one_if(layout.nonzero) + extrema + (bytes == 8 ? 0 : sums)) <= max_registers;
 }
 
 /** The most pixels within one 16-byte vector that are a power of two, and at least 1. */
@@ -102,7 +129,7 @@ size_t KernelShape::vector_pixels(size_t pixel_bytes)
 }
 
 KernelShape::KernelShape(const StatisticsProblem &problem, const CLDeviceDescription &device,
-                         const StatisticsTuning &tuning)
+                         const StatisticsTuning &tuning, ItemLimits limits)
     : short_blocks(tuning.gpu_shape && device.device_class == CLDeviceClass::MobileGPU),
       block_pixels((short_blocks ? short_block_pixels : vector_pixels)(problem.channels * problem.element_bytes())),
       float_sums(float_sums_for(problem, device, tuning.gpu_shape)), group_size(tuning.group_size),
@@ -142,15 +169,23 @@ KernelShape::KernelShape(const StatisticsProblem &problem, const CLDeviceDescrip
         block_pixels *= 2;
     }
 
+    // The hand-over of coherent memory counts on one group for each part of an image.
+    if (short_blocks && limits == ItemLimits::Sums && !device.coherent_memory &&
+        !lanes_fit_registers(problem, float_sums))
+    {
+        lane_groups = problem.lanes();
+    }
+
     const size_t copy_bytes =
-        2 * RecordLayout(problem).sum_words * (tuning.gpu_shape ? sizeof(int32_t) : sizeof(int64_t));
+        2 * RecordLayout(problem).sum_words / lane_groups * (tuning.gpu_shape ? sizeof(int32_t) : sizeof(int64_t));
     ARM_COMPUTE_ERROR_ON_MSG(copy_bytes + other_local_bytes > device.local_memory_size,
                              "these statistics need " + std::to_string(copy_bytes + other_local_bytes) +
                                  " bytes of local memory, but " + device.name + " has " +
                                  std::to_string(device.local_memory_size));
     const uint64_t budget = std::min<uint64_t>(tuning.local_bytes, device.local_memory_size - other_local_bytes);
     const size_t max_copies = problem.is_float() ? max_float_digit_copies : max_integer_digit_copies;
-    while (tuning.gpu_shape && digit_copies < max_copies && 2 * digit_copies * copy_bytes <= budget)
+    // A Mali's local memory is main memory, which has no banks for copies to lie in.
+    while (tuning.gpu_shape && !is_mali(device) && digit_copies < max_copies && 2 * digit_copies * copy_bytes <= budget)
     {
         digit_copies *= 2;
     }
@@ -160,9 +195,10 @@ LaunchPlan::LaunchPlan(const StatisticsProblem &problem, const CLDeviceDescripti
                        const StatisticsTuning &tuning, size_t max_group_size, ItemLimits limits)
     : _width(problem.largest_tile().width), _height(problem.largest_tile().height), _images(problem.records())
 {
-    const KernelShape shape(problem, device, tuning);
+    const KernelShape shape(problem, device, tuning, limits);
     const RecordLayout layout(problem);
     _block_pixels = shape.block_pixels;
+    _lane_groups = shape.lane_groups;
     const bool has_sums = limits == ItemLimits::Sums;
     _row_words = has_sums ? layout.extrema_words : 0;
     if (num_launches() == 0)
@@ -221,7 +257,8 @@ LaunchPlan::LaunchPlan(const StatisticsProblem &problem, const CLDeviceDescripti
                                      divide_up(blocks, group_blocks));
     const uint64_t steps = divide_up(blocks, groups * _group_size);
     _groups_per_image = divide_up(blocks, steps * _group_size);
-    _images_per_launch = limited(_images_per_launch, max_launch_items / (uint64_t{_groups_per_image} * _group_size));
+    _images_per_launch =
+        limited(_images_per_launch, max_launch_items / (uint64_t{_groups_per_image} * _lane_groups * _group_size));
 }
 
 size_t LaunchPlan::num_launches() const

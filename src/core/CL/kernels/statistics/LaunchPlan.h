@@ -11,6 +11,13 @@ namespace arm_compute
 {
 inline namespace clstat_v1
 {
+/** What limits the pixels that one work-item takes, beside the tuning. */
+enum class ItemLimits
+{
+    Sums, /**< The accumulators of cl_kernels/statistics/accumulate.h. */
+    None
+};
+
 /** How a work-item sums floats: the files window_in_*.h in cl_kernels/statistics. */
 enum class FloatSums
 {
@@ -23,7 +30,8 @@ enum class FloatSums
 struct KernelShape
 {
     /** Throws if the totals do not fit the device's local memory. */
-    KernelShape(const StatisticsProblem &problem, const CLDeviceDescription &device, const StatisticsTuning &tuning);
+    KernelShape(const StatisticsProblem &problem, const CLDeviceDescription &device, const StatisticsTuning &tuning,
+                ItemLimits limits);
 
     /** The fewest pixels that fill whole 16-byte vectors. */
     static size_t vector_pixels(size_t pixel_bytes);
@@ -31,6 +39,8 @@ struct KernelShape
     /** See cl_kernels/statistics/block.h. */
     bool short_blocks;
     size_t block_pixels;
+    /** 1, or the number of lanes if each has groups of its own: see cl_kernels/statistics/record.h. */
+    size_t lane_groups{1};
     size_t digit_copies{1};
     FloatSums float_sums;
     size_t group_size;
@@ -46,13 +56,6 @@ struct Launch
     ImageRegion slice; /**< Within the problem's region. Whole rows, or a part of one. */
     size_t first_image;
     size_t images;
-};
-
-/** What limits the pixels that one work-item takes, beside the tuning. */
-enum class ItemLimits
-{
-    Sums, /**< The accumulators of cl_kernels/statistics/accumulate.h. */
-    None
 };
 
 /** How a problem is cut into launches, and those into work-groups. Here each tile counts as an image.
@@ -84,6 +87,12 @@ public:
         return _group_size;
     }
 
+    /** The work-groups that read the same pixels; groups_per_image() counts them as one. */
+    size_t lane_groups() const
+    {
+        return _lane_groups;
+    }
+
     size_t groups_per_image() const
     {
         return _groups_per_image;
@@ -98,6 +107,7 @@ private:
     size_t _images;
     size_t _block_pixels;
     size_t _row_words;
+    size_t _lane_groups;
     size_t _group_size{1};
     size_t _groups_per_image{1};
     size_t _slice_width{1};

@@ -2,18 +2,19 @@
 
 #include "src/core/CL/Extensions.h"
 #include "src/core/CL/kernels/KernelFilter.h"
-#include "src/core/CL/kernels/statistics/LaunchPlan.h"
 #include "src/core/statistics/RecordLayout.h"
 
 namespace arm_compute
 {
 inline namespace clstat_v1
 {
-CLBuildOptions record_build_options(const StatisticsProblem &problem, const CLDeviceDescription &device)
+CLBuildOptions record_build_options(const StatisticsProblem &problem, const CLDeviceDescription &device,
+                                    size_t lane_groups)
 {
     const RecordLayout layout(problem);
     CLBuildOptions options;
-    options.add_option(define("LANES", problem.lanes()));
+    options.add_option(define("LANES", problem.lanes() / lane_groups));
+    options.add_option(define("LANE_GROUPS", lane_groups));
     options.add_option(define("NONZERO_AT", layout.nonzero.at));
     options.add_option(define("NON_FINITE_AT", layout.non_finite.at));
     options.add_option(define("SUM_AT", layout.sum.at));
@@ -26,9 +27,10 @@ CLBuildOptions record_build_options(const StatisticsProblem &problem, const CLDe
 }
 
 CLBuildOptions statistics_build_options(const StatisticsProblem &problem, const CLDeviceDescription &device,
-                                        const StatisticsTuning &tuning)
+                                        const StatisticsTuning &tuning, ItemLimits limits)
 {
-    CLBuildOptions options = record_build_options(problem, device);
+    const KernelShape shape(problem, device, tuning, limits);
+    CLBuildOptions options = record_build_options(problem, device, shape.lane_groups);
     add_element_options(options, problem.data_type);
     options.add_option(define("CHANNELS", problem.channels));
     options.add_option_if(problem.has_second, "-DHAVE_SECOND");
@@ -41,8 +43,6 @@ CLBuildOptions statistics_build_options(const StatisticsProblem &problem, const 
     options.add_option_if(layout.abs_sum.words != 0, "-DABS_SUM");
     options.add_option_if(layout.squares.words != 0, "-DSTDDEV");
     options.add_option_if(layout.nonzero.words != 0, "-DNONZERO");
-
-    const KernelShape shape(problem, device, tuning);
 
     options.add_option(define("BLOCK_PIXELS", shape.block_pixels));
     options.add_option(define("DIGIT_COPIES", shape.digit_copies));
@@ -61,7 +61,8 @@ CLBuildOptions statistics_build_options(const StatisticsProblem &problem, const 
     {
         return options;
     }
-    const bool has_quads = problem.data_type == DataType::U8 && problem.lanes() == problem.channels;
+    const bool has_quads =
+        problem.data_type == DataType::U8 && problem.lanes() == problem.channels && shape.lane_groups == 1;
     options.add_option_if(has_quads && device.inline_ptx, "-DDOT_PRODUCT");
     if (has_quads && uses_dot_product(device))
     {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "arm_compute/core/CL/CLCompileContext.h"
-#include "src/core/CL/kernels/statistics/StatisticsTuning.h"
+#include "src/core/CL/kernels/statistics/LaunchPlan.h"
 #include "src/core/statistics/StatisticsProblem.h"
 
 namespace arm_compute
@@ -9,10 +9,11 @@ namespace arm_compute
 inline namespace clstat_v1
 {
 /** The options of cl_kernels/statistics/record.h. */
-CLBuildOptions record_build_options(const StatisticsProblem &problem, const CLDeviceDescription &device);
+CLBuildOptions record_build_options(const StatisticsProblem &problem, const CLDeviceDescription &device,
+                                    size_t lane_groups = 1);
 
-/** The options of every kernel that walks over the inputs. */
+/** The options of every kernel that walks over the inputs. @p limits are those of its LaunchPlan. */
 CLBuildOptions statistics_build_options(const StatisticsProblem &problem, const CLDeviceDescription &device,
-                                        const StatisticsTuning &tuning);
+                                        const StatisticsTuning &tuning, ItemLimits limits = ItemLimits::None);
 } // namespace clstat_v1
 } // namespace arm_compute
