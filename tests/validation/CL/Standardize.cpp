@@ -108,8 +108,8 @@ BOOST_AUTO_TEST_CASE(EveryInputOutputAndLayout)
         {
             const DataType output = std::vector{DataType::F32, DataType::F16, DataType::QASYMM8}.at(turn % 3);
             const size_t kind = turn++ / 2;
-            validate_variant({kind % 2 == 0 ? Target::DesktopGpu : Target::Cpu, input, (kind + 2) % 4 + 1,
-                              kind % 3 == 2 ? Masked | Omitting : Plain},
+            validate_variant({std::array{Target::DesktopGpu, Target::Cpu, Target::MobileGpu}.at(kind % 3), input,
+                              (kind + 2) % 4 + 1, kind % 3 == 2 ? Masked | Omitting : Plain},
                              layout, output, {{1, 1}, {16, 5}, {135, 6, 2, 2}});
         }
     }
@@ -140,7 +140,8 @@ BOOST_AUTO_TEST_CASE(WideTypesAndSubnormalsAtAnyLevel, *label("portable"))
         BOOST_TEST_INFO_SCOPE(string_from_data_type(type) << ", level " << level << ", unit " << unit);
         const Problem problem(
             row_of(type, {level + steps[0] * unit, level + steps[1] * unit, level + steps[2] * unit}));
-        const std::vector<double> own = standardize(Target::MobileGpu, problem, {}, output);
+        // A mobile GPU takes wide types one pixel at a time, and others take four.
+        const std::vector<double> own = standardize(Target::DesktopGpu, problem, {}, output);
         const std::vector<double> given =
             standardize(Target::MobileGpu, problem, {{}, {level + unit}, {2 * unit}}, output);
         Verdict verdict;

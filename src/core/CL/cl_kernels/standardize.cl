@@ -3,7 +3,8 @@
  * The input's options are those of common/element.h, and:
  *
  * -DCHANNELS
- * -DPIXELS        of a work-item: 4, or 1 for WideFactors, which take far more code
+ * -DPIXELS        of a work-item: 4, or 1 where the code for four with WideFactors would be too long
+ * -DVECTOR_LOADS  four adjacent pixels of up to 32 bits are loaded in vectors
  * -DOUTPUT_BYTES  4 for F32, 2 for F16, 1 for QASYMM8
  * -DPLANAR        the output has a plane for each channel
  */
@@ -87,7 +88,7 @@ INLINE result_t result_of(element_t element, global const factors_t *restrict fa
 /* Of PIXELS pixels; or of as many as there are, the last of which is repeated. */
 INLINE void load_pixels(element_t *elements, global const uchar *first, ulong stride, uint pixels, bool is_whole)
 {
-#if PIXELS == 4
+#ifdef VECTOR_LOADS
     if (pixels == 4 && stride == CHANNELS * ELEMENT_BYTES && (uint)(size_t)first % sizeof(four_elements_t) == 0)
     {
         FOR_UNROLLED(i, CHANNELS)

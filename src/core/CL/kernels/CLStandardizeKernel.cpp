@@ -22,11 +22,6 @@ device::StoredLongFloat long_float_of(double value, int power = 0)
     const int exponent = std::ilogb(value) - 61;
     return {static_cast<int64_t>(std::ldexp(value, -exponent)), exponent + power};
 }
-
-size_t pixels_per_item(DataType type)
-{
-    return CLStandardizeKernel::is_wide(type) ? 1 : 4;
-}
 } // namespace
 
 device::Factors CLStandardizeKernel::factors_of(double mean, double deviation)
@@ -77,10 +72,14 @@ void CLStandardizeKernel::configure(const CLCompileContext &compile_context, con
         _derive = SmallKernel(compile_context, name, device::MAX_REAL_GROUP_SIZE);
     }
 
+    // A mobile GPU pays for each load, and for long code. Vector loads would only cost a desktop GPU registers.
+    const bool is_mobile = compile_context.description().device_class == CLDeviceClass::MobileGPU;
+    _item_pixels = is_mobile && is_wide(input->info()->data_type()) ? 1 : 4;
     CLBuildOptions options;
     add_element_options(options, input->info()->data_type());
     options.add_option(define("CHANNELS", input->info()->num_channels()));
-    options.add_option(define("PIXELS", pixels_per_item(input->info()->data_type())));
+    options.add_option(define("PIXELS", _item_pixels));
+    options.add_option_if(is_mobile && _item_pixels == 4, "-DVECTOR_LOADS");
     options.add_option(define("OUTPUT_BYTES", data_size_from_type(output->info()->data_type())));
     options.add_option_if(layout == FeatureLayout::NCHW, "-DPLANAR");
     _apply = GroupedKernel(compile_context, "standardize", options, 32, 4);
@@ -111,7 +110,7 @@ void CLStandardizeKernel::run(const Window & /*window*/, cl::CommandQueue &queue
     job.factor_stride = static_cast<uint32_t>(_records ? info.num_channels() : 0);
     job.steps_per_unit = quantization.scale != 0 ? 1 / quantization.scale : 0;
     job.zero_point = static_cast<float>(quantization.offset);
-    const size_t across = divide_up(info.dimension(0), pixels_per_item(info.data_type()));
+    const size_t across = divide_up(info.dimension(0), _item_pixels);
     _apply.enqueue(queue, {across, info.dimension(1), info.tensor_shape().total_size_upper(2)}, job,
                    _input->cl_buffer(), _factors, _output->cl_buffer());
 }

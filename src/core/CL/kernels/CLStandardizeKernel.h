@@ -38,6 +38,7 @@ private:
     std::optional<device::MeasuredLanes> _records;
     SmallKernel _derive;
     GroupedKernel _apply;
+    size_t _item_pixels{1};
 };
 } // namespace clstat_v1
 } // namespace arm_compute
