@@ -128,8 +128,8 @@ BOOST_AUTO_TEST_CASE(TinyImages, *label("oclgrind"))
     validate_quantiles(Target::DesktopGpu, problem, with_scope(QuantilesInfo({0.9, 0.1}), problem, false));
     // Each of several work-groups narrows the searches for itself.
     const Problem batch =
-        random_problem({Target::GpuWithGroupsOf7, DataType::U16, 2}, {37, 3, 2}, random, Values::Typical);
-    validate_quantiles(Target::GpuWithGroupsOf7, batch, with_scope(QuantilesInfo(), batch, false));
+        random_problem({Target::GpuWithGroupsOf7, DataType::U16, 3}, {37, 3, 2}, random, Values::Typical);
+    validate_quantiles(Target::GpuWithGroupsOf7, batch, with_scope(with_mad(), batch, false));
 }
 
 BOOST_AUTO_TEST_CASE(AMedianOnAMobileGpuTakesFourLaunches, *label("profiles"))

@@ -27,13 +27,21 @@ typedef uint key_t;
 #define IS_ONE_PAIR false
 #endif
 
+// A mobile GPU has too few registers for the middle values of many channels.
+#if defined(DISTANCES) && defined(SHORT_BLOCKS) && CHANNELS > 2
+#define MIDDLES_IN_LOCAL_MEMORY
+#endif
+
 /* What a work-item needs of one lane, and what it has seen there. */
 typedef struct
 {
     bool is_open;
-    order_t lower_middle;
-    order_t upper_middle;
-    number_t largest; // of the magnitudes in the first pass
+#ifdef MIDDLES_IN_LOCAL_MEMORY
+    local const order_t *middles;
+#else
+    order_t middles[2];
+#endif
+    number_t largest; // of the magnitudes in the first pass over the values
     key_t counted_bits;
 } Lane;
 
@@ -48,7 +56,9 @@ typedef struct
 INLINE key_t key_of(number_t x, const Lane *lane, const PassParameters *pass)
 {
 #ifdef DISTANCES
-    const order_t middle = order_of(x) <= lane->lower_middle ? lane->lower_middle : lane->upper_middle;
+    const order_t lower_middle = lane->middles[0];
+    const order_t upper_middle = lane->middles[1];
+    const order_t middle = order_of(x) <= lower_middle ? lower_middle : upper_middle;
 #ifdef IS_FLOAT
     return fine_difference(x, number_of_order(middle));
 #else
@@ -89,6 +99,8 @@ INLINE void count_all(PendingCounts *pending, const Block *block, uint channel, 
                     sample.selected);
 #ifdef IS_FLOAT
         lane->counted_bits |= sample.selected ? key : 0;
+#endif
+#if defined(IS_FLOAT) && !defined(DISTANCES)
         lane->largest = max(lane->largest, sample.selected ? magnitude_of(sample.a) : 0);
 #endif
     }
@@ -197,8 +209,12 @@ INLINE void start_lane(Lane *lane, global const RankTarget *search, const PassPa
     lane->largest = 0;
     lane->counted_bits = 0;
 #ifdef DISTANCES
-    lane->lower_middle = lower_order(record, 0);
-    lane->upper_middle = upper_order(record, 0);
+    // With a NaN there is no median. Counting nothing ends the search.
+    lane->is_open &= has_ranks(record);
+#endif
+#if defined(DISTANCES) && !defined(MIDDLES_IN_LOCAL_MEMORY)
+    lane->middles[0] = lower_order(record, 0);
+    lane->middles[1] = upper_order(record, 0);
 #endif
 }
 
@@ -254,6 +270,18 @@ kernel void rank_count(global const uchar *restrict input, global const uchar *r
 #endif
         any_open |= lane->is_open;
     }
+#ifdef MIDDLES_IN_LOCAL_MEMORY
+    local order_t middles[CHANNELS][2];
+    FOR_SHARE_OF_GROUP(channel, CHANNELS)
+    {
+        middles[channel][0] = lower_order(records + channel * pass.record_words, 0);
+        middles[channel][1] = upper_order(records + channel * pass.record_words, 0);
+    }
+    FOR_UNROLLED(channel, CHANNELS)
+    {
+        binner.lanes[channel].middles = middles[channel];
+    }
+#endif
     share.end_block = any_open ? share.end_block : 0;
     FOR_SHARE_OF_GROUP(slot, pass.digit.is_first ? 0 : pass.targets)
     {
