@@ -65,7 +65,7 @@ GOALS = (
     Goal("Rows and columns, % of memory speed", "share", 90, large_images("*_mean_stddev/{}")),
     Goal("Clipping 16 frames, % of memory speed", "share", 50, ("stack_clip/*x16", "stack_clip/*x16/noisy")),
     Goal("Launches for a 1080p mean", "launches", 1, ("mean_stddev/*/1920x1080",)),
-    Goal("Launches for a 1080p histogram", "launches", 2, ("histogram/*/1920x1080",)),
+    Goal("Launches for a 1080p histogram", "launches", 2, ("histogram*/1920x1080", "distribution/*")),
     Goal("Launches for a 1080p median", "launches", 4, ("median/*/1920x1080",)),
     Goal("The denoiser's light preset, frames a second of 720p luma", "per_second", 30, ("denoise*/U8x1/1280x720*",)),
 )

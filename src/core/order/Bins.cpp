@@ -1,6 +1,6 @@
 #include "src/core/order/Bins.h"
 
-#include "arm_compute/core/HistogramResult.h"
+#include "src/core/CL/cl_kernels/shared/order.h"
 
 #include <algorithm>
 #include <cmath>
@@ -29,6 +29,40 @@ std::vector<double> edges_of(const ValueRange &range, size_t bins)
 std::vector<double> ChannelHistogram::edges() const
 {
     return edges_of(_range, _counts.size());
+}
+
+ValueRange ByteCounts::default_range(size_t lanes) const
+{
+    int least = device::BYTE_VALUES;
+    int greatest = -1;
+    for (size_t i = 0; i < lanes * device::BYTE_VALUES; ++i)
+    {
+        if (counts[i] != 0)
+        {
+            least = std::min(least, static_cast<int>(i % device::BYTE_VALUES));
+            greatest = std::max(greatest, static_cast<int>(i % device::BYTE_VALUES));
+        }
+    }
+    const double widening = least == greatest ? 0.5 : 0;
+    return least <= greatest ? ValueRange{lowest_value + least - widening, lowest_value + greatest + widening}
+                             : ValueRange{0, 1};
+}
+
+ChannelHistogram ByteCounts::in_bins(size_t lane, size_t bins, const ValueRange &range) const
+{
+    const std::vector<double> edges = edges_of(range, bins);
+    const int64_t *of_lane = counts + lane * device::BYTE_VALUES;
+    std::vector<uint64_t> totals(bins);
+    size_t bin = 0;
+    for (int i = 0; i < device::BYTE_VALUES; ++i)
+    {
+        while (bin + 1 < bins && edges[bin + 1] <= lowest_value + i)
+        {
+            ++bin;
+        }
+        totals[bin] += static_cast<uint64_t>(of_lane[i]);
+    }
+    return {std::move(totals), range};
 }
 
 Status validate_bins(const char *function_name, const HistogramInfo &info)

@@ -190,6 +190,10 @@ std::vector<Workload> order_workloads(Suite suite)
         workloads.push_back(workload_of({Task::Median, type, side, side}, on_gpu("pytorch", 10)));
         workloads.push_back(workload_of({Task::Median, type, 1920, 1080}));
     }
+    if (suite == Suite::Mobile)
+    {
+        workloads.push_back(workload_of({Task::DefaultRange, DataType::U8, 1920, 1080}));
+    }
     workloads.push_back(workload_of({Task::Histogram, DataType::U16, side, side, 65536}));
     workloads.push_back(workload_of({Task::Median, DataType::U16, side, side}));
     for (const Task task : {Task::Percentiles, Task::Mad, Task::Clip})

@@ -4,6 +4,7 @@
 #include "tests/datasets/ShapeDatasets.h"
 #include "tests/validation/Elements.h"
 #include "tests/validation/fixtures/Gate.h"
+#include "tests/validation/fixtures/OpenCLSpy.h"
 #include "tests/validation/fixtures/OrderFixture.h"
 #include "tests/validation/fixtures/PlacedProblem.h"
 #include "tests/validation/reference/Order.h"
@@ -149,6 +150,21 @@ void validate_equalizing(Target target, const HostTensor &image, const Layout &l
     BOOST_CHECK((in_place ? output : input).is_intact());
 }
 
+/** Of a run that follows one that has ended. */
+template <typename... Arguments>
+size_t launches_of(Target target, const HostTensor &image, const Arguments &...arguments)
+{
+    PlacedTensor input(context_of(target), image);
+    CLHistogram function(context_of(target));
+    function.configure(input.get(), arguments...);
+    function.run();
+    context_of(target)->scheduler().enqueue_sync_event().wait();
+    const size_t before = num_launches();
+    function.run();
+    context_of(target)->scheduler().enqueue_sync_event().wait();
+    return num_launches() - before;
+}
+
 Counts distribution_of(Target target, const HostTensor &image, size_t bins, int32_t offset, uint32_t range)
 {
     PlacedTensor input(context_of(target), image);
@@ -156,6 +172,9 @@ Counts distribution_of(Target target, const HostTensor &image, size_t bins, int3
     CLHistogram function(context_of(target));
     function.configure(input.get(), &distribution);
     function.run();
+    function.run();
+    context_of(target)->scheduler().enqueue_sync_event().wait();
+    // This one relies on the counters that the last has left.
     function.run();
     distribution.map();
     return {distribution.buffer(), distribution.buffer() + distribution.num_bins()};
@@ -187,6 +206,41 @@ BOOST_AUTO_TEST_CASE(DefaultRanges)
     Random random(1);
     const Problem batch(random_tensor({5, 2, 18}, DataType::F32, 1, random));
     validate_histogram(Target::DesktopGpu, batch, with_scope(HistogramInfo(HistogramInfo::max_bins), batch, true));
+}
+
+BOOST_AUTO_TEST_CASE(DefaultRangesOfBytes)
+{
+    const auto check = [](Target target, const Problem &problem, bool per_image, Random &random)
+    {
+        const auto bins = random.pick<size_t>({1, 2, 10, 49, 255, 256, 510, 5000});
+        return validate_histogram(target, problem, with_scope(HistogramInfo(bins), problem, per_image));
+    };
+    check_variants({{Target::MobileGpu, DataType::U8}, {Target::Cpu, DataType::S8, 3, Masked}}, order_shapes(), check);
+
+    // So many images with few bins get a pass for their extrema, as wider types do.
+    Random random(1);
+    const Problem batch(random_tensor({5, 2, 40}, DataType::U8, 1, random));
+    validate_histogram(Target::MobileGpu, batch, with_scope(HistogramInfo(10), batch, true));
+}
+
+BOOST_AUTO_TEST_CASE(AMaliCountsManyBinsInGlobalMemory, *label("oclgrind"))
+{
+    Random random(5);
+    const Problem problem(random_tensor({37, 3, 2}, DataType::U16, 2, random));
+    const HistogramInfo info(4100, ValueRange{100, 60000});
+    validate_histogram(Target::GpuWithoutAtomics, problem, with_scope(info, problem, true));
+    BOOST_TEST(launches_of(Target::GpuWithoutAtomics, problem.input, info) == 2U);
+}
+
+BOOST_AUTO_TEST_CASE(BytesTakeTwoLaunches, *label("oclgrind"))
+{
+    constexpr Target target = Target::GpuWithGroupsOf7;
+    const HostTensor image = row_of(DataType::U8, {3, 200, 9});
+    CLDistribution1D distribution(2, 0, 256, context_of(target));
+    BOOST_TEST(launches_of(target, image, HistogramInfo()) == 2U);
+    BOOST_TEST(launches_of(target, image, &distribution) == 2U);
+    distribution.map();
+    validate_all<uint64_t>({distribution.buffer(), distribution.buffer() + 2}, {2, 1}, "bin");
 }
 
 BOOST_AUTO_TEST_CASE(ValuesAtEdges, *label("portable"))

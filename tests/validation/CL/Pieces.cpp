@@ -249,6 +249,11 @@ BOOST_AUTO_TEST_CASE(TinyPieces, *label("oclgrind"))
     BOOST_TEST(search.result()[0].quantiles() == (std::vector<double>{4, 127}));
 }
 
+BOOST_AUTO_TEST_CASE(AMaliCountsManyIntervalsInGlobalMemory)
+{
+    check_cut({{Target::GpuWithoutAtomics, DataType::U16, 2}}, check_quantiles);
+}
+
 BOOST_AUTO_TEST_CASE(PassesHardlyDependOnTheQuantiles)
 {
     std::vector<double> levels(101);

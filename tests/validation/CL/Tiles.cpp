@@ -78,11 +78,11 @@ void validate_tiles(const Variant &variant, const std::vector<TensorShape> &shap
     }
 }
 
-void validate_histograms(const Variant &variant, bool per_image)
+void validate_histograms(const Variant &variant, bool per_image, size_t bins = 13)
 {
     Random random(seed_of(variant));
     const Problem problem = tiled_problem(variant, TensorShape(75, 11, 2, 2), random, Values::Typical);
-    HistogramInfo info(13);
+    HistogramInfo info(bins);
     static_cast<TiledScope &>(info) = problem.info;
     info.per_image = per_image;
     PlacedProblem tensors(context_of(variant.target), problem);
@@ -189,6 +189,7 @@ BOOST_AUTO_TEST_CASE(TinyImages, *label("oclgrind"))
 BOOST_AUTO_TEST_CASE(Histograms)
 {
     validate_histograms({Target::DesktopGpu, DataType::U8, 3, Masked}, true);
+    validate_histograms({Target::DesktopGpu, DataType::U8, 3, Masked}, true, 300);
     validate_histograms({Target::DesktopGpu, DataType::F32, 1, Ranged}, false);
     validate_histograms({Target::Cpu, DataType::U16, 2}, true);
 }

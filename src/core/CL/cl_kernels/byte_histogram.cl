@@ -2,11 +2,10 @@
 #include "common/helpers.h"
 #include "shared/order.h"
 
-/* One work-item takes one bin. Value v is in bin (v - offset) * bins / range. */
-kernel void fill_distribution(global const ulong *counts, uint bins, int offset, uint range, global uint *distribution)
+/* One work-group fills all bins, and leaves the counts zero. Value v is in bin (v - offset) * bins / range. */
+kernel void fill_distribution(global ulong *counts, uint bins, int offset, uint range, global uint *distribution)
 {
-    const uint bin = get_global_id(0);
-    if (bin < bins)
+    FOR_SHARE_OF_GROUP(bin, bins)
     {
         const long first = offset + (long)(((ulong)bin * range + bins - 1) / bins);
         const long end = (long)((bin + 1UL) * range);
@@ -16,6 +15,11 @@ kernel void fill_distribution(global const ulong *counts, uint bins, int offset,
             total += counts[value];
         }
         distribution[bin] = min(total, (ulong)UINT_MAX);
+    }
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    FOR_SHARE_OF_GROUP(value, BYTE_VALUES)
+    {
+        counts[value] = 0;
     }
 }
 

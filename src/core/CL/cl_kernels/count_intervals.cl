@@ -69,9 +69,7 @@ kernel void count_intervals(global const uchar *restrict input, global const uch
                             global const uint *restrict edges_before, global ulong *restrict counts, local uint *memory)
 {
     const Share share = share_in_chunk(input, second, mask, job, chunk);
-    Counters counters;
-    clear_counters(&counters, memory, pass.count * CHANNELS, pass.copies);
     Binner binner = {edges, edges_before};
-    count_blocks(&share, &pass, &binner, &counters);
-    publish_counters(&counters, pass.count * CHANNELS, counts + pass.first * CHANNELS);
+    count_into_totals(&share, &pass, &binner, memory, pass.count * CHANNELS, pass.copies,
+                      counts + pass.first * CHANNELS);
 }

@@ -188,20 +188,20 @@ kernel void histogram(global const uchar *restrict input, global const uchar *re
     const uint tiles = tiles_per_image(&job);
     const uint set = set_of(&share, chunk) / tiles;
     global const long *words = binnings + (set - chunk.first_set) * pass.binning_stride;
-    Binner binner;
-    set_binner(&binner, (global const Binning *)words);
     global ulong *totals = counts + (ulong)(set * tiles + share.image % tiles) * CHANNELS * pass.bins;
+    Binner binner;
 
+#if ELEMENT_BITS == 8
 #ifdef FIXED_COUNTERS
     local uint fixed_memory[FIXED_COUNTERS];
     memory = fixed_memory;
 #endif
     Counters counters;
     clear_counters(&counters, memory, pass.count, pass.copies);
-    count_blocks(&share, &pass, &binner, &counters);
-
-#if ELEMENT_BITS == 8
+    count_blocks(&share, &pass, 0, &counters);
     barrier(CLK_LOCAL_MEM_FENCE);
+
+    set_binner(&binner, (global const Binning *)words);
     FOR_SHARE_OF_GROUP(i, pass.count)
     {
         const number_t x = number_of(i % BYTE_VALUES);
@@ -212,6 +212,7 @@ kernel void histogram(global const uchar *restrict input, global const uchar *re
         }
     }
 #else
-    publish_counters(&counters, pass.count, totals + pass.first);
+    set_binner(&binner, (global const Binning *)words);
+    count_into_totals(&share, &pass, &binner, memory, pass.count, pass.copies, totals + pass.first);
 #endif
 }

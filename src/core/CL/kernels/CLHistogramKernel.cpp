@@ -28,6 +28,8 @@ void CLHistogramKernel::configure(const char *function_name, const CLCompileCont
     const bool has_fixed_counters = problem.element_bytes() == 1 && tuning.walk.gpu_shape && tuning.max_copies == 1;
     CLBuildOptions options = tuning.build_options(problem, device);
     options.add_option_if(has_fixed_counters, define("FIXED_COUNTERS", _counters));
+    const bool is_global = tuning.counts_globally(device, _counters);
+    options.add_option_if(is_global, "-DGLOBAL_COUNTERS");
     _kernel = create_kernel(compile_context, "histogram", options.options());
     _range_kernel = SmallKernel(compile_context, "histogram_range", device::MAX_REAL_GROUP_SIZE);
     _thresholds_kernel = SmallKernel(compile_context, "histogram_thresholds", device::MAX_REAL_GROUP_SIZE);
@@ -44,12 +46,12 @@ void CLHistogramKernel::configure(const char *function_name, const CLCompileCont
     _sets = problem.sets();
     _set_words = checked_product(problem.tiles(), problem.channels * info.bins);
     const size_t capacity = tuning.capacity(device, 0);
-    _pass_counters = divide_up(_counters, divide_up(_counters, capacity));
+    _pass_counters = is_global ? _counters : divide_up(_counters, divide_up(_counters, capacity));
     _walk.emplace(function_name, compile_context, _kernel, inputs, problem,
-                  tuning.walk_for(_pass_counters, problem.element_bytes()), ItemLimits::None,
+                  tuning.walk_for(is_global ? 0 : _pass_counters, problem.element_bytes()), ItemLimits::None,
                   info.range ? 0 : words_per_binning(info.bins) * sizeof(cl_long));
     _copies = tuning.copies(_pass_counters, capacity, _walk->values_per_group());
-    _local_bytes = (has_fixed_counters ? 1 : _pass_counters * _copies) * sizeof(cl_uint);
+    _local_bytes = (has_fixed_counters || is_global ? 1 : _pass_counters * _copies) * sizeof(cl_uint);
     _buffers = buffers;
     configure_internal(_walk->window());
 }
@@ -98,7 +100,6 @@ void CLHistogramKernel::run(const Window &window, cl::CommandQueue &queue)
     for (int position = window.x().start(); position < window.x().end(); ++position)
     {
         const auto chunk = static_cast<size_t>(position);
-        clear_words(queue, _buffers->results, _walk->first_set(chunk) * _set_words, _walk->sets_in(chunk) * _set_words);
         if (!_is_range_given)
         {
             enqueue_bins(queue, _walk->first_set(chunk), _walk->sets_in(chunk));

@@ -19,7 +19,8 @@ class CLHistogramKernel : public ICLKernel
 public:
     struct Buffers
     {
-        /** count_words() of counts, by set and channel; then two orders of doubles for each range. */
+        /** count_words() of counts, by set and channel, which a run adds to; then two orders of doubles for each range.
+         */
         cl::Buffer results;
         cl::Buffer binnings; /**< binning_words() */
     };

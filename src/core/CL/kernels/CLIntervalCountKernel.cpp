@@ -51,15 +51,20 @@ void CLIntervalCountKernel::configure(const char *function_name, const CLCompile
         // The search is written out once for each value of a block.
         tuning.walk.block_bytes = 16;
     }
-    _kernel = create_kernel(compile_context, "count_intervals", tuning.build_options(problem, device).options());
-
     const size_t intervals = edges.size() + 1;
+    const bool is_global = tuning.counts_globally(device, intervals * problem.channels);
+    CLBuildOptions options = tuning.build_options(problem, device);
+    options.add_option_if(is_global, "-DGLOBAL_COUNTERS");
+    _kernel = create_kernel(compile_context, "count_intervals", options.options());
+
     const size_t capacity = tuning.capacity(device, 0);
-    const size_t per_pass = divide_up(intervals, divide_up(intervals, capacity / problem.channels));
-    const size_t counters = per_pass * problem.channels;
+    const size_t per_pass =
+        is_global ? intervals : divide_up(intervals, divide_up(intervals, capacity / problem.channels));
+    const size_t counters = is_global ? 1 : per_pass * problem.channels;
     _walk.emplace(function_name, compile_context, _kernel, inputs, problem,
                   tuning.walk_for(counters, problem.element_bytes()), ItemLimits::None);
     const unsigned copies = tuning.copies(counters, capacity, _walk->values_per_group());
+    _local_bytes = counters * copies * sizeof(cl_uint);
 
     const Cells cells(problem.data_type);
     _passes.clear();
@@ -79,7 +84,6 @@ void CLIntervalCountKernel::configure(const char *function_name, const CLCompile
             _passes.push_back(pass);
         }
     }
-    _channels = problem.channels;
     _buffers = buffers;
 
     Window window;
@@ -98,7 +102,7 @@ void CLIntervalCountKernel::run(const Window &window, cl::CommandQueue &queue)
     {
         const device::IntervalPassParameters &pass = _passes.at(static_cast<size_t>(position));
         set_arguments(_kernel, SetWalk::first_free_argument, pass, _buffers->edges, _buffers->edges_before,
-                      _buffers->counts, cl::Local(pass.count * _channels * pass.copies * sizeof(cl_uint)));
+                      _buffers->counts, cl::Local(_local_bytes));
         _walk->enqueue(queue, _kernel, 0);
     }
 }

@@ -37,7 +37,7 @@ public:
 private:
     std::optional<SetWalk> _walk;
     std::vector<device::IntervalPassParameters> _passes;
-    size_t _channels{0};
+    size_t _local_bytes{0};
     const Buffers *_buffers{nullptr};
 };
 } // namespace clstat_v1

@@ -2,6 +2,7 @@
 
 #include "src/core/order/Bins.h"
 #include "src/runtime/CL/order/HistogramEngine.h"
+#include "src/runtime/CL/order/SelfClearingCounters.h"
 
 namespace arm_compute
 {
@@ -19,7 +20,7 @@ public:
                        ICLDistribution1D *output)
         : _pass(name, context, compile_context, {input}, byte_bins(),
                 default_counting_tuning(compile_context.description())),
-          _gather(compile_context, "fill_distribution", 64), _output(output)
+          _gather(compile_context, "fill_distribution", device::BYTE_VALUES), _output(output)
     {
     }
 
@@ -29,15 +30,18 @@ public:
         check_buffer(_output->cl_buffer(), _output->size(), scheduler.context(), output_name);
         ARM_COMPUTE_ERROR_ON_MSG(_output->buffer() != nullptr,
                                  output_name + " is still mapped; call unmap() before run()");
-        _pass.enqueue(scheduler.queue());
-        _gather.enqueue_items(scheduler.queue(), _output->num_bins(), _pass.buffer(),
-                              static_cast<cl_uint>(_output->num_bins()), cl_int{_output->offset()},
-                              cl_uint{_output->range()}, _output->cl_buffer());
+        _pass.enqueue(scheduler.queue(), _counters.begin_run());
+        _gather.enqueue_groups(scheduler.queue(), 1, _pass.buffer(), static_cast<cl_uint>(_output->num_bins()),
+                               cl_int{_output->offset()}, cl_uint{_output->range()}, _output->cl_buffer());
+        ExitSafe<cl::Event> end;
+        check_cl(scheduler.queue().enqueueMarkerWithWaitList(nullptr, &end), "mark the end of a histogram");
+        _counters.end_run(end);
         check_cl(scheduler.queue().flush(), "submit a histogram");
     }
 
 private:
     HistogramPass _pass;
+    SelfClearingCounters _counters;
     SmallKernel _gather;
     ICLDistribution1D *_output;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "arm_compute/core/HistogramResult.h"
+#include "src/core/order/Bins.h"
 #include "src/runtime/CL/order/EngineHolder.h"
 #include "src/runtime/CL/order/HistogramPass.h"
 
@@ -17,13 +18,9 @@ public:
     /** The request must be valid. */
     HistogramEngine(const char *function_name, CLRuntimeContext *context, const CLCompileContext &compile_context,
                     const StatisticsInputs &inputs, const HistogramInfo &info, const CountingTuning &tuning)
-        : _pass(function_name, context, compile_context, inputs, info, tuning),
-          _read_backs(compile_context, _pass.words()), _format{SetProblem(infos_of(inputs), info).sets(),
-                                                               info.grid.columns * info.grid.rows,
-                                                               inputs.input->info()->num_channels(),
-                                                               info.bins,
-                                                               info.range.has_value(),
-                                                               _pass.words()}
+        : _format(format_for(SetProblem(infos_of(inputs), info), info)),
+          _pass(function_name, context, compile_context, inputs, request_for(_format, info), tuning),
+          _read_backs(compile_context, _pass.words())
     {
     }
 
@@ -31,9 +28,10 @@ public:
     {
         _pass.enqueue(queue);
         const ReadBackPool::Read read = _read_backs.enqueue(queue, _pass.buffer());
-        return {read.event, [read, format = _format]
+        return {read.event, [read, format = _format, count = _pass.words()]
                 {
-                    return result_of(format, wait_for_words(read, format.words));
+                    const Words words = wait_for_words(read, count);
+                    return format.lowest_byte ? result_of_bytes(format, words) : result_of(format, words);
                 }};
     }
 
@@ -45,8 +43,52 @@ private:
         size_t channels;
         size_t bins;
         bool shares_range;
-        size_t words;
+        /** If there is one, the device counts each value from it on, and the host finds the range and the bins. */
+        std::optional<int> lowest_byte;
     };
+
+    static Format format_for(const SetProblem &problem, const HistogramInfo &info)
+    {
+        Format format{problem.sets(), problem.tiles(),        problem.channels,
+                      info.bins,      info.range.has_value(), std::nullopt};
+        // The counts of bytes tell their range, which saves a pass. Many lanes should not have more counts than bins.
+        constexpr size_t few_lanes = 32;
+        if (!info.range && problem.element_bytes() == 1 &&
+            (info.bins >= device::BYTE_VALUES || checked_product(problem.set_lanes(), format.tiles) <= few_lanes))
+        {
+            format.lowest_byte = static_cast<int>(all_orders(problem.data_type).lower);
+        }
+        return format;
+    }
+
+    static HistogramInfo request_for(const Format &format, HistogramInfo info)
+    {
+        if (format.lowest_byte)
+        {
+            const double lowest = *format.lowest_byte;
+            info.bins = device::BYTE_VALUES;
+            info.range = ValueRange{lowest, lowest + static_cast<double>(info.bins)};
+        }
+        return info;
+    }
+
+    static Result result_of_bytes(const Format &format, const Words &words)
+    {
+        const size_t lanes = format.tiles * format.channels;
+        const int lowest = format.lowest_byte.value();
+        const auto ranges = std::make_shared<std::vector<ValueRange>>();
+        for (size_t set = 0; set < format.sets; ++set)
+        {
+            ranges->push_back(
+                ByteCounts{words->data() + set * lanes * device::BYTE_VALUES, lowest}.default_range(lanes));
+        }
+        const auto read = [format, words, ranges, lowest](size_t tile, size_t channel)
+        {
+            return ByteCounts{words->data(), lowest}.in_bins(tile * format.channels + channel, format.bins,
+                                                             (*ranges)[tile / format.tiles]);
+        };
+        return {format.sets, format.channels, read, format.tiles};
+    }
 
     static Result result_of(const Format &format, const Words &words)
     {
@@ -61,9 +103,9 @@ private:
         return {format.sets, format.channels, read, format.tiles};
     }
 
+    Format _format;
     HistogramPass _pass;
     ReadBackPool _read_backs;
-    Format _format;
 };
 } // namespace clstat_v1
 } // namespace arm_compute

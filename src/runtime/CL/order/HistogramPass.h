@@ -50,9 +50,10 @@ public:
     HistogramPass &operator=(const HistogramPass &) = delete;
 
     /** Throws, naming the cause, unless every tensor can be read now. */
-    void enqueue(cl::CommandQueue &queue)
+    void enqueue(cl::CommandQueue &queue, bool counts_are_zero = false)
     {
         _kernel.check_ready();
+        clear_words(queue, _buffers.results, 0, counts_are_zero ? 0 : count_words());
         if (_extrema_pass)
         {
             // Nobody here learns whether the last pass failed on the device, and left the records unclear.

@@ -1,10 +1,8 @@
 #pragma once
 
-#include "src/core/CL/Query.h"
 #include "src/runtime/CL/order/EngineHolder.h"
 #include "src/runtime/CL/order/RankSelection.h"
-
-#include <utility>
+#include "src/runtime/CL/order/SelfClearingCounters.h"
 
 namespace arm_compute
 {
@@ -31,14 +29,14 @@ public:
     CLAsyncResult<Result> run(cl::CommandQueue &queue)
     {
         _selection.check_ready();
-        if (!take_clear_counters())
+        if (!_counters.begin_run())
         {
             _selection.clear_counters(queue);
         }
         _selection.enqueue_values(queue, false);
         _selection.enqueue_distances(queue, false);
         const ReadBackPool::Read read = _read_backs.enqueue(queue, _selection.buffer());
-        _last_run = read.event;
+        _counters.end_run(read.event);
         return {read.event, [read, format = _format]
                 {
                     return result_of(format, wait_for_words(read, format->words));
@@ -53,15 +51,6 @@ private:
         RankLayout layout;
         size_t words;
     };
-
-    /** Whether the counters are known to be zero: nothing has run yet, or the last run has ended well. */
-    bool take_clear_counters()
-    {
-        const ExitSafe<cl::Event> last_run = std::exchange(_last_run, {});
-        return !std::exchange(_has_run, true) ||
-               (last_run() != nullptr &&
-                query<CL_EVENT_COMMAND_EXECUTION_STATUS>(last_run, "query a run's event") == CL_COMPLETE);
-    }
 
     static Result result_of(const std::shared_ptr<const Format> &format, const Words &words)
     {
@@ -78,9 +67,7 @@ private:
     RankSelection _selection;
     ReadBackPool _read_backs;
     std::shared_ptr<const Format> _format;
-    bool _has_run{false};
-    /** Empty after a run that threw. */
-    ExitSafe<cl::Event> _last_run{};
+    SelfClearingCounters _counters;
 };
 } // namespace clstat_v1
 } // namespace arm_compute

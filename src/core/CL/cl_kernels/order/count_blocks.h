@@ -49,4 +49,19 @@ INLINE void count_blocks(const Share *share, const PassParameters *pass, Binner 
     }
 }
 
+/* Every work-item calls this, to add the counts of the group's blocks to so many totals. */
+INLINE void count_into_totals(const Share *share, const PassParameters *pass, Binner *binner, local uint *memory,
+                              uint count, uint copies, global ulong *totals)
+{
+    Counters counters;
+#ifdef GLOBAL_COUNTERS
+    counters.totals = totals;
+    count_blocks(share, pass, binner, &counters);
+#else
+    clear_counters(&counters, memory, count, copies);
+    count_blocks(share, pass, binner, &counters);
+    publish_counters(&counters, count, totals);
+#endif
+}
+
 #endif

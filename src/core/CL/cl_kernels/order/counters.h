@@ -1,7 +1,8 @@
 /* A work-group's counters in local memory, from which histograms and selection are both made.
  *
- * -DCOUNTER_COPIES  each may have a power of two of copies in neighbouring banks, among which the work-items spread
- *                   their atomics
+ * -DCOUNTER_COPIES   each may have a power of two of copies in neighbouring banks, among which the work-items spread
+ *                    their atomics
+ * -DGLOBAL_COUNTERS  a GPU's group keeps none, and counts straight into the totals in global memory
  *
  * A launch has fewer than 2^32 pixels for each image, so no counter overflows.
  */
@@ -39,6 +40,9 @@ typedef struct
 {
     local uint *all;
     local uint *mine;
+#ifdef GLOBAL_COUNTERS
+    global ulong *totals;
+#endif
     uint copies;
 } Counters;
 
@@ -62,7 +66,9 @@ INLINE void count_if(const Counters *counters, uint index, bool condition)
 {
     if (condition)
     {
-#ifdef GPU_SHAPE
+#ifdef GLOBAL_COUNTERS
+        add_to_total(counters->totals + index, 1);
+#elif defined(GPU_SHAPE)
         atomic_add(counters->mine + index * counters->copies, 1);
 #else
         // The group is one work-item, with one copy.

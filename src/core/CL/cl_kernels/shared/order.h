@@ -71,7 +71,7 @@ enum
     BINNING_WORDS = sizeof(Binning) / sizeof(int64)
 };
 
-/* One pass over the pixels counts as many bins as fit local memory. They are numbered through the channels. */
+/* One pass over the pixels counts as many bins as it has counters for. They are numbered through the channels. */
 typedef struct
 {
     uint64 binning_stride; // from set to set; 0 if all share one binning

@@ -20,12 +20,17 @@ struct CountingTuning
     unsigned max_copies;
     /** A launch of up to so many groups narrows a selection's searches itself, which every group has to repeat. */
     unsigned max_narrowing_groups;
+    /** Local memory is no quicker than global memory, so it is not worth a second pass over the pixels. */
+    bool has_slow_local_memory{false};
 
     /** Those of a kernel built on cl_kernels/order/counters.h. */
     CLBuildOptions build_options(const StatisticsProblem &problem, const CLDeviceDescription &device) const;
 
     /** The counters that a group has room for, beside @p other_bytes of local memory. Throws if they are too few. */
     size_t capacity(const CLDeviceDescription &device, size_t other_bytes) const;
+
+    /** Whether so many @p counters are kept in global memory, with -DGLOBAL_COUNTERS. */
+    bool counts_globally(const CLDeviceDescription &device, size_t counters) const;
 
     /** The walk for groups that each clear and add up @p counters, which needs so many values to be worthwhile. */
     StatisticsTuning walk_for(size_t counters, size_t element_bytes) const;

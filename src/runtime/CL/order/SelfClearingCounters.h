@@ -1,0 +1,37 @@
+#pragma once
+
+#include "src/core/CL/ProcessExit.h"
+#include "src/core/CL/Query.h"
+
+#include <utility>
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+/** Knows whether counters need a fill, if they start as zeros and each run that succeeds leaves them so. */
+class SelfClearingCounters
+{
+public:
+    /** Returns whether they are known to be zero: nothing has run yet, or the last run has ended well. */
+    bool begin_run()
+    {
+        const ExitSafe<cl::Event> last_run = std::exchange(_last_run, {});
+        return !std::exchange(_has_run, true) ||
+               (last_run() != nullptr &&
+                query<CL_EVENT_COMMAND_EXECUTION_STATUS>(last_run, "query a run's event") == CL_COMPLETE);
+    }
+
+    /** @p end is the event of the run's last command. */
+    void end_run(const ExitSafe<cl::Event> &end)
+    {
+        _last_run = end;
+    }
+
+private:
+    bool _has_run{false};
+    /** Empty after a run that threw. */
+    ExitSafe<cl::Event> _last_run{};
+};
+} // namespace clstat_v1
+} // namespace arm_compute
