@@ -425,10 +425,25 @@ BOOST_AUTO_TEST_CASE(CommonChoices, *label("portable"))
     check_build({Target::MobileGpu, DataType::U8, 1, 5, 4}, 12, 70);
 }
 
+// Oclgrind's compiler announces Arm's dot product, which it cannot run, so the portable twin stands in.
+BOOST_AUTO_TEST_CASE(TinyRowsOfPackedBytes, *label("oclgrind"))
+{
+    Random random(18);
+    for (const auto &[step, best] : {std::pair(1U, 2U), std::pair(1U, 4U), std::pair(4U, 4U)})
+    {
+        const Build build{Target::GpuWithGroupsOf7, DataType::U8, 1, 5, step};
+        VideoSetting setting{build.target};
+        setting.tuning = default_patch_search_tuning(description_of(build.target));
+        setting.tuning->lanes.packs_bytes = true;
+        Search search = search_of(small_integers(TensorShape(10, 6, 2), build, 9, random), build, 4);
+        search.info.best = best;
+        check(search, setting, exact);
+    }
+}
+
 BOOST_AUTO_TEST_CASE(TinyFrames, *label("oclgrind"))
 {
     check_build({Target::GpuWithGroupsOf7, DataType::U8, 1, 5, 4}, 4, 7);
-    check_build({Target::GpuWithDotProduct, DataType::U8, 1, 5}, 2, 7);
     check_build({Target::GpuWithGroupsOf7, DataType::F32, 1, 4}, 2, 7);
 
     // Groups of 32 and tiles of 4 rows are as much as a simulator has time for.
@@ -625,7 +640,7 @@ BOOST_AUTO_TEST_CASE(BoundsFromSomeCandidatesAndAFullQueueChangeNothing)
     {
         VideoSetting setting{build.target};
         setting.tuning = default_patch_search_tuning(description_of(build.target));
-        setting.tuning->tiles.thinning = 3;
+        setting.tuning->tiles.subsampling = 3;
         setting.tuning->tiles.per_match = 1;
         setting.tuning->tiles.queue = 16;
         for (const size_t top : {1, 99})
@@ -637,7 +652,7 @@ BOOST_AUTO_TEST_CASE(BoundsFromSomeCandidatesAndAFullQueueChangeNothing)
     }
 }
 
-BOOST_AUTO_TEST_CASE(QueriesWithTooManyFindsAreSearchedAgain)
+BOOST_AUTO_TEST_CASE(QueriesWithTooManyHitsAreSearchedAgain)
 {
     Random random(6);
     for (const Build &build : {shared_bytes, shared_floats, wide_floats})

@@ -147,10 +147,11 @@ kernel void average_patches(AverageJob job, global const element_t *restrict fra
 
     UNROLL for (int i = 0; i < RUN * CHANNELS; ++i)
     {
-        const int2 at = (int2)(x, y) + i / CHANNELS * (int2)(RUN_X, RUN_Y);
-        if (at.x < output.width && at.y < end_row)
+        const int out_x = x + i / CHANNELS * RUN_X;
+        const int out_y = y + i / CHANNELS * RUN_Y;
+        if (RUN_X ? out_x < output.width : out_y < end_row)
         {
-            const ulong offset = pixel_in(&output, at.x, at.y, output.first) + i % CHANNELS * ELEMENT_BYTES;
+            const ulong offset = pixel_in(&output, out_x, out_y, output.first) + i % CHANNELS * ELEMENT_BYTES;
             store_bits(pixels + offset, add_to(centre[i], changes[i] / totals[i], exponent), ELEMENT_BYTES);
         }
     }

@@ -1,15 +1,15 @@
-/* As collect_matches of patch_search_collect.cl, by video/sliding.h. The options are its and those of video/finds.h. */
+/* As collect_matches of patch_collect_tiles.cl, by video/sliding.h. The options are its and those of video/hits.h. */
 #pragma OPENCL FP_CONTRACT OFF
 
-#include "video/finds.h"
+#include "video/hits.h"
 #include "video/sliding.h"
 
-/* A candidate is found if its cost and its tie_code() beat those here. */
-struct Judge
+/* A candidate is a hit if its cost and its tie_code() beat those here. */
+struct Consumer
 {
     cost_t costs[SEGMENT];
     uint codes[SEGMENT];
-    Finds finds;
+    Hits hits;
     int slot;
     int2 corner;
 };
@@ -23,20 +23,20 @@ INLINE uint code_after(const PatchJob *job, Match bound, int slot)
            (slot == bound_slot ? place + 1 : 0);
 }
 
-INLINE void judge_candidate(Judge *judge, const Tile *tile, const PatchJob *job, const sum_t sums[SEGMENT], uint column,
-                            uint row)
+INLINE void consume_sums(Consumer *consumer, const Tile *tile, const PatchJob *job, const sum_t sums[SEGMENT],
+                         uint column, uint row)
 {
     const uint code = tie_code(job, column, row);
     uint found = 0;
     UNROLL for (int q = 0; q < SEGMENT; ++q)
     {
-        found |= beats(cost_of(sums[q]), code, judge->costs[q], judge->codes[q]) ? 1u << q : 0;
+        found |= beats(cost_of(sums[q]), code, consumer->costs[q], consumer->codes[q]) ? 1u << q : 0;
     }
-    const int2 shift = judge->corner + (int2)((int)column, (int)row);
-    if (found != 0 && !is_itself(job, judge->slot, shift))
+    const int2 shift = consumer->corner + (int2)((int)column, (int)row);
+    if (found != 0 && !is_itself(job, consumer->slot, shift))
     {
-        queue_finds(&judge->finds, tile, job, found & queries_inside(tile, job, shift), sums,
-                    code_of(judge->slot, column, row));
+        queue_hits(&consumer->hits, tile, job, found & queries_inside(tile, job, shift), sums,
+                   code_of(consumer->slot, column, row));
     }
 }
 
@@ -51,16 +51,16 @@ collect_sliding(PatchJob job, PatchLaunch launch, global const staged_t *restric
     Tile tile;
     start_tile(&tile, &job, staged, launch.first_tile + get_group_id(0), exchange);
 
-    const Finds finds = {bounds, counts, matches, capacity, &queue};
-    Judge judge;
-    judge.finds = finds;
-    judge.slot = launch.first_part + get_group_id(1);
-    judge.corner = corner_of(&job, centres, judge.slot);
+    const Hits hits = {bounds, counts, matches, capacity, &queue};
+    Consumer consumer;
+    consumer.hits = hits;
+    consumer.slot = launch.first_part + get_group_id(1);
+    consumer.corner = corner_of(&job, centres, consumer.slot, 0, 0);
     UNROLL for (int q = 0; q < SEGMENT; ++q)
     {
-        const Match bound = bound_of(&finds, &tile, &job, q);
-        judge.costs[q] = tile.exists & 1u << q ? bound.cost : 0;
-        judge.codes[q] = tile.exists & 1u << q ? code_after(&job, bound, judge.slot) : 0;
+        const Match bound = bound_of(&hits, &tile, &job, q);
+        consumer.costs[q] = tile.exists & 1u << q ? bound.cost : 0;
+        consumer.codes[q] = tile.exists & 1u << q ? code_after(&job, bound, consumer.slot) : 0;
     }
 
     uint waiting = 0;
@@ -71,12 +71,12 @@ collect_sliding(PatchJob job, PatchLaunch launch, global const staged_t *restric
         {
             queue.count = waiting;
         }
-        slide_down(&judge, &tile, &job, staged, judge.slot, judge.corner, column, exchange);
+        slide_down(&consumer, &tile, &job, staged, consumer.slot, consumer.corner, column, exchange);
 
         barrier(CLK_LOCAL_MEM_FENCE);
         const uint count = queue.count;
         waiting = count < QUEUE / 4 && column + 1 < launch.end ? count : 0;
-        record_queued(&finds, &job, count - waiting);
+        record_queued(&hits, &job, count - waiting);
         barrier(CLK_LOCAL_MEM_FENCE);
     }
 }

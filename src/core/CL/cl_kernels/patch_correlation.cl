@@ -16,9 +16,9 @@ kernel void search_by_correlation(PatchJob job, CorrelationPlanes planes, ulong 
                number / planes.batches % planes.tiles);
 
     lists += part * job.list_stride + list_of(&job, task.x + id, task.y);
-    NO_UNROLL for (uint leg = task.y; leg < task.end; leg += LEG)
+    NO_UNROLL for (uint chunk = task.y; chunk < task.end; chunk += CHUNK_ROWS)
     {
-        const uint rows = start_leg(&task, &shared, &job, &planes, leg);
+        const uint rows = start_chunk(&task, &shared, &job, &planes, chunk);
         NO_UNROLL for (uint row = 0; row < rows; ++row)
         {
             uint keys[COLUMNS / WARP];

@@ -6,7 +6,7 @@
 #include "video/best_lists.h"
 #include "video/correlation_task.h"
 
-/* Finds wait here until every work-item has one to offer, since offering takes long. */
+/* Hits wait here until every work-item has one to offer, since offering takes long. */
 typedef struct
 {
     entry_t entries[2 * WARP];
@@ -38,7 +38,7 @@ INLINE bool is_offered(const Task *task, const PatchJob *job, entry_t entry)
     return run - task->first_run < RUNS_IN_BATCH && !is_itself(job, task->slot, shift);
 }
 
-/* Offers the last of so many finds, one for each work-item, and returns how many are left. */
+/* Offers the last of so many hits, one for each work-item, and returns how many are left. */
 INLINE uint offer_queued(local const Queue *queue, uint count, const Task *task, const PatchJob *job, BestLists lists)
 {
     const uint left = count - min(count, (uint)WARP);
@@ -56,29 +56,29 @@ INLINE uint query_of(const Task *task, const PatchJob *job, uint y, const int fi
     return list_of(job, min(task->x + first + (uint)get_local_id(0), job->columns - 1u), min(y, task->end - 1));
 }
 
-/* Queues the finds of 32 columns of a leg's row, and returns how many then wait. Every work-item calls this. */
+/* Queues the hits of 32 columns of a chunk's row, and returns how many then wait. Every work-item calls this. */
 INLINE uint collect(local Queue *queue, uint count, const Task *task, local Shared *shared, const PatchJob *job,
-                    BestLists lists, entry_t bound, uint leg, uint row, const int first)
+                    BestLists lists, entry_t bound, uint chunk, uint row, const int first)
 {
     const uint id = get_local_id(0);
     const uint column = task->x + first + id;
-    const uint query = query_of(task, job, leg + row, first);
+    const uint query = query_of(task, job, chunk + row, first);
     uint key = winner_of(task, shared, row, first, false, 0);
     const uint rest = rest_of_distance(shared, row, first);
     const uint limit = limit_of(task, shared, bound, rest);
 
     bool is_found = column < job->columns && key < limit;
     int wanted = job->keep + (task->slot == job->own_slot ? 1 : 0);
-    NO_UNROLL for (uint finders = vote_in_warp(is_found, &queue->votes); finders != 0;
-                   finders = vote_in_warp(is_found, &queue->votes))
+    NO_UNROLL for (uint voters = vote_in_warp(is_found, &queue->votes); voters != 0;
+                   voters = vote_in_warp(is_found, &queue->votes))
     {
         if (is_found)
         {
-            const uint at = count + popcount(finders & (1u << id) - 1);
+            const uint at = count + popcount(voters & (1u << id) - 1);
             queue->entries[at] = entry_of_tag(task, shared, key / TAGS + rest, key % TAGS);
             queue->queries[at] = query;
         }
-        count += popcount(finders);
+        count += popcount(voters);
         const uint floor = key + 1;
         ((local uint *)queue->floors)[id] = floor;
         barrier(CLK_LOCAL_MEM_FENCE);
@@ -112,18 +112,18 @@ kernel void collect_by_correlation(PatchJob job, CorrelationPlanes planes, ulong
     entry_t ahead[COLUMNS / WARP];
     UNROLL for (int i = 0; i < COLUMNS / WARP; ++i)
     {
-        ahead[i] = peek(bounds + query_of(&task, &job, task.y, i * WARP));
+        ahead[i] = read_entry(bounds + query_of(&task, &job, task.y, i * WARP));
     }
     uint count = 0;
-    NO_UNROLL for (uint leg = task.y; leg < task.end; leg += LEG)
+    NO_UNROLL for (uint chunk = task.y; chunk < task.end; chunk += CHUNK_ROWS)
     {
-        const uint rows = start_leg(&task, &shared, &job, &planes, leg);
+        const uint rows = start_chunk(&task, &shared, &job, &planes, chunk);
         NO_UNROLL for (uint row = 0; row < rows; ++row)
         {
             UNROLL for (int i = 0; i < COLUMNS / WARP; ++i)
             {
-                count = collect(&queue, count, &task, &shared, &job, lists, ahead[i], leg, row, i * WARP);
-                ahead[i] = peek(bounds + query_of(&task, &job, leg + row + 1, i * WARP));
+                count = collect(&queue, count, &task, &shared, &job, lists, ahead[i], chunk, row, i * WARP);
+                ahead[i] = read_entry(bounds + query_of(&task, &job, chunk + row + 1, i * WARP));
             }
             slide(&task, &shared, row);
         }

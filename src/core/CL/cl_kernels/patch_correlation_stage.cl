@@ -3,7 +3,7 @@
 #include "video/correlation.h"
 
 /* The pixel at the corner of a slot's planes. */
-INLINE int2 corner_of(const PatchJob *job, global const uchar *centres, int slot)
+INLINE int2 origin_of(const PatchJob *job, global const uchar *centres, int slot)
 {
     return query_at(job, 0, 0) - job->window / 2 + (slot != job->own_slot ? centre_of(job, centres, slot, 0, 0) : 0);
 }
@@ -34,7 +34,7 @@ kernel void stage_pairs(PatchJob job, CorrelationPlanes planes, Video video, glo
         return;
     }
     global const uchar *frame = frames + pixel_in(&video, 0, 0, job.first_frame + slot);
-    const int2 corner = corner_of(&job, centres, slot);
+    const int2 corner = origin_of(&job, centres, slot);
     for (uint y = first; y < min(first + run, planes.height); ++y)
     {
         const int2 at = corner + (int2)((int)x, (int)y);
@@ -83,7 +83,7 @@ kernel void stage_energies(PatchJob job, CorrelationPlanes planes, global const 
     }
     global const uint *restrict pairs = staged + index_in_plane(&planes, PAIRS(slot), x, 0);
     global uint *restrict energies = staged + index_in_plane(&planes, ENERGIES(slot), x, 0);
-    const int2 corner = corner_of(&job, centres, slot);
+    const int2 corner = origin_of(&job, centres, slot);
     const bool is_in_columns = (uint)(corner.x + (int)x) <= (uint)(job.width - PATCH);
 
     uint energy = 0;

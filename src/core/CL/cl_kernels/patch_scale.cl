@@ -24,15 +24,15 @@ INLINE int place_of(number_t magnitude)
     return exponent_of(magnitude) + (int)(8 * sizeof(number_t) - 1 - clz(significand_of(magnitude))) - FRACTION_BITS;
 }
 
-/* The least and the greatest bin that were seen, each of like values and of unlike ones. */
+/* The least and the greatest bin that were bins, each of like values and of unlike ones. */
 typedef struct
 {
     int2 least;
     int2 most;
-} Seen;
+} BinRange;
 
 /* A step to a far larger value may be one to no data, so it says only that the smaller value is there. */
-INLINE void see_pair(Seen *seen, number_t a, number_t b)
+INLINE void include_pair(BinRange *bins, number_t a, number_t b)
 {
     const number_t large = max(magnitude_of(a), magnitude_of(b));
     const number_t small = min(magnitude_of(a), magnitude_of(b));
@@ -48,8 +48,8 @@ INLINE void see_pair(Seen *seen, number_t a, number_t b)
         place = min(place, exponent_of(large) - FRACTION_BITS + bits_apart);
     }
     const int bin = (place + BIN_OF_ONE * SCALE_BIN_WIDTH) / SCALE_BIN_WIDTH;
-    seen->least = min(seen->least, is_step ? (int2)(SCALE_BINS, bin) : (int2)(bin, SCALE_BINS));
-    seen->most = max(seen->most, is_step ? (int2)(0, bin) : (int2)(bin, 0));
+    bins->least = min(bins->least, is_step ? (int2)(SCALE_BINS, bin) : (int2)(bin, SCALE_BINS));
+    bins->most = max(bins->most, is_step ? (int2)(0, bin) : (int2)(bin, 0));
 }
 
 /* A work-item compares a run of a column with the pixels above, to the left, and in the frame before. */
@@ -64,7 +64,7 @@ kernel void count_difference_sizes(PatchJob job, Video video, global const uchar
         return;
     }
     const bool is_whole = is_aligned(frames, &video.layout, ELEMENT_BYTES);
-    Seen seen = {(int2)SCALE_BINS, (int2)0};
+    BinRange bins = {(int2)SCALE_BINS, (int2)0};
     NO_UNROLL for (int i = 0; i < min(run, job.height - first) * CHANNELS; ++i)
     {
         const int y = first + i / CHANNELS;
@@ -74,14 +74,14 @@ kernel void count_difference_sizes(PatchJob job, Video video, global const uchar
         {
             const ulong other = pixel_in(&video, max(x - (axis == 0), 0), max(y - (axis == 1), 0),
                                          max(frame - (axis == 2), job.first_frame));
-            see_pair(&seen, own, load_element(channel + other, is_whole));
+            include_pair(&bins, own, load_element(channel + other, is_whole));
         }
     }
-    const int kind = seen.most.x != 0 ? 0 : 1;
-    if (seen.most.x != 0 || seen.most.y != 0)
+    const int kind = bins.most.x != 0 ? 0 : 1;
+    if (bins.most.x != 0 || bins.most.y != 0)
     {
-        atomic_inc(&scale->histograms[kind][kind == 0 ? seen.least.x : seen.least.y]);
-        atomic_inc(&scale->histograms[kind][kind == 0 ? seen.most.x : seen.most.y]);
+        atomic_inc(&scale->histograms[kind][kind == 0 ? bins.least.x : bins.least.y]);
+        atomic_inc(&scale->histograms[kind][kind == 0 ? bins.most.x : bins.most.y]);
     }
 }
 

@@ -15,12 +15,7 @@
 #include "video/square_tile.h"
 #endif
 
-/* The likeliest frame and rows come first, so that few later candidates enter a list. */
-INLINE int slot_in_turn(const PatchJob *job, int part)
-{
-    return is_per_frame(job) ? slot_of_part(job, part) : (job->own_slot + part) % job->slots;
-}
-
+/* The likeliest rows come first, so that few later candidates enter a list. */
 INLINE int row_in_turn(const PatchJob *job, int step)
 {
     return (job->window >> 1) + (step & 1 ? ~(step >> 1) : step >> 1);
@@ -40,20 +35,21 @@ kernel void search_lanes(PatchJob job, PatchLaunch launch, global const staged_t
     const int first_column = index % across * TILE_COLUMNS;
     const int first_row = index / across * TILE_ROWS;
     const int part = launch.first_part + get_global_id(1);
-    const int slot = slot_in_turn(&job, part);
+    const int slot = is_per_frame(&job) ? slot_of_part(&job, part) : launch.slot;
     const int2 query = query_at(&job, first_column, first_row);
-    const int2 shift = centre_of(&job, centres, slot, first_column, first_row) - job.window / 2;
+    const int2 shift = corner_of(&job, centres, slot, first_column, first_row);
 
     Window window;
-    window.first_code = code_of(is_per_frame(&job) ? 0 : slot, 0, 0);
+    window.slot = launch.slot;
     window.corner = query + shift;
     const bool holds_itself = slot == job.own_slot && (uint)-shift.x < job.window && (uint)-shift.y < job.window;
-    window.own_code = holds_itself ? code_at(&window, -shift) : NO_CODE;
-    global const staged_t *const own = word_after(staged, staged_index(&job, job.own_slot, query.x, query.y));
+    window.own_place = holds_itself ? place_code(-shift) : NO_CODE;
+    global const staged_t *const own =
+        ADVANCED(global const staged_t, staged, staged_index(&job, job.own_slot, query.x, query.y));
     const long corner = staged_index(&job, slot, window.corner.x, window.corner.y);
-    window.words = word_after(staged, corner);
+    window.words = ADVANCED(global const staged_t, staged, corner);
     const ulong list = list_of(&job, first_column, first_row) + (is_per_frame(&job) ? part * job.list_stride : 0);
-    lists = (global Match *)((size_t)lists + list * sizeof(Match));
+    lists = ADVANCED(global Match, lists, list);
 
     Tile tile;
     start_tile(&tile, &job, first_column, first_row, own, lists, launch.starts_lists);
@@ -66,11 +62,11 @@ kernel void search_lanes(PatchJob job, PatchLaunch launch, global const staged_t
         if (at.x + (TILE_COLUMNS - 1) * STEP + LANES > 0 && at.x <= job.width - PATCH &&
             at.y + (TILE_ROWS - 1) * STEP >= 0 && at.y <= job.height - PATCH)
         {
-            offer_lanes(&tile, &job, &window, place, own, lists, order);
+            offer_lanes(&tile, &job, &window, place, lists, order);
         }
         column += LANES;
         step += column < job.window ? 0 : 1;
         column = column < job.window ? column : -(-column & (LANE_ALIGNMENT - 1));
     }
-    finish_tile(&tile, &job, own, lists, order, launch.ends_lists);
+    finish_tile(&tile, &job, lists, order, launch.ends_lists);
 }

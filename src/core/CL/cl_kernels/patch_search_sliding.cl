@@ -4,7 +4,7 @@
 #include "video/sliding.h"
 
 /* The winner of each query of a work-item's segment, with its tie_code(). NaN never gets here. */
-struct Judge
+struct Consumer
 {
     cost_t costs[SEGMENT];
     uint codes[SEGMENT];
@@ -25,8 +25,8 @@ INLINE void take_if_better(cost_t *best_cost, uint *best_code, cost_t cost, uint
 #endif
 }
 
-INLINE void judge_candidate(Judge *winners, const Tile *tile, const PatchJob *job, const sum_t sums[SEGMENT],
-                            uint column, uint row)
+INLINE void consume_sums(Consumer *winners, const Tile *tile, const PatchJob *job, const sum_t sums[SEGMENT],
+                         uint column, uint row)
 {
     const uint code = tie_code(job, column, row);
     UNROLL for (int q = 0; q < SEGMENT; ++q)
@@ -56,9 +56,9 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void search_sliding(Pa
     start_tile(&tile, &job, staged, launch.first_tile + get_group_id(0), exchange);
     const uint part = launch.first_part + get_group_id(1);
     const int slot = slot_of_part(&job, part);
-    const int2 corner = corner_of(&job, centres, slot);
+    const int2 corner = corner_of(&job, centres, slot, 0, 0);
 
-    Judge winners;
+    Consumer winners;
     UNROLL for (int q = 0; q < SEGMENT; ++q)
     {
         winners.costs[q] = NAN_COST;

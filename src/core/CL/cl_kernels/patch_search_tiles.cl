@@ -20,15 +20,15 @@ typedef struct
     uint code;
     uint tag;       // counts from 1, so the holder from an earlier batch, with its 0, wins a tie
     uint tag_scale; // 1 << TAG_BITS, hidden from the compiler: a shift would compete with min() for one unit
-} Challenger;
+} TaggedCode;
 
-INLINE void contest(cost_t *best, uint *code, sum_t sum, Challenger challenger)
+INLINE void keep_better(cost_t *best, uint *code, sum_t sum, TaggedCode tagged)
 {
     const cost_t cost = cost_of(sum);
 #if TAG_BITS
-    *best = min(*best, cost * challenger.tag_scale + challenger.tag);
+    *best = min(*best, cost * tagged.tag_scale + tagged.tag);
 #else
-    *code = cost < *best ? challenger.code : *code;
+    *code = cost < *best ? tagged.code : *code;
     *best = min(*best, cost);
 #endif
 }
@@ -57,7 +57,7 @@ search_tiles(PatchJob job, PatchLaunch launch, global const staged_t *restrict s
         NO_UNROLL for (uint i = 0; i < count; ++i)
         {
             const candidate_t candidate = batch[i];
-            const Challenger challenger = {candidate.w, i + 1, (uint)(job.step / STEP) << TAG_BITS};
+            const TaggedCode tagged = {candidate.w, i + 1, (uint)(job.step / STEP) << TAG_BITS};
             const uint inside = exchange_columns(&tile, &job, staged, candidate, exchange);
             sum_t sums[SEGMENT];
             sum_along(exchange, sums);
@@ -66,7 +66,7 @@ search_tiles(PatchJob job, PatchLaunch launch, global const staged_t *restrict s
             {
                 UNROLL for (int q = 0; q < SEGMENT; ++q)
                 {
-                    contest(&best[q], &codes[q], sums[q], challenger);
+                    keep_better(&best[q], &codes[q], sums[q], tagged);
                 }
             }
             else if (inside != 0)
@@ -75,7 +75,7 @@ search_tiles(PatchJob job, PatchLaunch launch, global const staged_t *restrict s
                 {
                     if (inside & 1u << q)
                     {
-                        contest(&best[q], &codes[q], sums[q], challenger);
+                        keep_better(&best[q], &codes[q], sums[q], tagged);
                     }
                 }
             }

@@ -148,7 +148,7 @@ std::array<uint64_t, CLPatchSearchKernel::NumScratch> CLPatchSearchKernel::scrat
     }
     if (_plan->collects())
     {
-        bytes[Finds] = queries * std::max(_plan->bounding_parts(), _plan->room_for_finds()) * match;
+        bytes[Hits] = queries * std::max(_plan->bounding_parts(), _plan->room_for_hits()) * match;
         bytes[Bounds] = queries * match;
         bytes[Counts] = queries * sizeof(cl_uint);
     }
@@ -256,7 +256,7 @@ void CLPatchSearchKernel::run(const Window &window, cl::CommandQueue &queue)
         if (has_candidates && _correlation)
         {
             _correlation->enqueue(queue, job, _tensors.video, _searched,
-                                  {centres(), _buffers[Staged], _buffers[Lists], _buffers[Finds], _buffers[Bounds]});
+                                  {centres(), _buffers[Staged], _buffers[Lists], _buffers[Hits], _buffers[Bounds]});
         }
         else if (has_candidates)
         {
@@ -267,12 +267,14 @@ void CLPatchSearchKernel::run(const Window &window, cl::CommandQueue &queue)
 }
 
 template <typename... Arguments>
-void CLPatchSearchKernel::enqueue_parts(cl::CommandQueue &queue, GroupedKernel &kernel, Sweep sweep, const Job &job,
-                                        size_t parts, const Arguments &...arguments)
+void CLPatchSearchKernel::enqueue_parts(cl::CommandQueue &queue, GroupedKernel &kernel, Traversal traversal,
+                                        const Job &job, size_t parts, const Arguments &...arguments)
 {
     const size_t items_per_tile = _plan->shares_tiles() ? _plan->group_size() : 1;
-    for (const PatchSearchPlan::Launch &launch : _plan->launches(sweep, job.rows, job.slots, parts))
+    for (PatchSearchPlan::Launch launch : _plan->launches(traversal, job.rows, job.slots, parts))
     {
+        // The query's own frame is the likeliest to hold good matches, which keep later candidates out of the lists.
+        launch.work.slot = _problem->info.best ? (job.own_slot + launch.work.first_part) % job.slots : 0;
         kernel.enqueue(queue, {launch.work.tiles * items_per_tile, launch.parts, 1}, job, launch.work, _buffers[Staged],
                        centres(), arguments...);
         // A driver may else submit many launches as one long job.
@@ -285,37 +287,37 @@ void CLPatchSearchKernel::search(cl::CommandQueue &queue, const Job &job)
     const size_t parts = _searched.count() - (_problem->info.best ? 0 : 1);
     if (_plan->slides())
     {
-        enqueue_parts(queue, _search, Sweep::Sliding, job, parts, _buffers[Lists]);
+        enqueue_parts(queue, _search, Traversal::Sliding, job, parts, _buffers[Lists]);
         return;
     }
     if (_plan->shares_tiles())
     {
-        enqueue_parts(queue, _search, Sweep::InTieOrder, job, parts, _buffers[Lists], _buffers[Order], cl_uint{1});
+        enqueue_parts(queue, _search, Traversal::InTieOrder, job, parts, _buffers[Lists], _buffers[Order], cl_uint{1});
         return;
     }
-    enqueue_parts(queue, _search, Sweep::ByRows, job, parts, _buffers[Lists], _buffers[Order]);
+    enqueue_parts(queue, _search, Traversal::ByRows, job, parts, _buffers[Lists], _buffers[Order]);
 }
 
 void CLPatchSearchKernel::collect(cl::CommandQueue &queue, const Job &job)
 {
-    const auto dealt = static_cast<cl_uint>(_plan->dealt_parts());
-    const auto room = static_cast<cl_uint>(_plan->room_for_finds());
+    const auto all_parts = static_cast<cl_uint>(_plan->candidate_parts());
+    const auto room = static_cast<cl_uint>(_plan->room_for_hits());
     const std::array<size_t, 3> queries{static_cast<size_t>(job.list_stride), 1, 1};
-    enqueue_parts(queue, _search, Sweep::InTieOrder, job, _plan->bounding_parts(), _buffers[Finds], _buffers[Order],
-                  dealt);
-    _bound.enqueue(queue, queries, job, _buffers[Finds], as_int(_plan->bounding_parts()), _buffers[Bounds],
+    enqueue_parts(queue, _search, Traversal::InTieOrder, job, _plan->bounding_parts(), _buffers[Hits], _buffers[Order],
+                  all_parts);
+    _bound.enqueue(queue, queries, job, _buffers[Hits], as_int(_plan->bounding_parts()), _buffers[Bounds],
                    _buffers[Counts]);
     if (_plan->slides())
     {
-        enqueue_parts(queue, _collect, Sweep::Sliding, job, _searched.count(), _buffers[Finds], _buffers[Bounds],
+        enqueue_parts(queue, _collect, Traversal::Sliding, job, _searched.count(), _buffers[Hits], _buffers[Bounds],
                       _buffers[Counts], room);
     }
     else
     {
-        enqueue_parts(queue, _collect, Sweep::InTieOrder, job, dealt, _buffers[Finds], _buffers[Order], dealt,
-                      _buffers[Bounds], _buffers[Counts], room);
+        enqueue_parts(queue, _collect, Traversal::InTieOrder, job, all_parts, _buffers[Hits], _buffers[Order],
+                      all_parts, _buffers[Bounds], _buffers[Counts], room);
     }
-    _sort.enqueue(queue, queries, job, _buffers[Finds], _buffers[Counts], room, _buffers[Lists], _buffers[Staged],
+    _sort.enqueue(queue, queries, job, _buffers[Hits], _buffers[Counts], room, _buffers[Lists], _buffers[Staged],
                   centres());
 }
 } // namespace clstat_v1

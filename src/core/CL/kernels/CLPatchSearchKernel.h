@@ -25,7 +25,7 @@ public:
         Range, /**< For half precision, or else a VideoScale. */
         Lists,
         Order,
-        Finds, /**< Holds the winners of the parts first. */
+        Hits, /**< Holds the winners of the parts first. */
         Bounds,
         Counts,
         NumScratch
@@ -52,7 +52,7 @@ public:
 
 private:
     using Job = device::PatchJob;
-    using Sweep = PatchSearchPlan::Sweep;
+    using Traversal = PatchSearchPlan::Traversal;
 
     void build_correlation(const CLCompileContext &compile_context, const PatchSearchTuning &tuning);
     void build_search(const CLCompileContext &compile_context, const PatchSearchTuning &tuning);
@@ -62,8 +62,8 @@ private:
     void collect(cl::CommandQueue &queue, const Job &job);
 
     template <typename... Arguments>
-    void enqueue_parts(cl::CommandQueue &queue, GroupedKernel &kernel, Sweep sweep, const Job &job, size_t parts,
-                       const Arguments &...arguments);
+    void enqueue_parts(cl::CommandQueue &queue, GroupedKernel &kernel, Traversal traversal, const Job &job,
+                       size_t parts, const Arguments &...arguments);
 
     std::string _name;
     PatchSearchOperands<ICLTensor> _tensors;

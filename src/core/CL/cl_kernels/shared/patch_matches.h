@@ -39,7 +39,6 @@ typedef struct __attribute__((aligned(16)))
 {
     int64 offset; // in elements, from the query to the match
     float weight;
-    uint32 padding;
 } WeightedMatch;
 
 END_SHARED

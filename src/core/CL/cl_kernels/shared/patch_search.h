@@ -71,6 +71,7 @@ typedef struct
     uint32 end;
     uint32 starts_lists; // no launch before it has written them
     uint32 ends_lists;
+    uint32 slot; // that search_lanes takes for the K best; else 0
 } PatchLaunch;
 
 /* An entry of a table that lists the places in the window in the order in which they win ties. Among peers, which are

@@ -36,7 +36,7 @@ typedef struct
 } BestLists;
 
 /* Reads an entry that others may be changing. */
-INLINE entry_t peek(global entry_t *entry)
+INLINE entry_t read_entry(global entry_t *entry)
 {
 #ifdef INLINE_PTX
     return *(volatile global entry_t *)entry;
@@ -46,7 +46,7 @@ INLINE entry_t peek(global entry_t *entry)
 }
 
 // Loads that are in flight together.
-#define PEEKS 8
+#define READS 8
 
 /* No entry may be offered twice. */
 INLINE void offer_entry(BestLists lists, const PatchJob *job, uint query, entry_t offered)
@@ -57,14 +57,14 @@ INLINE void offer_entry(BestLists lists, const PatchJob *job, uint query, entry_
         entry_t highest = 0;
         entry_t second = 0;
         int place = 0;
-        NO_UNROLL for (int first = 0; first < job->keep; first += PEEKS)
+        NO_UNROLL for (int first = 0; first < job->keep; first += READS)
         {
-            entry_t seen[PEEKS];
-            UNROLL for (int i = 0; i < PEEKS; ++i)
+            entry_t seen[READS];
+            UNROLL for (int i = 0; i < READS; ++i)
             {
-                seen[i] = first + i < job->keep ? peek(list + first + i) : 0;
+                seen[i] = first + i < job->keep ? read_entry(list + first + i) : 0;
             }
-            UNROLL for (int i = 0; i < PEEKS; ++i)
+            UNROLL for (int i = 0; i < READS; ++i)
             {
                 place = seen[i] > highest ? first + i : place;
                 second = max(second, min(seen[i], highest));

@@ -4,7 +4,8 @@
  * once. The third slides down a frame at one instruction a pixel, if each pixel lies beside the one that it replaces.
  *
  * -DPATCH  the width of a patch
- * -DTAGS   candidates that contest together. Sums are staged in multiples of it, which leaves room for their numbers.
+ * -DTAGS   candidates that are compared together. Sums are staged in multiples of it, which leaves room for their
+ * numbers.
  *
  * Bytes are centred on 0. Each slot is staged from the corner of its first query's window, with zeros beyond the frame.
  */

@@ -26,20 +26,20 @@
 #define PITCH_FOR(width) (((width) + WARP - 1) / WARP * WARP + RUNS_IN_ROW * RUN)
 #define PAIRS_PITCH PITCH_FOR(TILE_WIDTH - 1)
 #define ENERGIES_PITCH PITCH_FOR(COLUMNS - 1)
-#define COPIED_ROWS (LEG + DEPTH - 1)
+#define COPIED_ROWS (CHUNK_ROWS + DEPTH - 1)
 
 // Lifts -2 own . other above 0.
 #define LIFT (2u * 128 * 128 * PATCH * PATCH)
 
-/* A leg's part of the planes. The cache would cost a cycle for each of the lines that a load touches. */
+/* A chunk's part of the planes. The cache would cost a cycle for each of the lines that a load touches. */
 typedef struct
 {
-    uint4 factors[LEG * FACTOR_VECTORS];
+    uint4 factors[CHUNK_ROWS * FACTOR_VECTORS];
     uint pairs[COPIED_ROWS * PAIRS_PITCH];
     uint energies[COPIED_ROWS * ENERGIES_PITCH];
-    uint own_energies[LEG * COLUMNS];
+    uint own_energies[CHUNK_ROWS * COLUMNS];
     uint codes[WARP * RUN];
-    uint contest[WARP_MEMORY];
+    uint minima[WARP_MEMORY];
 } Shared;
 
 /* The column and row of a run's first candidate in the window. Runs beyond its edge repeat earlier candidates. */
@@ -50,14 +50,14 @@ INLINE uint2 place_of_run(uint run)
 }
 
 /* Numbers a batch's candidates as they win ties, and leaves their codes under those tags. The lists' entries are
- * contested as 64-bit numbers, so a code here holds its tie penalty in its slot's place. Every work-item calls this.
+ * compared as 64-bit numbers, so a code here is a tie_code(). Every work-item calls this.
  */
 INLINE void take_tags(uint tags[RUN], local uint *codes, const PatchJob *job, uint2 place)
 {
     uint own[RUN];
     UNROLL for (int i = 0; i < RUN; ++i)
     {
-        own[i] = code_of(tie_penalty_of(job, code_of(0, place.x + i, place.y)), place.x + i, place.y);
+        own[i] = tie_code(job, place.x + i, place.y);
         codes[get_local_id(0) * RUN + i] = own[i];
         tags[i] = 0;
     }
@@ -95,10 +95,10 @@ INLINE void copy_rows(local uint *to, const uint to_pitch, global const uint *fr
     }
 }
 
-/* Starts to copy what add_row() needs for a leg. */
-INLINE void copy_leg(local Shared *shared, global const uint *factors, global const uint *pairs, uint pitch)
+/* Starts to copy what add_row() needs for a chunk. */
+INLINE void copy_chunk(local Shared *shared, global const uint *factors, global const uint *pairs, uint pitch)
 {
-    copy_rows((local uint *)shared->factors, 4 * FACTOR_VECTORS, factors, pitch, 4 * FACTOR_VECTORS, LEG);
+    copy_rows((local uint *)shared->factors, 4 * FACTOR_VECTORS, factors, pitch, 4 * FACTOR_VECTORS, CHUNK_ROWS);
     copy_rows(shared->pairs, PAIRS_PITCH, pairs, pitch, TILE_WIDTH + WINDOW - 1, COPIED_ROWS);
 }
 
@@ -172,45 +172,45 @@ INLINE void start_task(Task *task, local Shared *shared, const PatchJob *job, co
         task->sums[i % RUN][i / RUN] = LIFT * TAGS + tags[i % RUN];
     }
 
-    NO_UNROLL for (uint leg = task->y; leg < task->y + PATCH; leg += LEG)
+    NO_UNROLL for (uint chunk = task->y; chunk < task->y + PATCH; chunk += CHUNK_ROWS)
     {
         barrier(CLK_LOCAL_MEM_FENCE);
-        copy_leg(shared, staged + index_in_plane(planes, FIRST_FACTORS, task->x, leg),
-                 staged + index_in_plane(planes, PAIRS(slot), task->x, leg + task->top), planes->pitch);
+        copy_chunk(shared, staged + index_in_plane(planes, FIRST_FACTORS, task->x, chunk),
+                   staged + index_in_plane(planes, PAIRS(slot), task->x, chunk + task->top), planes->pitch);
         finish_copies();
-        NO_UNROLL for (uint row = 0; row < min((uint)LEG, task->y + PATCH - leg); ++row)
+        NO_UNROLL for (uint row = 0; row < min((uint)CHUNK_ROWS, task->y + PATCH - chunk); ++row)
         {
             slide(task, shared, row);
         }
     }
 }
 
-/* Copies what the rows of queries from leg on need, and returns how many those are. Every work-item calls this. */
-INLINE uint start_leg(const Task *task, local Shared *shared, const PatchJob *job, const CorrelationPlanes *planes,
-                      uint leg)
+/* Copies what the rows of queries from chunk on need, and returns how many those are. Every work-item calls this. */
+INLINE uint start_chunk(const Task *task, local Shared *shared, const PatchJob *job, const CorrelationPlanes *planes,
+                        uint chunk)
 {
     global const uint *const staged = task->staged;
     const uint x = task->x;
     barrier(CLK_LOCAL_MEM_FENCE);
-    copy_leg(shared, staged + index_in_plane(planes, FACTORS, x, leg + PATCH),
-             staged + index_in_plane(planes, PAIRS(task->slot), x, leg + PATCH + task->top), planes->pitch);
+    copy_chunk(shared, staged + index_in_plane(planes, FACTORS, x, chunk + PATCH),
+               staged + index_in_plane(planes, PAIRS(task->slot), x, chunk + PATCH + task->top), planes->pitch);
     copy_rows(shared->energies, ENERGIES_PITCH,
-              staged + index_in_plane(planes, ENERGIES(task->slot), x, leg + task->top), planes->pitch,
+              staged + index_in_plane(planes, ENERGIES(task->slot), x, chunk + task->top), planes->pitch,
               COLUMNS + WINDOW - 1, COPIED_ROWS);
     copy_rows(shared->own_energies, COLUMNS,
-              staged + index_in_plane(planes, ENERGIES(job->own_slot), x + WINDOW / 2, leg + WINDOW / 2), planes->pitch,
-              COLUMNS, LEG);
+              staged + index_in_plane(planes, ENERGIES(job->own_slot), x + WINDOW / 2, chunk + WINDOW / 2),
+              planes->pitch, COLUMNS, CHUNK_ROWS);
     finish_copies();
-    return min((uint)LEG, task->end - leg);
+    return min((uint)CHUNK_ROWS, task->end - chunk);
 }
 
-/* What key / TAGS lacks of the distance, for column first + get_local_id(0) of a leg's row. */
+/* What key / TAGS lacks of the distance, for column first + get_local_id(0) of a chunk's row. */
 INLINE uint rest_of_distance(local const Shared *shared, uint row, const int first)
 {
     return shared->own_energies[row * COLUMNS + first + get_local_id(0)] / TAGS - LIFT;
 }
 
-/* The batch's best key for column first + get_local_id(0) of a leg's row. Every work-item calls this.
+/* The batch's best key for column first + get_local_id(0) of a chunk's row. Every work-item calls this.
  *
  * Given a floor for each column, it is the least of key - floor instead, in which lower keys wrap around.
  */
@@ -229,7 +229,7 @@ INLINE uint winner_of(const Task *task, local Shared *shared, uint row, const in
             keys[x] = min(keys[x], has_floors ? key - floors[x] : key);
         }
     }
-    return least_in_warp(keys, shared->contest);
+    return least_in_warp(keys, shared->minima);
 }
 
 #endif

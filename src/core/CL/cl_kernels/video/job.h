@@ -77,6 +77,12 @@ INLINE ulong tie_order(const PatchJob *job, uint code)
     return upsample(tie_penalty_of(job, code), code);
 }
 
+/* A code with the tie penalty in the slot's place. Within one slot, the lower wins a tie. */
+INLINE uint tie_code(const PatchJob *job, uint column, uint row)
+{
+    return code_of(tie_penalty_of(job, code_of(0, column, row)), column, row);
+}
+
 INLINE bool precedes(const PatchJob *job, Match a, Match b)
 {
     return a.cost != b.cost ? a.cost < b.cost : tie_order(job, a.code) < tie_order(job, b.code);
@@ -90,16 +96,6 @@ INLINE ulong list_of(const PatchJob *job, int column, int row)
 INLINE int list_length(const PatchJob *job)
 {
     return max(job->keep, 1);
-}
-
-/* The last entry of a sorted list, which the first launch of a search empties. */
-INLINE Match open_list(const PatchJob *job, global Match *list, bool is_first)
-{
-    NO_UNROLL for (int i = 0; is_first && i < list_length(job); ++i)
-    {
-        list[i * job->list_stride] = match_of(NO_COST, NO_CODE);
-    }
-    return list[job->last_entry];
 }
 
 /* Puts a match, which must precede the last, into a sorted list. Returns the new last. */
@@ -117,7 +113,7 @@ INLINE Match insert(const PatchJob *job, global Match *list, Match match)
         *at = *(at - job->list_stride);
     }
     *at = match;
-    return *last;
+    return at == last ? match : *last;
 }
 
 INLINE int2 query_at(const PatchJob *job, int column, int row)
@@ -141,6 +137,12 @@ INLINE int2 centre_of(const PatchJob *job, global const uchar *centres, int slot
         return convert_int2(rint(clamp(flow, (float)-FAR_AWAY, (float)FAR_AWAY)));
     }
     return clamp(as_int2(bits), -FAR_AWAY, FAR_AWAY);
+}
+
+/* From a query to the first candidate of its window in a slot. */
+INLINE int2 corner_of(const PatchJob *job, global const uchar *centres, int slot, int column, int row)
+{
+    return centre_of(job, centres, slot, column, row) - (int)((uint)job->window / 2);
 }
 
 /* The query itself is no candidate: it always comes first. */

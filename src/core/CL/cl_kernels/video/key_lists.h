@@ -57,7 +57,7 @@ INLINE void offer_costs(Lists *lists, const PatchJob *job, global Match *entries
                         const Window *window, int2 place, const cost_t costs[COLUMNS * LANES],
                         const bool are_candidates[COLUMNS * LANES])
 {
-    const int index = (slot_of(window->first_code) * job->window + place.y) * job->window + place.x;
+    const int index = (window->slot * job->window + place.y) * job->window + place.x;
     global const uint *const tags = (global const uint *)((global const uchar *)order + 4 * (TAGS + LANES + index));
     UNROLL for (int i = 0; i < COLUMNS * LANES; ++i)
     {

@@ -24,8 +24,10 @@
 // The patches of all the candidates start in the head of a line and end in its tail. A loop takes the words between.
 #define STARTS ((COLUMNS - 1) * STEP + LANES)
 #define HEAD ((STARTS + 3) / 4 * 4)
-#define TURN_WORDS (COLUMNS == 1 ? 16 : 8)
+// Longer turns take more registers. With shorter ones, many lines would pass some drivers' limit on iterations.
+#define TURN_WORDS (PLANES == 1 ? 8 : 12)
 #define TURNS (PATCH > HEAD ? (PATCH - 1 - HEAD) / TURN_WORDS : 0)
+#define HEAD_BEFORE_LOOP (TURNS != 0 ? HEAD : 0)
 // Of a patch and of a line, without the loop's words.
 #define SHORT_PATCH (PATCH - TURNS * TURN_WORDS)
 #define SHORT_LINE (SHORT_PATCH + (COLUMNS - 1) * STEP)
@@ -64,30 +66,31 @@ INLINE void advance(Cursor *cursor, int words)
 /* Moves to word x from the one before it. Of the candidates' packed bytes, only the wanted ones are kept. */
 INLINE void move_to(Cursor *cursor, const PatchJob *job, const int x, const uint wanted)
 {
+#if PARTS == 1
+    if (x == 0)
+    {
+        cursor->other[0] = load_aligned(cursor->other_line);
+    }
+    else
+    {
+        cursor->ahead = x % 4 == 1 ? load_aligned(cursor->other_line + x + 3) : cursor->ahead.yzwx;
+        cursor->other[0] = (operand_t)(cursor->other[0].yzw, cursor->ahead.x);
+    }
+#ifdef ALIGNED_QUERIES
+    cursor->own[0] = x % 4 == 0 ? load_aligned(cursor->own_line + x) : cursor->own[0].yzwx;
+#else
+    cursor->own[0] = (operand_t)cursor->own_line[x];
+#endif
+#else
+    // Registers have no room to read ahead in three parts.
     UNROLL for (int part = 0; part < PARTS; ++part)
     {
         global const staged_t *const own = word_near(cursor->own_line, part * plane_pitch(job));
         global const staged_t *const other = word_near(cursor->other_line, part * plane_pitch(job));
-        if (x == 0)
-        {
-            cursor->other[part] = load_aligned(other);
-        }
-        else if (PARTS > 1)
-        {
-            // Registers have no room to read ahead in three parts.
-            cursor->other[part] = (operand_t)(cursor->other[part].yzw, (OPERAND)other[x + 3]);
-        }
-        else
-        {
-            cursor->ahead = x % 4 == 1 ? load_aligned(other + x + 3) : cursor->ahead.yzwx;
-            cursor->other[part] = (operand_t)(cursor->other[part].yzw, cursor->ahead.x);
-        }
-#if defined(ALIGNED_QUERIES) && PARTS == 1
-        cursor->own[part] = x % 4 == 0 ? load_aligned(own + x) : cursor->own[part].yzwx;
-#else
+        cursor->other[part] = x == 0 ? load_aligned(other) : (operand_t)(cursor->other[part].yzw, other[x + 3]);
         cursor->own[part] = (operand_t)own[x];
-#endif
     }
+#endif
 #ifdef PACKED
     cursor->other[0] &= x == 0 ? (uint4)wanted : (uint4)(UINT_MAX, UINT_MAX, UINT_MAX, wanted);
 #endif
@@ -170,13 +173,13 @@ INLINE void add_line(RowSums *row, Cursor *cursor, const PatchJob *job, const ui
 #endif
     cursor->energy = row->energies[0];
     row->energies[0] = 0;
-    UNROLL for (int x = 0; x < (TURNS != 0 ? HEAD : 0); ++x)
+    FOR_UNROLLED(x, HEAD_BEFORE_LOOP)
     {
         take_word(row, cursor, job, x, wanted);
     }
     NO_UNROLL for (int words = SHORT_PATCH; TURNS != 0 && words < job->patch; words += TURN_WORDS)
     {
-        UNROLL for (int x = 0; x < TURN_WORDS; ++x)
+        FOR_UNROLLED(x, TURN_WORDS)
         {
             move_to(cursor, job, HEAD + x, wanted);
             add_word(cursor, wanted);
@@ -184,15 +187,19 @@ INLINE void add_line(RowSums *row, Cursor *cursor, const PatchJob *job, const ui
         advance(cursor, TURN_WORDS);
     }
     // The energies of the last lanes reach beyond the queries' words.
-    UNROLL for (int x = 0; x < (SHORT_LINE + LANES - 1 - (TURNS != 0 ? HEAD : 0)); ++x)
+    FOR_UNROLLED(x, SHORT_LINE + LANES - 1 - HEAD_BEFORE_LOOP)
     {
-        take_word(row, cursor, job, x + (TURNS != 0 ? HEAD : 0), wanted);
+        take_word(row, cursor, job, HEAD_BEFORE_LOOP + x, wanted);
     }
     advance(cursor, ROWS_IN_WORD * PARTS * plane_pitch(job) - TURNS * TURN_WORDS);
 }
 
-/* own and other are the corners of the first query and of its first candidate. */
-INLINE void sum_patches(RowSums *row, const PatchJob *job, global const staged_t *own, global const staged_t *other)
+/* own and other are the corners of the first query and of its first candidate.
+ *
+ * Returns own, from the way back up the patch, so that the caller need not hold it in registers meanwhile.
+ */
+INLINE global const staged_t *sum_patches(RowSums *row, const PatchJob *job, global const staged_t *own,
+                                          global const staged_t *other)
 {
     UNROLL for (int q = 0; q < COLUMNS; ++q)
     {
@@ -224,6 +231,7 @@ INLINE void sum_patches(RowSums *row, const PatchJob *job, global const staged_t
     {
         add_line(row, &cursor, job, LAST_BYTES);
     }
+    return word_near(cursor.own_line, -((PATCH + ROWS_IN_WORD - 1) / ROWS_IN_WORD * ROWS_IN_WORD) * row_pitch(job));
 }
 
 /* What cost_in() leaves out for each query, given the corner of the first. */

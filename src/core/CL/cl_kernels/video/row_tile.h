@@ -18,21 +18,23 @@
 
 typedef struct
 {
+    global const staged_t *own; // at the corner of the first query
     Lists lists;
 } Tile;
 
 INLINE void start_tile(Tile *tile, const PatchJob *job, int first_column, int first_row, global const staged_t *own,
                        global Match *lists, bool is_first)
 {
+    tile->own = own;
     load_lists(&tile->lists, job, own, lists, is_first);
 }
 
-/* Offers each query the candidates from a place on. own is the corner of the first query. */
-INLINE void offer_lanes(Tile *tile, const PatchJob *job, const Window *window, int2 place, global const staged_t *own,
-                        global Match *lists, global const uint *order)
+/* Offers each query the candidates from a place on. */
+INLINE void offer_lanes(Tile *tile, const PatchJob *job, const Window *window, int2 place, global Match *lists,
+                        global const uint *order)
 {
     RowSums row;
-    sum_patches(&row, job, own, word_near(window->words, place.y * row_pitch(job) + place.x));
+    tile->own = sum_patches(&row, job, tile->own, word_near(window->words, place.y * row_pitch(job) + place.x));
     cost_t costs[COLUMNS * LANES];
     bool are_candidates[COLUMNS * LANES];
     UNROLL for (int i = 0; i < COLUMNS * LANES; ++i)
@@ -46,10 +48,10 @@ INLINE void offer_lanes(Tile *tile, const PatchJob *job, const Window *window, i
     offer_costs(&tile->lists, job, lists, order, window, place, costs, are_candidates);
 }
 
-INLINE void finish_tile(const Tile *tile, const PatchJob *job, global const staged_t *own, global Match *lists,
-                        global const uint *order, bool is_last)
+INLINE void finish_tile(const Tile *tile, const PatchJob *job, global Match *lists, global const uint *order,
+                        bool is_last)
 {
-    store_lists(&tile->lists, job, own, lists, order, is_last);
+    store_lists(&tile->lists, job, tile->own, lists, order, is_last);
 }
 
 #endif

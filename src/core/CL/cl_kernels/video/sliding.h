@@ -4,7 +4,7 @@
  * window, at one load for each candidate. The sums have the same bits. But candidates do not come in the order that
  * wins ties, so they are compared by their place in it too.
  *
- * The includer defines Judge and judge_candidate(). The options are those of video/tile.h, and:
+ * The includer defines Consumer and consume_sums(). The options are those of video/tile.h, and:
  *
  * -DRUN  candidates between two moves of the registers
  */
@@ -15,17 +15,11 @@
 
 #define HELD_ROWS (TILE_HEIGHT + RUN - 1)
 
-typedef struct Judge Judge;
+typedef struct Consumer Consumer;
 
 /* Takes the distances of a work-item's segment. That of a candidate beside the frame is NaN. */
-INLINE void judge_candidate(Judge *judge, const Tile *tile, const PatchJob *job, const sum_t sums[SEGMENT], uint column,
-                            uint row);
-
-/* A code with the tie penalty in the slot's place. Within one slot, the lower wins a tie. */
-INLINE uint tie_code(const PatchJob *job, uint column, uint row)
-{
-    return code_of(tie_penalty_of(job, code_of(0, column, row)), column, row);
-}
+INLINE void consume_sums(Consumer *consumer, const Tile *tile, const PatchJob *job, const sum_t sums[SEGMENT],
+                         uint column, uint row);
 
 INLINE bool beats(cost_t cost, uint code, cost_t other_cost, uint other_code)
 {
@@ -41,15 +35,9 @@ INLINE void exchange_held(const Tile *tile, const operand_t *other, sum_t start,
     publish_columns(sums, exchange);
 }
 
-/* From a query to the first candidate of its window in a slot. */
-INLINE int2 corner_of(const PatchJob *job, global const uchar *centres, int slot)
-{
-    return centre_of(job, centres, slot, 0, 0) - job->window / 2;
-}
-
 /* All the group's work-items call this together. */
-INLINE void slide_down(Judge *judge, const Tile *tile, const PatchJob *job, global const staged_t *staged, int slot,
-                       int2 corner, uint column, local four_sums_t *exchange)
+INLINE void slide_down(Consumer *consumer, const Tile *tile, const PatchJob *job, global const staged_t *staged,
+                       int slot, int2 corner, uint column, local four_sums_t *exchange)
 {
     const int2 shift = corner + (int2)((int)column, 0);
     global const staged_t *top = column_at(job, staged, slot, tile->pixel + shift);
@@ -79,7 +67,7 @@ INLINE void slide_down(Judge *judge, const Tile *tile, const PatchJob *job, glob
             {
                 sum_t sums[SEGMENT];
                 sum_along(exchange, sums);
-                judge_candidate(judge, tile, job, sums, column, row);
+                consume_sums(consumer, tile, job, sums, column, row);
             }
         }
         UNROLL for (int y = 0; y < HELD_ROWS; ++y)

@@ -85,10 +85,13 @@ INLINE Match offer(const PatchJob *job, const Window *window, global Match *list
 {
     SUM lanes[LANES];
     IN_LANES(vstore)(sums, 0, lanes);
-    NO_UNROLL for (int lane = 0; lane < LANES; ++lane, ++place.x, ++pixel.x)
+    const uint code = code_at(window, place);
+    const int count = min(LANES, job->window - place.x);
+    NO_UNROLL for (int lane = 0; lane < count; ++lane)
     {
-        const Match match = match_of(cost_of(lanes[lane]), code_at(window, place));
-        if (precedes(job, match, last) && is_searched(window, job, place) && is_in_frame(job, PATCH, pixel))
+        const Match match = match_of(cost_of(lanes[lane]), code + lane);
+        if (precedes(job, match, last) && place_code(place) + lane != window->own_place &&
+            is_in_frame(job, PATCH, pixel + (int2)(lane, 0)))
         {
             last = insert(job, list, match);
         }
@@ -98,6 +101,7 @@ INLINE Match offer(const PatchJob *job, const Window *window, global Match *list
 
 typedef struct
 {
+    global const staged_t *own; // at the corner of the first query
     int columns;
     int rows;
     Match lasts[TILE][TILE]; // of each query's list
@@ -106,23 +110,30 @@ typedef struct
 INLINE void start_tile(Tile *tile, const PatchJob *job, int first_column, int first_row, global const staged_t *own,
                        global Match *lists, bool is_first)
 {
+    tile->own = own;
     tile->columns = min(TILE, job->columns - first_column);
     tile->rows = min(TILE, job->rows - first_row);
-    for (int column = 0; column < tile->columns; ++column)
+    for (int row = 0; row < tile->rows; ++row)
     {
-        for (int row = 0; row < tile->rows; ++row)
+        for (int column = 0; column < tile->columns; ++column)
         {
-            tile->lasts[column][row] = open_list(job, lists + list_of(job, column, row), is_first);
+            global Match *const list = lists + list_of(job, column, row);
+            NO_UNROLL for (int i = 0; is_first && i < list_length(job); ++i)
+            {
+                list[i * job->list_stride] = match_of(NO_COST, NO_CODE);
+            }
+            tile->lasts[column][row] = list[job->last_entry];
         }
     }
 }
 
-/* Offers each query the candidates from a place on. own is the corner of the first query. */
-INLINE void offer_lanes(Tile *tile, const PatchJob *job, const Window *window, int2 place, global const staged_t *own,
-                        global Match *lists, global const uint *order)
+/* Offers each query the candidates from a place on. */
+INLINE void offer_lanes(Tile *tile, const PatchJob *job, const Window *window, int2 place, global Match *lists,
+                        global const uint *order)
 {
     sum_t row_sums[TILE][KEPT_ROWS];
-    sum_rows(job, own, window->words + (long)place.y * row_pitch(job) + place.x, row_sums);
+    sum_rows(job, tile->own, window->words + (long)place.y * row_pitch(job) + place.x, row_sums);
+    const int rows = tile->rows;
     NO_UNROLL for (int column = 0; column < tile->columns; ++column)
     {
         sum_t sums[TILE];
@@ -131,7 +142,7 @@ INLINE void offer_lanes(Tile *tile, const PatchJob *job, const Window *window, i
 #else
         SUM_ARRAY_WINDOWS(sums, TILE, row_sums[column])
 #endif
-        for (int row = 0; row < tile->rows; ++row)
+        for (int row = 0; row < rows; ++row)
         {
             Match *const last = &tile->lasts[column][row];
             if (may_reach(sums[row], last->cost))
@@ -144,8 +155,8 @@ INLINE void offer_lanes(Tile *tile, const PatchJob *job, const Window *window, i
 }
 
 /* The lists are always up to date. */
-INLINE void finish_tile(const Tile *tile, const PatchJob *job, global const staged_t *own, global Match *lists,
-                        global const uint *order, bool is_last)
+INLINE void finish_tile(const Tile *tile, const PatchJob *job, global Match *lists, global const uint *order,
+                        bool is_last)
 {
 }
 

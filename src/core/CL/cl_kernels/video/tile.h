@@ -170,8 +170,8 @@ INLINE uint exchange_columns(Tile *tile, const PatchJob *job, global const stage
 
 /* The candidate at an index of one part of the work. Ties are won by the lower index.
  *
- * With one match for each frame, a part is a frame. Else all candidates are dealt out to the parts in rounds, each
- * from a scrambled start, so that no pattern in a video can crowd the good ones into a few parts.
+ * With one match for each frame, a part is a frame. Else all candidates are handed to the parts in rounds, each
+ * from a scrambled start, so that no pattern in a video can put the good ones into a few parts.
  */
 INLINE candidate_t candidate_at(const PatchJob *job, global const WindowPlace *order, global const uchar *centres,
                                 uint part, uint parts, uint index)

@@ -16,7 +16,7 @@ constexpr size_t warp = 32;
 // With fewer work-items of a warp busy, shared tiles are as fast.
 constexpr size_t least_tags = 24;
 // Copies to local memory may read this far beyond the rows that count.
-constexpr size_t most_leg = 32;
+constexpr size_t most_chunk = 32;
 constexpr size_t most_depth = 12;
 // As many as an entry of cl_kernels/video/best_lists.h can tell apart.
 constexpr size_t most_slots_for_best = size_t{1} << device::ENTRY_SLOT_BITS;
@@ -76,7 +76,7 @@ size_t CorrelationShape::pitch(size_t window) const
 
 size_t CorrelationShape::height(size_t window, size_t rows) const
 {
-    return rows + patch + window + most_leg + most_depth;
+    return rows + patch + window + most_chunk + most_depth;
 }
 
 uint64_t CorrelationShape::staged_bytes(size_t slots) const
@@ -105,7 +105,7 @@ CorrelationSearch::CorrelationSearch(const CLCompileContext &compile_context, co
     const size_t copied_rows = std::max<size_t>(tuning.correlation.local_bytes / row_bytes, 2 * depth);
     options.add_option(define("WINDOW", window));
     options.add_option(define("DEPTH", depth));
-    options.add_option(define("LEG", std::min(copied_rows + 1 - depth, most_leg)));
+    options.add_option(define("CHUNK_ROWS", std::min(copied_rows + 1 - depth, most_chunk)));
     options.add_option(define("COLUMNS", shape.tile_columns));
     options.add_option(define("RUN", shape.run));
     options.add_option_if(device.warp_minimum, "-DWARP_MINIMUM");

@@ -353,17 +353,17 @@ size_t PatchSearchPlan::list_columns() const
     return _row ? ceil_to_multiple(_problem.columns, _row->columns) : _problem.columns;
 }
 
-size_t PatchSearchPlan::most_thinning() const
+size_t PatchSearchPlan::most_subsampling() const
 {
-    // Bytes and sparse queries have cheap distances, beside what more finds would cost.
-    return _problem.info.step == 1 && _arithmetic != Arithmetic::Bytes ? _tuning.tiles.thinning : 1;
+    // Bytes and sparse queries have cheap distances, beside what more hits would cost.
+    return _problem.info.step == 1 && _arithmetic != Arithmetic::Bytes ? _tuning.tiles.subsampling : 1;
 }
 
-size_t PatchSearchPlan::dealt_parts() const
+size_t PatchSearchPlan::candidate_parts() const
 {
     const size_t candidates = _problem.slots * _problem.info.window_width * _problem.info.window_width;
     const size_t needed = std::max<size_t>(list_length(), 1) * _tuning.tiles.per_match;
-    return bounding_parts() * std::clamp<size_t>(candidates / needed, 1, most_thinning());
+    return bounding_parts() * std::clamp<size_t>(candidates / needed, 1, most_subsampling());
 }
 
 size_t PatchSearchPlan::bounding_parts() const
@@ -371,22 +371,22 @@ size_t PatchSearchPlan::bounding_parts() const
     return collects() ? std::max<size_t>(16, 2 * list_length()) : 0;
 }
 
-size_t PatchSearchPlan::room_for_finds() const
+size_t PatchSearchPlan::room_for_hits() const
 {
     // Taken from the best down, that many candidates fall into enough different parts but once in 10^8 times.
-    const size_t needed = most_thinning() * (5 * list_length() / 2 + 24);
+    const size_t needed = most_subsampling() * (5 * list_length() / 2 + 24);
     return collects() ? divide_up(needed * _tuning.tiles.room_percent, 100) : 0;
 }
 
 size_t PatchSearchPlan::band_rows() const
 {
-    const size_t entries = std::max<size_t>(list_length() + std::max(bounding_parts(), room_for_finds()), 1);
+    const size_t entries = std::max<size_t>(list_length() + std::max(bounding_parts(), room_for_hits()), 1);
     const uint64_t fitting = _tuning.list_bytes / (uint64_t{entries} * match_bytes() * list_columns());
     const uint64_t bands = divide_up(_problem.rows, std::max<uint64_t>(fitting / tile_rows(), 1) * tile_rows());
     return std::min<size_t>(ceil_to_multiple(divide_up(_problem.rows, bands), tile_rows()), _problem.rows);
 }
 
-std::vector<PatchSearchPlan::Launch> PatchSearchPlan::launches(Sweep sweep, size_t rows, size_t slots,
+std::vector<PatchSearchPlan::Launch> PatchSearchPlan::launches(Traversal traversal, size_t rows, size_t slots,
                                                                size_t parts) const
 {
     const uint64_t window = _problem.info.window_width;
@@ -397,15 +397,15 @@ std::vector<PatchSearchPlan::Launch> PatchSearchPlan::launches(Sweep sweep, size
     uint64_t steps = 0;
     uint64_t step_work = 0;
     uint64_t step_loops = 0;
-    if (sweep == Sweep::Sliding)
+    if (traversal == Traversal::Sliding)
     {
         steps = window;
         step_work = _shared->group * height * window;
         step_loops = 2 * window * (collects() ? _shared->segment : 1);
     }
-    else if (sweep == Sweep::InTieOrder)
+    else if (traversal == Traversal::InTieOrder)
     {
-        steps = divide_up(frames * window * window, collects() ? dealt_parts() : 1);
+        steps = divide_up(frames * window * window, collects() ? candidate_parts() : 1);
         step_work = _shared->group * height * pixel_words();
         step_loops = 2 * _shared->segment;
     }
@@ -413,20 +413,20 @@ std::vector<PatchSearchPlan::Launch> PatchSearchPlan::launches(Sweep sweep, size
     {
         const uint64_t insertion = _problem.info.best.value_or(1) + 1;
         const uint64_t across = divide_up(window, lanes()) + (_row ? 1 : 0);
-        const uint64_t lines = _row ? (_row->columns == 1 ? 5 : 9) * height * _problem.channels : height * height / 2;
+        const uint64_t lines = _row ? (height / 8 + 2) * height * _problem.channels : height * height / 2;
         steps = window;
         step_work = across * lanes() * span(tile_columns()) * (is_packed() ? column_words(1) : height * pixel_words());
         step_loops = across * (lines + tile_rows() * tile_columns() * (lanes() * insertion + 4));
     }
 
     // Short stretches of steps come first, since they keep all the tiles in flight. But each loads its lists again.
-    const bool shares_lists = sweep == Sweep::ByRows && _problem.info.best;
+    const bool shares_lists = traversal == Traversal::ByRows && _problem.info.best;
     const uint64_t all_tiles = shares_lists ? tiles : tiles * parts;
     const uint64_t work = std::max<uint64_t>(_tuning.launch_work / step_work, 1);
     const uint64_t longest =
         std::clamp<uint64_t>(work / (_row ? std::min(all_tiles, enough_items) : all_tiles), 1, steps);
-    const uint64_t allowed = std::clamp<uint64_t>(_tuning.item_loops / step_loops, 1,
-                                                  std::max(longest, sweep == Sweep::InTieOrder ? min_steps : 1));
+    const uint64_t allowed = std::clamp<uint64_t>(
+        _tuning.item_loops / step_loops, 1, std::max(longest, traversal == Traversal::InTieOrder ? min_steps : 1));
     const uint64_t stretch = divide_up(steps, divide_up(steps, allowed));
     const uint64_t parts_at_once = std::clamp<uint64_t>(work / (stretch * tiles), 1, shares_lists ? 1 : UINT16_MAX);
     const uint64_t tiles_at_once = std::max<uint64_t>(work / stretch, 1);
@@ -445,7 +445,8 @@ std::vector<PatchSearchPlan::Launch> PatchSearchPlan::launches(Sweep sweep, size
                                                  static_cast<uint32_t>(begin),
                                                  static_cast<uint32_t>(end),
                                                  begin == 0 && (!shares_lists || part == 0) ? 1U : 0U,
-                                                 end == steps && (!shares_lists || part + 1 == parts) ? 1U : 0U};
+                                                 end == steps && (!shares_lists || part + 1 == parts) ? 1U : 0U,
+                                                 0};
                 launches.push_back({launch, static_cast<size_t>(std::min<uint64_t>(parts_at_once, parts - part))});
             }
         }

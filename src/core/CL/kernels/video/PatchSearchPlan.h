@@ -53,7 +53,7 @@ public:
     };
 
     /** How a kernel goes through the candidates. */
-    enum class Sweep
+    enum class Traversal
     {
         InTieOrder,
         Sliding,
@@ -80,7 +80,7 @@ public:
 
     /** Whether work-groups share tiles through local memory. */
     bool shares_tiles() const;
-    /** Whether the K best are bounded, collected and sorted, as cl_kernels/patch_search_collect.cl does. */
+    /** Whether the K best are bounded, collected and sorted, as cl_kernels/patch_collect_tiles.cl does. */
     bool collects() const;
     /** Whether columns slide down the window, as in cl_kernels/video/sliding.h. The pass for the bounds never does. */
     bool slides() const;
@@ -110,15 +110,16 @@ public:
     size_t list_length() const;
     /** Lists in a row of queries, which may have room for more. */
     size_t list_columns() const;
-    /** When collecting: the parts that candidates are dealt to, those that give the bound, and the room for finds. */
-    size_t dealt_parts() const;
+    /** When collecting: the parts that all candidates are divided into, those that give the bound, and the room for
+     * hits. */
+    size_t candidate_parts() const;
     size_t bounding_parts() const;
-    size_t room_for_finds() const;
+    size_t room_for_hits() const;
     /** Rows of queries that are searched together. */
     size_t band_rows() const;
 
     /** The launches that cover @p parts of a band of @p rows, when @p slots frames are in reach. */
-    std::vector<Launch> launches(Sweep sweep, size_t rows, size_t slots, size_t parts) const;
+    std::vector<Launch> launches(Traversal traversal, size_t rows, size_t slots, size_t parts) const;
 
 private:
     static Arithmetic arithmetic_for(const PatchSearchProblem &problem, const CLDeviceDescription &device);
@@ -126,7 +127,7 @@ private:
     std::optional<RowTile> fit_row_tile() const;
     bool has_narrow_patch() const;
     bool may_slide() const;
-    size_t most_thinning() const;
+    size_t most_subsampling() const;
     size_t span(size_t queries) const;
     size_t tile_columns() const;
     size_t pixel_words() const;

@@ -23,10 +23,10 @@ struct PatchSearchTuning
         unsigned held_words;   /**< Registers to spend on the query frame. */
         unsigned run;          /**< Candidates in a round of cl_kernels/video/sliding.h; 0 does without it. */
         unsigned batch;        /**< Candidates between two rounds of bookkeeping. */
-        unsigned queue;        /**< Finds of the K best that a group holds back. */
-        unsigned thinning;     /**< As few as one in this many candidates may serve to bound the K best, */
+        unsigned queue;        /**< Hits of the K best that a group holds back. */
+        unsigned subsampling;  /**< As few as one in this many candidates may serve to bound the K best, */
         unsigned per_match;    /**< if this many remain for each match. */
-        unsigned room_percent; /**< Room for the finds, as a share of what bad luck may need. */
+        unsigned room_percent; /**< Room for the hits, as a share of what bad luck may need. */
     } tiles;
 
     /** Work-items that take a tile each: cl_kernels/patch_search_lanes.cl. */

@@ -1,9 +1,9 @@
 /* The candidates that are within their queries' bounds, on their way to global memory.
  *
- * -DQUEUE  finds that a work-group holds back, so that its loop need not wait for global memory
+ * -DQUEUE  hits that a work-group holds back, so that its loop need not wait for global memory
  */
-#ifndef CLSTAT_VIDEO_FINDS_H
-#define CLSTAT_VIDEO_FINDS_H
+#ifndef CLSTAT_VIDEO_HITS_H
+#define CLSTAT_VIDEO_HITS_H
 
 #include "video/tile.h"
 
@@ -22,16 +22,16 @@ typedef struct
     global Match *matches;
     uint capacity;
     local Queue *queue;
-} Finds;
+} Hits;
 
-INLINE void record(const PatchJob *job, const Finds *finds, uint query, Match match)
+INLINE void record(const PatchJob *job, const Hits *hits, uint query, Match match)
 {
-    if (!precedes(job, finds->bounds[query], match))
+    if (!precedes(job, hits->bounds[query], match))
     {
-        const uint at = atomic_inc(finds->counts + query);
-        if (at < finds->capacity)
+        const uint at = atomic_inc(hits->counts + query);
+        if (at < hits->capacity)
         {
-            finds->matches[query + at * job->list_stride] = match;
+            hits->matches[query + at * job->list_stride] = match;
         }
     }
 }
@@ -43,9 +43,9 @@ INLINE uint query_in(const Tile *tile, const PatchJob *job, uint q)
 }
 
 /* A query that is not asked for gets another's. */
-INLINE Match bound_of(const Finds *finds, const Tile *tile, const PatchJob *job, uint q)
+INLINE Match bound_of(const Hits *hits, const Tile *tile, const PatchJob *job, uint q)
 {
-    return finds->bounds[tile->exists & 1u << q ? query_in(tile, job, q) : 0];
+    return hits->bounds[tile->exists & 1u << q ? query_in(tile, job, q) : 0];
 }
 
 /* sums[q] for a q that is not constant, by halving: an index would move the array out of its registers. */
@@ -69,34 +69,34 @@ INLINE sum_t pick(const sum_t sums[SEGMENT], uint q)
 }
 
 /* One candidate, for the queries of a work-item's segment that have a bit in found. */
-INLINE void queue_finds(const Finds *finds, const Tile *tile, const PatchJob *job, uint found,
-                        const sum_t sums[SEGMENT], uint code)
+INLINE void queue_hits(const Hits *hits, const Tile *tile, const PatchJob *job, uint found, const sum_t sums[SEGMENT],
+                       uint code)
 {
     while (found != 0)
     {
         const uint q = 31 - clz(found);
         found ^= 1u << q;
         const Match match = match_of(cost_of(pick(sums, q)), code);
-        const uint at = atomic_inc(&finds->queue->count);
+        const uint at = atomic_inc(&hits->queue->count);
         if (at < QUEUE)
         {
-            finds->queue->costs[at] = match.cost;
-            finds->queue->codes[at] = match.code;
-            finds->queue->queries[at] = query_in(tile, job, q);
+            hits->queue->costs[at] = match.cost;
+            hits->queue->codes[at] = match.code;
+            hits->queue->queries[at] = query_in(tile, job, q);
         }
         else
         {
-            record(job, finds, query_in(tile, job, q), match);
+            record(job, hits, query_in(tile, job, q), match);
         }
     }
 }
 
 /* The group's work-items share the work. The count is the queue's. */
-INLINE void record_queued(const Finds *finds, const PatchJob *job, uint count)
+INLINE void record_queued(const Hits *hits, const PatchJob *job, uint count)
 {
     FOR_SHARE_OF_GROUP(i, min(count, (uint)QUEUE))
     {
-        record(job, finds, finds->queue->queries[i], match_of(finds->queue->costs[i], finds->queue->codes[i]));
+        record(job, hits, hits->queue->queries[i], match_of(hits->queue->costs[i], hits->queue->codes[i]));
     }
 }
 
