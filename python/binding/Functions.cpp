@@ -238,7 +238,8 @@ Steps gather(Function &f, const Options &options)
 
 Steps denoise(Function &f, const Options &options)
 {
-    VideoDenoiseInfo info = options.with_windows(VideoDenoiseInfo());
+    VideoDenoiseInfo info =
+        options.with_windows(options.get<bool>("light") ? VideoDenoiseInfo::light() : VideoDenoiseInfo());
     options.read("sigma", info.sigma);
     options.read("strength", info.strength);
     options.read("holds_integers", info.holds_integers);

@@ -97,12 +97,13 @@ def denoise(
     sigma: float | None = None,
     *,
     strength: float = 1.0,
-    patch: int = 12,
-    window: int = 21,
-    past: int = 2,
-    future: int = 2,
-    step: int = 4,
-    best: int = 32,
+    light: bool = False,
+    patch: int | None = None,
+    window: int | None = None,
+    past: int | None = None,
+    future: int | None = None,
+    step: int | None = None,
+    best: int | None = None,
     has_channels: bool | None = None,
     on_device: bool = False,
 ) -> Result:
@@ -112,7 +113,9 @@ def denoise(
         video: [frames,] height, width [, channels], with up to 4 channels.
         sigma: The deviation of the noise, which is taken to be white. By default each frame's is estimated.
         strength: Above 1, less similar patches count too, which removes more noise and more detail.
-        patch, window, past, future, step, best: As in `patch_search`. The step is at most the patch.
+        light: Whether to take the sizes for live video on a small GPU, which need no future frames.
+        patch, window, past, future, step, best: As in `patch_search`. The step is at most the patch. By default they
+            are 12, 21, 2, 2, 4 and 32, or with `light` 16, 8, 3, 0, 8 and 16.
         has_channels: Whether the last of three axes is channels. By default it is if it has at most 4.
         on_device: Whether the result stays on the device, as a DeviceArray.
     """
@@ -122,7 +125,8 @@ def denoise(
     frames = as_frames(readable(values), ends_in_channels(shape, has_channels))
     operands = {"video": resident(context, with_adjacent_channels(frames))}
     sizes = {"patch": patch, "window": window, "past": past, "future": future, "step": step, "best": best}
-    options = ("sigma", sigma), ("strength", strength), ("holds_integers", holds_integers(values)), *sizes.items()
+    given = {name: size for name, size in sizes.items() if size is not None} | {"light": light}
+    options = ("sigma", sigma), ("strength", strength), ("holds_integers", holds_integers(values)), *given.items()
     if on_device or len(frames) <= 1:
         request = len(frames), shape, options
         return retyped(execute(_plan_denoise, context, operands, request, on_device=on_device)[1][0], dtype)

@@ -95,6 +95,20 @@ def test_denoise_keeps_the_shape(clstat, shape):
     assert [record["sigma"] for record in records] == pytest.approx([10] * (clean.size // (48 * 64)), abs=1)
 
 
+def test_the_light_preset_needs_no_future_frames_unless_told(clstat):
+    def third_frame(video, *options):
+        clstat.output("denoise", save("v.npy", video), *options, "--light", "--frame", 2, "-o", "out.npy")
+        return np.load("out.npy")
+
+    clean = squares(4)
+    noisy = add_noise(clean, 10)
+    result = third_frame(noisy)
+    # Most patches hold a corner, which matches only in the two earlier frames. A mean of three gains 4.8 dB at most.
+    assert psnr(result, clean[2]) > psnr(noisy[2], clean[2]) + 3
+    assert np.array_equal(third_frame(noisy[:3]), result)
+    assert not np.array_equal(third_frame(noisy, "--future", 1), result)
+
+
 @full_only
 @pytest.mark.parametrize("dtype", ["u2", "i8"])
 def test_denoise_keeps_the_type(clstat, dtype):

@@ -131,6 +131,15 @@ def test_denoising_follows_an_offset_or_a_unit(rng):
     )
 
 
+def test_the_light_preset_gives_the_sizes_that_are_left_out(rng):
+    noisy = rng.normal(100, 10, (5, 20, 24)).round().astype("u1")
+    sizes = {"patch": 16, "window": 8, "past": 3, "future": 0, "step": 8, "best": 16}
+    light = clstat.denoise(noisy, 10, light=True)
+    assert_array_equal(light, clstat.denoise(noisy, 10, **sizes))
+    ahead = clstat.denoise(noisy, 10, light=True, future=1)
+    assert (ahead[0] != light[0]).any() and (ahead[-1] == light[-1]).all()
+
+
 def test_denoising(rng):
     clean = np.broadcast_to(np.where(np.arange(16) < 8, 60, 180), (3, 12, 16))
     noisy = (clean + rng.normal(0, 10, clean.shape)).round().astype("u1")

@@ -6,7 +6,6 @@
 #include "arm_compute/core/RegionInfo.h"
 #include "arm_compute/core/Selection.h"
 #include "arm_compute/core/SigmaClipInfo.h"
-#include "arm_compute/core/VideoDenoiseInfo.h"
 #include "utils/ReadOptions.h"
 
 #include <cstdint>
@@ -126,8 +125,16 @@ struct DenoiseOptions : CommonOptions
 {
     SequenceOptions video{};
     std::optional<unsigned int> frame{};
-    arm_compute::VideoDenoiseInfo denoise{};
+    std::optional<double> sigma{};
+    std::optional<double> strength{};
+    bool is_light{false};
+    /** Those that are not given come from the preset. */
+    std::optional<unsigned int> patch_width{};
+    std::optional<unsigned int> window_width{};
+    std::optional<unsigned int> past_frames{};
+    std::optional<unsigned int> future_frames{};
     std::optional<unsigned int> step{};
+    std::optional<unsigned int> best{};
     std::string output;
 };
 

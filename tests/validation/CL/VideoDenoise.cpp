@@ -119,6 +119,16 @@ BOOST_AUTO_TEST_CASE(DefaultsOnAnySize)
     }
 }
 
+BOOST_AUTO_TEST_CASE(LightPreset, *label("portable"))
+{
+    VideoDenoiseInfo info = VideoDenoiseInfo::light();
+    info.sigma = 8;
+    // The first is copied in aligned runs, and the second ends within a run in both directions.
+    check_against_reference(scene(TensorShape(48, 24, 5), DataType::U8, 1, 8), info, {Target::GpuWithDotProduct}, 1);
+    check_against_reference(scene(TensorShape(37, 27, 5), DataType::U8, 1, 8), info, {Target::GpuWithDotProduct, {}, 4},
+                            1);
+}
+
 BOOST_AUTO_TEST_CASE(OtherTypes)
 {
     const TensorShape shape(19, 14, 3);

@@ -72,6 +72,21 @@ void write_frame(ArrayOutput &output, const io::ImageLayout &layout, const std::
     }
     output.write(is_narrowed ? wide.data() : pixels.data(), layout.frame_values());
 }
+
+VideoDenoiseInfo info_for(const DenoiseOptions &options, const io::ImageLayout &layout)
+{
+    VideoDenoiseInfo info = options.is_light ? VideoDenoiseInfo::light() : VideoDenoiseInfo();
+    info.sigma = options.sigma;
+    info.strength = options.strength.value_or(info.strength);
+    info.past_frames = std::min<size_t>(options.past_frames.value_or(info.past_frames), layout.frames - 1);
+    info.future_frames = std::min<size_t>(options.future_frames.value_or(info.future_frames), layout.frames - 1);
+    info.patch_width = options.patch_width.value_or(info.patch_width);
+    info.window_width = options.window_width.value_or(info.window_width);
+    info.step = options.step.value_or(std::clamp(info.patch_width / 2, 1U, info.step));
+    info.best = options.best.value_or(info.best);
+    info.holds_integers = holds_integers(layout);
+    return info;
+}
 } // namespace
 
 ExitStatus run_denoise(const DenoiseOptions &options)
@@ -81,11 +96,7 @@ ExitStatus run_denoise(const DenoiseOptions &options)
     const io::Span wanted{options.frame.value_or(0), options.frame ? 1 : layout.frames};
     ArrayOutput output = start_output(options, frames, wanted);
 
-    VideoDenoiseInfo info = options.denoise;
-    info.past_frames = std::min<size_t>(info.past_frames, layout.frames - 1);
-    info.future_frames = std::min<size_t>(info.future_frames, layout.frames - 1);
-    info.holds_integers = holds_integers(layout);
-    info.step = options.step.value_or(std::clamp(info.patch_width / 2, 1U, info.step));
+    const VideoDenoiseInfo info = info_for(options, layout);
 
     CLRuntimeContext context(select_device(options.device));
     const size_t capacity = size_t{info.past_frames} + 1 + info.future_frames;

@@ -1,5 +1,6 @@
 #include "tools/clstat/usage/Subcommands.h"
 
+#include "arm_compute/core/VideoDenoiseInfo.h"
 #include "utils/CreateImage.h"
 #include "utils/OpenImage.h"
 
@@ -13,21 +14,21 @@ void add_sequence_options(Subcommand &app, SequenceOptions &options)
     add_frame_options(app, options);
 }
 
-/** Of a PatchSearchInfo or a VideoDenoiseInfo, which holds the defaults. */
-template <typename Info>
-void add_search_options(Subcommand &app, Info &info)
+/** @p defaults is a PatchSearchInfo or a VideoDenoiseInfo, and @p info has members of the same names. */
+template <typename Info, typename Defaults>
+void add_search_options(Subcommand &app, Info &info, const Defaults &defaults)
 {
     const auto with_default = [](const std::string &text, unsigned int value)
     {
         return text + " (default " + std::to_string(value) + ")";
     };
-    app.option({"--patch", "P", with_default("Width of a patch, up to 63", info.patch_width)}, info.patch_width,
+    app.option({"--patch", "P", with_default("Width of a patch, up to 63", defaults.patch_width)}, info.patch_width,
                count_up_to(63));
-    app.option({"--window", "W", with_default("Width of the search window, up to 127", info.window_width)},
+    app.option({"--window", "W", with_default("Width of the search window, up to 127", defaults.window_width)},
                info.window_width, count_up_to(127));
-    app.option({"--past", "N", with_default("Earlier frames to search", info.past_frames)}, info.past_frames,
+    app.option({"--past", "N", with_default("Earlier frames to search", defaults.past_frames)}, info.past_frames,
                parse_count);
-    app.option({"--future", "N", with_default("Later frames to search", info.future_frames)}, info.future_frames,
+    app.option({"--future", "N", with_default("Later frames to search", defaults.future_frames)}, info.future_frames,
                parse_count);
 }
 
@@ -43,7 +44,7 @@ void add_match(Parser &parser)
     add_sequence_options(app, options.video);
     app.option({"--frame", "T", "The frame of the queries, from 0 (default: the middle one)"}, options.frame,
                parse_count);
-    add_search_options(app, search);
+    add_search_options(app, search, search);
     app.option({"--step", "S", "Pixels between queries (default 1)"}, search.step, count_up_to(UINT32_MAX));
     app.option({"--roi", "X,Y,W,H", "Take only the queries inside this rectangle"}, search.region, parse_region);
     app.option({"--norm", "l2|l1", "Sum the squared differences (default), or the absolute ones"}, search.distance,
@@ -78,19 +79,20 @@ void add_denoise(Parser &parser)
                as_typed);
     app.require("--output");
     app.option({"--frame", "T", "Denoise only this frame, from 0"}, options.frame, parse_count);
-    app.option({"--sigma", "S", "The noise's standard deviation (default: estimated for each frame)"},
-               options.denoise.sigma, parse_non_negative_number);
-    app.option({"--strength", "X", "Above 1 removes more noise and more detail (default 1)"}, options.denoise.strength,
+    app.option({"--sigma", "S", "The noise's standard deviation (default: estimated for each frame)"}, options.sigma,
+               parse_non_negative_number);
+    app.option({"--strength", "X", "Above 1 removes more noise and more detail (default 1)"}, options.strength,
                parse_positive_number);
-    add_search_options(app, options.denoise);
+    app.flag("--light", options.is_light, "Other defaults for the options below, for live video on a small GPU");
+    add_search_options(app, options, arm_compute::VideoDenoiseInfo());
     app.option({"--step", "S", "Pixels between patches (default 4, or half a smaller patch)"}, options.step,
                count_up_to(63));
-    app.option({"--best", "K", "Patches in each average, up to 32 (default 32)"}, options.denoise.best,
-               count_up_to(32));
+    app.option({"--best", "K", "Patches in each average, up to 32 (default 32)"}, options.best, count_up_to(32));
     add_common_options(app, options);
     app.examples("Examples:\n"
                  "  clstat denoise photo.png -o clean.png\n"
                  "  clstat denoise noisy.mp4 -o clean.mkv\n"
+                 "  clstat denoise camera.mkv --light -o clean.mkv\n"
                  "  clstat denoise noisy/ --sigma 20 -o clean%03d.png");
 }
 } // namespace clstat::cli
