@@ -260,6 +260,33 @@ BOOST_DATA_TEST_CASE(CorrectionsKeepASmallSpread, data::xrange(4), turn)
     validate_clipping(target, axis, info, {PerFrame::median(), PerFrame::median()});
 }
 
+BOOST_AUTO_TEST_CASE(EmulatedDoublesAreHeldInLocalMemory, *label("profiles") * label("oclgrind"))
+{
+    // One lane holds the shorter lines, and several the longer.
+    for (const size_t frames : {4, 13})
+    {
+        Random random(frames);
+        const Target target = without_doubles;
+        AxisProblem axis{Problem(HostTensor(TensorShape(3, 1, frames), DataType::F32)), {2}, cramped_tuning(target), 0};
+        for (double &value : axis.problem.input)
+        {
+            value = random.one_in(5) ? -900 : 1e6 + random.between(-9, 9);
+        }
+        std::vector<double> weights(frames);
+        std::generate(weights.begin(), weights.end(), [&] { return random.pick({0.5, 1.0, 3.0}); });
+        SigmaClipInfo info(1.375);
+        info.ddof = 1;
+        for (const FinalMask final_mask : {FinalMask::Cumulative, FinalMask::LastBounds})
+        {
+            info.final_mask = final_mask;
+            info.max_iterations = final_mask == FinalMask::Cumulative ? 5 : 2;
+            validate_clipping(target, axis, info,
+                              {{}, std::vector<double>(frames, 3), frames == 4 ? weights : std::vector<double>()},
+                              Median::Unwanted);
+        }
+    }
+}
+
 BOOST_AUTO_TEST_CASE(AMedianScaleComesAfterTheOffset, *label("portable"))
 {
     const FrameCorrection flat{{1000, 1000, 1000, 1000}, PerFrame::median()};

@@ -380,6 +380,16 @@ BOOST_AUTO_TEST_CASE(TheOnlyFrameLeftMayWeighAlmostNothing)
     BOOST_TEST(clip(native_target(), axis, SigmaClipInfo(), {{}, {}, {1, 0x1p-128}})[0] == std::vector({4.0}));
 }
 
+// It has ways of its own to pick ranks, to sum offsets and to keep huge bounds in range.
+BOOST_AUTO_TEST_CASE(StacksOnAMobileGpu, *label("profiles"))
+{
+    const Target target = Target::MobileGpu;
+    const LineTuning tuning = default_line_tuning(description_of(target));
+    validate_clipping_of({target, DataType::F32}, {ClipCenter::Median}, {{{9, 2, 7}, {2}}}, tuning);
+    validate_clipping_of({target, DataType::S16}, {ClipCenter::Mean, ClipSpread::StdDev, Median::Unwanted},
+                         {{{9, 2, 16}, {2}}}, tuning);
+}
+
 BOOST_AUTO_TEST_CASE(TinyLines, *label("portable") * label("oclgrind"))
 {
     const Target target = Target::GpuWithGroupsOf7;

@@ -25,7 +25,7 @@ LineTuning splitting_tuning(Target target)
     tuning.max_item_values = 4096;
     tuning.lane_values = 0;
     tuning.launch_values = 4096;
-    tuning.splitting = {9, 9, 0, 32, 4, 0, 12, 8192};
+    tuning.splitting = {9, 9, 0, 32, 4, 0, 12, 8192, tuning.splitting.most_chunk};
     return tuning;
 }
 

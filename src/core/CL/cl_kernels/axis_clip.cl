@@ -17,6 +17,11 @@
 #define CLIPS_QUICKLY
 #endif
 
+// The last turn of clip_by_estimates() finds the results, unless it has no deviation or the weights are out of order.
+#if !defined(CLIPS_QUICKLY) && !defined(MAD_SPREAD) && !(defined(WEIGHTED) && defined(CLIPS_BY_RANK))
+#define DESCRIBES_IN_LOOP
+#endif
+
 #ifdef SPLITS
 #include "axis/split_offsets.h"
 #elif defined(CLIPS_QUICKLY)
@@ -29,17 +34,18 @@
 #include "axis/quick_clip.h"
 #else
 /* Every work-item calls this. */
-INLINE void clip_by_estimates(Clip *clip, const Source *source, const Line *line, Shared shared, const LineJob *job,
-                              const Item *item)
+INLINE void clip_by_estimates(Clip *clip, Description *left, const Source *source, const Line *line, Shared shared,
+                              const LineJob *job, const Item *item)
 {
     bool is_active = true;
+    bool is_final = false; // the values that are left are being described
     do
     {
         Moments moments = no_moments();
         KeyPair middle = {0, 0};
         KeyPair distances = {0, 0};
 #if !defined(MEDIAN_CENTRE) || !defined(MAD_SPREAD)
-        moments = moments_within(source, clip->kept, true, line, shared, job, item);
+        moments = moments_within(source, clip->kept, is_final, line, shared, job, item);
 #endif
 #ifdef CLIPS_BY_RANK
         middle = middle_within(source, clip->kept, &moments.count, shared, job, item);
@@ -47,12 +53,27 @@ INLINE void clip_by_estimates(Clip *clip, const Source *source, const Line *line
 #ifdef MAD_SPREAD
         distances = middle_distances(source, clip->kept, middle, moments.count, shared, job, item);
 #endif
-        is_active = is_active && !has_ended(clip, moments.count, job);
-        if (is_active)
+        const bool ends = !is_active || is_final || has_ended(clip, moments.count, job);
+#ifdef DESCRIBES_IN_LOOP
+        const Estimate estimate = estimate_of(&moments, middle, distances, ends ? job->parameters.ddof : 0);
+        if (!ends)
         {
-            reject_outliers(clip, estimate_of(&moments, middle, distances), moments.count, job);
+            reject_outliers(clip, estimate, moments.count, job);
         }
-        is_active = is_active && clip->iterations != job->parameters.clip.max_iterations;
+        else if (is_active)
+        {
+            *left = describe_with(&moments, estimate.spread, job);
+            is_active = !is_final && needs_final_pass(job);
+            is_final = true;
+            apply_final_rule(clip, job);
+        }
+#else
+        if (!ends)
+        {
+            reject_outliers(clip, estimate_of(&moments, middle, distances, 0), moments.count, job);
+        }
+        is_active = !ends && clip->iterations != job->parameters.clip.max_iterations;
+#endif
     } while (any_in_group(is_active, shared.flag));
 }
 #endif
@@ -77,19 +98,16 @@ kernel void clip_lines(LINE_ARGUMENTS)
 #else
     const real_t pivot = first_pivot(&source, shared, &job, &item);
 #endif
-    is_described = clip_quickly(&clip, &left, &source, pivot, &line, shared, &job, &item) &&
-                   job.parameters.clip.applies_last_bounds == 0;
+    is_described = clip_quickly(&clip, &left, &source, pivot, &line, shared, &job, &item) && !needs_final_pass(&job);
 #else
-    clip_by_estimates(&clip, &source, &line, shared, &job, &item);
+    clip_by_estimates(&clip, &left, &source, &line, shared, &job, &item);
 #endif
     apply_final_rule(&clip, &job);
 
-#ifdef WEIGHTED
-    is_described = false;
-#if defined(CLIPS_BY_RANK) && defined(SINGLE_LANE)
+#ifndef DESCRIBES_IN_LOOP
+#if defined(WEIGHTED) && defined(CLIPS_BY_RANK) && defined(SINGLE_LANE)
 #define LOADS_AGAIN
     open_source(&source, &line, scratch, shared, &job, &item);
-#endif
 #endif
     if (any_in_group(!is_described, shared.flag))
     {
@@ -102,6 +120,7 @@ kernel void clip_lines(LINE_ARGUMENTS)
         // Without this, PoCL takes the first work-item's branches above for the whole group.
         lane_barrier();
     }
+#endif
 
     KeyPair middle = {0, 0};
 #ifdef NEED_MEDIAN
@@ -110,11 +129,12 @@ kernel void clip_lines(LINE_ARGUMENTS)
 #endif
     middle = middle_within(&source, clip.kept, &left.count, shared, &job, &item);
 #endif
-    if (is_first_lane(&item))
+    const Item writer = item_again(&item, &job, segments);
+    if (is_first_lane(&writer))
     {
         GET_OUTPUTS(outputs);
-        store_clipping(&outputs, &clip, left, middle, &job, &item);
-        store_kept(kept_ranges, clip.kept, &item);
+        store_clipping(&outputs, &clip, left, middle, &job, &writer);
+        store_kept(kept_ranges, clip.kept, &writer);
     }
 #ifdef MARK_REJECTED
     mark_rejected(full_output, clip.kept, &line, &job, &item);

@@ -46,7 +46,7 @@ kernel void streamed_clip_step(LINE_ARGUMENTS)
     }
     else if (state->is_active != 0)
     {
-        reject_outliers(&clip, estimate_of(&moments, middle_of(state), state->search.keys), moments.count, &job);
+        reject_outliers(&clip, estimate_of(&moments, middle_of(state), state->search.keys, 0), moments.count, &job);
         state->clip = clip;
         atomic_or(any_line, 1);
     }

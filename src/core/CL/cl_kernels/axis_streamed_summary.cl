@@ -42,21 +42,30 @@ INLINE Summary summarise_kept(global const State *state, global uchar *scratch, 
     {
         return no_summary();
     }
-    const Clip clip = state->clip;
+    const Bounds kept = kept_of(state);
+    const bool is_first = state->clip.iterations == 0;
     const Tails tails = tails_of(scratch, job);
     // These lie before the lists, in reverse order.
     global SplitValues *const saved =
         (global SplitValues *)(scratch + job->scratch.tails) - 1 - first_item_of_group(job) - get_local_id(0);
-    SplitValues values = *saved;
-    if (clip.iterations == 0 || !serves(&values.split, clip.kept))
+    SplitValues values;
+    values.split.kept = load_bounds(&saved->split.kept);
+    values.split.core = load_bounds(&saved->split.core);
+    values.split.end = saved->split.end;
+    if (is_first || !serves(&values.split, kept))
     {
-        values.split = split_values(&values.core, state->guess, &clip, tails, line, job, item);
+        const Guess guess = {state->guess.centre, load_bounds(&state->guess.core)};
+        split_values(&values.core, &values.split, guess, kept, is_first, tails, line, job, item);
         *saved = values;
+    }
+    else
+    {
+        values.core = saved->core;
     }
     NO_UNROLL for (uint first = 0; first < values.split.end; first += CHUNK * tails.step)
     {
         Chunk chunk;
-        load_tails(&chunk, CHUNK, first, clip.kept, &values.split, tails);
+        load_tails(&chunk, CHUNK, first, kept, &values.split, tails);
         add_chunk(&values.core, &chunk, job, 0);
     }
     return values.core;

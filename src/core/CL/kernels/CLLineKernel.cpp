@@ -43,9 +43,13 @@ void add_operation_options(CLBuildOptions &options, const LineClip &clip, const 
     options.add_option_if(clip.is_weighted, "-DWEIGHTED");
 }
 
-void add_shape_options(CLBuildOptions &options, const LineProgram &program, const ItemShape &shape)
+void add_shape_options(CLBuildOptions &options, const LineProgram &program, const ItemShape &shape,
+                       const CLDeviceDescription &device)
 {
-    options.add_option(define("CHUNK", shape.chunk));
+    const bool is_local = shape.capacity != 0 &&
+                          holds_in_local_memory(device, program.walk->problem(), program.operation, program.gpu_shape);
+    options.add_option_if(is_local, "-DHELD_IN_LOCAL_MEMORY");
+    options.add_option(define("CHUNK", is_local ? 1 : shape.chunk));
     options.add_option(define("MAX_GROUP", program.max_group));
     options.add_option(define("MAX_GROUP_LINES", std::min(program.max_group, LinePlanner::max_counting_lines)));
     options.add_option_if(program.gpu_shape, "-DGPU_SHAPE");
@@ -106,6 +110,13 @@ bool has_native_binary64(const CLDeviceDescription &device, DataType type)
     return device.fp64 && (device.fast_fp64 || type == DataType::F64);
 }
 
+bool holds_in_local_memory(const CLDeviceDescription &device, const LineProblem &problem,
+                           const LineOperation &operation, bool gpu_shape)
+{
+    return gpu_shape && device.device_class == CLDeviceClass::MobileGPU &&
+           values_of(problem, operation) == LineValues::Binary64 && !has_native_binary64(device, problem.data_type);
+}
+
 size_t CLLineKernel::configure(const CLCompileContext &compile_context, const char *kernel_name,
                                const LineProgram &program, const ItemShape &shape)
 {
@@ -113,7 +124,7 @@ size_t CLLineKernel::configure(const CLCompileContext &compile_context, const ch
     CLBuildOptions options = _walk->build_options();
     std::visit([&](const auto &operation) { add_operation_options(options, operation, _walk->problem()); },
                program.operation);
-    add_shape_options(options, program, shape);
+    add_shape_options(options, program, shape, compile_context.description());
     add_arithmetic_options(options, program, compile_context.description());
 
     _kernel = create_kernel(compile_context, kernel_name, options.options());

@@ -24,6 +24,10 @@ size_t summary_bytes(const LineProblem &problem);
 /** Whether cl_kernels/axis/binary64.h is to use the device's own doubles, for an input of @p type. */
 bool has_native_binary64(const CLDeviceDescription &device, DataType type);
 
+/** Whether a kernel that holds whole lines keeps them in local memory, and takes their values one by one. */
+bool holds_in_local_memory(const CLDeviceDescription &device, const LineProblem &problem,
+                           const LineOperation &operation, bool gpu_shape);
+
 /** What all the kernels of one function have in common. */
 struct LineProgram
 {

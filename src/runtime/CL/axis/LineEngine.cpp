@@ -20,15 +20,19 @@ constexpr size_t counter_bytes_per_line = device::LINE_COUNTERS * sizeof(cl_uint
 constexpr size_t spare_local_bytes = 256;
 
 size_t max_group_for(const CLDeviceDescription &device, const LineProblem &problem, const LineTuning &tuning,
-                     const LineVectors &vectors)
+                     const LineVectors &vectors, const LineOperation &operation)
 {
+    const size_t held_bytes =
+        holds_in_local_memory(device, problem, operation, tuning.gpu_shape)
+            ? sizeof(cl_uint) * std::max({tuning.one_lane_values, tuning.lane_values, tuning.long_values})
+            : 0;
     const auto local_bytes = [&](size_t items)
     {
         if (vectors.are_across_lines)
         {
             return items * device::TALLY_BYTES_PER_ITEM + spare_local_bytes;
         }
-        return items * (summary_bytes(problem) + other_local_bytes_per_item) +
+        return items * (summary_bytes(problem) + other_local_bytes_per_item + held_bytes) +
                std::min(items, LinePlanner::max_counting_lines) * counter_bytes_per_line + spare_local_bytes;
     };
     size_t group = std::min<size_t>(tuning.group_size, device.max_work_group_size);
@@ -47,7 +51,7 @@ LineEngine::LineEngine(const LineSetting &setting, const LineProblem &problem, c
       _planner(problem, *tensors.input->info(), setting.compile_context.description(), _tuning, _vectors),
       _walk(setting.function_name, setting.compile_context, problem, tensors, _vectors, _tuning.launch_values),
       _program{&_walk, operation, _tuning.gpu_shape,
-               max_group_for(setting.compile_context.description(), problem, _tuning, _vectors)},
+               max_group_for(setting.compile_context.description(), problem, _tuning, _vectors, operation)},
       _batch_lines(problem.lines)
 {
     _walk.segment_buffers = setting.segment_buffers;

@@ -49,11 +49,18 @@ bool RankingEngine::configure_resident(const CLCompileContext &compile_context, 
     return false;
 }
 
+ItemShape RankingEngine::split_shape() const
+{
+    // The lists are too short for long chunks.
+    ItemShape shape{std::min(_tuning.chunk, _tuning.splitting.most_chunk), !_tuning.gpu_shape};
+    shape.splits = true;
+    return shape;
+}
+
 bool RankingEngine::configure_split(const LineSetting &setting, const char *name)
 {
     const TailPlanner tails(_problem, setting.compile_context.description(), _tuning.splitting);
-    ItemShape shape{_tuning.chunk, !_tuning.gpu_shape};
-    shape.splits = true;
+    const ItemShape shape = split_shape();
     for (size_t group = _program.max_group;;)
     {
         const LineTiling tiling = _planner.splitting(group);
@@ -102,9 +109,7 @@ void RankingEngine::configure_kernels(const LineSetting &setting, Kernels kernel
         return;
     }
 
-    // The lists are too short for long chunks.
-    ItemShape shape{_tuning.chunk, !_tuning.gpu_shape};
-    shape.splits = true;
+    ItemShape shape = split_shape();
     const auto lists = splits != Splits::Nothing ? configure_split_pass(compile_context, shape) : std::nullopt;
     if (!lists)
     {

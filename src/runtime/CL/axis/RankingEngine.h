@@ -50,6 +50,7 @@ private:
     bool configure_split(const LineSetting &setting, const char *name);
     std::optional<TailPlanner::Lists> configure_split_pass(const CLCompileContext &compile_context,
                                                            const ItemShape &shape);
+    ItemShape split_shape() const;
     size_t state_bytes() const;
     size_t key_bits() const;
     void enqueue_batch(const Window &lines, cl::CommandQueue &queue) override;

@@ -213,7 +213,11 @@ INLINE binary64_t midpoint64(binary64_t a, binary64_t b)
         return add64(multiply64(a, BINARY64_HALF), multiply64(b, BINARY64_HALF));
     }
 #endif
+#ifdef NATIVE_BINARY64
     return multiply64(sum, BINARY64_HALF);
+#else
+    return rounded64(significand64(sum), exponent64(sum) - 1);
+#endif
 }
 
 /* Of an element's value. */

@@ -24,58 +24,76 @@ INLINE Moments no_moments()
     return moments;
 }
 
-INLINE binary64_t selected_or(const Chunk *chunk, uint i, binary64_t otherwise)
+/* The first of two looks at each value, which finds the pivot. */
+INLINE void count_value(Moments *moments, value_t value, bool is_selected)
 {
-    return chunk->selected[i] ? binary64_of_order(chunk->values[i]) : otherwise;
+    const binary64_t x = is_selected ? binary64_of_order(value) : 0;
+    moments->pivot = x << 1 > moments->pivot << 1 ? x : moments->pivot;
+    moments->count += is_selected ? 1 : 0;
 }
 
-#ifdef NATIVE_BINARY64
-INLINE void sum_offsets(Moments *moments, const Chunk *chunk)
+#ifdef WEIGHTED
+INLINE void weigh_value(Moments *moments, value_t value, binary64_t weight, bool is_selected)
 {
-    FOR_CHUNK(i)
-    {
-        const binary64_t offset = subtract64(selected_or(chunk, i, moments->pivot), moments->pivot);
-        moments->sum = add64(moments->sum, offset);
-        moments->squares = add64(moments->squares, multiply64(offset, offset));
-    }
-}
-#else
-/* In halves of the pivot's last place, which spares rounding each term. No value is larger than the pivot. */
-INLINE void sum_offsets(Moments *moments, const Chunk *chunk)
-{
-    const int top = exponent64(moments->pivot);
-    long sum = 0;
-    ulong2 squares = 0;
-    FOR_CHUNK(i)
-    {
-        const binary64_t value = selected_or(chunk, i, moments->pivot);
-        const long offset =
-            (2 * significand64(value) >> min(top - exponent64(value), 63)) - 2 * significand64(moments->pivot);
-        const ulong distance = magnitude_of_long(offset);
-        sum += offset;
-        squares.x += distance * distance;
-        squares.y += mul_hi(distance, distance) + (squares.x < distance * distance ? 1 : 0);
-    }
-    moments->sum = rounded64(sum, top - 1);
-    moments->squares = rounded64_of_words(squares, 2 * (top - 1));
+    const binary64_t x = is_selected ? binary64_of_order(value) : 0;
+    moments->weighted_sum = add64(moments->weighted_sum, multiply64(is_selected ? weight : 0, x));
+    moments->weight = add64(moments->weight, is_selected ? weight : 0);
 }
 #endif
+
+/* Of up to 128 offsets, from the second look. Where doubles are emulated, the sums are integers, in halves of the
+ * pivot's last place, which spares rounding each term. No value is larger than the pivot.
+ */
+typedef struct
+{
+    ulong sum;
+    ulong2 squares;
+} OffsetSums;
+
+INLINE void add_value(OffsetSums *sums, binary64_t pivot, value_t value, bool is_selected)
+{
+    const binary64_t x = is_selected ? binary64_of_order(value) : pivot;
+#ifdef NATIVE_BINARY64
+    const binary64_t offset = subtract64(x, pivot);
+    sums->sum = add64(sums->sum, offset);
+    sums->squares.x = add64(sums->squares.x, multiply64(offset, offset));
+#else
+    const long offset = (2 * significand64(x) >> min(exponent64(pivot) - exponent64(x), 63)) - 2 * significand64(pivot);
+    const ulong distance = magnitude_of_long(offset);
+    sums->sum += offset;
+    sums->squares.x += distance * distance;
+    sums->squares.y += mul_hi(distance, distance) + (sums->squares.x < distance * distance ? 1 : 0);
+#endif
+}
+
+INLINE void set_sums(Moments *moments, const OffsetSums *sums)
+{
+#ifdef NATIVE_BINARY64
+    moments->sum = sums->sum;
+    moments->squares = sums->squares.x;
+#else
+    const int unit = exponent64(moments->pivot) - 1;
+    moments->sum = rounded64(sums->sum, unit);
+    moments->squares = rounded64_of_words(sums->squares, 2 * unit);
+#endif
+}
 
 INLINE Moments moments_of(const Chunk *chunk)
 {
     Moments moments = no_moments();
     FOR_CHUNK(i)
     {
-        const binary64_t value = selected_or(chunk, i, 0);
-        moments.pivot = value << 1 > moments.pivot << 1 ? value : moments.pivot;
-        moments.count += chunk->selected[i] ? 1 : 0;
+        count_value(&moments, chunk->values[i], chunk->selected[i]);
 #ifdef WEIGHTED
-        const binary64_t weight = chunk->selected[i] ? chunk->weights[i] : 0;
-        moments.weighted_sum = add64(moments.weighted_sum, multiply64(weight, value));
-        moments.weight = add64(moments.weight, weight);
+        weigh_value(&moments, chunk->values[i], chunk->weights[i], chunk->selected[i]);
 #endif
     }
-    sum_offsets(&moments, chunk);
+    OffsetSums sums = {0, (ulong2)0};
+    FOR_CHUNK(i)
+    {
+        add_value(&sums, moments.pivot, chunk->values[i], chunk->selected[i]);
+    }
+    set_sums(&moments, &sums);
     return moments;
 }
 

@@ -134,12 +134,20 @@ typedef struct
     bool selected[CHUNK];
 } Chunk;
 
+// Mesa would ignore the pragma if it could count the turns.
+#define FOR_ROLLED(i, end) NO_UNROLL for (uint i = 0; i + 2 < (end) + 2; ++i)
+
+// Doubles made of integers are too much code to unroll.
 #if defined(BINARY64_VALUES) && !defined(NATIVE_BINARY64)
-// Doubles made of integers are too much code to unroll. Mesa would ignore the pragma if it could count the turns.
-#define FOR_ROLLED(i, end, step) NO_UNROLL for (uint i = 0; i + 2 < (end) + 2; i += (step))
-#define FOR_CHUNK(i) FOR_ROLLED(i, CHUNK, 1)
-#elif CHUNK <= 16
+#define EMULATES_DOUBLES
+#endif
+
+#if defined(EMULATES_DOUBLES) && CHUNK > 1
+#define FOR_CHUNK(i) FOR_ROLLED(i, CHUNK)
+#elif CHUNK <= 16 && defined(MESA_COMPILER)
 #define FOR_CHUNK(i) FOR_UNROLLED(i, CHUNK)
+#elif CHUNK <= 16
+#define FOR_CHUNK(i) UNROLL for (uint i = 0; i < CHUNK; ++i)
 #else
 // For the compiler's vectoriser.
 #define FOR_CHUNK(i) for (uint i = 0; i < CHUNK; ++i)
@@ -222,7 +230,7 @@ INLINE void put_value(Chunk *chunk, uint i, element_t element, bool is_candidate
 INLINE global const uchar *next_address(global const uchar *previous, global const uchar *line, const LineJob *job,
                                         const FullView *view, uint first, uint step, const uint i)
 {
-#if !defined(SEVERAL_AXES) && !defined(SHORT_OFFSETS) && CHUNK <= 16
+#if !defined(SEVERAL_AXES) && CHUNK <= 16
     // An addition costs half of a 64-bit product.
     if (i != 0)
     {

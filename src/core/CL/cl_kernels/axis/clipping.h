@@ -53,6 +53,16 @@ INLINE bool has_ended(const Clip *clip, uint count, const LineJob *job)
     return count == 0 || count == clip->count || clip->iterations == job->parameters.clip.max_iterations;
 }
 
+/* Whether the results need more than the last iteration has found. */
+INLINE bool needs_final_pass(const LineJob *job)
+{
+#ifdef WEIGHTED
+    return true;
+#else
+    return job->parameters.clip.applies_last_bounds != 0;
+#endif
+}
+
 INLINE void apply_final_rule(Clip *clip, const LineJob *job)
 {
     if (job->parameters.clip.applies_last_bounds != 0)
@@ -60,6 +70,15 @@ INLINE void apply_final_rule(Clip *clip, const LineJob *job)
         clip->kept = clip->last;
     }
 }
+
+#ifdef EMULATES_DOUBLES
+#define FOR_BOTH(i) FOR_ROLLED(i, 2)
+#else
+#define FOR_BOTH(i) FOR_UNROLLED(i, 2)
+#endif
+
+// Bounds near the ends of the range are added up in multiples of this.
+#define HUGE_UNIT 16
 
 /* The centre is base + offset: rounding it to a real could cost more than the whole spread. */
 typedef struct
@@ -70,18 +89,26 @@ typedef struct
 } Estimate;
 
 #ifdef REAL_VALUES
-/* NVIDIA's compiler would multiply even by 1. */
+/* The denominator is 1 or HUGE_UNIT. NVIDIA's compiler would multiply even by 1. */
 INLINE real_t times(real_t x, const int numerator, const int denominator)
 {
+#ifdef MOBILE_GPU
+    return x * (REAL(numerator) * (denominator == 1 ? 1 : REAL(1.0f / HUGE_UNIT)));
+#else
     return numerator == denominator ? x : (numerator == -denominator ? -x : x * (REAL(numerator) / denominator));
+#endif
 }
 
+/* Rounded down, but not past any value of the input's type. */
 INLINE real_t sum_rounded_down(real_t a, real_t b)
 {
 #if defined(INLINE_PTX) && ELEMENT_BITS != 64
     real_t sum;
     __asm__("add.rm.f32 %0, %1, %2;" : "=f"(sum) : "f"(a), "f"(b));
     return sum;
+#elif !defined(IS_FLOAT)
+    const real_t whole = rint(a);
+    return whole + floor(b + (a - whole));
 #else
     const Pair sum = exact_sum(a, b);
     return sum.low < 0 ? value_of_key(key_of(sum.high) - 1) : sum.high;
@@ -89,23 +116,48 @@ INLINE real_t sum_rounded_down(real_t a, real_t b)
 }
 #endif
 
-#ifdef BINARY64_VALUES
-/* From the base to the bound at this many spreads. */
-INLINE binary64_t distance_to_bound(Estimate estimate, real_t sigma, const int sign)
+/* The spread has errors of up to 1e-6, so a margin keeps the values that lie on the true bound. */
+INLINE real_t with_margin(real_t sigma)
 {
-    return add64(multiply64(binary64_of_float(sigma), estimate.spread), signed64(estimate.offset, sign));
+    return sigma + fmax(REAL(5e-6f) * SIGMA_FACTOR, sigma * REAL(6e-7f));
 }
-#endif
 
+/* One bound as it is reported, and the outermost value within it. */
+typedef struct
+{
+    result_t reported;
+    value_t outermost;
+} Bound;
+
+#ifdef BINARY64_VALUES
+/* The centre plus sigma spreads. A sign of -1 mirrors it all. */
+INLINE Bound bound_at(Estimate estimate, real_t sigma, const int sign, const int unit)
+{
+    const binary64_t base = signed64(binary64_of_value(estimate.base), sign);
+    binary64_t exact = 0;
+    binary64_t distance = 0;
+    binary64_t sum = 0;
+    FOR_BOTH(has_margin)
+    {
+        exact = sum;
+        const binary64_t factor = binary64_of_float(has_margin ? with_margin(sigma) : sigma);
+        distance = add64(multiply64(factor, estimate.spread), signed64(estimate.offset, sign));
+        sum = add64(base, distance);
+    }
+    const bool overshoots = order64(subtract64(sum, base)) > order64(distance);
+    const value_t outermost = isinf(with_margin(sigma)) ? HIGHEST_VALUE : order64(sum) - (overshoots ? 1 : 0);
+    const Bound bound = {
+        order64(exact) == 0 && !isinf(sigma) ? 0 : signed64(isinf(sigma) ? BINARY64_INFINITY : exact, sign),
+        sign < 0 ? -outermost : outermost};
+    return bound;
+}
+#else
 /* The centre plus sigma spreads. A sign of -1 mirrors it all. Floats are added in multiples of the unit, a power of
  * two.
  */
 INLINE result_t reported_bound(Estimate estimate, real_t sigma, const int sign, const int unit)
 {
-#ifdef BINARY64_VALUES
-    const binary64_t distance = signed64(distance_to_bound(estimate, sigma, sign), sign);
-    return isinf(sigma) ? signed64(BINARY64_INFINITY, sign) : add64(binary64_of_value(estimate.base), distance);
-#elif defined(REAL_VALUES) && !defined(WIDE_INTEGERS)
+#if defined(REAL_VALUES) && !defined(WIDE_INTEGERS)
     const real_t base = times(estimate.base, sign, unit);
     const real_t offset = times(estimate.offset, sign, unit);
     const real_t spread = times(fmin(estimate.spread, REAL_MAX), 1, unit);
@@ -121,20 +173,11 @@ INLINE result_t reported_bound(Estimate estimate, real_t sigma, const int sign, 
 #endif
 }
 
-/* The outermost value within that bound.
- *
- * The spread has errors of up to 1e-6, so a margin keeps the values that lie on the true bound.
- */
+/* The outermost value within that bound. */
 INLINE value_t bound_of(Estimate estimate, real_t sigma, const int sign, const int unit)
 {
-    const real_t reach = sigma + fmax(REAL(5e-6f) * SIGMA_FACTOR, sigma * REAL(6e-7f));
-#ifdef BINARY64_VALUES
-    const binary64_t base = signed64(binary64_of_value(estimate.base), sign);
-    const binary64_t distance = distance_to_bound(estimate, reach, sign);
-    const binary64_t bound = add64(base, distance);
-    const bool overshoots = order64(subtract64(bound, base)) > order64(distance);
-    return sign * (isinf(reach) ? HIGHEST_VALUE : order64(bound) - (overshoots ? 1 : 0));
-#elif defined(REAL_VALUES)
+    const real_t reach = with_margin(sigma);
+#ifdef REAL_VALUES
     const real_t base = times(estimate.base, sign, unit);
     const real_t offset = times(estimate.offset, sign, unit);
     const real_t spread = times(fmin(estimate.spread, REAL_MAX), 1, unit);
@@ -145,23 +188,50 @@ INLINE value_t bound_of(Estimate estimate, real_t sigma, const int sign, const i
 #endif
 }
 
+INLINE Bound bound_at(Estimate estimate, real_t sigma, const int sign, const int unit)
+{
+    const Bound bound = {reported_bound(estimate, sigma, sign, unit), bound_of(estimate, sigma, sign, unit)};
+    return bound;
+}
+#endif
+
 INLINE void take_bounds(Clip *clip, Estimate estimate, const int unit, const LineJob *job)
 {
-    clip->lower = reported_bound(estimate, real_of(job->parameters.clip.lower_sigma), -1, unit);
-    clip->last.lower = bound_of(estimate, real_of(job->parameters.clip.lower_sigma), -1, unit);
-    clip->upper = reported_bound(estimate, real_of(job->parameters.clip.upper_sigma), 1, unit);
-    clip->last.upper = bound_of(estimate, real_of(job->parameters.clip.upper_sigma), 1, unit);
+    const real_t lower_sigma = real_of(job->parameters.clip.lower_sigma);
+    const real_t upper_sigma = real_of(job->parameters.clip.upper_sigma);
+    FOR_BOTH(is_upper)
+    {
+        const Bound bound = bound_at(estimate, is_upper ? upper_sigma : lower_sigma, is_upper ? 1 : -1, unit);
+        if (is_upper)
+        {
+            clip->upper = bound.reported;
+            clip->last.upper = bound.outermost;
+        }
+        else
+        {
+            clip->lower = bound.reported;
+            clip->last.lower = bound.outermost;
+        }
+    }
 }
 
 /* One iteration, from the estimate of the count values that are left. */
 INLINE void reject_outliers(Clip *clip, Estimate estimate, uint count, const LineJob *job)
 {
-    take_bounds(clip, estimate, 1, job);
-#ifdef REAL_VALUES
+#if defined(REAL_VALUES) && defined(IS_FLOAT)
     // Terms may overflow where their sum does not.
-    if (fmax(fabs(estimate.base), fmax(fabs(estimate.offset), estimate.spread)) > REAL_MAX / 1048576)
+    const bool is_huge = fmax(fabs(estimate.base), fmax(fabs(estimate.offset), estimate.spread)) > REAL_MAX / 1048576;
+#else
+    const bool is_huge = false;
+#endif
+#ifdef MOBILE_GPU
+    // Mesa's compiler would work out both sides of a branch.
+    take_bounds(clip, estimate, is_huge ? HUGE_UNIT : 1, job);
+#else
+    take_bounds(clip, estimate, 1, job);
+    if (is_huge)
     {
-        take_bounds(clip, estimate, 16, job);
+        take_bounds(clip, estimate, HUGE_UNIT, job);
     }
 #endif
     clip->kept.lower = clip->last.lower > clip->kept.lower ? clip->last.lower : clip->kept.lower;
@@ -170,8 +240,8 @@ INLINE void reject_outliers(Clip *clip, Estimate estimate, uint count, const Lin
     ++clip->iterations;
 }
 
-/* Each argument is used only if the options need it. */
-INLINE Estimate estimate_of(const Moments *moments, KeyPair middle, KeyPair distances)
+/* Each argument is used only if the options need it. Bounds take a ddof of 0. */
+INLINE Estimate estimate_of(const Moments *moments, KeyPair middle, KeyPair distances, uint ddof)
 {
     Estimate estimate;
 #ifdef MEDIAN_CENTRE
@@ -183,7 +253,7 @@ INLINE Estimate estimate_of(const Moments *moments, KeyPair middle, KeyPair dist
 #ifdef MAD_SPREAD
     estimate.spread = mad_of(middle, distances);
 #else
-    estimate.spread = stddev_of(moments, 0);
+    estimate.spread = stddev_of(moments, ddof);
 #endif
     return estimate;
 }
@@ -200,6 +270,16 @@ INLINE Description describe(const Moments *moments, const LineJob *job)
 {
     const Description description = {moments->count, reported_mean(moments),
                                      reported_stddev(moments, job->parameters.ddof)};
+    return description;
+}
+
+/* Likewise, given stddev_of() with the job's ddof. */
+INLINE Description describe_with(const Moments *moments, measure_t stddev, const LineJob *job)
+{
+    Description description = describe(moments, job);
+#ifndef WIDE_INTEGERS
+    description.stddev = stddev;
+#endif
     return description;
 }
 

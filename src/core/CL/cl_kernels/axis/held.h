@@ -1,4 +1,7 @@
-/* The Source of axis_clip.cl for a line that is held in registers. */
+/* The Source of axis_clip.cl for a line that is held in registers.
+ *
+ * -DHELD_IN_LOCAL_MEMORY  for emulated doubles, whose arithmetic needs all of a Mali's registers. CHUNK must be 1.
+ */
 #ifndef CLSTAT_AXIS_HELD_H
 #define CLSTAT_AXIS_HELD_H
 
@@ -14,7 +17,26 @@ typedef struct
     local uint *counters;
     local Offsets *offsets;
     local uint *flag;
+    local value_t *values;
 } Shared;
+
+#ifdef HELD_IN_LOCAL_MEMORY
+typedef struct
+{
+    local value_t *values;
+} Source;
+
+#define LOCAL_VALUES (CAPACITY * MAX_GROUP)
+#define HELD(source, i) (source)->values[(i)*MAX_GROUP]
+#else
+typedef struct
+{
+    value_t values[CAPACITY];
+} Source;
+
+#define LOCAL_VALUES 1
+#define HELD(source, i) (source)->values[i]
+#endif
 
 #define DECLARE_SHARED(shared)                                                                                         \
     local Summary summaries[REDUCTION_SLOTS];                                                                          \
@@ -22,12 +44,8 @@ typedef struct
     local uint counters[RESIDENT_COUNTERS];                                                                            \
     local Offsets offsets[REDUCTION_SLOTS];                                                                            \
     local uint flag;                                                                                                   \
-    const Shared shared = {summaries, counts, counters, offsets, &flag}
-
-typedef struct
-{
-    value_t values[CAPACITY];
-} Source;
+    local value_t values[LOCAL_VALUES];                                                                                \
+    const Shared shared = {summaries, counts, counters, offsets, &flag, values}
 
 // How many of the first values can be missing only by not being finite.
 #ifdef SELECTS_ALL_FINITE
@@ -46,6 +64,9 @@ typedef struct
 INLINE void open_source(Source *source, const Line *line, global uchar *scratch, Shared shared, const LineJob *job,
                         const Item *item)
 {
+#ifdef HELD_IN_LOCAL_MEMORY
+    source->values = shared.values + get_local_id(0);
+#endif
     FOR_HELD_CHUNKS(index)
     {
         const uint start = index * CHUNK;
@@ -53,8 +74,8 @@ INLINE void open_source(Source *source, const Line *line, global uchar *scratch,
         load_held_chunk(&chunk, start, line, job, item);
         FOR_CHUNK(i)
         {
-            source->values[start + i] =
-                (int)(start + i) < HELD_AS_THEY_ARE || chunk.selected[i] ? chunk.values[i] : NO_VALUE;
+            const bool is_held = (int)(start + i) < HELD_AS_THEY_ARE || chunk.selected[i];
+            HELD(source, start + i) = is_held ? chunk.values[i] : NO_VALUE;
         }
     }
 }
@@ -67,25 +88,25 @@ INLINE void arrange_values(Source *source)
     Keys keys;
     FOR_HELD(i)
     {
-        keys.at[i] = key_of(source->values[i]);
+        keys.at[i] = key_of(HELD(source, i));
     }
     arrange(&keys);
     FOR_HELD(i)
     {
-        source->values[i] = value_of_key(keys.at[i]);
+        HELD(source, i) = value_of_key(keys.at[i]);
     }
 #elif defined(SINGLE_LANE)
     Keys keys;
     uint count = 0;
     FOR_HELD(i)
     {
-        count += source->values[i] != NO_VALUE ? 1 : 0;
-        keys.at[i] = source->values[i] != NO_VALUE ? key_of(source->values[i]) : HIGHEST_KEY;
+        count += HELD(source, i) != NO_VALUE ? 1 : 0;
+        keys.at[i] = HELD(source, i) != NO_VALUE ? key_of(HELD(source, i)) : HIGHEST_KEY;
     }
     arrange(&keys);
     FOR_HELD(i)
     {
-        source->values[i] = i < count ? value_of_key(keys.at[i]) : NO_VALUE;
+        HELD(source, i) = i < count ? value_of_key(keys.at[i]) : NO_VALUE;
     }
 #endif
 }
@@ -116,25 +137,48 @@ INLINE KeyPair found_keys(KeyPair held)
 
 // Every work-item calls the functions from here on.
 
-/* Weights go by position, so with those the values must still be in their places. */
-INLINE Moments moments_within(const Source *source, Bounds bounds, bool is_needed, const Line *line, Shared shared,
+/* Only a result needs the weights. They go by position, so the values must then still be in their places. */
+INLINE Moments moments_within(const Source *source, Bounds bounds, bool is_result, const Line *line, Shared shared,
                               const LineJob *job, const Item *item)
 {
     Summary summary = no_summary();
+#ifdef HELD_IN_LOCAL_MEMORY
+    // Merging costs many emulated operations, so all the values are taken as one chunk.
+    FOR_HELD_CHUNKS(i)
+    {
+        const value_t value = HELD(source, i);
+        count_value(&summary.moments, value, is_within(value, bounds));
+#ifdef WEIGHTED
+        if (is_result)
+        {
+            const measure_t weight = weight_at(line, job, position_in_chunk(job, item->first, i));
+            weigh_value(&summary.moments, value, weight, is_within(value, bounds));
+        }
+#endif
+    }
+    OffsetSums sums = {0, (ulong2)0};
+    FOR_HELD_CHUNKS(i)
+    {
+        const value_t value = HELD(source, i);
+        add_value(&sums, summary.moments.pivot, value, is_within(value, bounds));
+    }
+    set_sums(&summary.moments, &sums);
+#else
     FOR_HELD_CHUNKS(index)
     {
         const uint start = index * CHUNK;
         Chunk chunk;
         FOR_CHUNK(i)
         {
-            chunk.values[i] = source->values[start + i];
-            chunk.selected[i] = is_within(source->values[start + i], bounds);
+            chunk.values[i] = HELD(source, start + i);
+            chunk.selected[i] = is_within(HELD(source, start + i), bounds);
 #ifdef WEIGHTED
             chunk.weights[i] = weight_at(line, job, position_in_chunk(job, item->first, start + i));
 #endif
         }
         add_chunk(&summary, &chunk, job, 0);
     }
+#endif
     reduce_summaries(&summary, shared.summaries, job, item);
     return summary.moments;
 }
@@ -147,9 +191,10 @@ INLINE KeyPair middle_within(const Source *source, Bounds bounds, uint *count, S
     Counts counts = {0, 0};
     FOR_HELD(i)
     {
-        counts.count += source->values[i] <= bounds.upper ? 1 : 0;
-        counts.others += source->values[i] < bounds.lower ? 1 : 0;
-        keys.at[i] = held_key(source->values[i]);
+        // Mesa's compiler would keep the results of is_within()'s own comparisons for it, in a register each.
+        counts.count += HELD(source, i) > bounds.upper ? 0 : 1;
+        counts.others += HELD(source, i) < bounds.lower ? 1 : 0;
+        keys.at[i] = held_key(HELD(source, i));
     }
     reduce_counts(&counts, shared.counts, job, item);
     *count = counts.count - min(counts.others, counts.count);
@@ -160,16 +205,32 @@ INLINE KeyPair middle_within(const Source *source, Bounds bounds, uint *count, S
     return found_keys(keys_at(&keys, ranks, shared.counters, job, item));
 }
 
+INLINE sort_key_t distance_within(value_t value, Bounds bounds, KeyPair middle)
+{
+    const sort_key_t distance = distance_key(value, value_of_key(middle.lower), value_of_key(middle.upper));
+    return is_within(value, bounds) ? distance : HIGHEST_KEY;
+}
+
 INLINE KeyPair middle_distances(const Source *source, Bounds bounds, KeyPair middle, uint count, Shared shared,
                                 const LineJob *job, const Item *item)
 {
     Keys keys;
+#ifdef HELD_IN_LOCAL_MEMORY
+    FOR_HELD_CHUNKS(index)
+    {
+        const sort_key_t distance = distance_within(HELD(source, index), bounds, middle);
+        // A variable index would put the keys in memory.
+        FOR_HELD(i)
+        {
+            keys.at[i] = (uint)i >= index ? distance : keys.at[i];
+        }
+    }
+#else
     FOR_HELD(i)
     {
-        const sort_key_t distance =
-            distance_key(source->values[i], value_of_key(middle.lower), value_of_key(middle.upper));
-        keys.at[i] = is_within(source->values[i], bounds) ? distance : HIGHEST_KEY;
+        keys.at[i] = distance_within(HELD(source, i), bounds, middle);
     }
+#endif
     arrange_distances(&keys);
     return keys_at(&keys, middle_ranks(count), shared.counters, job, item);
 }

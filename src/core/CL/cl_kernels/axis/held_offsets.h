@@ -13,10 +13,7 @@ INLINE void add_offset_within(Offsets *total, real_t offset, value_t value, Boun
             : "+f"(total->count), "+f"(total->sum), "+f"(total->squares)
             : "f"(value), "f"(bounds.lower), "f"(bounds.upper), "f"(offset));
 #else
-    if (is_within(value, bounds))
-    {
-        add_offset(total, offset);
-    }
+    add_offset_if(total, offset, is_within(value, bounds));
 #endif
 }
 
@@ -72,7 +69,8 @@ INLINE Offsets offsets_of_kept(Source *source, const Clip *clip, real_t scale, r
 {
     const value_t *const values = source->values;
     Offsets offsets = {0, 0, NAN};
-#if defined(GPU_SHAPE) && LIKELY_VALUES != 0 && !defined(MEDIAN_CENTRE)
+    // Mesa's compiler keeps the offsets of the first call for the second, for which a Mali has few registers.
+#if defined(GPU_SHAPE) && LIKELY_VALUES != 0 && !defined(MEDIAN_CENTRE) && (!defined(MOBILE_GPU) || CAPACITY <= 16)
     if (clip->iterations == 0)
     {
         offsets = offsets_of(values, LIKELY_VALUES, clip->kept, scale, pivot);

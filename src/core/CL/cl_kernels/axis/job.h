@@ -128,7 +128,11 @@ INLINE Item item_at(uint line_in_group, uint lane, const uint item_lines, const 
     item.line_in_group = line_in_group;
     item.lane = lane;
     const uint group = job->first_group + get_group_id(0);
+#ifdef CAPACITY
+    item.part = 0; // lines that are held are whole
+#else
     item.part = job->parts > 1 ? group / job->line_groups : 0;
+#endif
 
     const uint slot = (group - item.part * job->line_groups) * job->group_lines + line_in_group;
     item.has_line = slot < job->batch_lines;
@@ -166,6 +170,16 @@ INLINE Item this_item_with(const uint item_lines, const LineJob *job, global con
 INLINE Item this_item(const LineJob *job, global const LineSegment *segments)
 {
     return this_item_with(1, job, segments);
+}
+
+/* The same place. Finding it anew frees registers in the meantime, of which a mobile GPU has few. */
+INLINE Item item_again(const Item *item, const LineJob *job, global const LineSegment *segments)
+{
+#ifdef MOBILE_GPU
+    return this_item(job, segments);
+#else
+    return *item;
+#endif
 }
 
 INLINE offset_t line_offset(const LineJob *job, const LineView *view, const Item *item)

@@ -9,7 +9,13 @@ typedef struct
     real_t count;
     real_t sum;
     real_t squares;
+#ifdef MOBILE_GPU
+    // With this, one access moves the struct to or from local memory, and one register holds its address.
+    real_t unused;
+} __attribute__((aligned(16))) Offsets;
+#else
 } Offsets;
+#endif
 
 INLINE void merge_offsets(Offsets *a, const Offsets *b)
 {
@@ -35,11 +41,17 @@ INLINE void add_offset_if(Offsets *total, real_t offset, bool counts)
             "@p fma.rn.f32 %2, %4, %4, %2; }"
             : "+f"(total->count), "+f"(total->sum), "+f"(total->squares)
             : "r"((uint)counts), "f"(offset));
+#elif defined(MOBILE_GPU)
+    // Two selections in place of three.
+    const real_t term = counts ? offset : 0;
+    total->count += counts ? REAL(1) : REAL(0);
+    total->sum += term;
+    total->squares = fma(term, term, total->squares);
 #else
-    if (counts)
-    {
-        add_offset(total, offset);
-    }
+        if (counts)
+        {
+            add_offset(total, offset);
+        }
 #endif
 }
 

@@ -54,6 +54,16 @@ INLINE real_t reciprocal(real_t x)
 #endif
 }
 
+/* Within 3 ulp. */
+INLINE real_t over_count(real_t x, uint count)
+{
+#ifdef MOBILE_GPU
+    return x * reciprocal(count);
+#else
+    return x / REAL(count);
+#endif
+}
+
 /* Some devices' roots are 3 ulp off, which one step of Newton's method repairs. */
 INLINE real_t square_root(real_t x)
 {

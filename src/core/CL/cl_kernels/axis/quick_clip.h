@@ -18,6 +18,16 @@
 #define CANCELLED_IN_BOUNDS REAL(3)
 #define CANCELLED_IN_RESULT REAL(1.1f)
 
+/* About a whole number, the offsets of integers and their sum are exact. */
+INLINE real_t pivot_near(real_t x)
+{
+#ifdef IS_FLOAT
+    return x;
+#else
+    return rint(x);
+#endif
+}
+
 /* Every work-item calls this. Returns whether the description is accurate enough to be the result.
  *
  * The first pivot is a guess at the middle. It may be NaN, and about a median it must be.
@@ -26,7 +36,7 @@ INLINE bool clip_quickly(Clip *clip, Description *left, Source *source, real_t p
                          const LineJob *job, const Item *item)
 {
 #ifndef MEDIAN_CENTRE
-    pivot = isfinite(pivot) ? pivot : 0;
+    pivot = isfinite(pivot) ? pivot_near(pivot) : 0;
 #endif
     int exponent = 0; // of the scale
 
@@ -53,23 +63,33 @@ INLINE bool clip_quickly(Clip *clip, Description *left, Source *source, real_t p
         const real_t guess = offsets.sum * inverse;
         shift = fma(fma(-guess, offsets.count, offsets.sum), inverse, guess);
         squares = fmax(fma(-shift, offsets.sum, offsets.squares), REAL(0));
+#ifdef IS_FLOAT
         const real_t mean = clamp((scaled_pivot + shift) * unit, -REAL_MAX, REAL_MAX);
+#else
+        const real_t mean = pivot + shift;
+#endif
         const real_t cancelled = shift * offsets.sum;
         const bool has_finished = has_ended(clip, count, job);
 
+#ifdef IS_FLOAT
         // Beside a pivot that is not tiny, even the least offset has a normal square.
         const bool is_too_large = !(offsets.squares < REAL_MAX / 256);
         const bool is_too_small = offsets.squares < power_of_two(-2 * SCALE_STEP) &&
                                   fabs(scaled_pivot) < power_of_two(-SCALE_STEP / 4) && exponent < HIGHEST_SCALE &&
                                   count != 0;
+#else
+        const bool is_too_large = false;
+        const bool is_too_small = false;
+#endif
         is_active = true;
         if (is_too_large || is_too_small)
         {
             exponent = is_too_large ? exponent - SCALE_STEP : min(exponent + SCALE_STEP, HIGHEST_SCALE);
         }
-        else if (cancelled > (has_finished ? CANCELLED_IN_RESULT : CANCELLED_IN_BOUNDS) * squares && mean != pivot)
+        else if (cancelled > (has_finished ? CANCELLED_IN_RESULT : CANCELLED_IN_BOUNDS) * squares &&
+                 pivot_near(mean) != pivot)
         {
-            pivot = mean;
+            pivot = pivot_near(mean);
         }
         else if (has_finished)
         {
@@ -90,7 +110,7 @@ INLINE bool clip_quickly(Clip *clip, Description *left, Source *source, real_t p
                         count_within(source, clip->kept) != count;
 #endif
             // Outliers pull the mean away from the pivot, but widen the spread by more.
-            pivot = is_active && cancelled > squares / 2 ? mean : pivot;
+            pivot = is_active && cancelled > squares / 2 ? pivot_near(mean) : pivot;
         }
     } while (any_in_group(is_active, shared.flag));
 
@@ -101,8 +121,15 @@ INLINE bool clip_quickly(Clip *clip, Description *left, Source *source, real_t p
     const real_t unit = power_of_two(-exponent);
     left->count = count;
     left->mean = count != 0 ? fma(pivot, power_of_two(exponent), shift) * unit : NAN;
-    left->stddev = count > ddof ? square_root(squares / REAL(count - ddof)) * unit : NAN;
+    left->stddev = count > ddof ? square_root(over_count(squares, count - ddof)) * unit : NAN;
 
+#ifndef IS_FLOAT
+    // No partial sum of such offsets reaches 2^24, so only the shift and the mean were rounded.
+    if (REAL(count) * squares < 0x1p44f && fabs(shift) <= 2 * fabs(left->mean))
+    {
+        return true;
+    }
+#endif
     // The sum's errors go with the spread, but the mean's bound with the values' magnitude.
     return count == 0 || fabs(left->mean) > 4 * left->stddev || left->stddev == 0;
 #endif

@@ -42,6 +42,13 @@ INLINE void count_key(local uint *counters, KeyPair found, sort_key_t key, uint 
     }
 }
 
+// Unrolled, all the counters are loaded at once, for which a Mali has no registers.
+#ifdef MOBILE_GPU
+#define FOR_DIGITS(i) FOR_ROLLED(i, DIGITS - 1)
+#else
+#define FOR_DIGITS(i) FOR_UNROLLED(i, DIGITS - 1)
+#endif
+
 /* Adds to a key the digit that holds a rank, and makes the rank count from that digit's first key.
  *
  * These are macros, since OpenCL 1.2 has no pointer to both local and global memory.
@@ -51,10 +58,10 @@ INLINE void count_key(local uint *counters, KeyPair found, sort_key_t key, uint 
         uint digit = 0;                                                                                                \
         uint below = 0;                                                                                                \
         uint through = 0;                                                                                              \
-        UNROLL for (uint i = 0; i < DIGITS - 1; ++i)                                                                   \
+        FOR_DIGITS(i)                                                                                                  \
         {                                                                                                              \
             through += (counters)[i];                                                                                  \
-            digit = through <= (rank) ? i + 1 : digit;                                                                 \
+            digit = through <= (rank) ? (uint)i + 1 : digit;                                                           \
             below = through <= (rank) ? through : below;                                                               \
         }                                                                                                              \
         (rank) -= below;                                                                                               \

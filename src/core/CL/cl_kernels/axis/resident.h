@@ -15,17 +15,17 @@
 #endif
 
 // Only unrolled loops keep an array in registers. A CPU holds more than is worth unrolling.
-#if CAPACITY <= 64
+#if CAPACITY <= 64 && defined(MESA_COMPILER)
 #define OVER_HELD(i, count) FOR_UNROLLED(i, count)
-#elif defined(GPU_SHAPE)
+#elif CAPACITY <= 64 || defined(GPU_SHAPE)
 #define OVER_HELD(i, count) UNROLL for (uint i = 0; i < (count); ++i)
 #else
 #define OVER_HELD(i, count) NO_UNROLL for (uint i = 0; i < (count); ++i)
 #endif
 
 #define FOR_HELD(i) OVER_HELD(i, CAPACITY)
-#ifdef FOR_ROLLED
-#define FOR_HELD_CHUNKS(index) FOR_ROLLED(index, CAPACITY / CHUNK, 1)
+#ifdef EMULATES_DOUBLES
+#define FOR_HELD_CHUNKS(index) FOR_ROLLED(index, CAPACITY / CHUNK)
 #else
 #define FOR_HELD_CHUNKS(index) OVER_HELD(index, CAPACITY / CHUNK)
 #endif
@@ -122,8 +122,16 @@ INLINE void arrange_distances(Keys *keys)
 
 INLINE sort_key_t pick(const Keys *keys, uint rank)
 {
-#ifdef GPU_SHAPE
-    // A variable index would put the keys in memory, so the rank's bits halve them in turn.
+#if defined(GPU_SHAPE) && defined(MOBILE_GPU)
+    // A variable index would put the keys in memory, and the way below takes more registers.
+    sort_key_t found = keys->at[0];
+    FOR_HELD(i)
+    {
+        found = (uint)i == rank ? keys->at[i] : found;
+    }
+    return found;
+#elif defined(GPU_SHAPE)
+    // The rank's bits halve the keys in turn.
     Keys left = *keys;
     FOR_UNROLLED(level, SORT_LEVELS)
     {

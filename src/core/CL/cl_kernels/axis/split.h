@@ -4,38 +4,39 @@
 
 #include "axis/tails.h"
 
-INLINE Split split_values(Core *core, Guess guess, const Clip *clip, Tails tails, const Line *line, const LineJob *job,
-                          const Item *item)
+/* is_first says that there are no bounds yet. */
+INLINE void split_values(Core *core, Split *split, Guess guess, Bounds kept, bool is_first, Tails tails,
+                         const Line *line, const LineJob *job, const Item *item)
 {
-    Split split = start_split(guess, clip);
+    start_split(split, guess, kept, is_first);
     clear_core(core);
     uint first = item->first;
-    NO_UNROLL for (; clip->iterations == 0 && has_whole_chunk(first, job, item); first += CHUNK * lanes_of(job))
+    NO_UNROLL for (; is_first && has_whole_chunk(first, job, item); first += CHUNK * lanes_of(job))
     {
         Chunk chunk;
         load_chunk(&chunk, line, job, first, item->end, CHUNK);
-        split_whole_chunk(&chunk, &split, tails);
+        split_whole_chunk(&chunk, split, tails);
         add_to_core(core, &chunk, job, first);
     }
-    if (split.end == tails.room)
+    if (split->end == tails.room)
     {
         clear_core(core);
-        split.end = 0;
+        split->end = 0;
         first = item->first;
     }
     NO_UNROLL for (; first < item->end; first += CHUNK * lanes_of(job))
     {
         Chunk chunk;
         load_chunk(&chunk, line, job, first, item->end, 0);
-        split_chunk(&chunk, &split, tails);
+        split_chunk(&chunk, split, tails);
         add_to_core(core, &chunk, job, first);
     }
     // A full list has left tails in the core.
-    if (split.end == tails.room)
+    if (split->end == tails.room)
     {
-        split.core = split.kept;
+        split->core.lower = kept.lower;
+        split->core.upper = kept.upper;
     }
-    return split;
 }
 
 #endif

@@ -5,7 +5,7 @@
 #include "axis/passes.h"
 #include "axis/tails.h"
 
-#define TAILS_AT_ONCE 8
+#define TAILS_AT_ONCE (CHUNK < 8 ? CHUNK : 8)
 
 /* Offsets of value * scale - pivot, and what rounding has added to their sums. */
 typedef struct
@@ -77,7 +77,8 @@ INLINE Offsets offsets_of_kept(Source *source, const Clip *clip, real_t scale, r
     {
         source->core.scale = scale;
         source->core.pivot = pivot;
-        source->split = split_values(&source->core, source->guess, clip, source->tails, line, job, item);
+        split_values(&source->core, &source->split, source->guess, clip->kept, clip->iterations == 0, source->tails,
+                     line, job, item);
     }
     Core offsets = source->core;
     NO_UNROLL for (uint first = 0; first < source->split.end; first += TAILS_AT_ONCE * source->tails.step)
@@ -104,12 +105,12 @@ INLINE real_t first_pivot(const Source *source, Shared shared, const LineJob *jo
     return source->guess.centre;
 }
 
-/* Reads the line again, if the result is needed. */
-INLINE Moments moments_within(const Source *source, Bounds bounds, bool is_needed, const Line *line, Shared shared,
+/* Reads the line again, if the moments are to be a result. */
+INLINE Moments moments_within(const Source *source, Bounds bounds, bool is_result, const Line *line, Shared shared,
                               const LineJob *job, const Item *item)
 {
     Item reader = *item;
-    reader.end = is_needed ? item->end : 0;
+    reader.end = is_result ? item->end : 0;
     Summary summary = summarise_values(bounds, line, job, &reader);
     reduce_summaries(&summary, shared.summaries, job, item);
     return summary.moments;

@@ -49,10 +49,17 @@ INLINE Item this_active_item(global uchar *scratch, const LineJob *job, global c
     return item;
 }
 
+/* Mesa's compiler would load the whole struct byte by byte. */
+INLINE Bounds load_bounds(global const Bounds *stored)
+{
+    const Bounds bounds = {stored->lower, stored->upper};
+    return bounds;
+}
+
 INLINE Bounds kept_of(global const State *state)
 {
 #ifdef CLIPPING
-    return state->clip.kept;
+    return load_bounds(&state->clip.kept);
 #else
     const Bounds unused = {0, 0};
     return unused;

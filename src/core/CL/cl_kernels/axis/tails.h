@@ -124,26 +124,24 @@ INLINE Tails tails_of(global uchar *scratch, const LineJob *job)
     return tails;
 }
 
-INLINE bool encloses(Bounds outer, Bounds inner)
-{
-    return outer.lower <= inner.lower && outer.upper >= inner.upper;
-}
-
 /* Whether the core and the tails still tell all about the values within these bounds. */
 INLINE bool serves(const Split *split, Bounds kept)
 {
-    return encloses(split->kept, kept) && encloses(kept, split->core);
+    return split->kept.lower <= kept.lower && split->kept.upper >= kept.upper && kept.lower <= split->core.lower &&
+           kept.upper >= split->core.upper;
 }
 
 /* Once there are bounds, the core leaves them some room to shrink. */
-INLINE Split start_split(Guess guess, const Clip *clip)
+INLINE void start_split(Split *split, Guess guess, Bounds kept, bool is_first)
 {
-    const Bounds kept = clip->kept;
     const real_t centre = fmin(fmax(guess.centre, kept.lower), kept.upper);
-    const real_t lower = clip->iterations == 0 ? guess.core.lower : REAL(0.25f) * centre + REAL(0.75f) * kept.lower;
-    const real_t upper = clip->iterations == 0 ? guess.core.upper : REAL(0.25f) * centre + REAL(0.75f) * kept.upper;
-    const Split split = {kept, {fmax(lower, kept.lower), fmin(upper, kept.upper)}, 0};
-    return split;
+    const real_t lower = is_first ? guess.core.lower : REAL(0.25f) * centre + REAL(0.75f) * kept.lower;
+    const real_t upper = is_first ? guess.core.upper : REAL(0.25f) * centre + REAL(0.75f) * kept.upper;
+    split->kept.lower = kept.lower;
+    split->kept.upper = kept.upper;
+    split->core.lower = fmax(lower, kept.lower);
+    split->core.upper = fmin(upper, kept.upper);
+    split->end = 0;
 }
 
 /* A full list takes the value in a spare slot, where it is lost. */

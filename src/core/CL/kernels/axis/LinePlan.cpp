@@ -205,11 +205,16 @@ std::optional<LinePlanner::Residence> LinePlanner::resident(size_t value_bytes, 
     {
         return std::nullopt;
     }
-    const size_t lanes = ceil_to_power_of_two(std::max<size_t>(divide_up<size_t>(registers, _tuning.lane_values), 2));
+    const size_t largest = floor_to_power_of_two(group_size);
+    size_t lanes = ceil_to_power_of_two(std::max<size_t>(divide_up<size_t>(registers, _tuning.lane_values), 2));
+    if (largest > 1 && registers <= largest * _tuning.one_lane_values)
+    {
+        // Where there are no more lanes, each may hold as much as a single one.
+        lanes = std::min(lanes, largest);
+    }
     if (lanes > group_size)
     {
         // Such a line fills a compute unit alone, so it must read whole cache lines by itself.
-        const size_t largest = floor_to_power_of_two(group_size);
         const bool fits =
             !needs_ranks && largest > 1 && _neighbours <= few_neighbours && registers <= largest * _tuning.long_values;
         return fits ? std::optional(residence(tiled(largest, 1, 1))) : std::nullopt;

@@ -12,17 +12,17 @@ LineTuning row_for(const CLDeviceDescription &device)
 {
     constexpr uint64_t one = 1;
     // clang-format off
-    //                                       least length  least  values   adjacent  items     least  scratch
-    //                                       row   column  sigma  an item  lines     per unit  slots  bytes
-    constexpr LineTuning::Splitting desktop {4097, 2049,   2.5,   256,     8,        256,      24,    15 << 20};
-    constexpr LineTuning::Splitting mobile  {2049, 2049,   2.5,   128,     8,        256,      24,    8 << 20};
-    constexpr LineTuning::Splitting cpu     {1025, 1025,   2.5,   4096,    32,       32,       24,    8 << 20};
+    //                                       least length  least  values   adjacent  items     least  scratch   most
+    //                                       row   column  sigma  an item  lines     per unit  slots  bytes     chunk
+    constexpr LineTuning::Splitting desktop {4097, 2049,   2.5,   256,     8,        256,      24,    15 << 20, 16};
+    constexpr LineTuning::Splitting mobile  {2049, 2049,   2.5,   128,     8,        256,      24,    8 << 20,  4};
+    constexpr LineTuning::Splitting cpu     {1025, 1025,   2.5,   4096,    32,       32,       24,    8 << 20,  16};
     switch (device.device_class)
     {
         //                                       GPU    group  chunk      vector  adjacent  items     values an item   values held        resident  spare    launch     scratch
         //                                       shape  size   any  long  bytes   lines     per unit  any     strided  one   lane  long   group     values   values     bytes
         case CLDeviceClass::DesktopGPU: return {true,  256,   16,  16,   0,      64,       4096,     16384,  16384,   64,   64,   192,   64,       1 << 22, one << 32, 8 << 20, desktop};
-        case CLDeviceClass::MobileGPU:  return {true,  64,    8,   8,    16,     16,       1024,     2048,   2048,    32,   32,   32,    64,       1 << 14, one << 23, 8 << 20, mobile};
+        case CLDeviceClass::MobileGPU:  return {true,  64,    8,   8,    16,     16,       1024,     2048,   2048,    32,   16,   32,    64,       1 << 14, one << 23, 8 << 20, mobile};
         default:                        return {false, 32,    16,  128,  0,      32,       256,      4096,   256,     1024, 0,    0,     32,       0,       one << 32, 8 << 20, cpu};
     }
     // clang-format on

@@ -39,6 +39,7 @@ struct LineTuning
         unsigned items_per_unit; /**< With fewer work-items than this, lines are cut into parts. */
         unsigned least_slots;    /**< In a work-item's list, which has one more for every 20 values. */
         uint64_t scratch_bytes;  /**< It may take this much, or an eleventh of the input up to 16 times this much. */
+        unsigned most_chunk;     /**< Values that a work-item loads at once: 4, 8 or 16. */
     } splitting;
 };
 
