@@ -28,7 +28,7 @@ typedef uint key_t;
 #endif
 
 // A mobile GPU has too few registers for the middle values of many channels.
-#if defined(DISTANCES) && defined(SHORT_BLOCKS) && CHANNELS > 2
+#if defined(DISTANCES) && defined(SHORT_BLOCKS) && CHANNELS > (ELEMENT_BITS == 64 ? 1 : 2)
 #define MIDDLES_IN_LOCAL_MEMORY
 #endif
 
