@@ -132,6 +132,12 @@ BOOST_AUTO_TEST_CASE(TinyImages, *label("oclgrind"))
     validate_quantiles(Target::GpuWithGroupsOf7, batch, with_scope(with_mad(), batch, false));
 }
 
+BOOST_AUTO_TEST_CASE(AnEmptyBatchOnAMobileGpu)
+{
+    const Problem batch(HostTensor({4, 3, 0}, DataType::F32));
+    BOOST_TEST(compute(Target::GpuWithoutAtomics, batch, with_scope(QuantilesInfo(), batch, true)).num_images() == 0U);
+}
+
 BOOST_AUTO_TEST_CASE(AMedianOnAMobileGpuTakesFourLaunches, *label("profiles"))
 {
     Random random(3);

@@ -99,7 +99,7 @@ void CLRankKernel::configure(const char *function_name, const CLCompileContext &
     _search_targets = sets * channels * 2 * pairs_at_once;
     _counter_words = sets * channels * lane_counters;
     if (const std::optional<size_t> groups = _walk->groups_of_only_launch();
-        may_narrow && groups && *groups <= tuning.max_narrowing_groups)
+        may_narrow && sets != 0 && groups && *groups <= tuning.max_narrowing_groups)
     {
         narrow_in_groups(*groups / sets, sets * channels);
     }
