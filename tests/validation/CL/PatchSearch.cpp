@@ -429,7 +429,7 @@ BOOST_AUTO_TEST_CASE(CommonChoices, *label("portable"))
 BOOST_AUTO_TEST_CASE(TinyRowsOfPackedBytes, *label("oclgrind"))
 {
     Random random(18);
-    for (const auto &[step, best] : {std::pair(1U, 2U), std::pair(1U, 4U), std::pair(4U, 4U)})
+    for (const auto &[step, best] : {std::pair(1U, 2U), std::pair(1U, 4U), std::pair(1U, 9U), std::pair(4U, 4U)})
     {
         const Build build{Target::GpuWithGroupsOf7, DataType::U8, 1, 5, step};
         VideoSetting setting{build.target};
@@ -674,8 +674,10 @@ BOOST_AUTO_TEST_CASE(HalfPrecisionIsNearAndCannotOverflow)
     std::vector<Build> builds{mobile_floats, cpu_bytes, shared_floats};
     if (description_of(native_target()).fp16)
     {
-        builds.insert(builds.end(),
-                      {{Target::Cpu, DataType::U16, 4, 63, 8}, {Target::Cpu, DataType::S32, 1, 1, 1, l1}});
+        builds.insert(builds.end(), {mobile_bytes,
+                                     {Target::MobileGpu, DataType::U16, 4, 63, 8},
+                                     {Target::Cpu, DataType::U16, 4, 63, 8},
+                                     {Target::Cpu, DataType::S32, 1, 1, 1, l1}});
     }
     for (const Build &build : builds)
     {

@@ -42,7 +42,7 @@ INLINE void load_lists(Lists *lists, const PatchJob *job, global const staged_t 
     }
 }
 
-INLINE void insert_key(uint keys[KEYS], uint key)
+INLINE void insert_key(uint *keys, uint key)
 {
     UNROLL for (int i = 0; i < KEYS; ++i)
     {

@@ -235,7 +235,7 @@ INLINE global const staged_t *sum_patches(RowSums *row, const PatchJob *job, glo
 }
 
 /* What cost_in() leaves out for each query, given the corner of the first. */
-INLINE void measure_energies(uint energies[COLUMNS], const PatchJob *job, global const staged_t *corner)
+INLINE void measure_energies(uint *energies, const PatchJob *job, global const staged_t *corner)
 {
     UNROLL for (int q = 0; q < COLUMNS; ++q)
     {

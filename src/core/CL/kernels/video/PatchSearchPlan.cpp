@@ -135,17 +135,19 @@ std::optional<PatchSearchPlan::RowTile> PatchSearchPlan::fit_row_tile() const
 
     RowTile tile{};
     tile.columns = is_precise && may_share ? std::min<size_t>(lanes / info.step, fitting) : 1;
-    tile.has_aligned_queries = tile.columns * info.step % lanes == 0;
-    if (_arithmetic == Arithmetic::Bytes && length <= (tile.columns == 1 ? _tuning.lanes.keys : 1))
+    // A few lengths serve every K, so that a new one seldom compiles.
+    const size_t keys = length == 1 ? 1 : length | 7U;
+    const uint64_t tags = std::min(UINT32_MAX / (greatest_byte_distance() + 1), most_tags);
+    const uint64_t candidates = uint64_t{info.best ? _problem.slots : 1} * info.window_width * info.window_width;
+    // Lists in registers are worth half of the queries, but not more.
+    const size_t keyed_columns = std::min<size_t>(tile.columns, _tuning.lanes.keys / keys);
+    if (_arithmetic == Arithmetic::Bytes && candidates <= tags && 2 * keyed_columns >= tile.columns)
     {
-        const uint64_t tags = std::min(UINT32_MAX / (greatest_byte_distance() + 1), most_tags);
-        if (uint64_t{info.best ? _problem.slots : 1} * info.window_width * info.window_width <= tags)
-        {
-            tile.tags = static_cast<size_t>(tags);
-            // A few lengths serve every K, so that a new one seldom compiles.
-            tile.keys = length == 1 ? 1 : std::min<size_t>(length | 7U, _tuning.lanes.keys);
-        }
+        tile.columns = keyed_columns;
+        tile.keys = keys;
+        tile.tags = static_cast<size_t>(tags);
     }
+    tile.has_aligned_queries = tile.columns * info.step % lanes == 0;
     return tile;
 }
 

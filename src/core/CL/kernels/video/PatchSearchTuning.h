@@ -36,7 +36,7 @@ struct PatchSearchTuning
         unsigned count;   /**< Displacements at a time: 4 or 8. */
         unsigned pixels;  /**< Between the first and the last query along a tile's side. */
         unsigned queries; /**< The most along a side. With 0, tiles are the rows of cl_kernels/video/row_tile.h. */
-        unsigned keys;    /**< Registers that such a row may spend on a list. */
+        unsigned keys;    /**< Registers that such a row may spend on its lists. */
         bool packs_bytes; /**< Whether it takes four bytes at a time, by dot products. */
     } lanes;
 
