@@ -147,9 +147,9 @@ void validate_vectors(const Variant &variant, const std::vector<LineShape> &shap
         const ITensorInfo &input = *tensors.input()->info();
         LineSummary summary;
         summary.extrema = extrema == Extrema::Wanted;
-        BOOST_TEST(choose_vectors(LineProblem(input, axis.axes, problem.info), input, info_of(tensors.mask()), summary,
-                                  tuning.vector_bytes)
-                       .elements == elements);
+        BOOST_TEST(
+            choose_vectors(LineProblem(input, axis.axes, problem.info), input, info_of(tensors.mask()), summary, tuning)
+                .elements == elements);
         return validate_statistics(variant.target, axis, extrema);
     };
     for_each_axis_problem(variant, shapes, tuning, kinds, test);
@@ -168,6 +168,7 @@ LineTuning vector_tuning(Target target)
 {
     LineTuning tuning = cramped_tuning(target);
     tuning.vector_bytes = 16;
+    tuning.vector_lines = 16;
     tuning.max_item_values = 64;
     tuning.items_per_unit = 64;
     tuning.scratch_bytes = 1500;

@@ -47,7 +47,7 @@ size_t max_group_for(const CLDeviceDescription &device, const LineProblem &probl
 LineEngine::LineEngine(const LineSetting &setting, const LineProblem &problem, const LineTensors &tensors,
                        const LineOperation &operation)
     : _problem(problem), _tuning(setting.tuning),
-      _vectors(choose_vectors(problem, *tensors.input->info(), info_of(tensors.mask), operation, _tuning.vector_bytes)),
+      _vectors(choose_vectors(problem, *tensors.input->info(), info_of(tensors.mask), operation, _tuning)),
       _planner(problem, *tensors.input->info(), setting.compile_context.description(), _tuning, _vectors),
       _walk(setting.function_name, setting.compile_context, problem, tensors, _vectors, _tuning.launch_values),
       _program{&_walk, operation, _tuning.gpu_shape,

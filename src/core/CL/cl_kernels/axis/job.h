@@ -4,13 +4,13 @@
  * lanes of a group's lines interleave, so that neighbouring work-items read neighbouring memory whichever way the lines
  * run.
  *
- * -DMAX_GROUP     the most work-items in a group
- * -DSINGLE_LANE   every line has one lane, so there is no barrier
- * -DSEVERAL_AXES  positions may lie on a grid, and not at one stride
- * -DSEGMENTS      lines are stretches of one row, and a line's fourth coordinate picks its LineSegment
- * -DSHORT_OFFSETS no tensor spans 4 GiB
- * -DVECTOR        this many adjacent elements are loaded at once: a run of a line's positions, or
- * -DACROSS_LINES  one position of as many lines
+ * -DMAX_GROUP      the most work-items in a group
+ * -DSINGLE_LANE    every line has one lane, so reductions need no barrier
+ * -DSEVERAL_AXES   positions may lie on a grid, and not at one stride
+ * -DSEGMENTS       lines are stretches of one row, and a line's fourth coordinate picks its LineSegment
+ * -DSHORT_OFFSETS  no tensor spans 4 GiB
+ * -DVECTOR         this many adjacent elements are loaded at once: a run of a line's positions, or with
+ * -DACROSS_LINES   one position of as many lines
  */
 #ifndef CLSTAT_AXIS_JOB_H
 #define CLSTAT_AXIS_JOB_H

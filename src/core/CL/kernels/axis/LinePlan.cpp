@@ -117,13 +117,20 @@ LineTiling LinePlanner::streaming(size_t group_size, size_t max_lines, size_t it
 {
     const size_t chunk = streaming_chunk();
     const size_t least_values = _vectors.are_across_lines ? least_tallied_values : chunk * min_chunks_per_item;
+    const size_t items_per_line = divide_up(std::min(items, _compute_units * _tuning.items_per_unit), _lines);
+    const size_t for_occupancy = std::min(items_per_line, _length / least_values);
+    const size_t coalescing = _vectors.elements > 1 ? cache_line_bytes / _vectors.least_bytes : coalescing_lanes;
     size_t adjacent = std::min({_neighbours, size_t{_tuning.adjacent_lines}, group_size});
+    if (_vectors.are_across_lines)
+    {
+        // Lanes cost less than parts, which take another launch.
+        adjacent = std::min(adjacent, std::max(coalescing, group_size / floor_to_power_of_two(for_occupancy)));
+    }
     if (_lines > adjacent && _lines < 2 * adjacent)
     {
         // The second group of columns would be nearly empty.
         adjacent = divide_up(_lines, 2);
     }
-    const size_t items_per_line = divide_up(std::min(items, _compute_units * _tuning.items_per_unit), _lines);
 
     size_t lanes = 1;
     if (_tuning.gpu_shape)
@@ -131,10 +138,8 @@ LineTiling LinePlanner::streaming(size_t group_size, size_t max_lines, size_t it
         // More lanes touch fewer cache lines with each load, but merge more; the two balance near a square root.
         const auto balanced =
             static_cast<size_t>(std::sqrt(2 * static_cast<double>(_length) / static_cast<double>(chunk)));
-        const size_t coalescing = _vectors.elements > 1 ? cache_line_bytes / _vectors.least_bytes : coalescing_lanes;
         const size_t for_memory =
             _vectors.are_across_lines ? 1 : std::min({divide_up(coalescing, adjacent), _length / chunk, balanced});
-        const size_t for_occupancy = std::min(items_per_line, _length / least_values);
         lanes = floor_to_power_of_two(std::min(std::max(for_memory, for_occupancy), group_size / adjacent));
         lanes = _vectors.are_across_lines ? std::min(lanes, most_tallying_lanes) : lanes;
     }

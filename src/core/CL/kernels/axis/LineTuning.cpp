@@ -1,5 +1,6 @@
 #include "src/core/CL/kernels/axis/LineTuning.h"
 
+#include "src/core/CL/Extensions.h"
 #include "src/core/CL/tuning/Knobs.h"
 
 namespace arm_compute
@@ -11,6 +12,9 @@ namespace
 LineTuning row_for(const CLDeviceDescription &device)
 {
     constexpr uint64_t one = 1;
+    // Mesa offers a Bifrost dot products, but makes them of multiplications.
+    const unsigned lines =
+        uses_dot_product(device) && get_arch_from_target(device.target) != GPUTarget::BIFROST ? 16 : 8;
     // clang-format off
     //                                       least length  least  values   adjacent  items     least  scratch   most
     //                                       row   column  sigma  an item  lines     per unit  slots  bytes     chunk
@@ -19,11 +23,11 @@ LineTuning row_for(const CLDeviceDescription &device)
     constexpr LineTuning::Splitting cpu     {1025, 1025,   2.5,   4096,    32,       32,       24,    8 << 20,  16};
     switch (device.device_class)
     {
-        //                                       GPU    group  chunk      vector  adjacent  items     values an item   values held        resident  spare    launch     scratch
-        //                                       shape  size   any  long  bytes   lines     per unit  any     strided  one   lane  long   group     values   values     bytes
-        case CLDeviceClass::DesktopGPU: return {true,  256,   16,  16,   0,      64,       4096,     16384,  16384,   64,   64,   192,   64,       1 << 22, one << 32, 8 << 20, desktop};
-        case CLDeviceClass::MobileGPU:  return {true,  64,    8,   8,    16,     16,       1024,     2048,   2048,    32,   16,   32,    64,       1 << 14, one << 23, 8 << 20, mobile};
-        default:                        return {false, 32,    16,  128,  0,      32,       256,      4096,   256,     1024, 0,    0,     32,       0,       one << 32, 8 << 20, cpu};
+        //                                       GPU    group  chunk      vector        adjacent  items     values an item   values held        resident  spare    launch     scratch
+        //                                       shape  size   any  long  bytes  lines  lines     per unit  any     strided  one   lane  long   group     values   values     bytes
+        case CLDeviceClass::DesktopGPU: return {true,  256,   16,  16,   0,     0,     64,       4096,     16384,  16384,   64,   64,   192,   64,       1 << 22, one << 32, 8 << 20, desktop};
+        case CLDeviceClass::MobileGPU:  return {true,  64,    8,   8,    16,    lines, 16,       1024,     2048,   2048,    32,   16,   32,    64,       1 << 14, one << 23, 8 << 20, mobile};
+        default:                        return {false, 32,    16,  128,  0,     0,     32,       256,      4096,   256,     1024, 0,    0,     32,       0,       one << 32, 8 << 20, cpu};
     }
     // clang-format on
 }

@@ -16,6 +16,7 @@ struct LineTuning
     unsigned chunk;           /**< Values that a work-item loads at once: 8 or 16. */
     unsigned long_chunk;      /**< The same for lines of several such chunks; more than 16 only without gpu_shape. */
     unsigned vector_bytes;    /**< 16 if a pass that summarises lines loads vectors where it can; otherwise 0. */
+    unsigned vector_lines;    /**< The most lines of U8 in such a vector: 16, or 8 where squares take more registers. */
     unsigned adjacent_lines;  /**< Neighbouring columns that a group takes, where there are few. */
     unsigned items_per_unit;  /**< Work-items that keep a compute unit busy; lines are cut until there are as many. */
     unsigned max_item_values; /**< Some drivers end a work-item's loops after 65535 iterations in all. */

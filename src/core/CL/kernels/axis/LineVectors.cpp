@@ -26,14 +26,14 @@ bool has_filter(const LineProblem &problem, bool has_mask)
 // The next two numbers are the most that fit a Mali's 64 registers.
 
 /** 0 if tallies cannot serve. With a filter, each line has a count of its own. */
-size_t most_item_lines(const LineProblem &problem, const LineSummary &summary, bool has_mask)
+size_t most_item_lines(const LineProblem &problem, const LineSummary &summary, bool has_mask, const LineTuning &tuning)
 {
     const bool has_tally = problem.data_type == DataType::F32 || data_size_from_type(problem.data_type) < 4;
     if (!has_tally || summary.extrema || summary.product || summary.is_norm || (has_mask && problem.channels > 1))
     {
         return 0;
     }
-    return has_filter(problem, has_mask) ? 8 : 16;
+    return problem.data_type == DataType::U8 && !has_filter(problem, has_mask) ? tuning.vector_lines : 8;
 }
 
 /** Across lines, only those that a tally could not sum are read in chunks. */
@@ -55,7 +55,7 @@ bool has_aligned_rows(const LineProblem &problem, const ITensorInfo &info, size_
 }
 
 LineVectors choose_vectors(const LineProblem &problem, const ITensorInfo &input, const ITensorInfo *mask,
-                           const LineOperation &operation, size_t most_bytes)
+                           const LineOperation &operation, const LineTuning &tuning)
 {
     const auto *summary = std::get_if<LineSummary>(&operation);
     if (summary == nullptr || summary->output == LineSummary::Output::Normalised || problem.segments ||
@@ -65,10 +65,10 @@ LineVectors choose_vectors(const LineProblem &problem, const ITensorInfo &input,
     }
 
     const bool is_across = !problem.is_reduced[0];
-    size_t most = most_bytes / data_size_from_type(problem.data_type);
+    size_t most = tuning.vector_bytes / data_size_from_type(problem.data_type);
     if (is_across)
     {
-        most = std::min(most, most_item_lines(problem, *summary, mask != nullptr));
+        most = std::min(most, most_item_lines(problem, *summary, mask != nullptr, tuning));
     }
     else if (problem.channels > 1 || problem.length < least_row)
     {

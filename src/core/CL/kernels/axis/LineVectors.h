@@ -2,6 +2,7 @@
 
 #include "src/core/axis/LineProblem.h"
 #include "src/core/CL/kernels/axis/LineOperation.h"
+#include "src/core/CL/kernels/axis/LineTuning.h"
 
 namespace arm_compute
 {
@@ -33,8 +34,8 @@ struct LineVectors
  * problem's region. */
 bool has_aligned_rows(const LineProblem &problem, const ITensorInfo &info, size_t elements);
 
-/** Vectors of up to @p most_bytes, if the tensors and the operation allow any. @p mask may be null. */
+/** Vectors, if the tuning, the tensors and the operation allow any. @p mask may be null. */
 LineVectors choose_vectors(const LineProblem &problem, const ITensorInfo &input, const ITensorInfo *mask,
-                           const LineOperation &operation, size_t most_bytes);
+                           const LineOperation &operation, const LineTuning &tuning);
 } // namespace clstat_v1
 } // namespace arm_compute
