@@ -118,13 +118,15 @@ kernel void list_ties(global const uchar *restrict input, global const uchar *re
             {
                 slot += item_ties[i];
             }
-            const ulong first = job.first_pixel + block.first;
             const uint x = cursor.column * BLOCK_PIXELS;
             NO_UNROLL for (uint i = 0; i < block.pixels && slot < end; ++i)
             {
                 if (has_rank(sample_at(&share, x + i, cursor.row, 0), rank))
                 {
-                    places[slot++] = (int2)((int)((first + i) % image_width), (int)((first + i) / image_width));
+                    // A slice is whole rows, or a part of one.
+                    const uint pixel = block.first + i;
+                    places[slot++] = (int2)((int)(job.tiling.slice_x + pixel % image_width),
+                                            (int)(job.tiling.slice_y + pixel / image_width));
                 }
             }
         }

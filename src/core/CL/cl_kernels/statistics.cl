@@ -50,6 +50,14 @@ kernel void statistics(global const uchar *restrict input, global const uchar *r
     piece_starts += share.image % tiles_per_image(&job);
     narrow_share(&share, &job, piece_starts[0], 0, piece_starts[1] - piece_starts[0], 1);
 #endif
+#if defined(EXTREMA) && defined(SHORT_BLOCKS)
+    // Locating an extreme takes all of this again, and a Mali lacks the registers to hold it through the loop.
+    local Share parked;
+    FOR_SHARE_OF_GROUP(i, 1)
+    {
+        parked = share;
+    }
+#endif
     Tally tally;
     accumulate(&tally, &share, digits);
 
@@ -69,7 +77,12 @@ kernel void statistics(global const uchar *restrict input, global const uchar *r
     }
 #ifdef EXTREMA
     hold_contests(contests, tally.extremes, EXTREMES, WIDE_RANKS);
+#ifdef SHORT_BLOCKS
+    const Share again = parked;
+    publish_extrema(record, row, groups == 1, contests, &again);
+#else
     publish_extrema(record, row, groups == 1, contests, &share);
+#endif
 #endif
 
 #ifdef HAND_OVER

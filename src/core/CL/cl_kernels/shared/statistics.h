@@ -22,7 +22,7 @@ enum
     DIGIT_ADDITIONS_PER_FLUSH = 5
 };
 
-/* For images that are cut into tiles, or into the pieces of labelled regions. */
+/* How images are cut into tiles, or into the pieces of labelled regions. Any other image is one tile. */
 typedef struct
 {
     uint32 tiles; // in one image

@@ -81,16 +81,6 @@ INLINE void add_counts_and_extrema(Tally *tally, const Block *block, uint lane)
 #endif
 }
 
-/* Returns the lane's bit if its values did not fit its moments. */
-INLINE uint add_sums(Tally *tally, const Block *block, uint lane, local digit_t *digits)
-{
-#ifdef HAVE_SUMS
-    return add_moments(tally->moments + lane, block, lane, digits_of_lane(digits, lane)) ? 0 : 1 << lane;
-#else
-    return 0;
-#endif
-}
-
 #ifdef SHORT_BLOCKS
 
 INLINE void take_block(Tally *tally, Block *block, local digit_t *digits)
@@ -99,26 +89,23 @@ INLINE void take_block(Tally *tally, Block *block, local digit_t *digits)
     {
         add_counts_and_extrema(tally, block, lane);
     }
-    if (!add_ordinary_block(tally->moments, block))
-    {
-        uint misfits = 0;
-        FOR_UNROLLED(lane, LANES)
-        {
-            misfits |= add_sums(tally, block, lane, digits);
-        }
-        add_misfits(block, misfits, digits);
-    }
+#ifdef HAVE_SUMS
+    add_short_block(tally->moments, block, digits);
+#endif
 }
 
 #else
 
+/* Returns a bit for each lane whose values did not fit its moments. */
 INLINE uint add_block(Tally *tally, const Block *block, local digit_t *digits)
 {
     uint misfits = 0;
     FOR_UNROLLED(lane, LANES)
     {
         add_counts_and_extrema(tally, block, lane);
-        misfits |= add_sums(tally, block, lane, digits);
+#ifdef HAVE_SUMS
+        misfits |= add_moments(tally->moments + lane, block, lane, digits_of_lane(digits, lane)) ? 0 : 1 << lane;
+#endif
     }
     return misfits;
 }
@@ -138,7 +125,9 @@ INLINE void take_block(Tally *tally, Block *block, local digit_t *digits)
     {
         misfits = add_block(tally, block, digits);
     }
+#ifdef IS_FLOAT
     add_misfits(block, misfits, digits);
+#endif
 }
 
 #endif

@@ -43,11 +43,11 @@ INLINE void load_run(uint *words, const uint word_count, const Plane *plane, con
 {
     if (column < track->aligned_columns)
     {
-        load_aligned_run(words, word_count, track->address, BLOCK_PIXELS * pixel_bytes);
+        load_aligned_run(words, word_count, address_of(track), BLOCK_PIXELS * pixel_bytes);
     }
     else
     {
-        const ulong offset = track->address - plane->buffer;
+        const ulong offset = address_of(track) - plane->buffer;
         align_run(words, word_count, fetch_run(words, word_count, plane, offset, pixels, pixel_bytes));
         if (pixels != BLOCK_PIXELS)
         {

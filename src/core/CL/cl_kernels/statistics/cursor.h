@@ -8,7 +8,9 @@
 /* With -DSHORT_BLOCKS, the cursor's place in one input. It moves by additions, as products would outweigh the block. */
 typedef struct
 {
-    global const uchar *address;
+    // An address in halves. Mesa 26 may put a number of 64 bits that lives long in a 65th register, and crash.
+    uint low;
+    uint high;
     uint aligned_columns; // the blocks at the start of each row that load_aligned_run() can take
     uint unused;
 } Track;
@@ -33,10 +35,17 @@ INLINE ulong offset_at(const Plane *plane, const Cursor *cursor)
     return pixel_offset(plane, cursor->column * BLOCK_PIXELS, cursor->row);
 }
 
+INLINE global const uchar *address_of(const Track *track)
+{
+    return (global const uchar *)(size_t)upsample(track->high, track->low);
+}
+
 INLINE void start_track(Track *track, const Plane *plane, const Share *share, const Cursor *cursor,
                         const uint pixel_bytes)
 {
-    track->address = plane->buffer + offset_at(plane, cursor);
+    const ulong address = (size_t)plane->buffer + offset_at(plane, cursor);
+    track->low = (uint)address;
+    track->high = (uint)(address >> 32);
     track->aligned_columns = aligned_runs_per_row(plane, share->width, BLOCK_PIXELS, pixel_bytes);
 }
 
@@ -62,7 +71,9 @@ INLINE Cursor first_cursor(const Share *share)
 
 INLINE void advance_track(Track *track, const ByteSteps *steps, bool wraps)
 {
-    track->address += (size_t)select(steps->within_row, steps->past_row_end, (ulong)wraps);
+    const ulong step = select(steps->within_row, steps->past_row_end, (ulong)wraps);
+    track->low += (uint)step;
+    track->high += (uint)(step >> 32) + (track->low < (uint)step ? 1 : 0);
 }
 
 INLINE void advance(Cursor *cursor, const Share *share)

@@ -67,9 +67,9 @@ INLINE bool add_moments(Moments *moments, const Block *block, uint lane, local d
     return false;
 }
 
-INLINE bool add_ordinary_block(Moments *moments, const Block *block)
+INLINE void add_short_block(Moments *moments, Block *block, local digit_t *digits)
 {
-    return false;
+    add_misfits(block, UINT_MAX, digits);
 }
 
 INLINE void flush_moments(Moments *moments, local digit_t *digits)
@@ -167,28 +167,6 @@ INLINE bool fit_window(Moments *moments, const Block *block, uint lane, local di
 #endif
 }
 
-/* Adds all lanes if each fits its narrow window as that lies, and otherwise none. It saves a short block some branches.
- */
-INLINE bool add_ordinary_block(Moments *moments, const Block *block)
-{
-#ifdef HAVE_SUMS
-    bool outside = false;
-    FOR_UNROLLED(lane, LANES)
-    {
-        outside |= is_wide(moments + lane) | is_outside(span_of(block, lane), moments[lane].top, WINDOW_EXPONENTS);
-    }
-    if (outside)
-    {
-        return false;
-    }
-    FOR_UNROLLED(lane, LANES)
-    {
-        add_block_to_window(moments + lane, block, lane, false);
-    }
-#endif
-    return true;
-}
-
 /* False if no window holds the block, which is then left to add_misfits(). */
 INLINE bool add_moments(Moments *moments, const Block *block, uint lane, local digit_t *digits)
 {
@@ -210,6 +188,32 @@ INLINE bool add_moments(Moments *moments, const Block *block, uint lane, local d
     }
     return true;
 #endif
+}
+
+/* Adds all lanes. Mostly each fits its narrow window as that lies, which then takes one branch for them all. */
+INLINE void add_short_block(Moments *moments, Block *block, local digit_t *digits)
+{
+    bool outside = false;
+    FOR_UNROLLED(lane, LANES)
+    {
+        outside |= is_wide(moments + lane) | is_outside(span_of(block, lane), moments[lane].top, WINDOW_EXPONENTS);
+    }
+    if (!outside)
+    {
+        FOR_UNROLLED(lane, LANES)
+        {
+            add_block_to_window(moments + lane, block, lane, false);
+        }
+    }
+    else
+    {
+        uint misfits = 0;
+        FOR_UNROLLED(lane, LANES)
+        {
+            misfits |= add_moments(moments + lane, block, lane, digits_of_lane(digits, lane)) ? 0 : 1 << lane;
+        }
+        add_misfits(block, misfits, digits);
+    }
 }
 
 #endif

@@ -9,7 +9,9 @@
 // Exponents whose floats have no bit below the unit.
 #define WINDOW_EXPONENTS (2 * LIMB_BITS + 1 - 24)
 
-#if LANES == 1 && ELEMENT_BITS == 32 && !defined(HAVE_SECOND)
+#if defined(SHORT_BLOCKS) && defined(EXTREMA) && defined(HAVE_MASK)
+#define MAY_WIDEN false
+#elif LANES == 1 && ELEMENT_BITS == 32 && !defined(HAVE_SECOND)
 #define MAY_WIDEN true
 #else
 #define MAY_WIDEN false

@@ -89,14 +89,12 @@ INLINE bool add_moments(Moments *moments, const Block *block, uint lane, local d
 
 #endif
 
-/* These two have work to do only for floats. */
-INLINE bool add_ordinary_block(Moments *moments, const Block *block)
+INLINE void add_short_block(Moments *moments, Block *block, local digit_t *digits)
 {
-    return false;
-}
-
-INLINE void add_misfits(Block *block, uint lanes, local digit_t *digits)
-{
+    FOR_UNROLLED(lane, LANES)
+    {
+        add_moments(moments + lane, block, lane, digits);
+    }
 }
 
 /* Every work-item calls this, once. */

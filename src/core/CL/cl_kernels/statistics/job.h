@@ -102,6 +102,7 @@ INLINE Share share_of_group(global const uchar *input, global const uchar *secon
 {
     const uint group = (uint)get_group_id(0) / LANE_GROUPS;
     Share share;
+    share.unused = 0;
     share.first_lane = (uint)get_group_id(0) % LANE_GROUPS;
     share.image = (uint)job->first_image + group / (uint)job->groups_per_image;
     share.part = group % (uint)job->groups_per_image;

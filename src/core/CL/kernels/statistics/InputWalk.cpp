@@ -106,7 +106,7 @@ void InputWalk::enqueue(cl::CommandQueue &queue, cl::Kernel &kernel, const Image
     job.mask_steps = steps_in(job.mask, job, plan.block_pixels());
     job.first_image = launch.first_image;
     job.depth = _depth;
-    // Tiles and labels are refused where these would not fit.
+    // Tiles, labels and lists of places are refused where these would not fit.
     const auto narrow = [](uint64_t number)
     {
         return static_cast<uint32_t>(number);

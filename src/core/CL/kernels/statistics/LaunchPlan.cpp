@@ -24,7 +24,7 @@ constexpr uint64_t mobile_items_per_unit = 1024;
 // Floats may add to the digits at every pixel, and get a copy for each bank. Integers add once, at the end.
 constexpr size_t max_float_digit_copies = 32;
 constexpr size_t max_integer_digit_copies = 8;
-constexpr size_t other_local_bytes = 256;
+constexpr size_t other_local_bytes = 512;
 
 // With the records, these keep one image's scratch memory under 1 MiB.
 constexpr uint64_t max_table_bytes = uint64_t{768} * 1024;
@@ -68,7 +68,6 @@ FloatSums float_sums_for(const StatisticsProblem &problem, const CLDeviceDescrip
 /** Whether a work-item's totals for all lanes leave enough of a mobile GPU's 64 registers to compute with. */
 bool lanes_fit_registers(const StatisticsProblem &problem, FloatSums float_sums)
 {
-    constexpr size_t max_registers = 28;
     if (problem.is_float() && problem.has_second)
     {
         // The code for one such lane needs most of them.
@@ -84,7 +83,17 @@ bool lanes_fit_registers(const StatisticsProblem &problem, FloatSums float_sums)
     const size_t per_squares = problem.is_float() ? (float_sums == FloatSums::InFloats ? 5 : 7) : bytes;
     const size_t sums = (one_if(layout.sum) + one_if(layout.abs_sum)) * per_sum + one_if(layout.squares) * per_squares;
     const size_t extrema = layout.extrema_words == 0 ? 0 : (bytes == 8 ? 6 : 4);
+    const size_t for_loading = (problem.has_mask ? 6 : 0) + (problem.has_second ? 6 : 0) + (problem.has_tiles() ? 1 : 0);
+    const size_t max_registers = 28 - for_loading - (extrema != 0 && bytes != 1 ? 4 : 0);
     return problem.lanes() * (one_if(layout.nonzero) + extrema + (bytes == 8 ? 0 : sums)) <= max_registers;
+}
+
+/** Whether the many values in a vector are ranked one by one, which takes several registers for each. */
+bool ranks_many_values(const StatisticsProblem &problem)
+{
+    const Selection &selection = problem.info.selection;
+    return problem.channels == 1 && problem.element_bytes() <= 2 && RecordLayout(problem).extrema_words != 0 &&
+           (problem.is_float() || selection.ignored_value || selection.valid_range);
 }
 
 /** The most pixels within one 16-byte vector that are a power of two, and at least 1. */
@@ -169,6 +178,10 @@ KernelShape::KernelShape(const StatisticsProblem &problem, const CLDeviceDescrip
         block_pixels *= 2;
     }
 
+    if (short_blocks && ranks_many_values(problem))
+    {
+        block_pixels /= 2;
+    }
     // The hand-over of coherent memory counts on one group for each part of an image.
     if (short_blocks && limits == ItemLimits::Sums && !device.coherent_memory &&
         !lanes_fit_registers(problem, float_sums))
