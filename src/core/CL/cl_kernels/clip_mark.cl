@@ -10,19 +10,20 @@ kernel void clip_mark(global const uchar *restrict input, global uchar *restrict
                       global const uchar *restrict mask, const Job job, const SetChunk chunk,
                       global const ClipWindow *restrict windows, uchar mark)
 {
-    const Share share = share_in_chunk(input, output, mask, job, chunk);
+    const Partition partition = partition_in_chunk(input, output, mask, job, chunk);
     order_t lower[CHANNELS];
     order_t upper[CHANNELS];
     FOR_UNROLLED(channel, CHANNELS)
     {
-        lower[channel] = windows[(ulong)set_of(&share, chunk) * CHANNELS + channel].lower;
-        upper[channel] = windows[(ulong)set_of(&share, chunk) * CHANNELS + channel].upper;
+        lower[channel] = windows[(ulong)set_of(&partition, chunk) * CHANNELS + channel].lower;
+        upper[channel] = windows[(ulong)set_of(&partition, chunk) * CHANNELS + channel].upper;
     }
 
-    NO_UNROLL for (Cursor cursor = first_cursor(&share); cursor.block < share.end_block; advance(&cursor, &share))
+    NO_UNROLL for (Cursor cursor = first_cursor(&partition); cursor.block < partition.end_block;
+                   advance(&cursor, &partition))
     {
         Block block;
-        load_block(&block, &share, &cursor);
+        load_block(&block, &partition, &cursor);
         uchar marks[BLOCK_VALUES];
         FOR_EACH_PIXEL(i, &block)
         {
@@ -33,6 +34,6 @@ kernel void clip_mark(global const uchar *restrict input, global uchar *restrict
                 marks[i * CHANNELS + channel] = sample.selected && !is_kept ? mark : 0;
             }
         }
-        store_bytes(output, &share, &cursor, &block, marks);
+        store_bytes(output, &partition, &cursor, &block, marks);
     }
 }

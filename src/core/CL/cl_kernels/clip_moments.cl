@@ -12,17 +12,17 @@ kernel void clip_moments(global const uchar *restrict input, global const uchar 
 {
     local digit_t digits[GROUP_DIGITS];
 
-    Share share = share_in_chunk(input, second, mask, job, chunk);
-    const ulong set = set_of(&share, chunk);
+    Partition partition = partition_in_chunk(input, second, mask, job, chunk);
+    const ulong set = set_of(&partition, chunk);
     bool any_open = false;
-    global const ClipWindow *windows = (global const ClipWindow *)state + set * CHANNELS + share.first_lane;
+    global const ClipWindow *windows = (global const ClipWindow *)state + set * CHANNELS + partition.first_lane;
     FOR_UNROLLED(lane, LANES)
     {
-        any_open |= enter_window(share.filters + lane, windows + lane, only_active);
+        any_open |= enter_window(partition.filters + lane, windows + lane, only_active);
     }
-    share.end_block = any_open ? share.end_block : 0;
+    partition.end_block = any_open ? partition.end_block : 0;
 
     Tally tally;
-    accumulate(&tally, &share, digits);
-    publish_sums(state + records_at + set * RECORD_WORDS + share.first_lane * LANE_WORDS, digits);
+    accumulate(&tally, &partition, digits);
+    publish_sums(state + records_at + set * RECORD_WORDS + partition.first_lane * LANE_WORDS, digits);
 }

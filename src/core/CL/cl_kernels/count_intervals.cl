@@ -68,8 +68,8 @@ kernel void count_intervals(global const uchar *restrict input, global const uch
                             const IntervalPassParameters pass, global const long *restrict edges,
                             global const uint *restrict edges_before, global ulong *restrict counts, local uint *memory)
 {
-    const Share share = share_in_chunk(input, second, mask, job, chunk);
+    const Partition partition = partition_in_chunk(input, second, mask, job, chunk);
     Binner binner = {edges, edges_before};
-    count_into_totals(&share, &pass, &binner, memory, pass.count * CHANNELS, pass.copies,
+    count_into_totals(&partition, &pass, &binner, memory, pass.count * CHANNELS, pass.copies,
                       counts + pass.first * CHANNELS);
 }

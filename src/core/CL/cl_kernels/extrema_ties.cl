@@ -46,13 +46,14 @@ kernel void count_ties(global const uchar *restrict input, global const uchar *r
 {
     local uint total;
 
-    const Share share = share_of_group(input, second, mask, &job);
+    const Partition partition = partition_of_group(input, second, mask, &job);
     uint minima = 0;
     uint maxima = 0;
-    NO_UNROLL for (Cursor cursor = first_cursor(&share); cursor.block < share.end_block; advance(&cursor, &share))
+    NO_UNROLL for (Cursor cursor = first_cursor(&partition); cursor.block < partition.end_block;
+                   advance(&cursor, &partition))
     {
         Block block;
-        load_block(&block, &share, &cursor);
+        load_block(&block, &partition, &cursor);
         minima += ties_in(&block, min_rank);
         maxima += ties_in(&block, max_rank);
     }
@@ -96,16 +97,17 @@ kernel void list_ties(global const uchar *restrict input, global const uchar *re
     }
 
     // The whole group takes each step together, until it has listed its ties or the list is full.
-    const Share share = share_of_group(input, second, mask, &job);
+    const Partition partition = partition_of_group(input, second, mask, &job);
     const ulong end = min(next + group_ties[group], capacity);
-    Cursor cursor = first_cursor(&share);
-    NO_UNROLL for (uint step = share.first_block; step < share.end_block && next < end; step += get_local_size(0))
+    Cursor cursor = first_cursor(&partition);
+    NO_UNROLL for (uint step = partition.first_block; step < partition.end_block && next < end;
+                   step += get_local_size(0))
     {
         Block block;
         uint ties = 0;
-        if (cursor.block < share.end_block)
+        if (cursor.block < partition.end_block)
         {
-            load_block(&block, &share, &cursor);
+            load_block(&block, &partition, &cursor);
             ties = ties_in(&block, rank);
         }
         item_ties[item] = ties;
@@ -121,7 +123,7 @@ kernel void list_ties(global const uchar *restrict input, global const uchar *re
             const uint x = cursor.column * BLOCK_PIXELS;
             NO_UNROLL for (uint i = 0; i < block.pixels && slot < end; ++i)
             {
-                if (has_rank(sample_at(&share, x + i, cursor.row, 0), rank))
+                if (has_rank(sample_at(&partition, x + i, cursor.row, 0), rank))
                 {
                     // A slice is whole rows, or a part of one.
                     const uint pixel = block.first + i;
@@ -132,6 +134,6 @@ kernel void list_ties(global const uchar *restrict input, global const uchar *re
         }
         barrier(CLK_LOCAL_MEM_FENCE);
         next += step_ties;
-        advance(&cursor, &share);
+        advance(&cursor, &partition);
     }
 }

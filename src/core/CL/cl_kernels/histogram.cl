@@ -184,11 +184,11 @@ kernel void histogram(global const uchar *restrict input, global const uchar *re
                       const HistogramPassParameters pass, global const long *restrict binnings,
                       global ulong *restrict counts, local uint *memory)
 {
-    const Share share = share_in_chunk(input, second, mask, job, chunk);
+    const Partition partition = partition_in_chunk(input, second, mask, job, chunk);
     const uint tiles = tiles_per_image(&job);
-    const uint set = set_of(&share, chunk) / tiles;
+    const uint set = set_of(&partition, chunk) / tiles;
     global const long *words = binnings + (set - chunk.first_set) * pass.binning_stride;
-    global ulong *totals = counts + (ulong)(set * tiles + share.image % tiles) * CHANNELS * pass.bins;
+    global ulong *totals = counts + (ulong)(set * tiles + partition.image % tiles) * CHANNELS * pass.bins;
     Binner binner;
 
 #if ELEMENT_BITS == 8
@@ -198,7 +198,7 @@ kernel void histogram(global const uchar *restrict input, global const uchar *re
 #endif
     Counters counters;
     clear_counters(&counters, memory, pass.count, pass.copies);
-    count_blocks(&share, &pass, 0, &counters);
+    count_blocks(&partition, &pass, 0, &counters);
     barrier(CLK_LOCAL_MEM_FENCE);
 
     set_binner(&binner, (global const Binning *)words);
@@ -213,6 +213,6 @@ kernel void histogram(global const uchar *restrict input, global const uchar *re
     }
 #else
     set_binner(&binner, (global const Binning *)words);
-    count_into_totals(&share, &pass, &binner, memory, pass.count, pass.copies, totals + pass.first);
+    count_into_totals(&partition, &pass, &binner, memory, pass.count, pass.copies, totals + pass.first);
 #endif
 }

@@ -8,16 +8,17 @@
 kernel void look_up(global const uchar *input, global uchar *output, global const uchar *mask, const Job job,
                     const SetChunk chunk, global const uchar *restrict table)
 {
-    const Share share = share_in_chunk(input, output, mask, job, chunk);
-    NO_UNROLL for (Cursor cursor = first_cursor(&share); cursor.block < share.end_block; advance(&cursor, &share))
+    const Partition partition = partition_in_chunk(input, output, mask, job, chunk);
+    NO_UNROLL for (Cursor cursor = first_cursor(&partition); cursor.block < partition.end_block;
+                   advance(&cursor, &partition))
     {
         Block block;
-        load_block(&block, &share, &cursor);
+        load_block(&block, &partition, &cursor);
         uchar levels[BLOCK_PIXELS];
         FOR_EACH_PIXEL(i, &block)
         {
             levels[i] = table[sample_of(&block, i, 0).a];
         }
-        store_bytes(output, &share, &cursor, &block, levels);
+        store_bytes(output, &partition, &cursor, &block, levels);
     }
 }

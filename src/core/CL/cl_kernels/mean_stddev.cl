@@ -11,9 +11,9 @@ kernel void mean_stddev_accumulate(global const uchar *restrict input, global co
 {
     local digit_t digits[GROUP_DIGITS];
 
-    const Share share = share_of_group(input, second, mask, &job);
+    const Partition partition = partition_of_group(input, second, mask, &job);
     Tally tally;
-    accumulate(&tally, &share, digits);
+    accumulate(&tally, &partition, digits);
 
     if (get_local_id(0) == 0)
     {

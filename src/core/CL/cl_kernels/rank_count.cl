@@ -238,10 +238,10 @@ kernel void rank_count(global const uchar *restrict input, global const uchar *r
 {
     local key_t slot_keys[CHANNELS * MAX_RANK_TARGETS];
 
-    Share share = share_in_chunk(input, second, mask, job, chunk);
-    const uint set = set_of(&share, chunk) - chunk.first_set;
-    records += (ulong)set_of(&share, chunk) * CHANNELS * pass.record_words;
-    windows += (ulong)set_of(&share, chunk) * CHANNELS;
+    Partition partition = partition_in_chunk(input, second, mask, job, chunk);
+    const uint set = set_of(&partition, chunk) - chunk.first_set;
+    records += (ulong)set_of(&partition, chunk) * CHANNELS * pass.record_words;
+    windows += (ulong)set_of(&partition, chunk) * CHANNELS;
 #ifdef NARROWS
     local NarrowingMemory narrowing;
     const uint copy = get_group_id(0) % pass.search_copies;
@@ -266,7 +266,7 @@ kernel void rank_count(global const uchar *restrict input, global const uchar *r
         Lane *const lane = binner.lanes + channel;
         start_lane(lane, search_of(searches, &pass, set, copy, channel), &pass, records + channel * pass.record_words);
 #ifdef CHANNEL_RANGES
-        lane->is_open &= enter_window(share.filters + channel, windows + channel, pass.only_active);
+        lane->is_open &= enter_window(partition.filters + channel, windows + channel, pass.only_active);
 #endif
         any_open |= lane->is_open;
     }
@@ -282,7 +282,7 @@ kernel void rank_count(global const uchar *restrict input, global const uchar *r
         binner.lanes[channel].middles = middles[channel];
     }
 #endif
-    share.end_block = any_open ? share.end_block : 0;
+    partition.end_block = any_open ? partition.end_block : 0;
     FOR_SHARE_OF_GROUP(slot, pass.digit.is_first ? 0 : pass.targets)
     {
         FOR_UNROLLED(channel, CHANNELS)
@@ -295,7 +295,7 @@ kernel void rank_count(global const uchar *restrict input, global const uchar *r
     const uint num_counters = any_open ? CHANNELS * pass.digit.counters_per_lane : 0;
     Counters counters;
     clear_counters(&counters, memory, num_counters, pass.copies);
-    count_blocks(&share, &pass, &binner, &counters);
+    count_blocks(&partition, &pass, &binner, &counters);
     FOR_UNROLLED(channel, CHANNELS)
     {
         count_flags(binner.lanes + channel, channel, &pass.digit, &counters);

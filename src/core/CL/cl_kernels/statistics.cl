@@ -10,14 +10,14 @@
 #include "statistics/accumulate.h"
 #include "statistics/fold.h"
 
-INLINE void publish_extrema(global long *record, global long *row, bool alone, local const Contest *contests,
-                            const Share *share)
+INLINE void publish_extrema(global long *record, global long *row, bool alone, local const ArgMax *argmaxes,
+                            const Partition *partition)
 {
     FOR_SHARE_OF_GROUP(extreme, EXTREMES)
     {
-        const Extreme found = locate_winner(contests + extreme, extreme, share);
-        const ulong place = found.place != 0 ? share->first_pixel + found.place : 0;
-        const uint in_record = 2 * share->first_lane + extreme;
+        const Extreme found = locate_extreme(argmaxes + extreme, extreme, partition);
+        const ulong place = found.place != 0 ? partition->first_pixel + found.place : 0;
+        const uint in_record = 2 * partition->first_lane + extreme;
         if (alone)
         {
             merge_extreme(record, in_record, found.rank, place);
@@ -42,32 +42,32 @@ kernel void statistics(global const uchar *restrict input, global const uchar *r
 )
 {
     local digit_t digits[GROUP_DIGITS];
-    local Contest contests[2 * LANES];
-    clear_contests(contests, EXTREMES);
+    local ArgMax argmaxes[2 * LANES];
+    clear_argmaxes(argmaxes, EXTREMES);
 
-    Share share = share_of_group(input, second, mask, &job);
+    Partition partition = partition_of_group(input, second, mask, &job);
 #ifdef LABELLED
-    piece_starts += share.image % tiles_per_image(&job);
-    narrow_share(&share, &job, piece_starts[0], 0, piece_starts[1] - piece_starts[0], 1);
+    piece_starts += partition.image % tiles_per_image(&job);
+    narrow_partition(&partition, &job, piece_starts[0], 0, piece_starts[1] - piece_starts[0], 1);
 #endif
 #if defined(EXTREMA) && defined(SHORT_BLOCKS)
     // Locating an extreme takes all of this again, and a Mali lacks the registers to hold it through the loop.
-    local Share parked;
+    local Partition parked;
     FOR_SHARE_OF_GROUP(i, 1)
     {
-        parked = share;
+        parked = partition;
     }
 #endif
     Tally tally;
-    accumulate(&tally, &share, digits);
+    accumulate(&tally, &partition, digits);
 
     const uint groups = job.groups_per_image;
-    const ulong record_at = (ulong)share.image * RECORD_WORDS;
+    const ulong record_at = (ulong)partition.image * RECORD_WORDS;
     global long *record = scratch + places.totals + record_at;
     global long *row = scratch + places.table + (ulong)((uint)get_group_id(0) / LANE_GROUPS) * ROW_WORDS;
 
-    publish_sums((global ulong *)record + share.first_lane * LANE_WORDS, digits);
-    if (share.part == 0 && share.first_lane == 0)
+    publish_sums((global ulong *)record + partition.first_lane * LANE_WORDS, digits);
+    if (partition.part == 0 && partition.first_lane == 0)
     {
         // A launch to clear the next run's totals would cost as much as a small image.
         FOR_SHARE_OF_GROUP(word, RECORD_WORDS)
@@ -76,23 +76,24 @@ kernel void statistics(global const uchar *restrict input, global const uchar *r
         }
     }
 #ifdef EXTREMA
-    hold_contests(contests, tally.extremes, EXTREMES, WIDE_RANKS);
+    reduce_argmaxes(argmaxes, tally.extremes, EXTREMES, WIDE_RANKS);
 #ifdef SHORT_BLOCKS
-    const Share again = parked;
-    publish_extrema(record, row, groups == 1, contests, &again);
+    const Partition again = parked;
+    publish_extrema(record, row, groups == 1, argmaxes, &again);
 #else
-    publish_extrema(record, row, groups == 1, contests, &share);
+    publish_extrema(record, row, groups == 1, argmaxes, &partition);
 #endif
 #endif
 
 #ifdef HAND_OVER
     local uint ticket;
     const bool folds = ROW_WORDS != 0 && groups != 1;
-    if ((folds || tag != 0) && is_last_group((global uint *)(scratch + places.tickets + share.image), groups, &ticket))
+    if ((folds || tag != 0) &&
+        is_last_group((global uint *)(scratch + places.tickets + partition.image), groups, &ticket))
     {
         if (ROW_WORDS != 0)
         {
-            fold_rows(record, row - (ulong)share.part * ROW_WORDS, folds ? groups : 0, contests);
+            fold_rows(record, row - (ulong)partition.part * ROW_WORDS, folds ? groups : 0, argmaxes);
             barrier(CLK_GLOBAL_MEM_FENCE);
         }
         FOR_SHARE_OF_GROUP(word, tag != 0 ? RECORD_WORDS : 0)
@@ -109,7 +110,7 @@ kernel void statistics(global const uchar *restrict input, global const uchar *r
         }
         if (tag != 0 && tags_at != 0)
         {
-            post_tag((global uint *)mailbox + tags_at + share.image, tag);
+            post_tag((global uint *)mailbox + tags_at + partition.image, tag);
         }
     }
 #endif

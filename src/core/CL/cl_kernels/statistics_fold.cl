@@ -6,8 +6,8 @@
 
 kernel void statistics_fold(global long *scratch, const ScratchPlaces places, uint rows, uint first_image)
 {
-    local Contest contests[2 * LANES];
+    local ArgMax argmaxes[2 * LANES];
     const uint image = get_group_id(0);
     fold_rows(scratch + places.totals + (ulong)(first_image + image) * RECORD_WORDS,
-              scratch + places.table + (ulong)image * rows * ROW_WORDS, rows, contests);
+              scratch + places.table + (ulong)image * rows * ROW_WORDS, rows, argmaxes);
 }

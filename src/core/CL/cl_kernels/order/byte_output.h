@@ -73,11 +73,11 @@ INLINE void store_run(global uchar *first, ulong stride, const Block *block, con
 #endif
 
 /* bytes  BLOCK_VALUES, with interleaved channels */
-INLINE void store_bytes(global uchar *output, const Share *share, const Cursor *cursor, const Block *block,
+INLINE void store_bytes(global uchar *output, const Partition *partition, const Cursor *cursor, const Block *block,
                         const uchar *bytes)
 {
-    global uchar *first = output + pixel_offset(&share->second, cursor->column * BLOCK_PIXELS, cursor->row);
-    store_run(first, share->second.stride_x, block, bytes);
+    global uchar *first = output + pixel_offset(&partition->second, cursor->column * BLOCK_PIXELS, cursor->row);
+    store_run(first, partition->second.stride_x, block, bytes);
 }
 
 #endif

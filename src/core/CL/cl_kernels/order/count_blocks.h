@@ -27,15 +27,16 @@ INLINE void count_block(const Block *block, const PassParameters *pass, Binner *
 #endif
 }
 
-INLINE void count_blocks(const Share *share, const PassParameters *pass, Binner *binner, const Counters *counters)
+INLINE void count_blocks(const Partition *partition, const PassParameters *pass, Binner *binner,
+                         const Counters *counters)
 {
-    Cursor cursor = first_cursor(share);
-    NO_UNROLL while (cursor.block < share->end_block)
+    Cursor cursor = first_cursor(partition);
+    NO_UNROLL while (cursor.block < partition->end_block)
     {
         Block block;
-        load_block(&block, share, &cursor);
-        advance(&cursor, share);
-        prefetch_block(share, &cursor, &block);
+        load_block(&block, partition, &cursor);
+        advance(&cursor, partition);
+        prefetch_block(partition, &cursor, &block);
 #if defined(SHORT_BLOCKS) && ELEMENT_BITS == 8
         // Whole blocks get code of their own, which does not test each byte against the row's end.
         if (block.pixels == BLOCK_PIXELS)
@@ -50,16 +51,16 @@ INLINE void count_blocks(const Share *share, const PassParameters *pass, Binner 
 }
 
 /* Every work-item calls this, to add the counts of the group's blocks to so many totals. */
-INLINE void count_into_totals(const Share *share, const PassParameters *pass, Binner *binner, local uint *memory,
-                              uint count, uint copies, global ulong *totals)
+INLINE void count_into_totals(const Partition *partition, const PassParameters *pass, Binner *binner,
+                              local uint *memory, uint count, uint copies, global ulong *totals)
 {
     Counters counters;
 #ifdef GLOBAL_COUNTERS
     counters.totals = totals;
-    count_blocks(share, pass, binner, &counters);
+    count_blocks(partition, pass, binner, &counters);
 #else
     clear_counters(&counters, memory, count, copies);
-    count_blocks(share, pass, binner, &counters);
+    count_blocks(partition, pass, binner, &counters);
     publish_counters(&counters, count, totals);
 #endif
 }

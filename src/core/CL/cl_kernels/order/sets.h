@@ -5,16 +5,16 @@
 #include "shared/order.h"
 #include "statistics/job.h"
 
-INLINE Share share_in_chunk(global const uchar *input, global const uchar *second, global const uchar *mask, Job job,
-                            SetChunk chunk)
+INLINE Partition partition_in_chunk(global const uchar *input, global const uchar *second, global const uchar *mask,
+                                    Job job, SetChunk chunk)
 {
     job.first_image += chunk.first_set * tiles_per_image(&job);
-    return share_of_group(input, second, mask, &job);
+    return partition_of_group(input, second, mask, &job);
 }
 
-INLINE uint set_of(const Share *share, SetChunk chunk)
+INLINE uint set_of(const Partition *partition, SetChunk chunk)
 {
-    return share->image * chunk.per_image;
+    return partition->image * chunk.per_image;
 }
 
 /* Lets a filter take only a window's values; or none, if it need not be measured. Returns whether it must be. */

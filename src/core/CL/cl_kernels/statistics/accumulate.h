@@ -25,7 +25,7 @@ typedef struct
     uint count[LANES];
     uint nonzero[LANES];
     Moments moments[LANES];
-    Entry extremes[2 * LANES];
+    Candidate extremes[2 * LANES];
 } Tally;
 
 INLINE uint count_selected(const Block *block, uint lane)
@@ -133,26 +133,26 @@ INLINE void take_block(Tally *tally, Block *block, local digit_t *digits)
 #endif
 
 /* Every work-item calls this. It leaves the group's sums in digits, and the work-item's extremes in tally. */
-INLINE void accumulate(Tally *tally, const Share *share, local digit_t *digits)
+INLINE void accumulate(Tally *tally, const Partition *partition, local digit_t *digits)
 {
     FOR_UNROLLED(lane, LANES)
     {
         tally->count[lane] = 0;
         tally->nonzero[lane] = 0;
         clear_moments(tally->moments + lane);
-        clear_entry(tally->extremes + 2 * lane);
-        clear_entry(tally->extremes + 2 * lane + 1);
+        clear_candidate(tally->extremes + 2 * lane);
+        clear_candidate(tally->extremes + 2 * lane + 1);
     }
     clear_digits(digits);
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    Cursor cursor = first_cursor(share);
-    NO_UNROLL while (cursor.block < share->end_block)
+    Cursor cursor = first_cursor(partition);
+    NO_UNROLL while (cursor.block < partition->end_block)
     {
         Block block;
-        load_block(&block, share, &cursor);
-        advance(&cursor, share);
-        prefetch_block(share, &cursor, &block);
+        load_block(&block, partition, &cursor);
+        advance(&cursor, partition);
+        prefetch_block(partition, &cursor, &block);
         take_block(tally, &block, digits);
     }
 

@@ -57,14 +57,15 @@ INLINE void load_run(uint *words, const uint word_count, const Plane *plane, con
     }
 }
 
-INLINE void load_pixels(Block *block, const Share *share, const Cursor *cursor)
+INLINE void load_pixels(Block *block, const Partition *partition, const Cursor *cursor)
 {
-    load_run(block->input, IMAGE_WORDS, &share->input, &cursor->input, cursor->column, block->pixels, PIXEL_BYTES);
+    load_run(block->input, IMAGE_WORDS, &partition->input, &cursor->input, cursor->column, block->pixels, PIXEL_BYTES);
 #ifdef HAVE_SECOND
-    load_run(block->second, IMAGE_WORDS, &share->second, &cursor->second, cursor->column, block->pixels, PIXEL_BYTES);
+    load_run(block->second, IMAGE_WORDS, &partition->second, &cursor->second, cursor->column, block->pixels,
+             PIXEL_BYTES);
 #endif
 #ifdef HAVE_MASK
-    load_run(block->mask, MASK_WORDS, &share->mask, &cursor->mask, cursor->column, block->pixels, 1);
+    load_run(block->mask, MASK_WORDS, &partition->mask, &cursor->mask, cursor->column, block->pixels, 1);
 #endif
 }
 
@@ -91,17 +92,17 @@ INLINE void drop_first_pixel(Block *block)
 
 #else
 
-INLINE void load_pixels(Block *block, const Share *share, const Cursor *cursor)
+INLINE void load_pixels(Block *block, const Partition *partition, const Cursor *cursor)
 {
-    const uint input_lead = fetch_run(block->input, IMAGE_WORDS, &share->input, offset_at(&share->input, cursor),
-                                      block->pixels, PIXEL_BYTES);
+    const uint input_lead = fetch_run(block->input, IMAGE_WORDS, &partition->input,
+                                      offset_at(&partition->input, cursor), block->pixels, PIXEL_BYTES);
 #ifdef HAVE_SECOND
-    const uint second_lead = fetch_run(block->second, IMAGE_WORDS, &share->second, offset_at(&share->second, cursor),
-                                       block->pixels, PIXEL_BYTES);
+    const uint second_lead = fetch_run(block->second, IMAGE_WORDS, &partition->second,
+                                       offset_at(&partition->second, cursor), block->pixels, PIXEL_BYTES);
 #endif
 #ifdef HAVE_MASK
     const uint mask_lead =
-        fetch_run(block->mask, MASK_WORDS, &share->mask, offset_at(&share->mask, cursor), block->pixels, 1);
+        fetch_run(block->mask, MASK_WORDS, &partition->mask, offset_at(&partition->mask, cursor), block->pixels, 1);
     align_run(block->mask, MASK_WORDS, mask_lead);
 #endif
 #ifdef HAVE_SECOND
@@ -218,17 +219,17 @@ INLINE void copy_pixels(element_t (*channels)[BLOCK_PIXELS], const Block *block,
     }
 }
 
-INLINE void load_pixels(Block *block, const Share *share, const Cursor *cursor)
+INLINE void load_pixels(Block *block, const Partition *partition, const Cursor *cursor)
 {
-    copy_pixels(block->input, block, &share->input, cursor);
+    copy_pixels(block->input, block, &partition->input, cursor);
 #ifdef HAVE_SECOND
-    copy_pixels(block->second, block, &share->second, cursor);
+    copy_pixels(block->second, block, &partition->second, cursor);
 #endif
 #ifdef HAVE_MASK
-    global const uchar *mask = share->mask.buffer + offset_at(&share->mask, cursor);
+    global const uchar *mask = partition->mask.buffer + offset_at(&partition->mask, cursor);
     FOR_EACH_PIXEL(i, block)
     {
-        block->mask[i] = mask[i * share->mask.stride_x];
+        block->mask[i] = mask[i * partition->mask.stride_x];
     }
 #endif
 }
@@ -258,34 +259,34 @@ INLINE Sample padded_sample_of(const Block *block, size_t pixel, uint lane)
 #endif
 }
 
-INLINE void load_block(Block *block, const Share *share, const Cursor *cursor)
+INLINE void load_block(Block *block, const Partition *partition, const Cursor *cursor)
 {
     const uint x = cursor->column * BLOCK_PIXELS;
-    block->pixels = min(share->width - x, (uint)BLOCK_PIXELS);
-    block->first_lane = share->first_lane;
-    block->first = cursor->row * share->width + x;
+    block->pixels = min(partition->width - x, (uint)BLOCK_PIXELS);
+    block->first_lane = partition->first_lane;
+    block->first = cursor->row * partition->width + x;
     UNROLL for (uint i = 0; i < FILTERS; ++i)
     {
-        copy_filter(block->filters + i, share->filters + i);
+        copy_filter(block->filters + i, partition->filters + i);
     }
-    load_pixels(block, share, cursor);
+    load_pixels(block, partition, cursor);
 }
 
 /* Keeps memory busy while a work-item computes, which matters when registers leave room for few work-items. Asking
  * any sooner than the current block's arrival would slow down the kernels that memory limits.
  */
-INLINE void prefetch_block(const Share *share, const Cursor *next, const Block *current)
+INLINE void prefetch_block(const Partition *partition, const Cursor *next, const Block *current)
 {
 #if defined(GPU_SHAPE) && !defined(NO_PREFETCH)
-    if (next->block < share->end_block)
+    if (next->block < partition->end_block)
     {
         const uint x = next->column * BLOCK_PIXELS;
-        prefetch_pixel(&share->input, x, next->row, current->input[0]);
+        prefetch_pixel(&partition->input, x, next->row, current->input[0]);
 #ifdef HAVE_SECOND
-        prefetch_pixel(&share->second, x, next->row, current->input[0]);
+        prefetch_pixel(&partition->second, x, next->row, current->input[0]);
 #endif
 #ifdef HAVE_MASK
-        prefetch_pixel(&share->mask, x, next->row, current->input[0]);
+        prefetch_pixel(&partition->mask, x, next->row, current->input[0]);
 #endif
     }
 #endif

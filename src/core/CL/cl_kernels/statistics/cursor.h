@@ -40,31 +40,31 @@ INLINE global const uchar *address_of(const Track *track)
     return (global const uchar *)(size_t)upsample(track->high, track->low);
 }
 
-INLINE void start_track(Track *track, const Plane *plane, const Share *share, const Cursor *cursor,
+INLINE void start_track(Track *track, const Plane *plane, const Partition *partition, const Cursor *cursor,
                         const uint pixel_bytes)
 {
     const ulong address = (size_t)plane->buffer + offset_at(plane, cursor);
     track->low = (uint)address;
     track->high = (uint)(address >> 32);
-    track->aligned_columns = aligned_runs_per_row(plane, share->width, BLOCK_PIXELS, pixel_bytes);
+    track->aligned_columns = aligned_runs_per_row(plane, partition->width, BLOCK_PIXELS, pixel_bytes);
 }
 
-INLINE Cursor first_cursor(const Share *share)
+INLINE Cursor first_cursor(const Partition *partition)
 {
     Cursor cursor;
-    cursor.block = share->first_block + get_local_id(0);
-    cursor.column = cursor.block % share->blocks_per_row;
-    cursor.row = cursor.block / share->blocks_per_row;
+    cursor.block = partition->first_block + get_local_id(0);
+    cursor.column = cursor.block % partition->blocks_per_row;
+    cursor.row = cursor.block / partition->blocks_per_row;
 #ifdef SHORT_BLOCKS
     // Arguments take none of a Mali's registers.
-    cursor.column_step = share->column_step;
-    cursor.row_step = share->row_step;
-    start_track(&cursor.input, &share->input, share, &cursor, PIXEL_BYTES);
-    start_track(&cursor.second, &share->second, share, &cursor, PIXEL_BYTES);
-    start_track(&cursor.mask, &share->mask, share, &cursor, 1);
+    cursor.column_step = partition->column_step;
+    cursor.row_step = partition->row_step;
+    start_track(&cursor.input, &partition->input, partition, &cursor, PIXEL_BYTES);
+    start_track(&cursor.second, &partition->second, partition, &cursor, PIXEL_BYTES);
+    start_track(&cursor.mask, &partition->mask, partition, &cursor, 1);
 #else
-    cursor.column_step = (uint)get_local_size(0) % share->blocks_per_row;
-    cursor.row_step = (uint)get_local_size(0) / share->blocks_per_row;
+    cursor.column_step = (uint)get_local_size(0) % partition->blocks_per_row;
+    cursor.row_step = (uint)get_local_size(0) / partition->blocks_per_row;
 #endif
     return cursor;
 }
@@ -76,21 +76,21 @@ INLINE void advance_track(Track *track, const ByteSteps *steps, bool wraps)
     track->high += (uint)(step >> 32) + (track->low < (uint)step ? 1 : 0);
 }
 
-INLINE void advance(Cursor *cursor, const Share *share)
+INLINE void advance(Cursor *cursor, const Partition *partition)
 {
     cursor->block += get_local_size(0);
     cursor->column += cursor->column_step;
     cursor->row += cursor->row_step;
-    const bool wraps = cursor->column >= share->blocks_per_row;
+    const bool wraps = cursor->column >= partition->blocks_per_row;
     if (wraps)
     {
-        cursor->column -= share->blocks_per_row;
+        cursor->column -= partition->blocks_per_row;
         ++cursor->row;
     }
 #ifdef SHORT_BLOCKS
-    advance_track(&cursor->input, &share->input_steps, wraps);
-    advance_track(&cursor->second, &share->second_steps, wraps);
-    advance_track(&cursor->mask, &share->mask_steps, wraps);
+    advance_track(&cursor->input, &partition->input_steps, wraps);
+    advance_track(&cursor->second, &partition->second_steps, wraps);
+    advance_track(&cursor->mask, &partition->mask_steps, wraps);
 #endif
 }
 

@@ -112,7 +112,7 @@ INLINE bool ends_field(uint word)
     return next <= SUM_AT || next == ABS_SUM_AT || next == SQUARES_AT || next == LANE_WORDS;
 }
 
-/* The group's share of one word of the record. Carrying once keeps it near 32 bits, so 2^30 groups may add theirs. */
+/* The group's part of one word of the record. Carrying once keeps it near 32 bits, so 2^30 groups may add theirs. */
 INLINE long word_of_group(local const digit_t *digits, uint word)
 {
     const uint low = (uint)digits[2 * word * DIGIT_COPIES];

@@ -6,8 +6,8 @@
 #ifndef CLSTAT_STATISTICS_EXTREMA_H
 #define CLSTAT_STATISTICS_EXTREMA_H
 
+#include "statistics/argmax.h"
 #include "statistics/block.h"
-#include "statistics/contest.h"
 #include "statistics/quads.h"
 #include "statistics/record.h"
 
@@ -33,8 +33,8 @@ INLINE ulong score_of(rank_t rank, bool is_nan, bool maximum)
     return is_nan ? BEST_SCORE : (maximum ? ascending : ascending ^ BEST_SCORE);
 }
 
-/* Offers a block to a lane's minimum and maximum, entries 0 and 1. */
-INLINE void add_extrema(Entry *entries, const Block *block, uint lane, bool any_selected)
+/* Offers a block to a lane's minimum and maximum, candidates 0 and 1. */
+INLINE void add_extrema(Candidate *candidates, const Block *block, uint lane, bool any_selected)
 {
 #if defined(QUADS) && defined(SHORT_BLOCKS)
     // A Mali compares two pairs of bytes at once. The top byte of a pair decides, so the other need not be cleared.
@@ -78,8 +78,8 @@ INLINE void add_extrema(Entry *entries, const Block *block, uint lane, bool any_
 #endif
     const bool any_nan = is_nan_rank(lowest) | is_nan_rank(highest);
     const uint position = any_selected ? block->first : NO_POSITION;
-    offer(entries, score_of(lowest, any_nan, false), position, WIDE_RANKS);
-    offer(entries + 1, score_of(highest, any_nan, true), position, WIDE_RANKS);
+    offer(candidates, score_of(lowest, any_nan, false), position, WIDE_RANKS);
+    offer(candidates + 1, score_of(highest, any_nan, true), position, WIDE_RANKS);
 }
 
 /* An extreme as the record holds it, but for the launch's first pixel. */
@@ -89,22 +89,22 @@ typedef struct
     uint place; // pixel number plus 1; 0 for none
 } Extreme;
 
-INLINE Extreme locate_winner(local const Contest *contest, uint extreme, const Share *share)
+INLINE Extreme locate_extreme(local const ArgMax *argmax, uint extreme, const Partition *partition)
 {
     Extreme found = {0, 0};
-    const uint first = contest->position;
+    const uint first = argmax->position;
     if (first == NO_POSITION)
     {
         return found;
     }
 
-    const ulong score = upsample(contest->high, contest->low);
+    const ulong score = upsample(argmax->high, argmax->low);
     const bool maximum = is_maximum(extreme);
-    const uint x = first % share->width;
-    const uint pixels = min(share->width - x, (uint)BLOCK_PIXELS);
+    const uint x = first % partition->width;
+    const uint pixels = min(partition->width - x, (uint)BLOCK_PIXELS);
     NO_UNROLL for (uint i = 0; i < pixels && found.place == 0; ++i)
     {
-        const Sample sample = sample_at(share, x + i, first / share->width, extreme / 2);
+        const Sample sample = sample_at(partition, x + i, first / partition->width, extreme / 2);
         const rank_t rank = rank_of(sample);
         if (sample.selected && score_of(rank, is_nan_rank(rank), maximum) == score)
         {

@@ -9,6 +9,7 @@
 // Exponents whose floats have no bit below the unit.
 #define WINDOW_EXPONENTS (2 * LIMB_BITS + 1 - 24)
 
+// A wide window takes registers that other kernels cannot spare.
 #if defined(SHORT_BLOCKS) && defined(EXTREMA) && defined(HAVE_MASK)
 #define MAY_WIDEN false
 #elif LANES == 1 && ELEMENT_BITS == 32 && !defined(HAVE_SECOND)
@@ -21,7 +22,9 @@
 #define LOWEST_TOP 23
 #define HIGHEST_TOP 255
 
-/* A sum is kept in parts, by falling weight. Bit 0 of a part weighs as much as this bit of the group's digits. */
+/* A sum is kept in parts, by falling weight. BIT_OF_* is the bit of the group's digits that weighs as much as bit 0 of
+ * a part. A window that moves leaves up to HEADROOM exponents above the values that moved it.
+ */
 #ifdef SUMS_IN_FLOATS
 typedef uint part_t;
 typedef int signed_part_t;

@@ -2,37 +2,37 @@
 #ifndef CLSTAT_STATISTICS_FOLD_H
 #define CLSTAT_STATISTICS_FOLD_H
 
-#include "statistics/contest.h"
+#include "statistics/argmax.h"
 #include "statistics/record.h"
 
 /* Every work-item of one group calls this. The words are volatile as they may come from groups of this launch. */
 INLINE void fold_rows(volatile global long *record, volatile global const long *rows, uint count,
-                      local Contest *contests)
+                      local ArgMax *argmaxes)
 {
 #ifdef EXTREMA
-    clear_contests(contests, EXTREMES);
+    clear_argmaxes(argmaxes, EXTREMES);
     barrier(CLK_LOCAL_MEM_FENCE);
 
     // Rows are in the order of their pixels, so the first row wins a tie.
-    Entry entries[EXTREMES];
+    Candidate candidates[EXTREMES];
     FOR_UNROLLED(extreme, EXTREMES)
     {
-        clear_entry(entries + extreme);
+        clear_candidate(candidates + extreme);
     }
     FOR_SHARE_OF_GROUP(row, count)
     {
         FOR_UNROLLED(extreme, EXTREMES)
         {
             volatile global const long *words = rows + row * ROW_WORDS + 2 * extreme;
-            offer(entries + extreme, words[0] ^ (is_maximum(extreme) ? LONG_MIN : LONG_MAX),
+            offer(candidates + extreme, words[0] ^ (is_maximum(extreme) ? LONG_MIN : LONG_MAX),
                   words[1] != 0 ? row : NO_POSITION, true);
         }
     }
-    hold_contests(contests, entries, EXTREMES, true);
+    reduce_argmaxes(argmaxes, candidates, EXTREMES, true);
 
     FOR_SHARE_OF_GROUP(extreme, EXTREMES)
     {
-        const uint row = contests[extreme].position;
+        const uint row = argmaxes[extreme].position;
         if (row != NO_POSITION)
         {
             volatile global const long *words = rows + row * ROW_WORDS + 2 * extreme;

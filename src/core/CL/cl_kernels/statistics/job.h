@@ -1,8 +1,8 @@
-/* The arguments of one launch, and the part of them that one work-group sees.
+/* The partition of one launch's job that a work-group takes.
  *
  * -DCHANNEL_RANGES  each channel has a copy of the filter, whose range a kernel may change before it reads pixels
  * -DTILED           each tile of an image counts as an image
- * -DLABELLED        likewise for pieces of its one row, to which the kernel narrows its share itself
+ * -DLABELLED        likewise for pieces of its one row, to which the kernel narrows its partition itself
  */
 #ifndef CLSTAT_STATISTICS_JOB_H
 #define CLSTAT_STATISTICS_JOB_H
@@ -30,9 +30,9 @@ typedef struct
     ByteSteps mask_steps;
     Filter filters[FILTERS];
     uint image;
-    uint part; // number of the group among those of the image
-    uint first_lane;
-    uint unused; // Mesa would keep a struct in memory if it had gaps and was returned
+    uint part;       // number of the group among those of the image
+    uint first_lane; // 0 unless each lane has groups of its own; see statistics/record.h
+    uint unused;     // Mesa would keep a struct in memory if it had gaps and was returned
     uint width;
     uint blocks_per_row; // of the widest tile, so that the last block of a narrower one may be empty
     uint column_step;
@@ -40,7 +40,7 @@ typedef struct
     uint first_block;
     uint end_block;
     ulong first_pixel; // as the job's, but within the tile
-} Share;
+} Partition;
 
 INLINE uint tiles_per_image(const Job *job)
 {
@@ -52,19 +52,20 @@ INLINE uint tiles_per_image(const Job *job)
 }
 
 #if defined(TILED) || defined(LABELLED)
-INLINE void narrow_share(Share *share, const Job *job, uint x, uint y, uint width, uint height)
+INLINE void narrow_partition(Partition *partition, const Job *job, uint x, uint y, uint width, uint height)
 {
-    share->input.offset = pixel_offset(&share->input, x, y);
-    share->second.offset = pixel_offset(&share->second, x, y);
-    share->mask.offset = pixel_offset(&share->mask, x, y);
-    share->first_pixel = (ulong)job->tiling.slice_y * width + job->tiling.slice_x;
+    partition->input.offset = pixel_offset(&partition->input, x, y);
+    partition->second.offset = pixel_offset(&partition->second, x, y);
+    partition->mask.offset = pixel_offset(&partition->mask, x, y);
+    partition->first_pixel = (ulong)job->tiling.slice_y * width + job->tiling.slice_x;
 
     // A smaller tile may end before the slice starts.
     const uint columns = min(sub_sat(width, job->tiling.slice_x), (uint)job->width);
     const uint rows = columns != 0 ? min(sub_sat(height, job->tiling.slice_y), job->tiling.slice_height) : 0;
-    share->width = max(columns, 1u);
+    partition->width = max(columns, 1u);
     const uint last_row_blocks = (columns + BLOCK_PIXELS - 1) / BLOCK_PIXELS;
-    share->end_block = min(share->end_block, rows != 0 ? (rows - 1) * share->blocks_per_row + last_row_blocks : 0);
+    partition->end_block =
+        min(partition->end_block, rows != 0 ? (rows - 1) * partition->blocks_per_row + last_row_blocks : 0);
 }
 #endif
 
@@ -97,47 +98,47 @@ INLINE void copy_steps(ByteSteps *to, const ByteSteps *from)
     to->past_row_end = from->past_row_end;
 }
 
-INLINE Share share_of_group(global const uchar *input, global const uchar *second, global const uchar *mask,
-                            const Job *job)
+INLINE Partition partition_of_group(global const uchar *input, global const uchar *second, global const uchar *mask,
+                                    const Job *job)
 {
     const uint group = (uint)get_group_id(0) / LANE_GROUPS;
-    Share share;
-    share.unused = 0;
-    share.first_lane = (uint)get_group_id(0) % LANE_GROUPS;
-    share.image = (uint)job->first_image + group / (uint)job->groups_per_image;
-    share.part = group % (uint)job->groups_per_image;
+    Partition partition;
+    partition.unused = 0;
+    partition.first_lane = (uint)get_group_id(0) % LANE_GROUPS;
+    partition.image = (uint)job->first_image + group / (uint)job->groups_per_image;
+    partition.part = group % (uint)job->groups_per_image;
 
-    const uint z = share.image / tiles_per_image(job) % (uint)job->depth;
-    const uint w = share.image / tiles_per_image(job) / (uint)job->depth;
-    set_plane(&share.input, input, &job->input, z, w);
-    set_plane(&share.second, second, &job->second, z, w);
-    set_plane(&share.mask, mask, &job->mask, z, w);
-    copy_steps(&share.input_steps, &job->input_steps);
-    copy_steps(&share.second_steps, &job->second_steps);
-    copy_steps(&share.mask_steps, &job->mask_steps);
+    const uint z = partition.image / tiles_per_image(job) % (uint)job->depth;
+    const uint w = partition.image / tiles_per_image(job) / (uint)job->depth;
+    set_plane(&partition.input, input, &job->input, z, w);
+    set_plane(&partition.second, second, &job->second, z, w);
+    set_plane(&partition.mask, mask, &job->mask, z, w);
+    copy_steps(&partition.input_steps, &job->input_steps);
+    copy_steps(&partition.second_steps, &job->second_steps);
+    copy_steps(&partition.mask_steps, &job->mask_steps);
     UNROLL for (uint i = 0; i < FILTERS; ++i)
     {
-        copy_filter(share.filters + i, &job->filter);
+        copy_filter(partition.filters + i, &job->filter);
     }
 
-    share.width = job->width;
-    share.blocks_per_row = job->blocks_per_row;
-    share.column_step = job->column_step;
-    share.row_step = job->row_step;
-    share.first_block = share.part * (uint)job->blocks_per_group;
-    share.end_block = min(share.first_block + (uint)job->blocks_per_group, (uint)job->blocks);
-    share.first_pixel = job->first_pixel;
+    partition.width = job->width;
+    partition.blocks_per_row = job->blocks_per_row;
+    partition.column_step = job->column_step;
+    partition.row_step = job->row_step;
+    partition.first_block = partition.part * (uint)job->blocks_per_group;
+    partition.end_block = min(partition.first_block + (uint)job->blocks_per_group, (uint)job->blocks);
+    partition.first_pixel = job->first_pixel;
 #ifdef TILED
     const uint columns = job->tiling.columns;
     const uint rows = job->tiling.tiles / columns;
-    const uint column = share.image % columns;
-    const uint row = share.image / columns % rows;
+    const uint column = partition.image % columns;
+    const uint row = partition.image / columns % rows;
     const uint x = start_of_tile(column, columns, job->tiling.region_width);
     const uint y = start_of_tile(row, rows, job->tiling.region_height);
-    narrow_share(&share, job, x, y, start_of_tile(column + 1, columns, job->tiling.region_width) - x,
-                 start_of_tile(row + 1, rows, job->tiling.region_height) - y);
+    narrow_partition(&partition, job, x, y, start_of_tile(column + 1, columns, job->tiling.region_width) - x,
+                     start_of_tile(row + 1, rows, job->tiling.region_height) - y);
 #endif
-    return share;
+    return partition;
 }
 
 #endif

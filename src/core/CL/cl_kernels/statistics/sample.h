@@ -105,20 +105,21 @@ INLINE Sample make_sample(element_t input, element_t second, uchar mask, uint la
 }
 
 /* Reads one sample on its own; blocks are the fast way. */
-INLINE Sample sample_at(const Share *share, uint x, uint y, uint lane)
+INLINE Sample sample_at(const Partition *partition, uint x, uint y, uint lane)
 {
-    const uint record_lane = share->first_lane + lane;
+    const uint record_lane = partition->first_lane + lane;
     const uint channel_offset = record_lane % CHANNELS * ELEMENT_BYTES;
-    const element_t input = read_element(share->input.buffer + pixel_offset(&share->input, x, y) + channel_offset);
+    const element_t input =
+        read_element(partition->input.buffer + pixel_offset(&partition->input, x, y) + channel_offset);
     element_t second = 0;
     uchar mask = 0;
 #ifdef HAVE_SECOND
-    second = read_element(share->second.buffer + pixel_offset(&share->second, x, y) + channel_offset);
+    second = read_element(partition->second.buffer + pixel_offset(&partition->second, x, y) + channel_offset);
 #endif
 #ifdef HAVE_MASK
-    mask = share->mask.buffer[pixel_offset(&share->mask, x, y)];
+    mask = partition->mask.buffer[pixel_offset(&partition->mask, x, y)];
 #endif
-    return make_sample(input, second, mask, record_lane, share->filters + lane % FILTERS);
+    return make_sample(input, second, mask, record_lane, partition->filters + lane % FILTERS);
 }
 
 #endif

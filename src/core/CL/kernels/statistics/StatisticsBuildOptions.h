@@ -1,7 +1,7 @@
 #pragma once
 
 #include "arm_compute/core/CL/CLCompileContext.h"
-#include "src/core/CL/kernels/statistics/LaunchPlan.h"
+#include "src/core/CL/kernels/statistics/KernelShape.h"
 #include "src/core/statistics/StatisticsProblem.h"
 
 namespace arm_compute

@@ -12,7 +12,7 @@ StatisticsTuning row_for(const CLDeviceDescription &device)
 {
     constexpr uint64_t one = 1;
     // clang-format off
-    // By Arm's advice, and never measured: docs/devices.md. Midgard has few registers, each of one 128-bit vector.
+    // Mobile rows are estimated, never measured: docs/mali.md. Midgard has few registers, each of one 128-bit vector.
     if (device.device_class == CLDeviceClass::MobileGPU && get_arch_from_target(device.target) == GPUTarget::MIDGARD)
     {
         return                                 {true,  64,    16,    32,       4,     64,       4096,  one << 24};
@@ -22,7 +22,7 @@ StatisticsTuning row_for(const CLDeviceDescription &device)
         //                                        GPU    group  block  groups    blocks per item  local  launch     many
         //                                        shape  size   bytes  per unit  least  most      bytes  pixels     registers
         case CLDeviceClass::DesktopGPU: return {true,  256,   80,    12,       2,     4096,     16384, one << 32, {128, 121, 128, 168}};
-        case CLDeviceClass::MobileGPU:  return {true,  64,    16,    16,       16,    128,      1024,  one << 26};
+        case CLDeviceClass::MobileGPU:  return {true,  64,    16,    16,       16,    128,      4096,  one << 26};
         default:                        return {false, 1,     4096,  8,        16,    65536,    0,     one << 32};
     }
     // clang-format on
