@@ -508,6 +508,17 @@ BOOST_AUTO_TEST_CASE(WidestWindow)
     }
 }
 
+// One row of this window takes more iterations than rusticl allows a work-item.
+BOOST_AUTO_TEST_CASE(WidestPatchInWidestWindow, *label("portable"))
+{
+    Random random(19);
+    const Build build{Target::MobileGpu, DataType::U8, 4, 63};
+    Search search = search_of(small_integers(TensorShape(192, 63, 2), build, 3, random), build, 127);
+    search.info.region = ImageRegion{63, 0, 64, 63};
+    search.info.best = 32;
+    check(search, {build.target}, exact);
+}
+
 BOOST_AUTO_TEST_CASE(MoreRowsThanOneLaunchMayHave)
 {
     Random random(9);
@@ -624,7 +635,7 @@ BOOST_AUTO_TEST_CASE(ShortLaunchesAndBandsChangeNothing)
         VideoSetting setting{build.target};
         setting.tuning = default_patch_search_tuning(description_of(build.target));
         setting.tuning->launch_work = 100000;
-        setting.tuning->item_loops = 500;
+        setting.tuning->item_loops = build.target == mobile_bytes.target ? 100 : 500;
         setting.tuning->list_bytes = 1;
         Search search = search_of(small_integers(TensorShape(140, 45, 3), build, 1, random), build, 7);
         check(search, setting, exact);

@@ -53,8 +53,8 @@ kernel void search_lanes(PatchJob job, PatchLaunch launch, global const staged_t
 
     Tile tile;
     start_tile(&tile, &job, first_column, first_row, own, lists, launch.starts_lists);
-    // Two loops would hold more registers. Each row starts at or before column 0, at an aligned word.
-    int column = -((int)corner & (LANE_ALIGNMENT - 1));
+    // Two loops would hold more registers. Each row starts at or before the first column, at an aligned word.
+    int column = launch.first_column - ((int)corner & (LANE_ALIGNMENT - 1));
     NO_UNROLL for (int step = launch.begin; step < launch.end;)
     {
         const int2 place = (int2)(column, row_in_turn(&job, step));
@@ -65,8 +65,9 @@ kernel void search_lanes(PatchJob job, PatchLaunch launch, global const staged_t
             offer_lanes(&tile, &job, &window, place, lists, order);
         }
         column += LANES;
-        step += column < job.window ? 0 : 1;
-        column = column < job.window ? column : -(-column & (LANE_ALIGNMENT - 1));
+        const bool is_in_row = column + LANE_ALIGNMENT - 1 < launch.end_column;
+        step += is_in_row ? 0 : 1;
+        column = is_in_row ? column : launch.first_column - (-column & (LANE_ALIGNMENT - 1));
     }
     finish_tile(&tile, &job, lists, order, launch.ends_lists);
 }

@@ -69,9 +69,12 @@ typedef struct
     uint32 first_part;
     uint32 begin;
     uint32 end;
-    uint32 starts_lists; // no launch before it has written them
+    // The rest is for search_lanes.
+    int32 first_column; // of the window; its aligned lanes are taken if they end before end_column
+    int32 end_column;
+    uint32 starts_lists; // no launch before this one has written them
     uint32 ends_lists;
-    uint32 slot; // that search_lanes takes for the K best; else 0
+    uint32 slot; // for the K best; else 0
 } PatchLaunch;
 
 /* An entry of a table that lists the places in the window in the order in which they win ties. Among peers, which are

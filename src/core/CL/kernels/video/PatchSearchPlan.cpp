@@ -399,6 +399,9 @@ std::vector<PatchSearchPlan::Launch> PatchSearchPlan::launches(Traversal travers
     uint64_t steps = 0;
     uint64_t step_work = 0;
     uint64_t step_loops = 0;
+    // Aligned lanes may start left of the window.
+    const uint64_t end_column = window + (_row ? lanes() - 1 : 0);
+    uint64_t columns_at_once = end_column;
     if (traversal == Traversal::Sliding)
     {
         steps = window;
@@ -414,11 +417,15 @@ std::vector<PatchSearchPlan::Launch> PatchSearchPlan::launches(Traversal travers
     else
     {
         const uint64_t insertion = _problem.info.best.value_or(1) + 1;
-        const uint64_t across = divide_up(window, lanes()) + (_row ? 1 : 0);
-        const uint64_t lines = _row ? (height / 8 + 2) * height * _problem.channels : height * height / 2;
+        const uint64_t lines = is_packed() ? column_words(1) : height * pixel_words();
+        // A driver need not unroll the loops along a line.
+        const uint64_t sum_loops = _row ? lines * (span(tile_columns()) + 2 * lanes()) : height * height / 2;
+        const uint64_t loops = sum_loops + tile_rows() * tile_columns() * (lanes() * insertion + 4);
+        const uint64_t across = std::clamp<uint64_t>(_tuning.item_loops / loops, 1, divide_up(end_column, lanes()));
+        columns_at_once = across * lanes();
         steps = window;
-        step_work = across * lanes() * span(tile_columns()) * (is_packed() ? column_words(1) : height * pixel_words());
-        step_loops = across * (lines + tile_rows() * tile_columns() * (lanes() * insertion + 4));
+        step_work = columns_at_once * span(tile_columns()) * lines;
+        step_loops = across * loops;
     }
 
     // Short stretches of steps come first, since they keep all the tiles in flight. But each loads its lists again.
@@ -440,16 +447,21 @@ std::vector<PatchSearchPlan::Launch> PatchSearchPlan::launches(Traversal travers
         {
             for (uint64_t begin = 0; begin < steps; begin += stretch)
             {
-                const uint64_t end = std::min(begin + stretch, steps);
-                const device::PatchLaunch launch{static_cast<uint32_t>(tile),
-                                                 static_cast<uint32_t>(std::min(tiles_at_once, tiles - tile)),
-                                                 static_cast<uint32_t>(part),
-                                                 static_cast<uint32_t>(begin),
-                                                 static_cast<uint32_t>(end),
-                                                 begin == 0 && (!shares_lists || part == 0) ? 1U : 0U,
-                                                 end == steps && (!shares_lists || part + 1 == parts) ? 1U : 0U,
-                                                 0};
-                launches.push_back({launch, static_cast<size_t>(std::min<uint64_t>(parts_at_once, parts - part))});
+                for (uint64_t column = 0; column < end_column; column += columns_at_once)
+                {
+                    device::PatchLaunch launch{};
+                    launch.first_tile = static_cast<uint32_t>(tile);
+                    launch.tiles = static_cast<uint32_t>(std::min(tiles_at_once, tiles - tile));
+                    launch.first_part = static_cast<uint32_t>(part);
+                    launch.begin = static_cast<uint32_t>(begin);
+                    launch.end = static_cast<uint32_t>(std::min(begin + stretch, steps));
+                    launch.first_column = static_cast<int32_t>(column);
+                    launch.end_column = static_cast<int32_t>(std::min(column + columns_at_once, end_column));
+                    const bool ends_part = launch.end == steps && column + columns_at_once >= end_column;
+                    launch.starts_lists = begin == 0 && column == 0 && (!shares_lists || part == 0) ? 1 : 0;
+                    launch.ends_lists = ends_part && (!shares_lists || part + 1 == parts) ? 1 : 0;
+                    launches.push_back({launch, static_cast<size_t>(std::min<uint64_t>(parts_at_once, parts - part))});
+                }
             }
         }
     }

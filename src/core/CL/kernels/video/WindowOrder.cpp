@@ -41,7 +41,7 @@ std::vector<WindowPlace> places_in_tie_order(const PatchSearchInfo &info)
 
 size_t tag_table_words(size_t tags)
 {
-    return 2 * (tags + device::ROW_LANES);
+    return 2 * tags + size_t{3} * device::ROW_LANES;
 }
 
 std::vector<uint32_t> tag_tables(const PatchSearchInfo &info, size_t slots, size_t tags)
