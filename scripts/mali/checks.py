@@ -93,7 +93,9 @@ def update(benchmark: Benchmark, patterns: Sequence[str], threads: int) -> bool:
         budgets.save(BUDGETS, budgets.of_sweep(kept))
         PAGE.write_text(page.rewritten(PAGE.read_text(), kept))
 
-    chosen = sorted((job for job in jobs if matching([job[0]], patterns)), key=lambda job: job[0] not in MAIN)
+    named = matching(benchmark.workloads, [one for goal in GOALS for one in goal.patterns if one != "*"])
+    chosen = [job for job in jobs if matching([job[0]], patterns)]
+    chosen.sort(key=lambda job: (job[0] not in MAIN, job[0] not in named))
     for (name, target), figures in results(benchmark, measure, chosen, threads):
         sweep.on(target)[name] = figures
         print(f"{name} ({target})", figures.error, flush=True)
