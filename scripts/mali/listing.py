@@ -19,7 +19,7 @@ PIPES = {
 }
 SHADER = re.compile(r"^shader: MESA_SHADER_KERNEL$", re.MULTILINE)
 STATISTICS = re.compile(r"^MESA_SHADER_KERNEL shader: .*", re.MULTILINE)
-ADRENO_STATISTICS = re.compile(r"(\d+) non-nops.*\n.* (\d+) full,")
+ADRENO_STATISTICS = re.compile(r"(\d+) dwords\n.* (\d+) full,")
 BLOCK = re.compile(r"^block(\d+) \{\n(.*?)^\}", re.MULTILINE | re.DOTALL)
 INSTRUCTION = re.compile(r"^[\s*+]+(?:(\S+) = )?([A-Z][A-Z0-9_]+\S*)", re.MULTILINE)
 
@@ -82,9 +82,10 @@ class Shader:
     def statistics(self) -> dict[str, float]:
         """Mesa's own, such as "instrs", "registers used" and "spills"."""
         if adreno := ADRENO_STATISTICS.search(self.text):
-            # A full register has four words. Spills are not told apart from other stores to private memory.
+            # Mesa's own count overflows 16 bits. An instruction has two words, and a full register four.
+            # Spills are not told apart from other stores to private memory.
             stores = len(re.findall(r"\bstp\.", self.text))
-            return {"instrs": int(adreno[1]), "registers used": 4 * int(adreno[2]), "spills": stores}
+            return {"instrs": int(adreno[1]) // 2, "registers used": 4 * int(adreno[2]), "spills": stores}
         line = STATISTICS.findall(self.text)[-1].partition(": ")[2]
         line = re.sub(r"(\d+):(\d+) spills:fills", r"\1 spills, \2 fills", line)
         return {name: float(value) for value, name in re.findall(r"([\d.]+) ([^,]+)", line)}
