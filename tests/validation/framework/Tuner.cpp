@@ -212,7 +212,7 @@ BOOST_AUTO_TEST_CASE(ValuesReachEveryTableWhetherLoadedBeforeOrAfter)
         BOOST_TEST(groups_per_unit(context) == 4U);
         BOOST_TEST(default_statistics_tuning(device).groups_per_unit == 2U);
         context.scheduler().set_tuner(nullptr);
-        BOOST_TEST(groups_per_unit(context) == 32U);
+        BOOST_TEST(groups_per_unit(context) == 16U);
     }
 }
 
