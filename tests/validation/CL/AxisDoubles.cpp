@@ -262,8 +262,8 @@ BOOST_DATA_TEST_CASE(CorrectionsKeepASmallSpread, data::xrange(4), turn)
 
 BOOST_AUTO_TEST_CASE(EmulatedDoublesAreHeldInLocalMemory, *label("profiles") * label("oclgrind"))
 {
-    // One lane holds the shorter lines, and several the longer.
-    for (const size_t frames : {4, 13})
+    // Lines for one lane, for several, and to stream.
+    for (const size_t frames : {4, 13, 70})
     {
         Random random(frames);
         const Target target = without_doubles;
@@ -281,8 +281,20 @@ BOOST_AUTO_TEST_CASE(EmulatedDoublesAreHeldInLocalMemory, *label("profiles") * l
             info.final_mask = final_mask;
             info.max_iterations = final_mask == FinalMask::Cumulative ? 5 : 2;
             validate_clipping(target, axis, info,
-                              {{}, std::vector<double>(frames, 3), frames == 4 ? weights : std::vector<double>()},
+                              {{}, std::vector<double>(frames, 3), frames != 13 ? weights : std::vector<double>()},
                               Median::Unwanted);
+        }
+        if (frames != 70)
+        {
+            info.center = ClipCenter::Median;
+            info.spread = frames == 4 ? ClipSpread::MAD : ClipSpread::StdDev;
+            validate_clipping(target, axis, info, {{}, {}, weights});
+        }
+        if (frames == 13)
+        {
+            info.center = ClipCenter::Mean;
+            info.spread = ClipSpread::MAD;
+            validate_clipping(target, axis, info, {{}, {}, weights}, Median::Unwanted);
         }
     }
 }

@@ -388,6 +388,11 @@ BOOST_AUTO_TEST_CASE(StacksOnAMobileGpu, *label("profiles"))
     validate_clipping_of({target, DataType::F32}, {ClipCenter::Median}, {{{9, 2, 7}, {2}}}, tuning);
     validate_clipping_of({target, DataType::S16}, {ClipCenter::Mean, ClipSpread::StdDev, Median::Unwanted},
                          {{{9, 2, 16}, {2}}}, tuning);
+    // One lane keeps only the lower half of the distances, whether or not it holds a power of two.
+    validate_clipping_of({target, DataType::F32}, {ClipCenter::Median, ClipSpread::MAD},
+                         {{{9, 2, 32}, {2}}, {{9, 2, 11}, {2}}}, tuning);
+    // This row takes a group of twice the usual size.
+    validate_clipping_of({target, DataType::F32}, {ClipCenter::Median}, {{{1100, 2}, {0}}}, tuning, {Values::Outliers});
 }
 
 BOOST_AUTO_TEST_CASE(TinyLines, *label("portable") * label("oclgrind"))

@@ -17,8 +17,16 @@
 #define CLIPS_QUICKLY
 #endif
 
-// The last turn of clip_by_estimates() finds the results, unless it has no deviation or the weights are out of order.
-#if !defined(CLIPS_QUICKLY) && !defined(MAD_SPREAD) && !(defined(WEIGHTED) && defined(CLIPS_BY_RANK))
+// Arranging values in registers parts them from their weights.
+#if defined(WEIGHTED) && defined(CLIPS_BY_RANK) && !defined(HELD_IN_LOCAL_MEMORY)
+#define WEIGHS_AFTER_LOOP
+#endif
+
+// The last turn of clip_by_estimates() finds the results, unless it has no deviation or no weights. A second copy of
+// the sums would be too much code for a mobile GPU that emulates doubles.
+#if !defined(CLIPS_QUICKLY) && !defined(MAD_SPREAD) && !defined(WEIGHS_AFTER_LOOP)
+#define DESCRIBES_IN_LOOP
+#elif defined(HELD_IN_LOCAL_MEMORY) && !defined(MEDIAN_CENTRE)
 #define DESCRIBES_IN_LOOP
 #endif
 
@@ -33,6 +41,13 @@
 #ifdef CLIPS_QUICKLY
 #include "axis/quick_clip.h"
 #else
+// A line that has ended repeats its last turn with the same outcome, which spares the registers that would keep it.
+#ifdef EMULATES_DOUBLES
+#define DESCRIBES_EVERY_TURN true
+#else
+#define DESCRIBES_EVERY_TURN false
+#endif
+
 /* Every work-item calls this. */
 INLINE void clip_by_estimates(Clip *clip, Description *left, const Source *source, const Line *line, Shared shared,
                               const LineJob *job, const Item *item)
@@ -59,10 +74,19 @@ INLINE void clip_by_estimates(Clip *clip, Description *left, const Source *sourc
         if (!ends)
         {
             reject_outliers(clip, estimate, moments.count, job);
+            if (DESCRIBES_EVERY_TURN)
+            {
+                const Description unknown = {0, 0, 0};
+                *left = unknown;
+            }
         }
-        else if (is_active)
+        else if (is_active || DESCRIBES_EVERY_TURN)
         {
+#ifdef MAD_SPREAD
+            *left = describe(&moments, job);
+#else
             *left = describe_with(&moments, estimate.spread, job);
+#endif
             is_active = !is_final && needs_final_pass(job);
             is_final = true;
             apply_final_rule(clip, job);
@@ -105,7 +129,7 @@ kernel void clip_lines(LINE_ARGUMENTS)
     apply_final_rule(&clip, &job);
 
 #ifndef DESCRIBES_IN_LOOP
-#if defined(WEIGHTED) && defined(CLIPS_BY_RANK) && defined(SINGLE_LANE)
+#if defined(WEIGHS_AFTER_LOOP) && defined(SINGLE_LANE)
 #define LOADS_AGAIN
     open_source(&source, &line, scratch, shared, &job, &item);
 #endif

@@ -1,6 +1,31 @@
 /* What sigma clipping does to streamed lines between passes. axis/streamed.h has the options. */
 #include "axis/streamed.h"
 
+#ifdef EMULATES_DOUBLES
+// Mesa's compiler would load these structs byte by byte, into a register each.
+INLINE Clip load_clip(global const Clip *stored)
+{
+    const Clip clip = {
+        load_bounds(&stored->kept), load_bounds(&stored->last), stored->lower, stored->upper, stored->count,
+        stored->iterations};
+    return clip;
+}
+
+INLINE Moments load_moments(global const Moments *stored)
+{
+    Moments moments = {stored->pivot, stored->sum, stored->squares};
+#ifdef WEIGHTED
+    moments.weighted_sum = stored->weighted_sum;
+    moments.weight = stored->weight;
+#endif
+    moments.count = stored->count;
+    return moments;
+}
+#else
+#define load_clip(stored) (*(stored))
+#define load_moments(stored) (*(stored))
+#endif
+
 /* A work-item takes a line. step_argument marks the first step after an iteration's pass. */
 kernel void streamed_clip_step(LINE_ARGUMENTS)
 {
@@ -22,8 +47,8 @@ kernel void streamed_clip_step(LINE_ARGUMENTS)
         return;
     }
 
-    Clip clip = state->clip;
-    const Moments moments = state->summary.moments;
+    Clip clip = load_clip(&state->clip);
+    const Moments moments = load_moments(&state->summary.moments);
     if (job.step_argument != 0 && has_ended(&clip, moments.count, &job))
     {
         state->is_active = 0;

@@ -46,10 +46,10 @@ void add_operation_options(CLBuildOptions &options, const LineClip &clip, const 
 void add_shape_options(CLBuildOptions &options, const LineProgram &program, const ItemShape &shape,
                        const CLDeviceDescription &device)
 {
-    const bool is_local = shape.capacity != 0 &&
-                          holds_in_local_memory(device, program.walk->problem(), program.operation, program.gpu_shape);
-    options.add_option_if(is_local, "-DHELD_IN_LOCAL_MEMORY");
-    options.add_option(define("CHUNK", is_local ? 1 : shape.chunk));
+    const bool lacks_registers =
+        holds_in_local_memory(device, program.walk->problem(), program.operation, program.gpu_shape);
+    options.add_option_if(lacks_registers && shape.capacity != 0, "-DHELD_IN_LOCAL_MEMORY");
+    options.add_option(define("CHUNK", lacks_registers ? 1 : shape.chunk));
     options.add_option(define("MAX_GROUP", program.max_group));
     options.add_option(define("MAX_GROUP_LINES", std::min(program.max_group, LinePlanner::max_counting_lines)));
     options.add_option_if(program.gpu_shape, "-DGPU_SHAPE");

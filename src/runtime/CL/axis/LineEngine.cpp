@@ -19,12 +19,13 @@ constexpr size_t other_local_bytes_per_item = 32;
 constexpr size_t counter_bytes_per_line = device::LINE_COUNTERS * sizeof(cl_uint);
 constexpr size_t spare_local_bytes = 256;
 
-size_t max_group_for(const CLDeviceDescription &device, const LineProblem &problem, const LineTuning &tuning,
-                     const LineVectors &vectors, const LineOperation &operation)
+size_t max_group_for(size_t wished, const CLDeviceDescription &device, const LineProblem &problem,
+                     const LineTuning &tuning, const LineVectors &vectors, const LineOperation &operation)
 {
+    // For the values, and as much again to rank them.
     const size_t held_bytes =
         holds_in_local_memory(device, problem, operation, tuning.gpu_shape)
-            ? sizeof(cl_uint) * std::max({tuning.one_lane_values, tuning.lane_values, tuning.long_values})
+            ? 2 * sizeof(cl_uint) * std::max({tuning.one_lane_values, tuning.lane_values, tuning.long_values})
             : 0;
     const auto local_bytes = [&](size_t items)
     {
@@ -35,7 +36,7 @@ size_t max_group_for(const CLDeviceDescription &device, const LineProblem &probl
         return items * (summary_bytes(problem) + other_local_bytes_per_item + held_bytes) +
                std::min(items, LinePlanner::max_counting_lines) * counter_bytes_per_line + spare_local_bytes;
     };
-    size_t group = std::min<size_t>(tuning.group_size, device.max_work_group_size);
+    size_t group = std::min<size_t>(wished, device.max_work_group_size);
     while (group > 1 && local_bytes(group) > device.local_memory_size)
     {
         group /= 2;
@@ -51,7 +52,8 @@ LineEngine::LineEngine(const LineSetting &setting, const LineProblem &problem, c
       _planner(problem, *tensors.input->info(), setting.compile_context.description(), _tuning, _vectors),
       _walk(setting.function_name, setting.compile_context, problem, tensors, _vectors, _tuning.launch_values),
       _program{&_walk, operation, _tuning.gpu_shape,
-               max_group_for(setting.compile_context.description(), problem, _tuning, _vectors, operation)},
+               max_group_for(_tuning.group_size, setting.compile_context.description(), problem, _tuning, _vectors,
+                             operation)},
       _batch_lines(problem.lines)
 {
     _walk.segment_buffers = setting.segment_buffers;
@@ -103,6 +105,11 @@ void LineEngine::allocate_scratch(CLRuntimeContext *context, size_t header_bytes
     }
     _walk.set_scratch_layout(layout, lists ? lists->slots : 0);
     _walk.scratch = CLMemory(context, _scratch_bytes, 1).cl_buffer();
+}
+
+size_t LineEngine::allowed_group(const CLDeviceDescription &device, size_t wished) const
+{
+    return max_group_for(wished, device, _problem, _tuning, _vectors, _program.operation);
 }
 
 void LineEngine::run(cl::CommandQueue &queue)

@@ -65,6 +65,9 @@ protected:
     {
     }
 
+    /** The @p wished size of a group, halved until the device has the local memory for it. */
+    size_t allowed_group(const CLDeviceDescription &device, size_t wished) const;
+
     /** Builds the two kernels of a pass that summarises lines, for about @p items work-items at most. */
     const LineTiling &configure_pass(const CLCompileContext &compile_context, const char *pass_name,
                                      const char *fold_name, const ItemShape &shape, size_t items = SIZE_MAX);

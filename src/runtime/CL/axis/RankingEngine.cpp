@@ -1,6 +1,7 @@
 #include "src/runtime/CL/axis/RankingEngine.h"
 
 #include "arm_compute/core/Utils.h"
+#include "src/core/CheckedSize.h"
 
 #include <algorithm>
 #include <numeric>
@@ -33,13 +34,21 @@ bool RankingEngine::configure_resident(const CLCompileContext &compile_context, 
     const bool are_long = values == LineValues::Longs || values == LineValues::Binary64;
     const size_t value_bytes = are_long ? sizeof(cl_long) : data_size_from_type(_problem.real_type());
 
+    // Several lanes need registers to work together, so a larger group is better than lanes as full as a single one.
+    LineProgram program = _program;
+    const size_t lane_values = divide_up(_problem.length * (value_bytes / sizeof(cl_uint)), program.max_group);
+    if (_tuning.lane_values != 0 && lane_values > _tuning.lane_values && lane_values <= _tuning.one_lane_values)
+    {
+        program.max_group = allowed_group(compile_context.description(), 2 * program.max_group);
+    }
+
     // Only the built kernel tells how large a group may be, and a smaller group may call for another kernel.
-    for (size_t group = _program.max_group; const auto residence = _planner.resident(value_bytes, needs_ranks, group);)
+    for (size_t group = program.max_group; const auto residence = _planner.resident(value_bytes, needs_ranks, group);)
     {
         const LineTiling &tiling = residence->tiling;
         const ItemShape shape{std::gcd(residence->capacity, size_t{_tuning.chunk}), tiling.lanes == 1,
                               residence->capacity, residence->in_bounds};
-        group = _whole.configure(compile_context, name, _program, shape);
+        group = _whole.configure(compile_context, name, program, shape);
         if (tiling.lanes * tiling.group_lines <= group)
         {
             _whole.set_tiling({tiling.adjacent, tiling.lanes, tiling.group_lines, 1, _problem.length});

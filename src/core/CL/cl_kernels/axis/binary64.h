@@ -55,6 +55,7 @@ INLINE binary64_t signed64(binary64_t x, const int sign)
     return sign < 0 ? x ^ BINARY64_SIGN : x;
 }
 
+#ifdef NATIVE_BINARY64
 /* The double nearest to x * 2^exponent. Of 55 bits or more, the lowest may stand for all that followed it. */
 INLINE binary64_t rounded64(long x, int exponent)
 {
@@ -67,6 +68,80 @@ INLINE binary64_t rounded64(long x, int exponent)
     const ulong bits = ((ulong)clamp(field, 0, 2046) << 52) + ((quarters + 1 + (quarters >> 2 & 1)) >> 2);
     return x == 0 ? 0 : min(bits, BINARY64_INFINITY) | ((ulong)x & BINARY64_SIGN);
 }
+#else
+// The emulation works on pairs of words, the low one first: a GPU's 64-bit shifts and sums take twice the instructions.
+// A word's shifts count modulo 32, so ~n stands for 31 - n.
+
+INLINE uint2 words_of(ulong x)
+{
+    return (uint2)((uint)x, (uint)(x >> 32));
+}
+
+INLINE ulong long_of_words(uint2 x)
+{
+    return upsample(x.y, x.x);
+}
+
+INLINE uint2 add_words(uint2 a, uint2 b)
+{
+    return (uint2)(a.x + b.x, a.y + b.y + (a.x + b.x < b.x ? 1 : 0));
+}
+
+INLINE uint2 subtract_words(uint2 a, uint2 b)
+{
+    return (uint2)(a.x - b.x, a.y - b.y - (a.x < b.x ? 1 : 0));
+}
+
+/* By fewer than 32 bits. */
+INLINE uint2 shift_words_left(uint2 x, uint n)
+{
+    return (uint2)(x.x << n, x.y << n | x.x >> 1 >> ~n);
+}
+
+/* By fewer than 64 bits. The lowest bit that is left stands for all that were dropped, too. */
+INLINE uint2 shift_words_right(uint2 x, uint n)
+{
+    const uint low = n < 32 ? x.x : x.y;
+    const uint high = n < 32 ? x.y : 0;
+    const uint dropped = (n < 32 ? 0 : x.x) | low << 1 << ~n;
+    return (uint2)(low >> n | high << 1 << ~n | min(dropped, 1u), high >> n);
+}
+
+/* Shifts the leading bit to the top, and takes that shift from the exponent. */
+INLINE uint2 normalise_words(uint2 x, int *exponent)
+{
+    const uint2 near = (uint2)(x.y != 0 ? x.x : 0, x.y != 0 ? x.y : x.x);
+    const uint zeros = clz(near.y);
+    *exponent -= (int)zeros + (x.y != 0 ? 0 : 32);
+    return shift_words_left(near, zeros);
+}
+
+/* The magnitude of significand64(). */
+INLINE uint2 significand_words(binary64_t x)
+{
+    return (uint2)((uint)x, ((uint)(x >> 32) & 0x7fffffff) - ((uint)(exponent64(x) + 1074) << 20));
+}
+
+/* The double nearest to magnitude * 2^exponent, with the sign bit of another number unless the magnitude is 0. */
+INLINE binary64_t rounded_magnitude64(uint2 magnitude, int exponent, ulong sign)
+{
+    const uint2 normalised = normalise_words(magnitude, &exponent);
+    // The leading bit adds 1 to the exponent field, and a subnormal has none.
+    const int field = exponent + 1085;
+    const uint2 quarters = shift_words_right(normalised, 9 + clamp(-field, 0, 54));
+    const uint2 rounded = add_words(quarters, (uint2)(1 + (quarters.x >> 2 & 1), 0));
+    const uint high = ((uint)clamp(field, 0, 2046) << 20) + (rounded.y >> 2);
+    const uint infinity = BINARY64_INFINITY >> 32;
+    return upsample(normalised.y == 0 ? 0 : min(high, infinity) | ((uint)(sign >> 32) & 0x80000000),
+                    high < infinity ? rounded.x >> 2 | rounded.y << 30 : 0);
+}
+
+/* The double nearest to x * 2^exponent. Of 55 bits or more, the lowest may stand for all that followed it. */
+INLINE binary64_t rounded64(long x, int exponent)
+{
+    return rounded_magnitude64(words_of(magnitude_of_long(x)), exponent, x);
+}
+#endif
 
 /* Likewise, to within a last place, for an x below 2^126 in two words of which the low one comes first. */
 INLINE binary64_t rounded64_of_words(ulong2 x, int exponent)
@@ -163,23 +238,27 @@ INLINE float float_of_binary64(binary64_t x)
 
 INLINE binary64_t add64(binary64_t a, binary64_t b)
 {
-    const bool is_ordered = exponent64(a) >= exponent64(b);
+    const bool is_ordered = (a & ~BINARY64_SIGN) >= (b & ~BINARY64_SIGN);
     const binary64_t large = is_ordered ? a : b;
     const binary64_t small = is_ordered ? b : a;
     const uint gap = min(exponent64(large) - exponent64(small), 63);
-    const long unaligned = significand64(small) * 512;
-    const long aligned = unaligned >> gap | ((ulong)unaligned << 1 << (63 - gap) != 0 ? 1 : 0);
-    return rounded64(significand64(large) * 512 + aligned, exponent64(large) - 9);
+    const uint2 x = shift_words_left(significand_words(large), 9);
+    const uint2 y = shift_words_right(shift_words_left(significand_words(small), 9), gap);
+    const uint2 magnitude = (a ^ b) >> 63 != 0 ? subtract_words(x, y) : add_words(x, y);
+    return rounded_magnitude64(magnitude, exponent64(large) - 9, large);
 }
 
 INLINE binary64_t multiply64(binary64_t a, binary64_t b)
 {
-    const int a_shift = clz(significand64(a & ~BINARY64_SIGN));
-    const int b_shift = clz(significand64(b & ~BINARY64_SIGN)) - 1;
-    const ulong x = (ulong)significand64(a & ~BINARY64_SIGN) << a_shift;
-    const ulong y = (ulong)significand64(b & ~BINARY64_SIGN) << b_shift;
-    const long product = mul_hi(x, y) | (x * y != 0 ? 1 : 0);
-    return rounded64((long)(a ^ b) < 0 ? -product : product, exponent64(a) + exponent64(b) + 64 - a_shift - b_shift);
+    int exponent = exponent64(a) + exponent64(b) + 64;
+    const uint2 x = normalise_words(significand_words(a), &exponent);
+    const uint2 y = normalise_words(significand_words(b), &exponent);
+    const uint2 lowest = words_of((ulong)x.x * y.x);
+    const uint2 first = add_words(words_of((ulong)x.x * y.y), (uint2)(lowest.y, 0));
+    const uint2 second = add_words(words_of((ulong)x.y * y.x), (uint2)(first.x, 0));
+    uint2 product = add_words(add_words(words_of((ulong)x.y * y.y), (uint2)(first.y, 0)), (uint2)(second.y, 0));
+    product.x |= min(lowest.x | second.x, 1u);
+    return rounded_magnitude64(product, exponent, a ^ b);
 }
 
 INLINE binary64_t divide64(binary64_t a, binary64_t b)
@@ -216,7 +295,7 @@ INLINE binary64_t midpoint64(binary64_t a, binary64_t b)
 #ifdef NATIVE_BINARY64
     return multiply64(sum, BINARY64_HALF);
 #else
-    return rounded64(significand64(sum), exponent64(sum) - 1);
+    return rounded_magnitude64(significand_words(sum), exponent64(sum) - 1, sum);
 #endif
 }
 

@@ -59,10 +59,17 @@ INLINE void add_value(OffsetSums *sums, binary64_t pivot, value_t value, bool is
     sums->squares.x = add64(sums->squares.x, multiply64(offset, offset));
 #else
     const long offset = (2 * significand64(x) >> min(exponent64(pivot) - exponent64(x), 63)) - 2 * significand64(pivot);
-    const ulong distance = magnitude_of_long(offset);
-    sums->sum += offset;
-    sums->squares.x += distance * distance;
-    sums->squares.y += mul_hi(distance, distance) + (sums->squares.x < distance * distance ? 1 : 0);
+    sums->sum = long_of_words(add_words(words_of(sums->sum), words_of(offset)));
+
+    // The distance is below 2^55, so no part of its square overflows.
+    const uint2 distance = words_of(magnitude_of_long(offset));
+    const uint2 lowest = words_of((ulong)distance.x * distance.x);
+    const uint2 cross = add_words(words_of((ulong)distance.x * (2 * distance.y)), (uint2)(lowest.y, 0));
+    const uint2 low = (uint2)(lowest.x, cross.x);
+    sums->squares.x = long_of_words(add_words(words_of(sums->squares.x), low));
+    const uint carry = cross.y + (sums->squares.x < long_of_words(low) ? 1 : 0);
+    const uint2 high = add_words(words_of((ulong)distance.y * distance.y), (uint2)(carry, 0));
+    sums->squares.y = long_of_words(add_words(words_of(sums->squares.y), high));
 #endif
 }
 
@@ -97,6 +104,34 @@ INLINE Moments moments_of(const Chunk *chunk)
     return moments;
 }
 
+#ifdef EMULATES_DOUBLES
+/* Adds two pairs with one copy of the code. */
+INLINE void add_both(binary64_t *first, binary64_t first_term, binary64_t *second, binary64_t second_term)
+{
+    FOR_ROLLED(turn, 2)
+    {
+        const binary64_t sum = add64(*first, first_term);
+        *first = *second;
+        *second = sum;
+        first_term = second_term;
+    }
+}
+
+/* Moves the sums to a pivot that lies a gap lower. */
+INLINE void move_sums(Moments *moments, binary64_t gap)
+{
+    // The first turn moves the sum. The second adds gap * (old sum + new sum) to the squares.
+    binary64_t factor = binary64_of_long(moments->count);
+    FOR_ROLLED(turn, 2)
+    {
+        const binary64_t moved = add64(moments->sum, multiply64(gap, factor));
+        factor = add64(moments->sum, moved);
+        moments->sum = moments->squares;
+        moments->squares = moved;
+    }
+}
+#endif
+
 INLINE void merge_moments(Moments *a, Moments b)
 {
     if (a->count == 0)
@@ -105,12 +140,20 @@ INLINE void merge_moments(Moments *a, Moments b)
         return;
     }
     const binary64_t gap = subtract64(b.pivot, a->pivot);
+#ifdef EMULATES_DOUBLES
+    move_sums(&b, gap);
+    add_both(&a->sum, b.sum, &a->squares, b.squares);
+#ifdef WEIGHTED
+    add_both(&a->weighted_sum, b.weighted_sum, &a->weight, b.weight);
+#endif
+#else
     const binary64_t moved_sum = add64(b.sum, multiply64(gap, binary64_of_long(b.count)));
     a->squares = add64(a->squares, add64(b.squares, multiply64(gap, add64(b.sum, moved_sum))));
     a->sum = add64(a->sum, moved_sum);
 #ifdef WEIGHTED
     a->weighted_sum = add64(a->weighted_sum, b.weighted_sum);
     a->weight = add64(a->weight, b.weight);
+#endif
 #endif
     a->count += b.count;
 }

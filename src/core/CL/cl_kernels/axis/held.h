@@ -26,7 +26,15 @@ typedef struct
     local value_t *values;
 } Source;
 
-#define LOCAL_VALUES (CAPACITY * MAX_GROUP)
+// Ranks take a second array: for several lanes' keys, or to sort values while they also stay beside their weights.
+#if (defined(MEDIAN_CENTRE) || defined(MAD_SPREAD) || defined(NEED_MEDIAN)) &&                                         \
+    (defined(WEIGHTED) || !defined(SINGLE_LANE))
+#define LOCAL_ARRAYS 2
+#else
+#define LOCAL_ARRAYS 1
+#endif
+
+#define LOCAL_VALUES (LOCAL_ARRAYS * CAPACITY * MAX_GROUP)
 #define HELD(source, i) (source)->values[(i)*MAX_GROUP]
 #else
 typedef struct
@@ -36,6 +44,19 @@ typedef struct
 
 #define LOCAL_VALUES 1
 #define HELD(source, i) (source)->values[i]
+#endif
+
+#ifdef KEYS_IN_LOCAL_MEMORY
+#define DECLARE_KEYS(keys, shared)                                                                                     \
+    Keys keys = {(local sort_key_t *)(shared).values + (MAX_GROUP + get_local_id(0)) * CAPACITY}
+#else
+#define DECLARE_KEYS(keys, shared) Keys keys
+#endif
+
+#if defined(HELD_IN_LOCAL_MEMORY) && defined(SINGLE_LANE)
+#define ARRANGED(source, i) HELD(source, (LOCAL_ARRAYS - 1) * CAPACITY + (i))
+#else
+#define ARRANGED(source, i) HELD(source, i)
 #endif
 
 #define DECLARE_SHARED(shared)                                                                                         \
@@ -106,7 +127,7 @@ INLINE void arrange_values(Source *source)
     arrange(&keys);
     FOR_HELD(i)
     {
-        HELD(source, i) = i < count ? value_of_key(keys.at[i]) : NO_VALUE;
+        ARRANGED(source, i) = i < count ? value_of_key(keys.at[i]) : NO_VALUE;
     }
 #endif
 }
@@ -187,7 +208,20 @@ INLINE Moments moments_within(const Source *source, Bounds bounds, bool is_resul
 INLINE KeyPair middle_within(const Source *source, Bounds bounds, uint *count, Shared shared, const LineJob *job,
                              const Item *item)
 {
-    Keys keys;
+#if defined(HELD_IN_LOCAL_MEMORY) && defined(SINGLE_LANE)
+    uint below = 0;
+    *count = 0;
+    FOR_ROLLED(i, CAPACITY)
+    {
+        below += ARRANGED(source, i) < bounds.lower ? 1 : 0;
+        *count += is_within(ARRANGED(source, i), bounds) ? 1 : 0;
+    }
+    const Ranks ranks = middle_ranks(*count);
+    const KeyPair middle = {held_key(ARRANGED(source, min(below + ranks.lower, CAPACITY - 1u))),
+                            held_key(ARRANGED(source, min(below + ranks.upper, CAPACITY - 1u)))};
+    return middle;
+#else
+    DECLARE_KEYS(keys, shared);
     Counts counts = {0, 0};
     FOR_HELD(i)
     {
@@ -203,6 +237,7 @@ INLINE KeyPair middle_within(const Source *source, Bounds bounds, uint *count, S
     ranks.lower += counts.others;
     ranks.upper += counts.others;
     return found_keys(keys_at(&keys, ranks, shared.counters, job, item));
+#endif
 }
 
 INLINE sort_key_t distance_within(value_t value, Bounds bounds, KeyPair middle)
@@ -211,28 +246,53 @@ INLINE sort_key_t distance_within(value_t value, Bounds bounds, KeyPair middle)
     return is_within(value, bounds) ? distance : HIGHEST_KEY;
 }
 
+#if defined(MOBILE_GPU) && defined(GPU_SHAPE) && defined(SINGLE_LANE)
+#define HALF_KEYS (1 << (SORT_LEVELS - 1))
+
+/* No middle rank lies beyond the first of the upper half, so the other distances there need no registers. The sorting
+ * network's first layer is made as they come: each meets the one that came HALF_KEYS before it, and the lesser stays.
+ */
 INLINE KeyPair middle_distances(const Source *source, Bounds bounds, KeyPair middle, uint count, Shared shared,
                                 const LineJob *job, const Item *item)
 {
     Keys keys;
-#ifdef HELD_IN_LOCAL_MEMORY
+    FOR_HELD(i)
+    {
+        keys.at[i] = HIGHEST_KEY;
+    }
     FOR_HELD_CHUNKS(index)
     {
-        const sort_key_t distance = distance_within(HELD(source, index), bounds, middle);
-        // A variable index would put the keys in memory.
-        FOR_HELD(i)
+        FOR_CHUNK(place)
         {
-            keys.at[i] = (uint)i >= index ? distance : keys.at[i];
+            const sort_key_t distance = distance_within(ARRANGED(source, index * CHUNK + place), bounds, middle);
+            const sort_key_t earlier = keys.at[0];
+            // The network sorts a rotated valley just as well.
+            FOR_UNROLLED(i, HALF_KEYS - 1)
+            {
+                keys.at[i] = keys.at[i + 1];
+            }
+            keys.at[HALF_KEYS - 1] = min(earlier, distance);
+            keys.at[HALF_KEYS] = min(keys.at[HALF_KEYS], max(earlier, distance));
         }
     }
+    sort_valleys(&keys, SORT_LEVELS - 1);
+
+    const Ranks ranks = middle_ranks(count);
+    const KeyPair found = {pick_among(&keys, HALF_KEYS, ranks.lower), pick_among(&keys, HALF_KEYS + 1, ranks.upper)};
+    return found;
+}
 #else
+INLINE KeyPair middle_distances(const Source *source, Bounds bounds, KeyPair middle, uint count, Shared shared,
+                                const LineJob *job, const Item *item)
+{
+    DECLARE_KEYS(keys, shared);
     FOR_HELD(i)
     {
         keys.at[i] = distance_within(HELD(source, i), bounds, middle);
     }
-#endif
     arrange_distances(&keys);
     return keys_at(&keys, middle_ranks(count), shared.counters, job, item);
 }
+#endif
 
 #endif

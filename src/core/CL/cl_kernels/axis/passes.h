@@ -21,6 +21,53 @@ INLINE void load_kept(Chunk *chunk, Bounds kept, const Line *line, const LineJob
 #endif
 }
 
+#if defined(EMULATES_DOUBLES) && CHUNK == 1
+// Merging costs many emulated operations, so it is done once for this many values.
+#define QUEUED_VALUES 8
+
+/* Takes the value at the front, and puts another at the back. A variable index would put the queue in memory. */
+INLINE value_t shift_queue(value_t *queue, value_t value)
+{
+    const value_t front = queue[0];
+    FOR_UNROLLED(i, QUEUED_VALUES - 1)
+    {
+        queue[i] = queue[i + 1];
+    }
+    queue[QUEUED_VALUES - 1] = value;
+    return front;
+}
+
+/* Of a work-item's own values. */
+INLINE Summary summarise_values(Bounds kept, const Line *line, const LineJob *job, const Item *item)
+{
+    Summary summary = no_summary();
+    NO_UNROLL for (uint first = item->first; first < item->end; first += QUEUED_VALUES * lanes_of(job))
+    {
+        Moments moments = no_moments();
+        value_t queue[QUEUED_VALUES] = {0};
+        uint selected = 0; // a bit for each
+        FOR_ROLLED(i, QUEUED_VALUES)
+        {
+            Chunk chunk;
+            load_kept(&chunk, kept, line, job, position_in_chunk(job, first, i), item->end, 0);
+            count_value(&moments, chunk.values[0], chunk.selected[0]);
+#ifdef WEIGHTED
+            weigh_value(&moments, chunk.values[0], chunk.weights[0], chunk.selected[0]);
+#endif
+            shift_queue(queue, chunk.values[0]);
+            selected |= (chunk.selected[0] ? 1u : 0) << i;
+        }
+        OffsetSums sums = {0, (ulong2)0};
+        FOR_ROLLED(i, QUEUED_VALUES)
+        {
+            add_value(&sums, moments.pivot, shift_queue(queue, 0), (selected >> i & 1) != 0);
+        }
+        set_sums(&moments, &sums);
+        merge_moments(&summary.moments, moments);
+    }
+    return summary;
+}
+#else
 /* Of a work-item's own values. */
 INLINE Summary summarise_values(Bounds kept, const Line *line, const LineJob *job, const Item *item)
 {
@@ -55,6 +102,7 @@ INLINE Summary summarise_values(Bounds kept, const Line *line, const LineJob *jo
 #endif
     return summary;
 }
+#endif
 
 INLINE global Summary *summary_of_part(global uchar *scratch, const LineJob *job, uint slot, uint part)
 {

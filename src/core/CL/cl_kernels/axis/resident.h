@@ -14,8 +14,14 @@
 #include "axis/simd.h"
 #endif
 
+#if defined(HELD_IN_LOCAL_MEMORY) && !defined(SINGLE_LANE)
+#define KEYS_IN_LOCAL_MEMORY
+#endif
+
 // Only unrolled loops keep an array in registers. A CPU holds more than is worth unrolling.
-#if CAPACITY <= 64 && defined(MESA_COMPILER)
+#ifdef KEYS_IN_LOCAL_MEMORY
+#define OVER_HELD(i, count) FOR_ROLLED(i, count)
+#elif CAPACITY <= 64 && defined(MESA_COMPILER)
 #define OVER_HELD(i, count) FOR_UNROLLED(i, count)
 #elif CAPACITY <= 64 || defined(GPU_SHAPE)
 #define OVER_HELD(i, count) UNROLL for (uint i = 0; i < (count); ++i)
@@ -37,7 +43,11 @@ INLINE void load_held_chunk(Chunk *chunk, const uint start, const Line *line, co
 
 typedef struct
 {
+#ifdef KEYS_IN_LOCAL_MEMORY
+    local sort_key_t *at;
+#else
     sort_key_t at[CAPACITY];
+#endif
 } Keys;
 
 #ifdef SINGLE_LANE
@@ -120,16 +130,22 @@ INLINE void arrange_distances(Keys *keys)
     sort_valleys(keys, SORT_LEVELS);
 }
 
-INLINE sort_key_t pick(const Keys *keys, uint rank)
+/* Of the first few keys. A variable index would put them in memory. */
+INLINE sort_key_t pick_among(const Keys *keys, const uint count, uint rank)
 {
-#if defined(GPU_SHAPE) && defined(MOBILE_GPU)
-    // A variable index would put the keys in memory, and the way below takes more registers.
     sort_key_t found = keys->at[0];
     FOR_HELD(i)
     {
-        found = (uint)i == rank ? keys->at[i] : found;
+        found = (uint)i < count && (uint)i == rank ? keys->at[i] : found;
     }
     return found;
+}
+
+INLINE sort_key_t pick(const Keys *keys, uint rank)
+{
+#if defined(GPU_SHAPE) && defined(MOBILE_GPU)
+    // The way below takes more registers.
+    return pick_among(keys, CAPACITY, rank);
 #elif defined(GPU_SHAPE)
     // The rank's bits halve the keys in turn.
     Keys left = *keys;
