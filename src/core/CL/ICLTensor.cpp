@@ -18,12 +18,12 @@ CLMemoryPlace CLMemoryPlace::of(const cl::Buffer &buffer)
     check_cl(clGetMemObjectInfo(buffer(), CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &parent, nullptr), action);
     if (parent != nullptr)
     {
-        place = of(cl::Buffer(parent, true));
-        const size_t origin = query<CL_MEM_OFFSET>(buffer, action);
-        place.offset += origin;
-        place.host = place.host != nullptr ? static_cast<const uint8_t *>(place.host) + origin : nullptr;
+        // The parent is only a name here. Its owner may have released it, and NVIDIA's driver then frees it twice
+        // if it is retained again.
+        place.whole = parent;
+        place.offset = query<CL_MEM_OFFSET>(buffer, action);
     }
-    else if ((query<CL_MEM_FLAGS>(buffer, action) & CL_MEM_USE_HOST_PTR) != 0)
+    if ((query<CL_MEM_FLAGS>(buffer, action) & CL_MEM_USE_HOST_PTR) != 0)
     {
         place.host = query<CL_MEM_HOST_PTR>(buffer, action);
     }

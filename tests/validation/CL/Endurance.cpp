@@ -314,7 +314,8 @@ BOOST_AUTO_TEST_CASE(ExitWithStaticObjectsAlive, *boost::unit_test::precondition
 {
     if (std::getenv(child_variable) != nullptr)
     {
-        BOOST_CHECK_NO_THROW(leave_static_objects());
+        BOOST_TEST_CHECKPOINT("an exception fails the case, with its message");
+        leave_static_objects();
     }
     else
     {

@@ -7,6 +7,7 @@
 #include "tests/validation/fixtures/OpenCLSpy.h"
 #include "tests/validation/fixtures/OrderFixture.h"
 #include "tests/validation/fixtures/PlacedProblem.h"
+#include "tests/validation/fixtures/Workload.h"
 #include "tests/validation/reference/Order.h"
 #include "tests/validation/Validation.h"
 
@@ -142,9 +143,11 @@ BOOST_AUTO_TEST_CASE(AMedianOnAMobileGpuTakesFourLaunches, *label("profiles"))
 {
     Random random(3);
     const Problem problem(random_tensor({320, 240}, DataType::F32, 1, random));
-    CLRuntimeContext *context = context_of(Target::GpuWithoutAtomics);
-    PlacedProblem tensors(context, problem);
-    CLQuantiles function(context);
+    // The many work-groups of a desktop GPU would leave the narrowing to launches of its own.
+    const auto context =
+        fresh_context(Target::GpuWithoutAtomics, [](CLDeviceDescription &device) { device.compute_units = 2; });
+    PlacedProblem tensors(context.get(), problem);
+    CLQuantiles function(context.get());
     function.configure(tensors.input());
     const auto launches_of_a_run = [&]
     {

@@ -101,7 +101,8 @@ BOOST_AUTO_TEST_CASE(SubBuffersMustNotOverlap, *boost::unit_test::label("portabl
     BOOST_TEST(maximum.refuses(rows_of(parent, 1, 2), rows_of(parent, 2, 2)));
     BOOST_TEST(maximum.is_right(rows_of(parent, 1, 2), rows_of(parent, 3, 1)));
     BOOST_TEST(maximum.is_right(rows_of(parent, 1, 2), rows_of(parent, 0, 1)));
-    BOOST_TEST(maximum.is_right(rows_of(parent, 0, 2), rows_of(buffer_of_rows(1), 0, 1)));
+    const cl::Buffer other = buffer_of_rows(1);
+    BOOST_TEST(maximum.is_right(rows_of(parent, 0, 2), rows_of(other, 0, 1)));
 
     const CLSubTensor part(&maximum.input, TensorShape(row, 2), Coordinates());
     const OwnTensor own(&maximum.input, TensorShape(row, 2), Coordinates());
@@ -110,6 +111,13 @@ BOOST_AUTO_TEST_CASE(SubBuffersMustNotOverlap, *boost::unit_test::label("portabl
         maximum.configure(source);
         BOOST_TEST(maximum.refuses(rows_of(parent, 1, 2), rows_of(parent, 2, 1)));
     }
+}
+
+BOOST_AUTO_TEST_CASE(ASubBufferOutlivesItsParent)
+{
+    const cl::Buffer input = rows_of(buffer_of_rows(2), 0, 2);
+    const cl::Buffer output = rows_of(buffer_of_rows(1), 0, 1);
+    BOOST_TEST(Maximum().is_right(input, output));
 }
 
 BOOST_AUTO_TEST_CASE(ImportsOfHostMemoryMustNotOverlap)

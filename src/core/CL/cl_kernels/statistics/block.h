@@ -141,7 +141,8 @@ INLINE element_t channel_in(const uint *words, uint pixel, uint channel)
 
 INLINE Sample unbounded_sample_of(const Block *block, uint pixel, uint lane)
 {
-    const uint record_lane = block->first_lane + lane;
+    // An index that depended on a member of the block would keep the whole block in memory on NVIDIA's GPUs.
+    const uint record_lane = LANE_GROUPS == 1 ? lane : block->first_lane + lane;
     const uint channel = record_lane % CHANNELS;
     element_t second = 0;
     uchar mask = 0;

@@ -27,6 +27,14 @@ INLINE void add_summand_to_digits(const Block *block, size_t pixel, uint lane, l
     add_sample_to_digits(digits_of_lane(digits, lane), sample.a, sample.b);
 }
 
+INLINE void add_lane_to_digits(const Block *block, uint lane, local digit_t *digits)
+{
+    FOR_EACH_PIXEL(i, block)
+    {
+        add_summand_to_digits(block, i, lane, digits);
+    }
+}
+
 /* Adds the lanes whose bits are set straight to the group's digits. This uses up the block. */
 INLINE void add_misfits(Block *block, uint lanes, local digit_t *digits)
 {
@@ -50,10 +58,7 @@ INLINE void add_misfits(Block *block, uint lanes, local digit_t *digits)
         {
             if (lanes >> lane & 1)
             {
-                FOR_EACH_PIXEL(i, block)
-                {
-                    add_summand_to_digits(block, i, lane, digits);
-                }
+                add_lane_to_digits(block, lane, digits);
             }
         }
 #endif
