@@ -18,8 +18,7 @@ CLMemoryPlace CLMemoryPlace::of(const cl::Buffer &buffer)
     check_cl(clGetMemObjectInfo(buffer(), CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &parent, nullptr), action);
     if (parent != nullptr)
     {
-        // The parent is only a name here. Its owner may have released it, and NVIDIA's driver then frees it twice
-        // if it is retained again.
+        // The parent is only a name here, since its owner may have released it.
         place.whole = parent;
         place.offset = query<CL_MEM_OFFSET>(buffer, action);
     }

@@ -314,7 +314,7 @@ BOOST_AUTO_TEST_CASE(ExitWithStaticObjectsAlive, *boost::unit_test::precondition
 {
     if (std::getenv(child_variable) != nullptr)
     {
-        BOOST_TEST_CHECKPOINT("an exception fails the case, with its message");
+        // An exception fails the case, with its message.
         leave_static_objects();
     }
     else

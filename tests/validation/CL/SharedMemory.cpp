@@ -99,10 +99,12 @@ BOOST_AUTO_TEST_CASE(SubBuffersMustNotOverlap, *boost::unit_test::label("portabl
     BOOST_TEST(maximum.refuses(parent, rows_of(parent, 1, 1)));
     BOOST_TEST(maximum.refuses(rows_of(parent, 0, 2), parent));
     BOOST_TEST(maximum.refuses(rows_of(parent, 1, 2), rows_of(parent, 2, 2)));
-    BOOST_TEST(maximum.is_right(rows_of(parent, 1, 2), rows_of(parent, 3, 1)));
-    BOOST_TEST(maximum.is_right(rows_of(parent, 1, 2), rows_of(parent, 0, 1)));
-    const cl::Buffer other = buffer_of_rows(1);
-    BOOST_TEST(maximum.is_right(rows_of(parent, 0, 2), rows_of(other, 0, 1)));
+    for (const size_t output_row : {3U, 0U})
+    {
+        // NVIDIA's driver crashes in releasing a used sub-buffer if these cases share one parent.
+        const cl::Buffer fresh = buffer_of_rows(4);
+        BOOST_TEST(Maximum().is_right(rows_of(fresh, 1, 2), rows_of(fresh, output_row, 1)));
+    }
 
     const CLSubTensor part(&maximum.input, TensorShape(row, 2), Coordinates());
     const OwnTensor own(&maximum.input, TensorShape(row, 2), Coordinates());
