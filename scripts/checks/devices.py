@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import subprocess
+from collections.abc import Iterable
 
 from checks.harness import (
     POCL,
@@ -14,17 +15,29 @@ from checks.harness import (
     Outcome,
     Step,
     Unavailable,
+    cases_in,
     tool,
 )
 
 # Clang prints this after a kernel's build, even one that a test means to fail.
 COMPILER_TALLY = re.compile(r"^\d+ (warning|error).* generated\.$", re.MULTILINE)
 
+# Sweeps of sizes are dealt out to numbered cases. The first of each is enough for a short run.
+LATER_SWEEPS = re.compile(r"/\w*(Around|EveryWidth)\w*/_[1-9]\d*$")
+
+# rusticl compiles slowly, and these suites make the most kernels.
+SLOW_ON_RUSTICL = ("AxisStatistics", "AxisTails", "FloatOptions", "IntegerOptions", "Labels", "Layouts", "PatchSearch")
+
+
+def unless_full(harness: Harness, paths: Iterable[str]) -> list[str]:
+    """The filters that leave these suites or cases to --full, and to -k."""
+    return [] if harness.is_full or harness.words else [f"!{path}" for path in paths]
+
 
 def validation(harness: Harness) -> Outcome:
     """Even a full run does without PoCL's optimiser here, which would take hours over so many kernels."""
     program = harness.bin_dir / "clstat_validation"
-    filters = ["!@optimised", "!@profiles"]
+    filters = ["!@optimised", "!@profiles", *unless_full(harness, filter(LATER_SWEEPS.search, cases_in(program)))]
     return harness.boost_test_in_parts("validation", program, *filters, POCL_EXTRA_BUILD_FLAGS=UNOPTIMISED)
 
 
@@ -32,15 +45,17 @@ def optimised(harness: Harness) -> Outcome:
     return harness.boost_test("optimised", [harness.bin_dir / "clstat_validation", "--run_test=@optimised"])
 
 
-def portable_subset(harness: Harness, name: str, **environment: str) -> Outcome:
-    return harness.boost_test(name, [harness.bin_dir / "clstat_validation", "--run_test=@portable"], **environment)
+def portable_subset(harness: Harness, name: str, *filters: str, **environment: str) -> Outcome:
+    selections = [f"--run_test={one}" for one in ("@portable", *filters)]
+    return harness.boost_test(name, [harness.bin_dir / "clstat_validation", *selections], **environment)
 
 
 def rusticl(harness: Harness) -> Outcome:
     environment = {**os.environ, "RUSTICL_ENABLE": "llvmpipe"}
     if b"llvmpipe" not in subprocess.run([tool("clinfo"), "--list"], env=environment, capture_output=True).stdout:
         raise Unavailable("Mesa offers no rusticl device")
-    return portable_subset(harness, "rusticl", RUSTICL_ENABLE="llvmpipe", CLSTAT_DEVICE="rusticl")
+    filters = unless_full(harness, SLOW_ON_RUSTICL)
+    return portable_subset(harness, "rusticl", *filters, RUSTICL_ENABLE="llvmpipe", CLSTAT_DEVICE="rusticl")
 
 
 def flushed_subnormals(harness: Harness) -> Outcome:

@@ -44,4 +44,4 @@ def clang_tidy(harness: Harness) -> Outcome:
     return Outcome(0, 1, total.output) if total.failed else Outcome(1, 0)
 
 
-STEPS = [Step("clang-tidy", clang_tidy, 150, packages=["clang-tidy-14", "python3-dev", "libopencv-imgproc-dev"])]
+STEPS = [Step("clang-tidy", clang_tidy, 350, packages=["clang-tidy-14", "python3-dev", "libopencv-imgproc-dev"])]
