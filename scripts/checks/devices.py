@@ -25,8 +25,8 @@ COMPILER_TALLY = re.compile(r"^\d+ (warning|error).* generated\.$", re.MULTILINE
 # Sweeps of sizes are dealt out to numbered cases. The first of each is enough for a short run.
 LATER_SWEEPS = re.compile(r"/\w*(Around|EveryWidth)\w*/_[1-9]\d*$")
 
-# rusticl compiles slowly, and these suites make the most kernels.
-SLOW_ON_RUSTICL = ("AxisStatistics", "AxisTails", "FloatOptions", "IntegerOptions", "Labels", "Layouts", "PatchSearch")
+# These suites make the most kernels.
+SLOWEST_PORTABLE = ("AxisStatistics", "AxisTails", "FloatOptions", "IntegerOptions", "Labels", "Layouts", "PatchSearch")
 
 
 def unless_full(harness: Harness, paths: Iterable[str]) -> list[str]:
@@ -54,7 +54,7 @@ def rusticl(harness: Harness) -> Outcome:
     environment = {**os.environ, "RUSTICL_ENABLE": "llvmpipe"}
     if b"llvmpipe" not in subprocess.run([tool("clinfo"), "--list"], env=environment, capture_output=True).stdout:
         raise Unavailable("Mesa offers no rusticl device")
-    filters = unless_full(harness, SLOW_ON_RUSTICL)
+    filters = unless_full(harness, SLOWEST_PORTABLE)
     return portable_subset(harness, "rusticl", *filters, RUSTICL_ENABLE="llvmpipe", CLSTAT_DEVICE="rusticl")
 
 
@@ -62,6 +62,7 @@ def flushed_subnormals(harness: Harness) -> Outcome:
     return portable_subset(
         harness,
         "flushed-subnormals",
+        *unless_full(harness, SLOWEST_PORTABLE),
         CLSTAT_DEVICE=POCL,
         POCL_CACHE_DIR=str(harness.build_dir / "pocl-flushed"),
         **harness.pocl_flags("-cl-denorms-are-zero"),
