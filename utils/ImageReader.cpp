@@ -59,9 +59,14 @@ const ImageLayout &ImageReader::layout() const
     return _layout;
 }
 
-Metadata ImageReader::metadata() const
+Description ImageReader::description() const
 {
     return {};
+}
+
+void ImageReader::read_bad_flags(size_t /*frame*/, Span rows, uint8_t *destination)
+{
+    std::fill_n(destination, rows.count * _layout.width * _layout.channels, uint8_t{0});
 }
 
 const InputFile &ImageReader::file() const

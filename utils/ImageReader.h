@@ -1,6 +1,7 @@
 #pragma once
 
 #include "arm_compute/core/Types.h"
+#include "utils/Description.h"
 #include "utils/InputFile.h"
 #include "utils/ReadOptions.h"
 #include "utils/SampleType.h"
@@ -39,15 +40,6 @@ std::vector<Span> blocks_of(Span rows, size_t row_bytes);
  *  the value's index among those that are being read, and that double.
  */
 using MayRound = std::function<bool(size_t index, double value)>;
-
-/** What a file says beside its pixels, and a result may pass on. */
-struct Metadata
-{
-    /** A FITS header, as cards of up to 80 characters. */
-    std::vector<std::string> cards{};
-    /** Frames a second; 0 if unknown. */
-    double frame_rate{0};
-};
 
 /** What a file holds: frames of one size, each of interleaved channels. No size is 0. */
 struct ImageLayout
@@ -96,7 +88,7 @@ public:
 
     const std::string &name() const;
     const ImageLayout &layout() const;
-    virtual Metadata metadata() const;
+    virtual Description description() const;
 
     /** Writes dense rows from the top down, in the host's byte order. Throws a FileError.
      *
@@ -104,6 +96,9 @@ public:
      */
     void read_rows(size_t frame, Span rows, uint8_t *destination, const MayRound &may_round = {});
     void read_frame(size_t frame, uint8_t *destination);
+
+    /** Writes a byte for each value of those rows, non-zero where the file's own mask says that it is bad. */
+    virtual void read_bad_flags(size_t frame, Span rows, uint8_t *destination);
 
     /** For a file that was costly to unpack. */
     void mark_unseekable();

@@ -50,7 +50,7 @@ struct ArrayLayout
     std::optional<ValueSpan> shared_span{};
 
     /** Of the first input. */
-    Metadata metadata{};
+    Description description{};
     /** Lines that say how the values came about. */
     std::vector<std::string> history{};
 

@@ -136,10 +136,11 @@ public:
     }
 
     /** The image's own cards, and those of the primary header that they do not replace. */
-    Metadata metadata() const override
+    Description description() const override
     {
         const std::lock_guard lock(library_mutex);
-        Metadata all{cards_of(_images[0].number)};
+        Description all;
+        all.cards = cards_of(_images[0].number);
         std::set<std::string> keywords;
         for (const std::string &card : all.cards)
         {

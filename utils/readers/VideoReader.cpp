@@ -287,9 +287,11 @@ public:
         set_layout(layout);
     }
 
-    Metadata metadata() const override
+    Description description() const override
     {
-        return {{}, _frame_rate};
+        Description described;
+        described.video.frame_rate = _frame_rate;
+        return described;
     }
 
 private:

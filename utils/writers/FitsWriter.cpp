@@ -99,7 +99,7 @@ std::string header_of(const ArrayLayout &layout)
         header.add("BSCALE", "1");
         header.add("BZERO", type.bytes == 1 ? "-128" : std::to_string(uint64_t{1} << (8 * type.bytes - 1)));
     }
-    for (const std::string &card : layout.metadata.cards)
+    for (const std::string &card : layout.description.cards)
     {
         if (!describes_storage(card))
         {

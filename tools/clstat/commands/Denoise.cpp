@@ -25,8 +25,8 @@ io::ArrayLayout array_of(const FrameSequence &frames, size_t count, const Common
     array.shape.insert(array.shape.end(), array.has_channels ? 1 : 0, layout.channels);
     array.shape.insert(array.shape.begin(), count > 1 ? 1 : 0, count);
     array.has_alpha = layout.has_alpha;
-    array.metadata = frames.metadata();
-    array.metadata.frame_rate /= static_cast<double>(frames.selected().step);
+    array.description = frames.description();
+    array.description.video.frame_rate /= static_cast<double>(frames.selected().step);
     array.history = {options.settings};
     return array;
 }

@@ -78,7 +78,7 @@ void FrameSequence::add_file(const std::string &path)
     if (_sources.empty())
     {
         _stored = own;
-        _metadata = _open->metadata();
+        _description = _open->description();
     }
     _stored.is_seekable = _stored.is_seekable && own.is_seekable;
     if (own.data_type != _stored.data_type && own.sample_type == _stored.sample_type)
@@ -128,9 +128,9 @@ std::vector<std::string> FrameSequence::files() const
     return paths;
 }
 
-const io::Metadata &FrameSequence::metadata() const
+const io::Description &FrameSequence::description() const
 {
-    return _metadata;
+    return _description;
 }
 
 size_t FrameSequence::total_frames() const

@@ -32,7 +32,7 @@ public:
     std::vector<std::string> files() const;
     const io::ImageLayout &first_file() const;
     /** Of the first file. */
-    const io::Metadata &metadata() const;
+    const io::Description &description() const;
     /** Of all the files, selected or not. */
     size_t total_frames() const;
     const FrameRange &selected() const;
@@ -69,7 +69,7 @@ private:
     FrameRange _selected;
     io::ImageLayout _stored;
     io::ImageLayout _layout;
-    io::Metadata _metadata;
+    io::Description _description;
     std::shared_ptr<io::ImageReader> _open;
     std::optional<arm_compute::Selection> _judged_first;
     bool _has_overflowed{false};

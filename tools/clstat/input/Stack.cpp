@@ -117,8 +117,8 @@ const Selection &Stack::selection() const
 io::ArrayLayout Stack::result_array(const Reduction &reduced, const CommonOptions &options) const
 {
     io::ArrayLayout array = _axes.without(reduced);
-    array.metadata = _sequence.metadata();
-    move_reference_pixel(array.metadata.cards, _region);
+    array.description = _sequence.description();
+    move_reference_pixel(array.description.cards, _region);
     array.history = {options.settings};
     return array;
 }

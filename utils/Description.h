@@ -1,0 +1,82 @@
+#pragma once
+
+#include "utils/VideoTags.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clstat::io
+{
+enum class AxisName
+{
+    None, /**< The file does not say what changes along it. */
+    Time,
+    Depth,
+    Channel,
+    Row,
+    Column
+};
+
+/** Evenly spaced world coordinates: the centre of element i is at origin + i * step. */
+struct AxisScale
+{
+    double origin{0};
+    double step{1};
+    std::string unit{};
+};
+
+struct ArrayAxis
+{
+    AxisName name{AxisName::None};
+    uint64_t size{1};
+    std::optional<AxisScale> scale{};
+};
+
+/** Where a viewer shows the first stored row and the first stored column. The numbers are those of TIFF and EXIF. */
+enum class Orientation
+{
+    TopLeft = 1,
+    TopRight,
+    BottomRight,
+    BottomLeft,
+    LeftTop,
+    RightTop,
+    RightBottom,
+    LeftBottom
+};
+
+/** The values that a file says are no measurements. */
+struct BadValues
+{
+    /** These, once they are rounded to the stored type. */
+    std::vector<double> values{};
+    /** Those below the one and above the other. */
+    std::optional<double> lowest_good{};
+    std::optional<double> highest_good{};
+    /** Those that ImageReader::read_bad_flags() flags. */
+    bool has_flags{false};
+    /** What says so, for a notice: "the no-data tag". Empty if nothing does. */
+    std::string source{};
+};
+
+/** What a file says of its array beside the values. A reader gives it, and a writer takes one that derive() made. */
+struct Description
+{
+    /** As NumPy, tifffile, h5py or astropy would load the array: the last varies fastest. The axes before the rows
+     *  count the frames, even one of channels. An axis of channels after the columns is interleaved.
+     */
+    std::vector<ArrayAxis> axes{};
+    BadValues bad{};
+    Orientation orientation{Orientation::TopLeft};
+    /** The unit of the values, if it is known. */
+    std::string unit{};
+    /** What else the user should be told once, such as which of several images was taken. */
+    std::vector<std::string> notices{};
+
+    /** A FITS header, as cards of up to 80 characters. */
+    std::vector<std::string> cards{};
+    VideoTags video{};
+};
+} // namespace clstat::io
