@@ -61,6 +61,14 @@ struct BadValues
     std::string source{};
 };
 
+/** One of the files or extensions that follow one another along the first axis of a stack. */
+struct StackPart
+{
+    uint64_t length{1};
+    /** Its FITS cards that the stack's header lacks, and the bare keyword of each that it lacks itself. */
+    std::vector<std::string> changes{};
+};
+
 /** What a file says of its array beside the values. A reader gives it, and a writer takes one that derive() made. */
 struct Description
 {
@@ -78,5 +86,7 @@ struct Description
     /** A FITS header, as cards of up to 80 characters. */
     std::vector<std::string> cards{};
     VideoTags video{};
+    /** Empty unless append() has made a stack of FITS images. */
+    std::vector<StackPart> parts{};
 };
 } // namespace clstat::io

@@ -1,0 +1,156 @@
+#include "utils/Derivation.h"
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+namespace clstat::io
+{
+namespace
+{
+using Kind = AxisChange::Kind;
+
+auto find_axis(std::vector<ArrayAxis> &axes, AxisName name)
+{
+    return std::find_if(axes.begin(), axes.end(), [name](const ArrayAxis &axis) { return axis.name == name; });
+}
+
+ArrayAxis changed(ArrayAxis axis, const AxisChange &change)
+{
+    axis.size = change.kind == Kind::Tiled ? change.tiles : change.count;
+    if (axis.scale)
+    {
+        const Sampling sampling = sampling_of(change);
+        axis.scale->origin += sampling.start * axis.scale->step;
+        axis.scale->step *= sampling.spacing;
+    }
+    return axis;
+}
+
+std::vector<ArrayAxis> derive_axes(const std::vector<ArrayAxis> &axes, const std::vector<AxisChange> &changes)
+{
+    const auto added = std::count_if(changes.begin(), changes.end(),
+                                     [](const AxisChange &change) { return change.kind == Kind::Added; });
+    if (changes.size() - static_cast<size_t>(added) != axes.size())
+    {
+        throw std::logic_error("an operation must say what becomes of each axis of its input");
+    }
+    std::vector<ArrayAxis> result;
+    auto axis = axes.begin();
+    for (const AxisChange &change : changes)
+    {
+        const ArrayAxis own = change.kind == Kind::Added ? ArrayAxis() : *axis++;
+        result.insert(result.end(), change.kind == Kind::Reduced ? 0 : 1, changed(own, change));
+    }
+    return result;
+}
+
+void reverse(ArrayAxis &axis)
+{
+    if (axis.scale)
+    {
+        axis.scale->origin += static_cast<double>(axis.size - 1) * axis.scale->step;
+        axis.scale->step = -axis.scale->step;
+    }
+}
+
+/** Each file of a time series may count its own time from 0. */
+bool continues(const ArrayAxis &axis, const ArrayAxis &next)
+{
+    if (!axis.scale || !next.scale || axis.scale->step != next.scale->step || axis.scale->unit != next.scale->unit)
+    {
+        return false;
+    }
+    const double end = axis.scale->origin + static_cast<double>(axis.size) * axis.scale->step;
+    return next.scale->origin == end || (axis.name == AxisName::Time && next.scale->origin == 0);
+}
+} // namespace
+
+Sampling sampling_of(const AxisChange &change)
+{
+    const auto first = static_cast<double>(change.first);
+    const auto step = static_cast<double>(change.step);
+    if (change.kind == Kind::Kept)
+    {
+        return {first, step};
+    }
+    const double width =
+        static_cast<double>(change.count) / static_cast<double>(change.kind == Kind::Tiled ? change.tiles : 1);
+    return {first + (width - 1) / 2 * step, width * step};
+}
+
+Operation Operation::keeping(const Description &input)
+{
+    Operation operation;
+    for (const ArrayAxis &axis : input.axes)
+    {
+        operation.axes.push_back({Kind::Kept, 0, axis.size});
+    }
+    return operation;
+}
+
+bool Operation::keeps_unit() const
+{
+    return !is_scaled && quantity != Quantity::Count && quantity != Quantity::Flags && quantity != Quantity::Index;
+}
+
+Description derive(const Description &input, const Operation &operation)
+{
+    Description result = input;
+    result.axes = derive_axes(input.axes, operation.axes);
+    result.bad = {};
+    result.notices.clear();
+    result.unit = operation.keeps_unit() ? input.unit : "";
+    const bool is_picture = find_axis(result.axes, AxisName::Row) != result.axes.end() &&
+                            find_axis(result.axes, AxisName::Column) != result.axes.end();
+    result.orientation = is_picture ? input.orientation : Orientation::TopLeft;
+    return result;
+}
+
+Description turned(Description stored)
+{
+    const auto rows = find_axis(stored.axes, AxisName::Row);
+    const auto columns = find_axis(stored.axes, AxisName::Column);
+    const Orientation way = std::exchange(stored.orientation, Orientation::TopLeft);
+    if (rows == stored.axes.end() || columns == stored.axes.end())
+    {
+        return stored;
+    }
+    using O = Orientation;
+    if (way == O::BottomRight || way == O::BottomLeft || way == O::RightTop || way == O::RightBottom)
+    {
+        reverse(*rows);
+    }
+    if (way == O::TopRight || way == O::BottomRight || way == O::RightBottom || way == O::LeftBottom)
+    {
+        reverse(*columns);
+    }
+    if (way >= O::LeftTop)
+    {
+        std::swap(rows->size, columns->size);
+        std::swap(rows->scale, columns->scale);
+    }
+    return stored;
+}
+
+void append(Description &stack, const Description &next)
+{
+    ArrayAxis &axis = stack.axes.at(0);
+    const ArrayAxis more = next.axes.size() < stack.axes.size() ? ArrayAxis() : next.axes[0];
+    axis.scale = continues(axis, more) ? axis.scale : std::nullopt;
+    axis.size += more.size;
+    stack.unit = stack.unit == next.unit ? stack.unit : "";
+}
+
+ArrayLayout array_of(Description description)
+{
+    ArrayLayout array;
+    for (const ArrayAxis &axis : description.axes)
+    {
+        array.shape.push_back(axis.size);
+        array.has_channels = axis.name == AxisName::Channel;
+    }
+    array.description = std::move(description);
+    return array;
+}
+} // namespace clstat::io
