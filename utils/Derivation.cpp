@@ -45,6 +45,27 @@ std::vector<ArrayAxis> derive_axes(const std::vector<ArrayAxis> &axes, const std
     return result;
 }
 
+VideoTags derive_video(const Description &input, const Operation &operation)
+{
+    VideoTags tags = input.video;
+    auto axis = input.axes.begin();
+    for (const AxisChange &change : operation.axes)
+    {
+        const AxisName name = change.kind == Kind::Added ? AxisName::None : axis++->name;
+        const double spacing = sampling_of(change).spacing;
+        tags.pixel_aspect *= name == AxisName::Column ? spacing : (name == AxisName::Row ? 1 / spacing : 1);
+        if (name == AxisName::Time)
+        {
+            tags.timing =
+                change.kind == Kind::Kept ? tags.timing.sliced(change.first, change.count, change.step) : Timing();
+        }
+    }
+    const Quantity quantity = operation.quantity;
+    const bool is_light = quantity == Quantity::Values || quantity == Quantity::Mean || quantity == Quantity::Rank;
+    tags.colour = is_light && !operation.is_offset && !operation.is_scaled ? tags.colour : ColourTags();
+    return tags;
+}
+
 void reverse(ArrayAxis &axis)
 {
     if (axis.scale)
@@ -98,6 +119,7 @@ Description derive(const Description &input, const Operation &operation)
 {
     Description result = input;
     result.axes = derive_axes(input.axes, operation.axes);
+    result.video = derive_video(input, operation);
     result.bad = {};
     result.notices.clear();
     result.unit = operation.keeps_unit() ? input.unit : "";
@@ -129,6 +151,7 @@ Description turned(Description stored)
     {
         std::swap(rows->size, columns->size);
         std::swap(rows->scale, columns->scale);
+        stored.video.pixel_aspect = stored.video.pixel_aspect > 0 ? 1 / stored.video.pixel_aspect : 0;
     }
     return stored;
 }
@@ -138,6 +161,8 @@ void append(Description &stack, const Description &next)
     ArrayAxis &axis = stack.axes.at(0);
     const ArrayAxis more = next.axes.size() < stack.axes.size() ? ArrayAxis() : next.axes[0];
     axis.scale = continues(axis, more) ? axis.scale : std::nullopt;
+    stack.video.timing.append(axis.size, next.video.timing, more.size);
+    stack.video.colour.bits = stack.video.colour.bits == next.video.colour.bits ? next.video.colour.bits : 0;
     axis.size += more.size;
     stack.unit = stack.unit == next.unit ? stack.unit : "";
 }

@@ -290,7 +290,7 @@ public:
     Description description() const override
     {
         Description described;
-        described.video.frame_rate = _frame_rate;
+        described.video.timing.frame_rate = _frame_rate;
         return described;
     }
 

@@ -89,8 +89,9 @@ private:
         _codec = FFmpeg::own(_av.avcodec_alloc_context3(codec), _av.avcodec_free_context);
         _codec->width = static_cast<int>(_size.width);
         _codec->height = static_cast<int>(_size.height);
-        _codec->framerate =
-            _av.av_d2q(layout().description.video.frame_rate > 0 ? layout().description.video.frame_rate : 25, 65535);
+        _codec->framerate = _av.av_d2q(
+            layout().description.video.timing.frame_rate > 0 ? layout().description.video.timing.frame_rate : 25,
+            65535);
         _codec->time_base = av_inv_q(_codec->framerate);
         _codec->thread_count = 0;
         _codec->flags |= (_format->oformat->flags & AVFMT_GLOBALHEADER) != 0 ? AV_CODEC_FLAG_GLOBAL_HEADER : 0;

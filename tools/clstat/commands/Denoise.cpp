@@ -26,7 +26,7 @@ io::ArrayLayout array_of(const FrameSequence &frames, size_t count, const Common
     array.shape.insert(array.shape.begin(), count > 1 ? 1 : 0, count);
     array.has_alpha = layout.has_alpha;
     array.description = frames.description();
-    array.description.video.frame_rate /= static_cast<double>(frames.selected().step);
+    array.description.video.timing = frames.description().video.timing.sliced(0, count, frames.selected().step);
     array.history = {options.settings};
     return array;
 }
