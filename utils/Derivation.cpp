@@ -66,8 +66,29 @@ VideoTags derive_video(const Description &input, const Operation &operation)
     return tags;
 }
 
-void reverse(ArrayAxis &axis)
+/** Of a result that still has its rows and columns. */
+void resample(Georeference &geo, const std::vector<ArrayAxis> &axes, const std::vector<AxisChange> &changes)
 {
+    auto axis = axes.begin();
+    for (const AxisChange &change : changes)
+    {
+        const AxisName name = change.kind == Kind::Added ? AxisName::None : axis++->name;
+        if (name == AxisName::Row || name == AxisName::Column)
+        {
+            const Sampling sampling = sampling_of(change);
+            geo.resample(name == AxisName::Row ? Georeference::Rows : Georeference::Columns, sampling.start,
+                         sampling.spacing);
+        }
+    }
+}
+
+void reverse(ArrayAxis &axis, std::optional<Georeference> &geo)
+{
+    if (geo)
+    {
+        geo->resample(axis.name == AxisName::Row ? Georeference::Rows : Georeference::Columns,
+                      static_cast<double>(axis.size - 1), -1);
+    }
     if (axis.scale)
     {
         axis.scale->origin += static_cast<double>(axis.size - 1) * axis.scale->step;
@@ -126,6 +147,11 @@ Description derive(const Description &input, const Operation &operation)
     const bool is_picture = find_axis(result.axes, AxisName::Row) != result.axes.end() &&
                             find_axis(result.axes, AxisName::Column) != result.axes.end();
     result.orientation = is_picture ? input.orientation : Orientation::TopLeft;
+    result.geo = is_picture ? input.geo : std::nullopt;
+    if (result.geo)
+    {
+        resample(*result.geo, input.axes, operation.axes);
+    }
     return result;
 }
 
@@ -141,16 +167,20 @@ Description turned(Description stored)
     using O = Orientation;
     if (way == O::BottomRight || way == O::BottomLeft || way == O::RightTop || way == O::RightBottom)
     {
-        reverse(*rows);
+        reverse(*rows, stored.geo);
     }
     if (way == O::TopRight || way == O::BottomRight || way == O::RightBottom || way == O::LeftBottom)
     {
-        reverse(*columns);
+        reverse(*columns, stored.geo);
     }
     if (way >= O::LeftTop)
     {
         std::swap(rows->size, columns->size);
         std::swap(rows->scale, columns->scale);
+        if (stored.geo)
+        {
+            stored.geo->transpose();
+        }
         stored.video.pixel_aspect = stored.video.pixel_aspect > 0 ? 1 / stored.video.pixel_aspect : 0;
     }
     return stored;
@@ -165,6 +195,7 @@ void append(Description &stack, const Description &next)
     stack.video.colour.bits = stack.video.colour.bits == next.video.colour.bits ? next.video.colour.bits : 0;
     axis.size += more.size;
     stack.unit = stack.unit == next.unit ? stack.unit : "";
+    stack.geo = stack.geo == next.geo ? stack.geo : std::nullopt;
 }
 
 ArrayLayout array_of(Description description)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "utils/Georeference.h"
 #include "utils/VideoTags.h"
 
 #include <cstdint>
@@ -86,6 +87,9 @@ struct Description
     /** A FITS header, as cards of up to 80 characters. */
     std::vector<std::string> cards{};
     VideoTags video{};
+    std::optional<Georeference> geo{};
+    /** The axis of channels before the rows is the planes of one TIFF page, and not a page for each channel. */
+    bool has_planar_bands{false};
     /** Empty unless append() has made a stack of FITS images. */
     std::vector<StackPart> parts{};
 };
