@@ -6,6 +6,7 @@
 #include "utils/Shape.h"
 #include "utils/Words.h"
 
+#include <array>
 #include <limits>
 #include <utility>
 
@@ -61,7 +62,7 @@ const ImageLayout &ImageReader::layout() const
 
 Description ImageReader::description() const
 {
-    return {};
+    return {_layout.axes};
 }
 
 void ImageReader::read_bad_flags(size_t /*frame*/, Span rows, uint8_t *destination)
@@ -127,44 +128,62 @@ void ImageReader::check_unit(const std::string &unit, uint64_t bytes) const
     }
 }
 
-ImageLayout ImageReader::name_axes(const std::vector<uint64_t> &shape, AxisOrder order) const
+ImageLayout ImageReader::layout_of_axes(std::vector<ArrayAxis> axes) const
 {
+    const std::vector<uint64_t> shape = shape_of(axes);
     const auto refuse = [&](const std::string &cause)
     {
         _file.fail("the array of shape " + shape_text(shape) + " " + cause);
     };
-    if (shape.size() > 4)
-    {
-        refuse("has " + std::to_string(shape.size()) + " dimensions; at most 4 can be read");
-    }
     if (count_values(shape) == 0)
     {
         refuse("holds no values; an image needs at least one");
     }
-    if (!std::all_of(shape.begin(), shape.end(), [](uint64_t size) { return static_cast<size_t>(size) == size; }))
+    std::array<uint64_t, 4> sizes{1, 1, 1, 1};
+    auto &[frames, height, width, channels] = sizes;
+    bool is_in_pixel = false;
+    for (const ArrayAxis &axis : axes)
+    {
+        uint64_t &size = axis.name == AxisName::Row      ? height
+                         : axis.name == AxisName::Column ? width
+                                                         : (is_in_pixel ? channels : frames);
+        size = saturating_product({size, axis.size});
+        is_in_pixel = is_in_pixel || axis.name == AxisName::Column;
+    }
+    if (*std::max_element(sizes.begin(), sizes.end()) >= std::numeric_limits<size_t>::max())
     {
         refuse("is more than this machine can address");
     }
-
-    // Axes that the array lacks have length 1, which leaves the order of its values as it is.
-    std::vector<size_t> sizes(shape.begin(), shape.end());
-    if (sizes.size() == 3 && order == AxisOrder::Guess)
-    {
-        order = sizes.back() <= max_channels ? AxisOrder::ChannelsLast : AxisOrder::FramesFirst;
-    }
-    if (sizes.size() < 3 || (sizes.size() == 3 && order == AxisOrder::FramesFirst))
-    {
-        sizes.push_back(1);
-    }
-    sizes.insert(sizes.begin(), 4 - sizes.size(), 1);
-    if (sizes[3] > max_channels)
-    {
-        refuse("has " + std::to_string(sizes[3]) + " channels on its last axis; at most " +
-               std::to_string(max_channels) + " can be read");
-    }
-    ImageLayout layout{sizes[2], sizes[1], sizes[3], sizes[0]};
-    layout.shape = shape;
+    ImageLayout layout{static_cast<size_t>(width), static_cast<size_t>(height), static_cast<size_t>(channels),
+                       static_cast<size_t>(frames)};
+    layout.axes = std::move(axes);
     return layout;
+}
+
+ImageLayout ImageReader::name_axes(const std::vector<uint64_t> &shape, AxisOrder order) const
+{
+    if (shape.size() < 3)
+    {
+        order = AxisOrder::Planes;
+    }
+    else if (order == AxisOrder::Guess)
+    {
+        order = shape.back() <= max_channels ? AxisOrder::ChannelsLast : AxisOrder::Planes;
+    }
+    // From the last axis backwards.
+    std::vector<AxisName> names{AxisName::Column, AxisName::Row};
+    if (order != AxisOrder::Planes)
+    {
+        names.insert(order == AxisOrder::ChannelsLast ? names.begin() : names.end(),
+                     order == AxisOrder::FramesFirst ? AxisName::Time : AxisName::Channel);
+    }
+    names.resize(shape.size(), AxisName::None);
+    std::vector<ArrayAxis> axes;
+    for (const uint64_t size : shape)
+    {
+        axes.push_back({names[shape.size() - 1 - axes.size()], size});
+    }
+    return layout_of_axes(std::move(axes));
 }
 
 void ImageReader::read_rows(size_t frame, Span rows, uint8_t *destination, const MayRound &may_round)

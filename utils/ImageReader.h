@@ -56,8 +56,8 @@ struct ImageLayout
     /** The type that they are delivered as, without loss. */
     arm_compute::DataType data_type{arm_compute::DataType::U8};
 
-    /** The axes as they are stored, if the file holds an array. */
-    std::optional<std::vector<uint64_t>> shape{};
+    /** What ImageReader::description() gives as its axes, unless a reader overrides that. */
+    std::vector<ArrayAxis> axes{};
 
     /** Opening the file costs next to nothing, and any rows cost no more than their own bytes. */
     bool is_seekable{false};
@@ -77,6 +77,7 @@ struct ImageLayout
 class ImageReader
 {
 public:
+    /** That a guess by shape takes for channels. A reader may deliver any number. */
     static constexpr size_t max_channels = 4;
     static constexpr uint64_t max_frame_bytes = uint64_t{64} << 30U;
     /** Of what must be decoded in one piece: a row, or a compressed strip, tile or frame. */
@@ -88,6 +89,7 @@ public:
 
     const std::string &name() const;
     const ImageLayout &layout() const;
+    /** This one has only the layout's axes. An override starts from it. */
     virtual Description description() const;
 
     /** Writes dense rows from the top down, in the host's byte order. Throws a FileError.
@@ -114,7 +116,12 @@ protected:
     /** Refuses to decode more than max_unit_bytes in one piece. @p unit is as "a tile". */
     void check_unit(const std::string &unit, uint64_t bytes) const;
 
-    /** Frames, rows, columns and channels, of an array whose size has been checked against the file's. */
+    /** The sizes and axes of an array whose size has been checked against the file's. Refuses one without values.
+     *
+     * The axes end with rows and columns, and perhaps channels. An array of fewer than two lacks the first of those.
+     */
+    ImageLayout layout_of_axes(std::vector<ArrayAxis> axes) const;
+    /** The same, if the file does not name its axes. */
     ImageLayout name_axes(const std::vector<uint64_t> &shape, AxisOrder order) const;
 
 private:

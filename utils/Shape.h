@@ -1,6 +1,7 @@
 #pragma once
 
 #include "utils/Bytes.h"
+#include "utils/Description.h"
 
 #include <cstdint>
 #include <string>
@@ -17,6 +18,16 @@ inline uint64_t count_values(const std::vector<uint64_t> &shape)
         count = saturating_product({count, size});
     }
     return count;
+}
+
+inline std::vector<uint64_t> shape_of(const std::vector<ArrayAxis> &axes)
+{
+    std::vector<uint64_t> shape;
+    for (const ArrayAxis &axis : axes)
+    {
+        shape.push_back(axis.size);
+    }
+    return shape;
 }
 
 /** As Python prints it: "(2, 3)". */

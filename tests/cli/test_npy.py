@@ -39,6 +39,7 @@ def test_big_endian(clstat, code):
         ((2, 7, 4), ["--layout", "thw"], (2, 7, 4, 1)),
         ((2, 7, 5), [], (2, 7, 5, 1)),
         ((2, 7, 5, 3), [], (2, 7, 5, 3)),
+        ((2, 3, 4, 7, 5), [], (24, 7, 5, 1)),
     ],
     ids=str,
 )
@@ -91,8 +92,6 @@ def test_header_of_another_writer(clstat):
     [
         (np.zeros(0), "shape (0,) holds no values"),
         (np.zeros((4, 0, 3)), "shape (4, 0, 3) holds no values"),
-        (np.zeros((1, 1, 1, 1, 1)), "has 5 dimensions"),
-        (np.zeros((2, 3, 4, 5)), "has 5 channels"),
         (np.zeros(2, "<c8"), "type is '<c8'"),
         (np.array(["text"], "<U4"), "type is '<U4'"),
         (np.array([None]), "type is '|O'"),
@@ -102,10 +101,6 @@ def test_header_of_another_writer(clstat):
 )
 def test_array_that_is_no_image(clstat, array, cause):
     assert cause in clstat.error("stats", save("a.npy", array))
-
-
-def test_too_many_channels_for_the_layout(clstat):
-    assert "has 5 channels" in clstat.error("stats", save("a.npy", np.zeros((2, 2, 5))), "--layout", "hwc")
 
 
 @pytest.mark.parametrize(

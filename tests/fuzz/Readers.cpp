@@ -49,7 +49,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     std::string contents(data, data + size);
     const std::string line = contents.substr(0, contents.find('\n'));
     ReadOptions options;
-    options.axis_order = static_cast<AxisOrder>(size % 3);
+    options.axis_order = static_cast<AxisOrder>(size % 4);
     try
     {
         if (line.rfind("--name ", 0) == 0)

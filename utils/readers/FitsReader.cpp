@@ -130,7 +130,7 @@ public:
         if (_images.size() > 1)
         {
             layout.frames *= _images.size();
-            layout.shape.reset();
+            layout.axes.insert(layout.axes.begin(), {AxisName::None, _images.size()});
         }
         set_layout(layout);
     }
@@ -139,7 +139,7 @@ public:
     Description description() const override
     {
         const std::lock_guard lock(library_mutex);
-        Description all;
+        Description all = ImageReader::description();
         all.cards = cards_of(_images[0].number);
         std::set<std::string> keywords;
         for (const std::string &card : all.cards)
@@ -342,17 +342,10 @@ private:
         return {{image.shape.rbegin(), image.shape.rend()}, tile_sizes};
     }
 
-    /** All axes beyond the image's two are frames, unless the user says that the first is that of channels. */
+    /** All axes beyond the image's two are frames, unless the user says that one is that of channels. */
     ImageLayout layout_of(const Image &image, AxisOrder order) const
     {
-        std::vector<uint64_t> shape = image.shape;
-        const bool has_channels = order == AxisOrder::ChannelsLast;
-        while (shape.size() > (has_channels ? 4 : 3))
-        {
-            shape[1] = saturating_product({shape[0], shape[1]});
-            shape.erase(shape.begin());
-        }
-        ImageLayout layout = name_axes(shape, has_channels ? order : AxisOrder::FramesFirst);
+        ImageLayout layout = name_axes(image.shape, order == AxisOrder::Guess ? AxisOrder::Planes : order);
         layout.sample_type = image.type();
         layout.is_seekable = !image.tiles;
         return layout;

@@ -31,6 +31,19 @@ private:
         return _header.sample_type.bytes;
     }
 
+    /** The number of a frame that Fortran order, in which the first axis varies fastest, gives this @p number. */
+    uint64_t frame_in_c_order(uint64_t number) const
+    {
+        uint64_t frame = 0;
+        for (size_t axis = 0, frames = 1; frames < layout().frames; ++axis)
+        {
+            const uint64_t size = _header.shape[axis];
+            frame = frame * size + number / frames % size;
+            frames *= static_cast<size_t>(size);
+        }
+        return frame;
+    }
+
     /** In Fortran order each row is spread over the whole file. So it is turned once, a block at a time. */
     ScratchFile in_c_order() const
     {
@@ -59,7 +72,7 @@ private:
             }
             for (uint64_t row = first; row < first + count; ++row)
             {
-                turned.write((row % sizes.frames * sizes.height + row / sizes.frames) * row_bytes,
+                turned.write((frame_in_c_order(row % sizes.frames) * sizes.height + row / sizes.frames) * row_bytes,
                              &block[(row - first) * row_bytes], row_bytes);
             }
         }

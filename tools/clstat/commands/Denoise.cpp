@@ -7,6 +7,7 @@
 #include "tools/clstat/output/Progress.h"
 #include "tools/clstat/output/RecordPrinter.h"
 #include "utils/CreateImage.h"
+#include "utils/Shape.h"
 
 #include <algorithm>
 #include <map>
@@ -49,7 +50,7 @@ ArrayOutput start_output(const DenoiseOptions &options, FrameSequence &frames, c
     if (io::extension_of(options.output) == ".npy" && !io::NumberedName::parse(options.output) &&
         wanted.count == frames.layout().frames)
     {
-        array.shape = frames.layout().shape.value_or(array.shape);
+        array.shape = frames.layout().axes.empty() ? array.shape : io::shape_of(frames.layout().axes);
     }
     ArrayOutput output(options.output, array, {frames.selected()[wanted.first], wanted.count, frames.selected().step});
     io::check_outputs(output.paths(), frames.files());

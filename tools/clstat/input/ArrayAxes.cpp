@@ -13,12 +13,12 @@ ArrayAxes::ArrayAxes(const io::ImageLayout &first, size_t files, const io::Image
     size_t image_rank = 2;
     bool has_frames = first.frames > 1;
     bool has_channels = first.channels > 1;
-    if (const auto &shape = first.shape)
+    if (!first.axes.empty())
     {
         // An array may have either axis with a length of 1.
-        image_rank = std::min<size_t>(shape->size(), 2);
-        has_channels = shape->size() == 4 || *shape == std::vector<uint64_t>{first.height, first.width, first.channels};
-        has_frames = shape->size() == image_rank + (has_channels ? 2 : 1);
+        image_rank = std::min<size_t>(first.axes.size(), 2);
+        has_channels = first.axes.back().name == io::AxisName::Channel;
+        has_frames = first.axes.size() > image_rank + (has_channels ? 1 : 0);
     }
     const auto add = [this](bool exists, Axis axis, uint64_t size)
     {

@@ -61,7 +61,7 @@ FrameSequence::FrameSequence(const std::vector<std::string> &names, const FrameO
     _layout.frames = _selected.count;
     if (_sources.size() > 1 || _selected.count != _total_frames)
     {
-        _layout.shape.reset();
+        _layout.axes.clear();
     }
     if (options.as_f32)
     {

@@ -97,7 +97,9 @@ Mask::Mask(const InputOptions &options)
     {
         if (path)
         {
-            _sources.push_back({FrameSequence({*path}, {companion_options(*path, options.read)}), excludes, {}, {}});
+            io::ReadOptions read = companion_options(*path, options.read);
+            read.as_shown = true;
+            _sources.push_back({FrameSequence({*path}, {read}), excludes, {}, {}});
         }
     };
     open(options.mask, false);

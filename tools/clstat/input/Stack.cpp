@@ -20,7 +20,7 @@ io::ImageLayout cut_to(const ImageRegion &region, io::ImageLayout layout)
 {
     layout.width = region.width;
     layout.height = region.height;
-    layout.shape.reset();
+    layout.axes.clear();
     return layout;
 }
 

@@ -224,8 +224,9 @@ arm_compute::NanPolicy parse_nan_policy(const std::string &text)
 
 io::AxisOrder parse_axis_order(const std::string &text)
 {
-    require(text == "hwc" || text == "thw", "hwc or thw");
-    return text == "hwc" ? io::AxisOrder::ChannelsLast : io::AxisOrder::FramesFirst;
+    require(text == "hwc" || text == "chw" || text == "thw", "hwc, chw or thw");
+    return text == "thw" ? io::AxisOrder::FramesFirst
+                         : (text == "hwc" ? io::AxisOrder::ChannelsLast : io::AxisOrder::ChannelsFirst);
 }
 
 io::RawFormat parse_raw_format(const std::string &text)

@@ -13,7 +13,7 @@ void add_frame_options(Subcommand &app, FrameOptions &options)
                parse_frames);
     app.option({"--as", "f32", "Convert the values to float32, for a function or a device without float64"},
                options.as_f32, [](const std::string &text) { return text == "f32" ? true : throw BadValue("f32"); });
-    app.option({"--layout", "hwc|thw", "Read a 3-D array as an image with channels, or as frames"},
+    app.option({"--layout", "hwc|chw|thw", "What the last three axes of an array are, if its file does not say"},
                options.read.axis_order, parse_axis_order);
     app.option({"--raw", "WxH,TYPE[,STRIDE[,OFFSET]]",
                 "Read files without a header. TYPE: u8, s16, f32, u16be, u16x3, rgb, nv12, ..."},
