@@ -4,6 +4,7 @@
 #include "utils/VideoTags.h"
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -62,13 +63,10 @@ struct BadValues
     std::string source{};
 };
 
-/** One of the files or extensions that follow one another along the first axis of a stack. */
-struct StackPart
+namespace fits
 {
-    uint64_t length{1};
-    /** Its FITS cards that the stack's header lacks, and the bare keyword of each that it lacks itself. */
-    std::vector<std::string> changes{};
-};
+class Parts;
+}
 
 /** What a file says of its array beside the values. A reader gives it, and a writer takes one that derive() made. */
 struct Description
@@ -84,13 +82,13 @@ struct Description
     /** What else the user should be told once, such as which of several images was taken. */
     std::vector<std::string> notices{};
 
-    /** A FITS header, as cards of up to 80 characters. */
+    /** A FITS header, as cards of 80 characters. A long text has its CONTINUE cards in the same string. */
     std::vector<std::string> cards{};
     VideoTags video{};
     std::optional<Georeference> geo{};
     /** The axis of channels before the rows is the planes of one TIFF page, and not a page for each channel. */
     bool has_planar_bands{false};
-    /** Empty unless append() has made a stack of FITS images. */
-    std::vector<StackPart> parts{};
+    /** The headers of the files or extensions of which append() has made a stack. */
+    std::shared_ptr<fits::Parts> parts{};
 };
 } // namespace clstat::io
