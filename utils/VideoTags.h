@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 namespace clstat::io
@@ -38,7 +39,8 @@ struct ColourTags
     int transfer{unspecified};
     /** Of the YUV that the values were converted from. */
     int matrix{unspecified};
-    bool is_full_range{false};
+    /** Of that YUV, or of grey. */
+    std::optional<bool> is_full_range{};
     /** The bits of the value that is white, if its type has more; else 0. */
     int bits{0};
     /** For high dynamic range, as FFmpeg's structures. Empty if there are none. */
