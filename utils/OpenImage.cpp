@@ -23,6 +23,8 @@ struct Format
     /** Null for a format that is only recognised, so that the error can name it. */
     std::unique_ptr<ImageReader> (*open)(InputFile, const ReadOptions &){nullptr};
     const BuildOption *option{nullptr};
+    /** Its reader heeds ReadOptions::part. */
+    bool has_parts{false};
 
     bool is_image() const
     {
@@ -44,8 +46,8 @@ const std::vector<Format> &formats()
     static const std::vector<Format> all{
         {"PNG", {"\x89PNG"sv}, CLSTAT_IF_PNG(open_png), &png_option},
         {"JPEG", {"\xff\xd8\xff"sv}, CLSTAT_IF_JPEG(open_jpeg), &jpeg_option},
-        {"TIFF", {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}, CLSTAT_IF_TIFF(open_tiff), &tiff_option},
-        {"FITS", {"SIMPLE  ="sv}, CLSTAT_IF_FITS(open_fits), &fits_option},
+        {"TIFF", {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}, CLSTAT_IF_TIFF(open_tiff), &tiff_option, true},
+        {"FITS", {"SIMPLE  ="sv}, CLSTAT_IF_FITS(open_fits), &fits_option, true},
         {"PBM/PGM/PPM", {"P1"sv, "P2"sv, "P3"sv, "P4"sv, "P5"sv, "P6"sv}, open_pnm},
         {"NumPy .npy", {"\x93NUMPY"sv}, open_npy},
         {"HEIF or AVIF", {"????ftyphei"sv, "????ftypmif1"sv, "????ftypavif"sv}},
@@ -58,7 +60,7 @@ const std::vector<Format> &formats()
           "\0\0\1\xb3"sv, "\0\0\0\1"sv, broadcast, camcorder},
          CLSTAT_IF_VIDEO(open_video),
          &video_option},
-        {"gzip", {"\x1f\x8b"sv}, CLSTAT_IF_FITS(open_gzip), &fits_option},
+        {"gzip", {"\x1f\x8b"sv}, CLSTAT_IF_FITS(open_gzip), &fits_option, true},
         {"playlist", {"#EXTM3U"sv, "ffconcat"sv}},
         {"HDF5", {"\x89HDF"sv}},
         {"ZIP or .npz", {"PK\3\4"sv}},
@@ -100,9 +102,9 @@ std::unique_ptr<ImageReader> open_image(InputFile file, const ReadOptions &optio
     }
     // A dump may begin like anything, so there its size decides.
     const Format *const format = options.raw && options.raw->frames_in(file.size()) > 0 ? nullptr : identify(file);
-    if (options.part && (format == nullptr || format->option != &fits_option))
+    if (options.part && (format == nullptr || !format->has_parts))
     {
-        file.fail("brackets after a name choose among the images of a FITS file, which this is not");
+        file.fail("brackets after a name choose among the images of a FITS, TIFF, HDF5 or .npz file, which this is not");
     }
     if (format == nullptr && options.raw)
     {
