@@ -2,6 +2,7 @@
 # Installs what the scripts that source it are missing, and says so on standard error.
 
 BUILD_PACKAGES=(g++ scons ocl-icd-opencl-dev opencl-clhpp-headers libcli11-dev libpng-dev libjpeg-dev libtiff-dev
+    libpugixml-dev libjson-c-dev
     libcfitsio-dev zlib1g-dev libavformat-dev libavcodec-dev libswscale-dev)
 
 # The comment at the top of the running script.

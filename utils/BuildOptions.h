@@ -50,7 +50,7 @@ struct BuildOption
 
 constexpr BuildOption png_option{"png", "libpng"};
 constexpr BuildOption jpeg_option{"jpeg", "libjpeg-turbo"};
-constexpr BuildOption tiff_option{"tiff", "libtiff"};
+constexpr BuildOption tiff_option{"tiff", "libtiff, pugixml and json-c"};
 constexpr BuildOption fits_option{"fits", "CFITSIO"};
 constexpr BuildOption video_option{"video", "FFmpeg's libavformat, libavcodec and libswscale"};
 } // namespace clstat::io

@@ -7,7 +7,7 @@ import pytest
 import tifffile
 from command import write
 from PIL import Image
-from reference import noise
+from reference import noise, statistics
 
 SHAPE = (3, 37, 21)
 
@@ -38,7 +38,8 @@ def test_every_value(clstat, dtype, channels, options):
     frames = noise(SHAPE + (channels,) * (channels > 1), dtype)
     stored = np.moveaxis(frames, -1, 1) if "planarconfig" in options else frames
     tifffile.imwrite("a.tif", stored, photometric="rgb" if channels > 1 else "minisblack", **options)
-    clstat.assert_reads("a.tif", frames)
+    found = [channel for record in clstat.json("stats", "a.tif") for channel in record["channels"]]
+    assert found == [channel for frame in frames for channel in statistics(frame)]
 
 
 def test_wide_and_packed_integers(clstat):
@@ -79,7 +80,7 @@ def test_pages_of_different_sizes(clstat):
     with tifffile.TiffWriter("a.tif") as file:
         file.write(np.zeros((4, 6), "u1"))
         file.write(np.zeros((5, 6), "u1"))
-    assert "a.tif: page 1 is 6x5 with 1 channel of uint8 but page 0 is 6x4" in clstat.error("stats", "a.tif")
+    assert "series [1] (5, 6) differs from [0] (4, 6)" in clstat.error("stats", "a.tif[*]")
 
 
 @pytest.mark.parametrize(("compression", "cause"), [(1, "truncated"), (8, "do not hold"), (34925, "the limit")])
