@@ -1,5 +1,7 @@
 #include "utils/Derivation.h"
 
+#include "utils/fits/DeriveHeader.h"
+
 #include <algorithm>
 #include <stdexcept>
 #include <utility>
@@ -144,6 +146,7 @@ Description derive(const Description &input, const Operation &operation)
     result.bad = {};
     result.notices.clear();
     result.unit = operation.keeps_unit() ? input.unit : "";
+    fits::derive_header(input, operation, result);
     const bool is_picture = find_axis(result.axes, AxisName::Row) != result.axes.end() &&
                             find_axis(result.axes, AxisName::Column) != result.axes.end();
     result.orientation = is_picture ? input.orientation : Orientation::TopLeft;
@@ -188,6 +191,7 @@ Description turned(Description stored)
 
 void append(Description &stack, const Description &next)
 {
+    fits::append_header(stack, next);
     ArrayAxis &axis = stack.axes.at(0);
     const ArrayAxis more = next.axes.size() < stack.axes.size() ? ArrayAxis() : next.axes[0];
     axis.scale = continues(axis, more) ? axis.scale : std::nullopt;

@@ -195,21 +195,11 @@ def test_cards_that_cfitsio_would_crash_on(clstat, cards, cause):
 LONG_VALUES = ["w" * 40, f"'{'a/b' * 15}'", "9" * 40, f"1.{'0' * 40}E30", f"({'1/2,' * 10})"]
 
 
-@pytest.mark.parametrize("keyword", ["BLANK", "EXTVER", "ZBITPIX", "ZBLANK", "ZDITHER0", "ZNAXIS", "ZNAXIS2", "ZVAL2"])
+@pytest.mark.parametrize("keyword", ["BLANK", "ZBITPIX", "ZBLANK", "ZDITHER0", "ZNAXIS", "ZNAXIS2", "ZVAL2"])
 def test_long_values_in_place_of_integers(clstat, keyword):
     for value in LONG_VALUES:
         name = with_cards(ZTENSION=f"{keyword:8}= {value}")
         assert f"its {keyword} is not an integer" in clstat.error("stats", name)
-
-
-@pytest.mark.parametrize("value", LONG_VALUES[:2])
-def test_a_blank_that_is_no_integer_matters_only_to_integers(clstat, value):
-    def with_blank(dtype):
-        fits.writeto("a.fits", np.ones((1, 3, 4), dtype), fits.Header({"SPARE": 0}), overwrite=True)
-        return replace_cards("a.fits", SPARE=f"BLANK   = {value}")
-
-    assert "its BLANK is not an integer" in clstat.error("stats", with_blank("i2"))
-    clstat.assert_reads(with_blank("f4"), np.ones((1, 3, 4), "f4"))
 
 
 @pytest.mark.parametrize("card", ["", "ZTILE1  = 16.0 / a row", "ZTILE1  = 1.6D1"])

@@ -9,11 +9,6 @@ namespace clstat::io
 {
 namespace
 {
-[[noreturn]] void fail_at_tile(const InputFile &file, uint64_t tile)
-{
-    file.fail("the FITS file is damaged: compressed tile " + std::to_string(tile) + " does not fit its header");
-}
-
 bool is_whole_tile(fitsfile *fits, uint64_t tile, uint64_t pixels)
 {
     const FITSfile &coding = *fits->Fptr;
@@ -60,6 +55,11 @@ bool is_whole_tile(fitsfile *fits, uint64_t tile, uint64_t pixels)
                              : is_whole_hcompress_stream(bytes, pixels));
 }
 } // namespace
+
+void fail_at_tile(const InputFile &file, uint64_t tile)
+{
+    file.fail("the FITS file is damaged: compressed tile " + std::to_string(tile) + " does not fit its header");
+}
 
 void check_fits_heap(const InputFile &file, fitsfile *fits, uint64_t heap_size)
 {
@@ -130,7 +130,23 @@ uint64_t FitsTiles::tile_of(uint64_t pixel) const
     return tile;
 }
 
-/** Tiles at the far edges are smaller. */
+FitsTiles::Run FitsTiles::run_from(uint64_t pixel) const
+{
+    Run run{tile_of(pixel), 0, 0};
+    uint64_t stride = 1;
+    for (size_t axis = 0; axis < _image_sizes.size(); ++axis)
+    {
+        const uint64_t place = pixel % _image_sizes[axis];
+        const uint64_t inside = place % _tile_sizes[axis];
+        const uint64_t size = std::min(_tile_sizes[axis], _image_sizes[axis] - (place - inside));
+        run.offset += inside * stride;
+        run.count = axis == 0 ? size - inside : run.count;
+        stride *= size;
+        pixel /= _image_sizes[axis];
+    }
+    return run;
+}
+
 uint64_t FitsTiles::pixels_in(uint64_t tile) const
 {
     uint64_t pixels = 1;

@@ -197,9 +197,4 @@ void check_fits_header(const InputFile &file, uint64_t start)
     }
     check_compression(file, cards);
 }
-
-void check_fits_integer(const InputFile &file, const std::string &card)
-{
-    check_integer(file, Card(card));
-}
 } // namespace clstat::io

@@ -10,7 +10,4 @@ namespace clstat::io
 {
 /** Of the header at @p start, before CFITSIO parses it. */
 void check_fits_header(const InputFile &file, uint64_t start);
-
-/** Of a card, before CFITSIO reads it as an integer. */
-void check_fits_integer(const InputFile &file, const std::string &card);
 } // namespace clstat::io

@@ -1,13 +1,12 @@
-#include "utils/Bytes.h"
-#include "utils/readers/FitsChecks.h"
-#include "utils/readers/FitsHeaders.h"
+#include "utils/Derivation.h"
+#include "utils/fits/AxisNames.h"
+#include "utils/fits/WorldCoordinates.h"
+#include "utils/readers/FitsImage.h"
 #include "utils/readers/Readers.h"
 #include "utils/Shape.h"
 #include "utils/Words.h"
 
-#include <array>
-#include <limits>
-#include <mutex>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -15,11 +14,6 @@ namespace clstat::io
 {
 namespace
 {
-using Kind = SampleType::Kind;
-
-/** Not every build of CFITSIO may be called from two threads at once. */
-std::recursive_mutex library_mutex;
-
 /** "2", "SCI", "SCI,2", "SCI,*" or "*". Without any of those, the first image. */
 struct Choice
 {
@@ -28,6 +22,12 @@ struct Choice
     std::string name{};
     std::optional<long long> version{};
     bool takes_all{false};
+
+    bool matches(const FitsUnit &unit) const
+    {
+        return (name.empty() || name == unit.name() || (unit.number == 0 && name == "primary")) &&
+               number.value_or(unit.number) == unit.number && version.value_or(unit.version()) == unit.version();
+    }
 };
 
 Choice parse_choice(const InputFile &file, const std::optional<std::string> &text)
@@ -49,83 +49,51 @@ Choice parse_choice(const InputFile &file, const std::optional<std::string> &tex
     return choice;
 }
 
-/** One header with its image. */
-struct Image
+/** The cards of the primary header that an extension's do not replace. Of a primary image, not those on its pixels. */
+void inherit(fits::Header &header, fits::Header primary)
 {
-    /** From 1, as CFITSIO counts. */
-    int number;
-    std::vector<uint64_t> shape;
-    SampleType stored;
-    double scale;
-    double zero;
-    std::optional<long long> blank;
-    /** Only of a compressed image that was chosen. */
-    std::optional<FitsTiles> tiles;
-
-    bool is_scaled() const
+    if (const size_t rank = primary.sizes().size(); rank > 0)
     {
-        return scale != 1 || zero != 0;
-    }
-
-    /** FITS stores the other sign's integers by moving them half their range. */
-    bool changes_sign() const
-    {
-        return stored.is_integer() && !blank && scale == 1 && zero == (stored.bytes == 1 ? -128 : -stored.lowest());
-    }
-
-    SampleType type() const
-    {
-        if (changes_sign())
+        fits::AxisMoves moves;
+        for (size_t number = 1; number <= std::max<size_t>(rank, primary.count("WCSAXES").value_or(0) % 100); ++number)
         {
-            return {stored.kind == Kind::Signed ? Kind::Unsigned : Kind::Signed, stored.bytes};
+            moves.axes[number].fate = fits::AxisMove::Fate::Lost;
         }
-        return stored.is_integer() && (is_scaled() || blank) ? SampleType{Kind::Float, stored.bytes <= 2 ? 4U : 8U}
-                                                             : stored;
+        fits::move_axes(primary, moves);
+        primary.erase({"BUNIT", "SATURATE"});
     }
-};
-
-/** Rounds after each step, as astropy does. */
-template <typename Real>
-void scale_values(const Image &image, const uint8_t *stored, size_t count, uint8_t *destination)
-{
-    for (size_t i = 0; i < count; ++i)
+    primary.erase({"NAXIS#", "EXTNAME", "EXTVER"});
+    std::set<std::string> own;
+    for (const fits::Card &card : header.cards)
     {
-        const double value = image.stored.value_at(stored, i);
-        const bool is_blank = image.blank && value == static_cast<double>(*image.blank);
-        store(destination, i,
-              is_blank ? std::numeric_limits<Real>::quiet_NaN()
-                       : static_cast<Real>(value) * static_cast<Real>(image.scale) + static_cast<Real>(image.zero));
+        own.insert(card.keyword());
     }
+    for (const char *commentary : {"", "COMMENT", "HISTORY"})
+    {
+        own.erase(commentary);
+    }
+    primary.erase_if([&own](const fits::Card &card) { return own.count(card.keyword()) != 0; });
+    header.cards.insert(header.cards.end(), primary.cards.begin(), primary.cards.end());
 }
 
 class FitsReader final : public ImageReader
 {
 public:
-    FitsReader(InputFile input, const ReadOptions &options) : ImageReader(std::move(input))
+    FitsReader(InputFile input, const ReadOptions &options) : ImageReader(std::move(input)), _order(options.axis_order)
     {
-        const std::lock_guard lock(library_mutex);
-        const Choice choice = parse_choice(file(), options.part);
-        // This call takes the name as it is. The usual one would find URLs and programs in it.
-        fitsfile *fits = nullptr;
-        int status = 0;
-        fits_open_diskfile(&fits, file().plain_path().c_str(), READONLY, &status);
-        _fits.reset(fits);
-        check(status);
-        find_images(choice, options.part);
-
-        ImageLayout layout = layout_of(_images[0], options.axis_order);
+        find_images(parse_choice(file(), options.part), options.part);
+        const FitsImage &first = _images[0];
+        ImageLayout layout = layout_of(first, first.header());
+        layout.sample_type = first.type();
+        layout.is_seekable = true;
         _frames_in_image = layout.frames;
-        for (const Image &image : _images)
+        for (const FitsImage &image : _images)
         {
-            const ImageLayout own = layout_of(image, options.axis_order);
-            if (own.describe() != layout.describe() || own.frames != layout.frames)
+            if (image.shape() != first.shape() || image.type() != first.type())
             {
-                file().fail("extension " + std::to_string(image.number - 1) + " is " + shape_text(image.shape) +
-                            " of " + image.type().name() + " but extension " + std::to_string(_images[0].number - 1) +
-                            " is " + shape_text(_images[0].shape) + " of " + layout.sample_type.name() +
-                            "; all frames must have one size and type");
+                file().fail(describe(image) + " but " + describe(first) + "; all frames must have one size and type");
             }
-            layout.is_seekable = layout.is_seekable && own.is_seekable;
+            layout.is_seekable = layout.is_seekable && image.unit().is_plain_image();
         }
         if (_images.size() > 1)
         {
@@ -135,152 +103,74 @@ public:
         set_layout(layout);
     }
 
-    /** The image's own cards, and those of the primary header that they do not replace. */
     Description description() const override
     {
-        const std::lock_guard lock(library_mutex);
-        Description all = ImageReader::description();
-        all.cards = cards_of(_images[0].number);
-        std::set<std::string> keywords;
-        for (const std::string &card : all.cards)
+        Description all = description_of(_images[0]);
+        all.axes.insert(all.axes.begin(), _images.size() > 1 ? 1 : 0, ArrayAxis());
+        for (size_t image = 1; image < _images.size(); ++image)
         {
-            keywords.insert(keyword_of(card));
+            append(all, description_of(_images[image]));
         }
-        bool is_kept = true;
-        for (const std::string &card : _images[0].number > 1 ? cards_of(1) : std::vector<std::string>())
+        if (!_masks.empty())
         {
-            const std::string keyword = keyword_of(card);
-            is_kept = keyword == "CONTINUE" ? is_kept
-                                            : keyword.empty() || keyword == "COMMENT" || keyword == "HISTORY" ||
-                                                  keywords.count(keyword) == 0;
-            all.cards.insert(all.cards.end(), is_kept ? 1 : 0, card);
+            all.bad.has_flags = true;
+            all.bad.source = "the MASK extension";
         }
+        if (!_notices)
+        {
+            _notices = _passed_over;
+            const auto note_flaws = [this](const FitsImage &image)
+            {
+                const std::vector<std::string> flaws = image.flaws();
+                _notices->insert(_notices->end(), flaws.begin(), flaws.end());
+            };
+            std::for_each(_images.begin(), _images.end(), note_flaws);
+            std::for_each(_masks.begin(), _masks.end(), note_flaws);
+        }
+        all.notices = *_notices;
         return all;
     }
 
+    void read_bad_flags(size_t frame, Span rows, uint8_t *destination) override
+    {
+        const auto mask = _mask_of_image.find(frame / _frames_in_image);
+        mask == _mask_of_image.end() ? ImageReader::read_bad_flags(frame, rows, destination)
+                                     : read(_masks[mask->second], frame, rows, destination);
+    }
+
 private:
-    struct Closer
+    static std::string describe(const FitsImage &image)
     {
-        void operator()(fitsfile *fits) const
-        {
-            const std::lock_guard lock(library_mutex);
-            int status = 0;
-            fits_close_file(fits, &status);
-        }
-    };
-
-    static std::string keyword_of(const std::string &card)
-    {
-        return trimmed(card.substr(0, card.rfind("HIERARCH", 0) == 0 ? card.find('=') : 8));
-    }
-
-    void check(int status) const
-    {
-        if (status == 0)
-        {
-            return;
-        }
-        std::array<char, FLEN_STATUS> text{};
-        fits_get_errstatus(status, text.data());
-        fits_clear_errmsg();
-        const bool is_cut = status == END_OF_FILE || status == READ_ERROR || status == NO_END;
-        file().fail(std::string("cannot decode the FITS file: ") + (is_cut ? "it is truncated" : text.data()));
-    }
-
-    template <typename T>
-    std::optional<T> key(const std::string &name, int type) const
-    {
-        T value{};
-        int status = 0;
-        fits_read_key(_fits.get(), type, name.c_str(), &value, nullptr, &status);
-        const bool is_absent = status == KEY_NO_EXIST || status == VALUE_UNDEFINED;
-        check(is_absent ? 0 : status);
-        return is_absent ? std::nullopt : std::optional(value);
-    }
-
-    std::optional<long long> integer_key(const std::string &name) const
-    {
-        std::array<char, FLEN_CARD> card{};
-        int status = 0;
-        fits_read_record(_fits.get(), 0, card.data(), &status);
-        if (fits_read_card(_fits.get(), name.c_str(), card.data(), &status) == 0)
-        {
-            check_fits_integer(file(), card.data());
-        }
-        // A search starts after the last card that was read, and a keyword may be there twice.
-        status = 0;
-        fits_read_record(_fits.get(), 0, card.data(), &status);
-        return key<long long>(name, TLONGLONG);
-    }
-
-    std::string text_key(const std::string &name) const
-    {
-        return key<std::array<char, FLEN_VALUE>>(name, TSTRING).value_or(std::array<char, FLEN_VALUE>()).data();
-    }
-
-    /** Of the current header. */
-    bool is_compressed() const
-    {
-        int status = 0;
-        const bool answer = fits_is_compressed_image(_fits.get(), &status) != 0;
-        check(status);
-        return answer;
-    }
-
-    /** False after the last header. What follows that may be anything but the start of another. */
-    bool move_to(int number, uint64_t start) const
-    {
-        if (number > 1 && file().read_up_to(start, 8) != "XTENSION")
-        {
-            file().require(0, start);
-            return false;
-        }
-        check_fits_header(file(), start);
-        int status = 0;
-        fits_movabs_hdu(_fits.get(), number, nullptr, &status);
-        check(status);
-        return true;
+        return "extension " + std::to_string(image.unit().number) + " is " + shape_text(image.shape()) + " of " +
+               image.type().name();
     }
 
     void find_images(const Choice &choice, const std::optional<std::string> &brackets)
     {
         std::string present;
-        uint64_t next = 0;
-        for (int number = 1; (choice.takes_all || _images.empty()) && move_to(number, next); ++number)
+        std::optional<FitsUnit> unit = FitsUnit::first(file());
+        _primary = unit->header;
+        for (; unit; unit = unit->next(file()))
         {
-            LONGLONG header = 0;
-            LONGLONG data = 0;
-            LONGLONG end = 0;
-            int status = 0;
-            fits_get_hduaddrll(_fits.get(), &header, &data, &end, &status);
-            check(status == 0 && end <= header ? BAD_NAXES : status);
-            next = static_cast<uint64_t>(end);
-            std::optional<Image> image = describe_image(number);
-            if (!image)
+            if (FitsImage::shape_of(file(), *unit).empty())
             {
                 continue;
             }
-            const std::string name = text_key("EXTNAME");
-            const long long version = integer_key("EXTVER").value_or(1);
+            const std::string name = unit->header.value("EXTNAME");
             present += (present.empty() ? "[" : ", [") +
-                       (name.empty() ? std::to_string(number - 1) : name + "," + std::to_string(version)) + "]";
-            const bool has_name =
-                choice.name.empty() || choice.name == lower_case(name) || (number == 1 && choice.name == "primary");
-            if (has_name && choice.number.value_or(number - 1) == number - 1 &&
-                choice.version.value_or(version) == version)
+                       (name.empty() ? std::to_string(unit->number) : name + "," + std::to_string(unit->version())) +
+                       "]";
+            // A mask is no frame.
+            const bool is_mask = take_mask(*unit, choice.matches(*unit) && choice.name == "mask");
+            if (choice.matches(*unit) && !is_mask)
             {
-                if (is_compressed())
-                {
-                    image->tiles = describe_tiles(*image, static_cast<uint64_t>(data));
-                }
-                else
-                {
-                    file().require(static_cast<uint64_t>(data),
-                                   saturating_product({count_values(image->shape), image->stored.bytes}));
-                }
-                _images.push_back(*image);
-                // Some programs leave out the padding at the end.
-                next = std::min(next, file().size());
+                _images.emplace_back(file(), *unit, _library);
+                _unmasked.insert(_unmasked.end(), unit->name() == "mask" ? 0 : 1, _images.size() - 1);
+            }
+            if (!_images.empty() && !choice.takes_all)
+            {
+                find_mask_after(std::move(*unit));
+                return;
             }
         }
         if (_images.empty())
@@ -290,134 +180,124 @@ private:
         }
     }
 
-    /** Of the current header; nothing for a table, or for a header without data. */
-    std::optional<Image> describe_image(int number) const
+    /** Damage to the other extensions leaves this image whole. */
+    void find_mask_after(std::optional<FitsUnit> unit)
     {
-        int status = 0;
-        int kind = 0;
-        fits_get_hdu_type(_fits.get(), &kind, &status);
-        if (kind != IMAGE_HDU)
+        while (unit && !_unmasked.empty())
         {
-            return std::nullopt;
+            const int number = unit->number;
+            try
+            {
+                unit = unit->next(file());
+            }
+            catch (const FileError &)
+            {
+                _passed_over.push_back(
+                    "the file is damaged or truncated after " +
+                    (number == 0 ? "its primary image" : "the header of extension " + std::to_string(number)) +
+                    ", so any MASK there is not applied");
+                return;
+            }
+            if (unit)
+            {
+                take_mask(*unit, false);
+            }
         }
-        int bits = 0;
-        int rank = 0;
-        std::array<LONGLONG, 99> sizes{};
-        fits_get_img_paramll(_fits.get(), sizes.size(), &bits, &rank, sizes.data(), &status);
-        Image image{};
-        image.number = number;
-        check(status);
-        image.shape.assign(sizes.rend() - std::clamp<int>(rank, 0, sizes.size()), sizes.rend());
-        if (image.shape.empty() || count_values(image.shape) == 0)
-        {
-            return std::nullopt;
-        }
-        image.stored = {bits < 0 ? Kind::Float : (bits == 8 ? Kind::Unsigned : Kind::Signed),
-                        static_cast<size_t>(std::abs(bits) / 8)};
-        check(std::set{8, 16, 32, 64, -32, -64}.count(bits) == 0 ? BAD_BITPIX : 0);
-        image.scale = key<double>("BSCALE", TDOUBLE).value_or(1);
-        image.zero = key<double>("BZERO", TDOUBLE).value_or(0);
-        image.blank = bits > 0 ? integer_key("BLANK") : std::nullopt;
-        return image;
     }
 
-    FitsTiles describe_tiles(const Image &image, uint64_t data) const
+    /** CCDData writes a MASK of bytes after its image. Wider ones have bits with other meanings, such as "a star". */
+    bool take_mask(const FitsUnit &unit, bool is_wanted_itself)
     {
-        const auto size = [this](const std::string &name, long long otherwise)
+        if (unit.name() != "mask" || is_wanted_itself)
         {
-            return static_cast<uint64_t>(integer_key(name).value_or(otherwise));
-        };
-        const uint64_t table = saturating_product({size("NAXIS1", 0), size("NAXIS2", 0)});
-        file().require(data, table);
-        file().require(data + table, size("PCOUNT", 0));
-        std::vector<uint64_t> tile_sizes;
-        for (size_t axis = 1; axis <= image.shape.size(); ++axis)
-        {
-            tile_sizes.push_back(
-                size("ZTILE" + std::to_string(axis), axis == 1 ? static_cast<long long>(image.shape.back()) : 1));
+            return false;
         }
-        // CFITSIO works on a tile in values of up to 8 bytes.
-        check_unit("a tile", saturating_product({count_values(tile_sizes), sizeof(double)}));
-        check_fits_heap(file(), _fits.get(), size("PCOUNT", 0));
-        return {{image.shape.rbegin(), image.shape.rend()}, tile_sizes};
+        const std::vector<uint64_t> shape = FitsImage::shape_of(file(), unit);
+        const auto others = std::partition(_unmasked.begin(), _unmasked.end(),
+                                           [&](size_t image) {
+                                               return _images[image].shape() == shape &&
+                                                      _images[image].unit().version() == unit.version();
+                                           });
+        if (others == _unmasked.begin())
+        {
+            return false;
+        }
+        FitsImage mask(file(), unit, _library);
+        if (mask.type() == SampleType{SampleType::Kind::Unsigned, 1})
+        {
+            std::for_each(_unmasked.begin(), others, [this](size_t image) { _mask_of_image[image] = _masks.size(); });
+            _masks.push_back(std::move(mask));
+        }
+        else if (_passed_over.empty())
+        {
+            _passed_over.push_back("passing over a MASK of " + mask.type().name() +
+                                   ", which may not mean bad values; --exclude with [" + std::to_string(unit.number) +
+                                   "] after the file's name applies it");
+        }
+        _unmasked.erase(_unmasked.begin(), others);
+        return true;
     }
 
-    /** All axes beyond the image's two are frames, unless the user says that one is that of channels. */
-    ImageLayout layout_of(const Image &image, AxisOrder order) const
+    /** What the user says of an axis goes before what the header does. */
+    ImageLayout layout_of(const FitsImage &image, const fits::Header &header) const
     {
-        ImageLayout layout = name_axes(image.shape, order == AxisOrder::Guess ? AxisOrder::Planes : order);
-        layout.sample_type = image.type();
-        layout.is_seekable = !image.tiles;
+        const size_t rank = image.shape().size();
+        const bool is_interleaved =
+            fits::name_of_axis(header, 1) == AxisName::Channel && image.shape().back() <= max_channels;
+        const AxisOrder own_order = is_interleaved ? AxisOrder::ChannelsLast : AxisOrder::Planes;
+        ImageLayout layout = name_axes(image.shape(), _order == AxisOrder::Guess ? own_order : _order);
+        const std::vector<std::optional<AxisScale>> scales = fits::linear_scales(header, rank);
+        std::set<AxisName> taken;
+        for (const ArrayAxis &axis : layout.axes)
+        {
+            taken.insert(axis.name);
+        }
+        for (size_t number = 1; number <= rank; ++number)
+        {
+            ArrayAxis &axis = layout.axes[rank - number];
+            axis.scale = scales[number - 1];
+            const AxisName name = fits::name_of_axis(header, number);
+            axis.name = axis.name == AxisName::None && taken.insert(name).second ? name : axis.name;
+        }
         return layout;
     }
 
-    /** Without those that describe the table in which a compressed image lies. */
-    std::vector<std::string> cards_of(int number) const
+    Description description_of(const FitsImage &image) const
     {
-        int count = 0;
-        int status = 0;
-        fits_movabs_hdu(_fits.get(), number, nullptr, &status);
-        fits_get_hdrspace(_fits.get(), &count, nullptr, &status);
-        check(status);
-        const bool is_in_table = is_compressed();
-        std::vector<std::string> cards;
-        for (int i = 1; i <= count && status == 0; ++i)
+        fits::Header header = image.header();
+        if (image.unit().number > 0)
         {
-            std::array<char, FLEN_CARD> card{};
-            fits_read_record(_fits.get(), i, card.data(), &status);
-            const int kind = is_in_table ? fits_get_keyclass(card.data()) : TYP_USER_KEY;
-            cards.insert(cards.end(), kind == TYP_CMPRS_KEY || kind == TYP_STRUC_KEY ? 0 : 1, card.data());
+            inherit(header, _primary);
         }
-        check(status);
-        return cards;
+        Description own{layout_of(image, header).axes};
+        own.unit = header.value("BUNIT");
+        own.cards = header.texts();
+        return own;
     }
 
-    void read_stored(Image &image, uint64_t first, size_t count, uint8_t *destination) const
+    void read(FitsImage &image, size_t frame, Span rows, uint8_t *destination)
     {
-        const std::lock_guard lock(library_mutex);
-        const size_t bytes = image.stored.bytes;
-        const int integer = bytes == 1 ? TBYTE : (bytes == 2 ? TSHORT : (bytes == 4 ? TINT : TLONGLONG));
-        const int type = image.stored.is_integer() ? integer : (bytes == 4 ? TFLOAT : TDOUBLE);
-        // Only compressed floats need a value for the undefined ones. Elsewhere it would replace infinities too.
-        auto single = std::numeric_limits<float>::quiet_NaN();
-        auto wide = std::numeric_limits<double>::quiet_NaN();
-        void *const undefined = type == TFLOAT ? static_cast<void *>(&single) : &wide;
-        int any_undefined = 0;
-        int status = 0;
-        fits_movabs_hdu(_fits.get(), image.number, nullptr, &status);
-        check(status);
-        if (image.tiles && count > 0)
-        {
-            image.tiles->check(file(), _fits.get(), first, first + count - 1);
-        }
-        const bool is_quantised = image.tiles && !image.stored.is_integer() && _fits->Fptr->cn_zscale != 0;
-        fits_set_bscale(_fits.get(), 1, 0, &status);
-        fits_read_img(_fits.get(), type, static_cast<LONGLONG>(first) + 1, static_cast<LONGLONG>(count),
-                      is_quantised ? undefined : nullptr, destination, &any_undefined, &status);
-        check(status);
+        const size_t row_values = layout().width * layout().channels;
+        image.read((uint64_t{frame % _frames_in_image} * layout().height + rows.first) * row_values,
+                   rows.count * row_values, destination);
     }
 
     void decode(size_t frame, Span rows, uint8_t *destination) override
     {
-        Image &image = _images[frame / _frames_in_image];
-        const size_t row_values = layout().width * layout().channels;
-        const uint64_t first = (uint64_t{frame % _frames_in_image} * layout().height + rows.first) * row_values;
-        const size_t count = rows.count * row_values;
-        if (image.changes_sign() || (!image.is_scaled() && !image.blank))
-        {
-            read_stored(image, first, count, destination);
-            flip_top_bits(destination, image.changes_sign() ? count : 0, image.stored.bytes);
-            return;
-        }
-        std::vector<uint8_t> stored(count * image.stored.bytes);
-        read_stored(image, first, count, stored.data());
-        (layout().sample_type.bytes == sizeof(float) ? scale_values<float> : scale_values<double>)(image, stored.data(),
-                                                                                                   count, destination);
+        read(_images[frame / _frames_in_image], frame, rows, destination);
     }
 
-    std::unique_ptr<fitsfile, Closer> _fits;
-    std::vector<Image> _images;
+    AxisOrder _order;
+    std::shared_ptr<Cfitsio> _library;
+    fits::Header _primary;
+    std::vector<FitsImage> _images;
     size_t _frames_in_image{1};
+    std::vector<FitsImage> _masks;
+    std::map<size_t, size_t> _mask_of_image;
+    /** The images whose mask may be yet to come. */
+    std::vector<size_t> _unmasked;
+    std::vector<std::string> _passed_over;
+    mutable std::optional<std::vector<std::string>> _notices;
 };
 } // namespace
 

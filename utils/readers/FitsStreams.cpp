@@ -171,6 +171,33 @@ bool take_bit_planes(BitCursor &bits, uint32_t planes, Flags &quadrant)
     quadrant.raise(in_any_plane);
     return true;
 }
+
+/** Whether a gzip stream ends soon after so many bytes, if not before. @p take gets them, some at a time. */
+template <typename Take>
+bool inflate_all(const std::vector<uint8_t> &bytes, uint64_t most, const Take &take)
+{
+    constexpr int gzip_window_bits = MAX_WBITS + 16;
+    z_stream stream{};
+    if (bytes.size() > UINT32_MAX || inflateInit2(&stream, gzip_window_bits) != Z_OK)
+    {
+        return false;
+    }
+    stream.next_in = bytes.data();
+    stream.avail_in = static_cast<uInt>(bytes.size());
+    std::vector<uint8_t> room(size_t{1} << 14);
+    uint64_t size = 0;
+    int status = Z_OK;
+    while (status == Z_OK && size <= most)
+    {
+        stream.next_out = room.data();
+        stream.avail_out = static_cast<uInt>(room.size());
+        status = inflate(&stream, Z_NO_FLUSH);
+        size += room.size() - stream.avail_out;
+        take(room.data(), stream.next_out);
+    }
+    inflateEnd(&stream);
+    return status == Z_STREAM_END;
+}
 } // namespace
 
 bool is_whole_rice_stream(const std::vector<uint8_t> &bytes, uint64_t pixels, int block_size, int bytes_per_pixel)
@@ -269,25 +296,16 @@ bool is_whole_plio_stream(const std::vector<int16_t> &words, uint64_t pixels)
 
 bool is_whole_gzip_stream(const std::vector<uint8_t> &bytes, uint64_t pixels)
 {
-    constexpr int gzip_window_bits = MAX_WBITS + 16;
-    z_stream stream{};
-    if (bytes.size() > UINT32_MAX || inflateInit2(&stream, gzip_window_bits) != Z_OK)
+    return inflate_all(bytes, pixels * sizeof(double), [](const uint8_t * /*first*/, const uint8_t * /*last*/) {});
+}
+
+std::vector<uint8_t> inflated(const std::vector<uint8_t> &bytes, uint64_t most)
+{
+    std::vector<uint8_t> all;
+    const auto keep = [&all](const uint8_t *first, const uint8_t *last)
     {
-        return false;
-    }
-    stream.next_in = bytes.data();
-    stream.avail_in = static_cast<uInt>(bytes.size());
-    std::vector<uint8_t> room(size_t{1} << 14);
-    uint64_t size = 0;
-    int status = Z_OK;
-    while (status == Z_OK && size / sizeof(double) <= pixels)
-    {
-        stream.next_out = room.data();
-        stream.avail_out = static_cast<uInt>(room.size());
-        status = inflate(&stream, Z_NO_FLUSH);
-        size += room.size() - stream.avail_out;
-    }
-    inflateEnd(&stream);
-    return status == Z_STREAM_END;
+        all.insert(all.end(), first, last);
+    };
+    return inflate_all(bytes, most, keep) && all.size() <= most ? all : std::vector<uint8_t>();
 }
 } // namespace clstat::io

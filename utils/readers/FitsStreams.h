@@ -16,4 +16,7 @@ bool is_whole_plio_stream(const std::vector<int16_t> &words, uint64_t pixels);
 
 /** CFITSIO would ask for more room without end if the stream stopped short. */
 bool is_whole_gzip_stream(const std::vector<uint8_t> &bytes, uint64_t pixels);
+
+/** Empty unless the gzip stream is whole and gives at most so many bytes. */
+std::vector<uint8_t> inflated(const std::vector<uint8_t> &bytes, uint64_t most);
 } // namespace clstat::io

@@ -1,17 +1,18 @@
 #include "utils/Bytes.h"
+#include "utils/fits/AxisNames.h"
+#include "utils/fits/WorldCoordinates.h"
+#include "utils/Shape.h"
 #include "utils/Words.h"
 #include "utils/writers/Writers.h"
 
-#include <set>
+#include <numeric>
 
 namespace clstat::io
 {
 namespace
 {
 using Kind = SampleType::Kind;
-
-constexpr size_t card_size = 80;
-constexpr size_t block_size = 2880;
+using fits::block_size;
 
 /** FITS has no half precision. */
 SampleType stored_type(const SampleType &type)
@@ -25,92 +26,95 @@ bool changes_sign(const SampleType &type)
     return type.kind == (type.bytes == 1 ? Kind::Signed : Kind::Unsigned);
 }
 
-/** Whether a card says how the input's values were stored, or where in its file. */
-bool describes_storage(const std::string &card)
+/** What a header says of how its values were stored, and of the file around it. */
+const fits::Patterns storage{"SIMPLE",   "XTENSION", "BITPIX",  "NAXIS",   "NAXIS#",   "EXTEND", "NEXTEND", "INHERIT",
+                             "PCOUNT",   "GCOUNT",   "GROUPS",  "BSCALE",  "BZERO",    "BLANK",  "BLOCKED", "DATE",
+                             "CHECKSUM", "DATASUM",  "SCIDATA", "ERRDATA", "QUALDATA", "END"};
+
+/** Breaks the line between words where it can. */
+void add_history(fits::Header &header, std::string line)
 {
-    static const std::set<std::string> keywords{"SIMPLE",   "XTENSION", "BITPIX",   "EXTEND",   "NEXTEND", "INHERIT",
-                                                "PCOUNT",   "GCOUNT",   "GROUPS",   "BSCALE",   "BZERO",   "BLANK",
-                                                "CHECKSUM", "DATASUM",  "ZHECKSUM", "ZDATASUM", "END"};
-    const std::string keyword = trimmed(card.substr(0, 8));
-    return keywords.count(keyword) != 0 ||
-           (keyword.rfind("NAXIS", 0) == 0 && keyword.find_first_not_of("0123456789", 5) == std::string::npos);
+    constexpr size_t room = fits::card_size - 8;
+    while (!line.empty())
+    {
+        const size_t end = line.size() <= room ? line.size() : std::min(line.rfind(' ', room), room);
+        header.cards.emplace_back("HISTORY " + line.substr(0, end));
+        line = trimmed(line.substr(end));
+    }
 }
 
-class Header
+/** For each axis of the file, its number in the array, both as FITS counts. Channels go after the rows. */
+std::vector<size_t> order_of_axes(const ArrayLayout &layout)
 {
-public:
-    void add(std::string card)
-    {
-        std::replace_if(
-            card.begin(), card.end(), [](char letter) { return letter < ' ' || letter > '~'; }, '?');
-        card.resize(card_size, ' ');
-        _text += card;
-    }
-
-    void add(std::string keyword, const std::string &value)
-    {
-        keyword.resize(8, ' ');
-        add(keyword + "= " + std::string(20 - value.size(), ' ') + value);
-    }
-
-    /** Breaks it between words where it can. */
-    void add_history(std::string line)
-    {
-        constexpr size_t room = card_size - 8;
-        while (!line.empty())
-        {
-            const size_t end = line.size() <= room ? line.size() : std::min(line.rfind(' ', room), room);
-            add("HISTORY " + line.substr(0, end));
-            line = trimmed(line.substr(end));
-        }
-    }
-
-    std::string finished()
-    {
-        add("END");
-        return _text + std::string((block_size - _text.size() % block_size) % block_size, ' ');
-    }
-
-private:
-    std::string _text;
-};
-
-std::string header_of(const ArrayLayout &layout)
-{
-    std::vector<uint64_t> sizes(layout.shape.rbegin(), layout.shape.rend());
+    std::vector<size_t> order(layout.shape.size());
+    std::iota(order.begin(), order.end(), 1);
     if (layout.has_channels)
     {
-        std::rotate(sizes.begin(), sizes.begin() + 1,
-                    sizes.begin() + std::min<ptrdiff_t>(3, sizes.end() - sizes.begin()));
+        std::rotate(order.begin(), order.begin() + 1,
+                    order.begin() + std::min<ptrdiff_t>(3, order.end() - order.begin()));
     }
-    sizes.resize(std::max<size_t>(sizes.size(), 1), 1);
+    return order;
+}
 
-    const SampleType type = stored_type(layout.sample_type);
-    Header header;
-    header.add("SIMPLE", "T");
-    header.add("BITPIX", (type.is_integer() ? "" : "-") + std::to_string(8 * type.bytes));
-    header.add("NAXIS", std::to_string(sizes.size()));
-    for (size_t axis = 0; axis < sizes.size(); ++axis)
+/** The cards that say what the values are and where they lie. It adds to @p notices. */
+fits::Header meaning_of(const ArrayLayout &layout, const std::vector<size_t> &order, std::vector<std::string> &notices)
+{
+    const Description &description = layout.description;
+    fits::Header header(description.cards);
+    const bool has_axes = shape_of(description.axes) == layout.shape;
+    fits::AxisMoves moves{{}, order.size()};
+    std::vector<ArrayAxis> axes;
+    for (const size_t number : order)
     {
-        header.add("NAXIS" + std::to_string(axis + 1), std::to_string(sizes[axis]));
+        axes.push_back(has_axes ? description.axes[order.size() - number] : ArrayAxis());
+        axes.back().name = layout.has_channels && number == 1 ? AxisName::Channel : axes.back().name;
+        moves.axes[number] = {fits::AxisMove::Fate::Kept, axes.size()};
     }
-    if (changes_sign(type))
+    if (layout.has_channels)
     {
-        header.add("BSCALE", "1");
-        header.add("BZERO", type.bytes == 1 ? "-128" : std::to_string(uint64_t{1} << (8 * type.bytes - 1)));
+        const std::vector<std::string> losses = fits::move_axes(header, moves);
+        notices.insert(notices.end(), losses.begin(), losses.end());
     }
-    for (const std::string &card : layout.description.cards)
+    header.erase(storage);
+    fits::describe_axes(header, axes);
+    if (!description.unit.empty() && header.find("BUNIT") == nullptr)
     {
-        if (!describes_storage(card))
-        {
-            header.add(card);
-        }
+        header.set(fits::Card::of("BUNIT", fits::in_quotes(fits::unit_text(description.unit))));
     }
+    return header;
+}
+
+std::string header_of(const ArrayLayout &layout, std::vector<std::string> &notices)
+{
+    const std::vector<size_t> order = order_of_axes(layout);
+    std::vector<uint64_t> sizes(std::max<size_t>(order.size(), 1), 1);
+    std::transform(order.begin(), order.end(), sizes.begin(),
+                   [&](size_t number) { return layout.shape[order.size() - number]; });
+    fits::Header header = meaning_of(layout, order, notices);
     for (const std::string &line : layout.history)
     {
-        header.add_history(line);
+        add_history(header, line);
     }
-    return header.finished();
+    for (const std::string &line : notices)
+    {
+        add_history(header, line);
+    }
+
+    const SampleType type = stored_type(layout.sample_type);
+    if (changes_sign(type))
+    {
+        const std::string zero = type.bytes == 1 ? "-128" : std::to_string(uint64_t{1} << (8 * type.bytes - 1));
+        header.cards.insert(header.cards.begin(), {fits::Card::of("BSCALE", "1"), fits::Card::of("BZERO", zero)});
+    }
+    header.set_sizes(sizes);
+    std::string text = fits::Card::of("SIMPLE", "T").text() +
+                       fits::Card::of("BITPIX", (type.is_integer() ? "" : "-") + std::to_string(8 * type.bytes)).text();
+    for (const fits::Card &card : header.cards)
+    {
+        text += card.mended().text();
+    }
+    text += fits::Card("END").text();
+    return text + std::string((block_size - text.size() % block_size) % block_size, ' ');
 }
 
 /** One primary image, in which each channel is a plane. */
@@ -119,9 +123,10 @@ class FitsWriter final : public UnitWriter
 public:
     FitsWriter(const std::string &path, const ArrayLayout &array)
         : UnitWriter(path, array, array.as_images().width * array.as_images().channels), _size(array.as_images()),
-          _stored(stored_type(array.sample_type)), _plane_row(_size.width * _stored.bytes)
+          _stored(stored_type(array.sample_type)), _plane_row(_size.width * _stored.bytes),
+          _notices(array.description.notices)
     {
-        const std::string header = header_of(array);
+        const std::string header = header_of(array, _notices);
         file().write(header.data(), header.size());
         _data = header.size();
     }
@@ -155,16 +160,25 @@ private:
         file().write_at(size, padding.data(), padding.size());
         if (_size.channels > 1 && layout().shape.size() > 1)
         {
-            return "FITS has no channels, so each of the " + std::to_string(_size.channels) + " became a plane";
+            _notices.push_back("FITS has no channels, so each of the " + std::to_string(_size.channels) +
+                               " became a plane");
         }
-        return _stored != layout().sample_type
-                   ? std::optional<std::string>("FITS has no float16, so the values became float32")
-                   : std::nullopt;
+        else if (_stored != layout().sample_type)
+        {
+            _notices.emplace_back("FITS has no float16, so the values became float32");
+        }
+        std::optional<std::string> all;
+        for (const std::string &notice : _notices)
+        {
+            all = all ? *all + "; " + notice : notice;
+        }
+        return all;
     }
 
     ImageLayout _size;
     SampleType _stored;
     std::vector<uint8_t> _plane_row;
+    std::vector<std::string> _notices;
     uint64_t _data{0};
     uint64_t _rows{0};
 };

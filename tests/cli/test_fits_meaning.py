@@ -1,0 +1,107 @@
+"""FITS files as their owners mean them: unusual tiles, flawed headers, masks, checksums and named axes."""
+
+import warnings
+from pathlib import Path
+
+import numpy as np
+import pytest
+from astropy.io import fits
+from command import json_lines, write
+
+VALUES = np.random.default_rng(0).integers(0, 100, (12, 16))
+
+
+@pytest.fixture(autouse=True)
+def needs_fits(needs):
+    needs("FITS")
+
+
+def sums(clstat, *arguments):
+    """The sum of each file, and the notices."""
+    result = clstat.run("stats", "--json", *arguments)
+    assert result.returncode == 0, result.stderr
+    totals = {}
+    for record in json_lines(result.stdout):
+        totals[record["file"]] = totals.get(record["file"], 0) + sum(channel["sum"] for channel in record["channels"])
+    return totals, result.stderr
+
+
+def assert_same_values(clstat, arrays):
+    """That each compressed file gives what a plain one of its array does, down to the places of the extrema."""
+    for name, array in arrays.items():
+        fits.writeto(f"plain {name}", array)
+    packed, plain = (clstat.json("stats", *(p + name for name in arrays), "--nan", "omit") for p in ["", "plain "])
+    assert [{**record, "file": 0} for record in packed] == [{**record, "file": 0} for record in plain]
+
+
+def test_tiles_that_cfitsio_does_not_read(clstat):
+    random = np.random.default_rng(1)
+    arrays = {}
+    for dtype, method in [("i4", "NOCOMPRESS"), ("i8", "NOCOMPRESS"), ("i8", "GZIP_1"), ("i8", "GZIP_2")]:
+        name = f"{dtype}{method}.fits"
+        arrays[name] = random.integers(-(2**31), 2**31, (3, 9, 14)).astype(dtype)
+        fits.CompImageHDU(arrays[name], compression_type=method, tile_shape=(2, 4, 5)).writeto(name)
+    for shape, tile in [((3, 5, 4, 7), (2, 2, 3, 4)), ((3, 2, 3, 4, 7), (2, 2, 2, 3, 4)), ((2, 3, 4, 7), (1, 1, 1, 7))]:
+        name = f"{tile}.fits"
+        arrays[name] = random.integers(-(2**30), 2**30, shape).astype("i4")
+        fits.CompImageHDU(arrays[name], tile_shape=tile).writeto(name)
+    assert_same_values(clstat, arrays)
+
+
+def test_floats_in_tiles_without_compression(clstat):
+    values = np.random.default_rng(2).normal(0, 9, (210, 130)).astype("f4")
+    values[3, 4:6] = np.nan, 0
+    # A flat tile cannot be quantised. The others are large enough for the dither to start again.
+    values[200:] = 7
+    arrays = {}
+    for index, options in enumerate([{"quantize_level": 0}, *({"quantize_method": m} for m in [-1, 1, 2])]):
+        name = f"{index}.fits"
+        hdu = fits.CompImageHDU(values, compression_type="NOCOMPRESS", tile_shape=(100, 130), **options)
+        hdu.writeto(name)
+        arrays[name] = fits.getdata(name)
+    assert_same_values(clstat, arrays)
+
+
+def test_tiles_that_cannot_be_right(clstat):
+    fits.CompImageHDU(VALUES.astype("f4"), compression_type="RICE_1", quantize_level=0).writeto("floats.fits")
+    for method in ["NOCOMPRESS", "GZIP_1"]:
+        fits.CompImageHDU(VALUES, compression_type=method).writeto(method)
+        contents = Path(method).read_bytes()
+        # The table starts after two headers, with the length of the first tile.
+        write(method, contents[:5760] + (20).to_bytes(4, "big") + contents[5764:])
+    lines = clstat.error("stats", "floats.fits", "NOCOMPRESS", "GZIP_1").splitlines()
+    assert "its floats have no ZSCALE" in lines[0]
+    assert ["tile 0 does not fit" in line for line in lines[1:]] == [True, True]
+
+
+START = ["SIMPLE  = T", "BITPIX  = 32", "NAXIS   = 2", "NAXIS1  = 16", "NAXIS2  = 12"]
+
+
+def by_hand(name, cards, padding=b" ", tail=bytes(2880 - VALUES.size * 4)):
+    header = b"".join(card.encode("latin1").ljust(80) for card in [*cards, "END"])
+    return write(name, header.ljust(2880, padding) + VALUES.astype(">i4").tobytes() + tail)
+
+
+FLAWED = ["OBJECT  = M 31", "OBSERVER= 'Jos\xe9", "exptime = 3", "date obs= 1", "AIRMASS=1.5e0", "\0" * 80]
+
+
+def test_harmless_flaws(clstat):
+    names = [
+        by_hand("order", [START[0], "COMMENT first", *START[:0:-1]]),
+        by_hand("reals", [*START[:3], "NAXIS1  = 16.", "NAXIS2  = 1.2D1"]),
+        by_hand("copied", [*START, "BITPIX  = 8", "NAXIS1  = 4"]),
+        by_hand("counts", [*START, "PCOUNT  = 1", "GCOUNT  = 0"]),
+        by_hand("quoted", [*START, "BSCALE  = ''", "BZERO   = '0'", "EXTVER  = 'a'"]),
+        by_hand("cards", [*START, *FLAWED], padding=b"\0"),
+        by_hand("unpadded", START, tail=b""),
+    ]
+    assert sums(clstat, *names) == (dict.fromkeys(names, VALUES.sum()), "")
+    assert "has no valid BZERO" in clstat.error("stats", by_hand("comma", [*START, "BZERO   = 0,5"]))
+
+
+def test_flawed_cards_are_mended_in_a_result(clstat):
+    clstat.output("reduce", by_hand("a.fits", [*START, *FLAWED]), "--axis", 0, "--op", "max", "-o", "out.fits")
+    with warnings.catch_warnings(action="error"), fits.open("out.fits") as file:
+        file.verify("exception")
+        header = file[0].header
+    assert [header[key] for key in ["OBJECT", "OBSERVER", "EXPTIME", "AIRMASS"]] == ["M 31", "Jos?", 3, 1.5]
