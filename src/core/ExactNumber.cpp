@@ -16,19 +16,8 @@ inline namespace clstat_v1
 {
 namespace
 {
-
-constexpr int limb_bits = 32;
+constexpr int limb_bits = Limbs::bits;
 constexpr int64_t limb_base = int64_t{1} << limb_bits;
-
-int bit_length(uint64_t value)
-{
-    return value == 0 ? 0 : 64 - __builtin_clzll(value);
-}
-
-int bit_length(const Limbs &limbs)
-{
-    return static_cast<int>(limbs.size() - 1) * limb_bits + bit_length(limbs.back());
-}
 
 /** Takes the low limb off a signed value, and leaves the rest in it. */
 uint32_t take_limb(int64_t &value)

@@ -15,6 +15,8 @@ inline namespace clstat_v1
 class Limbs
 {
 public:
+    static constexpr int bits = 32;
+
     Limbs() = default;
 
     /** This many zeros. */
@@ -83,5 +85,15 @@ private:
     std::array<uint32_t, max_few> _few{};
     std::vector<uint32_t> _many;
 };
+
+inline int bit_length(uint64_t value)
+{
+    return value == 0 ? 0 : 64 - __builtin_clzll(value);
+}
+
+inline int bit_length(const Limbs &limbs)
+{
+    return static_cast<int>(limbs.size() - 1) * Limbs::bits + bit_length(limbs.back());
+}
 } // namespace clstat_v1
 } // namespace arm_compute

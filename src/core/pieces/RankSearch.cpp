@@ -2,6 +2,7 @@
 
 #include "arm_compute/core/Utils.h"
 #include "src/core/CheckedSize.h"
+#include "src/core/Limbs.h"
 
 #include <algorithm>
 #include <cmath>
@@ -17,11 +18,6 @@ namespace
 {
 constexpr size_t first_bits = 16;
 
-size_t bit_length(uint64_t value)
-{
-    return value == 0 ? 0 : static_cast<size_t>(64 - __builtin_clzll(value));
-}
-
 /** The first pass counts the orders that differ only in so many bits together. */
 size_t first_shift(DataType type)
 {
@@ -32,7 +28,8 @@ size_t first_shift(DataType type)
 size_t bits_in_pass(size_t brackets)
 {
     constexpr size_t fewest = 4;
-    return std::clamp(first_bits + 1 - std::min(bit_length(brackets - 1), first_bits), fewest, first_bits);
+    return std::clamp(first_bits + 1 - std::min(static_cast<size_t>(bit_length(brackets - 1)), first_bits), fewest,
+                      first_bits);
 }
 
 std::vector<int64_t> as_edges(std::vector<int64_t> orders, DataType type)
@@ -205,7 +202,7 @@ std::vector<int64_t> RankSearch::next_edges() const
     {
         const RankKeys &keys = _channels[channel].keys.value();
         // Equal shares of the bits that are left make the fewest edges.
-        const size_t bits = bit_length(highest - lowest);
+        const auto bits = static_cast<size_t>(bit_length(highest - lowest));
         const size_t shift = bits - divide_up(bits, divide_up(bits, bits_in_pass(distinct.size())));
         const uint64_t parts = ((highest - lowest) >> shift) + 1;
         for (uint64_t cut = 0; cut <= parts; ++cut)

@@ -122,7 +122,7 @@ kernel void clip_lines(LINE_ARGUMENTS)
 #else
     const real_t pivot = first_pivot(&source, shared, &job, &item);
 #endif
-    is_described = clip_quickly(&clip, &left, &source, pivot, &line, shared, &job, &item) && !needs_final_pass(&job);
+    is_described = clip_quickly(&clip, &left, &source, pivot, &line, shared, &job, &item) & !needs_final_pass(&job);
 #else
     clip_by_estimates(&clip, &left, &source, &line, shared, &job, &item);
 #endif

@@ -1,8 +1,7 @@
 /* What sigma clipping does to streamed lines between passes. axis/streamed.h has the options. */
 #include "axis/streamed.h"
 
-#ifdef EMULATES_DOUBLES
-// Mesa's compiler would load these structs byte by byte, into a register each.
+/* Like load_bounds(). */
 INLINE Clip load_clip(global const Clip *stored)
 {
     const Clip clip = {
@@ -10,21 +9,6 @@ INLINE Clip load_clip(global const Clip *stored)
         stored->iterations};
     return clip;
 }
-
-INLINE Moments load_moments(global const Moments *stored)
-{
-    Moments moments = {stored->pivot, stored->sum, stored->squares};
-#ifdef WEIGHTED
-    moments.weighted_sum = stored->weighted_sum;
-    moments.weight = stored->weight;
-#endif
-    moments.count = stored->count;
-    return moments;
-}
-#else
-#define load_clip(stored) (*(stored))
-#define load_moments(stored) (*(stored))
-#endif
 
 /* A work-item takes a line. step_argument marks the first step after an iteration's pass. */
 kernel void streamed_clip_step(LINE_ARGUMENTS)

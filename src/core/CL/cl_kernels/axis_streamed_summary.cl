@@ -50,12 +50,11 @@ INLINE Summary summarise_kept(global const State *state, global uchar *scratch, 
         (global SplitValues *)(scratch + job->scratch.tails) - 1 - first_item_of_group(job) - get_local_id(0);
     SplitValues values;
     values.split.kept = load_bounds(&saved->split.kept);
-    values.split.core = load_bounds(&saved->split.core);
+    values.split.core = load_bounds(is_first ? &state->guess.core : &saved->split.core);
     values.split.end = saved->split.end;
     if (is_first || !serves(&values.split, kept))
     {
-        const Guess guess = {state->guess.centre, load_bounds(&state->guess.core)};
-        split_values(&values.core, &values.split, guess, kept, is_first, tails, line, job, item);
+        split_values(&values.core, &values.split, state->guess.centre, kept, is_first, tails, line, job, item);
         *saved = values;
     }
     else

@@ -41,7 +41,7 @@ kernel void summarise_lines(LINE_ARGUMENTS)
         const Item item = item_at(index, 0, 1, &job, segments);
         const Line line = LINE_OF(&item);
         const Summary summary = merge_tallies(shared, &line, &job, &item);
-        if (item.has_line && is_whole_line(&summary, scratch, &job, &item))
+        if (holds_whole_line(&summary, scratch, &job, &item))
         {
             GET_OUTPUTS(outputs);
             finish_line(&summary, &line, &outputs, scratch, &job, &item);
@@ -54,10 +54,11 @@ kernel void summarise_lines(LINE_ARGUMENTS)
 
     const Bounds unused = {0, 0};
     Summary summary = summarise_values(unused, &line, &job, &item);
-    if (finish_part(&summary, shared, scratch, &job, &item))
+    const Item writer = item_again(&item, &job, segments);
+    if (finish_part(&summary, shared, scratch, &job, &writer))
     {
         GET_OUTPUTS(outputs);
-        finish_line(&summary, &line, &outputs, scratch, &job, &item);
+        finish_line(&summary, &line, &outputs, scratch, &job, &writer);
     }
 #endif
 }

@@ -24,6 +24,18 @@ INLINE Moments no_moments()
     return moments;
 }
 
+/* Mesa's compiler would load the whole struct byte by byte. */
+INLINE Moments load_moments(global const Moments *stored)
+{
+    Moments moments = {stored->pivot, stored->sum, stored->squares};
+#ifdef WEIGHTED
+    moments.weighted_sum = stored->weighted_sum;
+    moments.weight = stored->weight;
+#endif
+    moments.count = stored->count;
+    return moments;
+}
+
 /* The first of two looks at each value, which finds the pivot. */
 INLINE void count_value(Moments *moments, value_t value, bool is_selected)
 {

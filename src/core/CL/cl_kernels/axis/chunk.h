@@ -223,7 +223,8 @@ INLINE void put_value(Chunk *chunk, uint i, element_t element, bool is_candidate
     chunk->weights[i] = weight_at(line, job, position);
 #endif
     chunk->values[i] = value_at(x, line, job, position);
-    chunk->selected[i] = is_candidate && passes_filter(x, line, job);
+    // NVIDIA's compiler would branch around the filter at &&, and keep the result in a register and not a predicate.
+    chunk->selected[i] = is_candidate & passes_filter(x, line, job);
 }
 
 /* The address of spaced_position(), given that for i - 1. */

@@ -25,6 +25,13 @@ INLINE Moments no_moments()
     return moments;
 }
 
+/* Mesa's compiler would load the whole struct byte by byte. */
+INLINE Moments load_moments(global const Moments *stored)
+{
+    const Moments moments = {stored->sum, stored->squares, stored->squares_high, stored->count, 0};
+    return moments;
+}
+
 #ifdef TALLIES_INTEGERS
 INLINE Moments moments_of_tally(const Tally *tally)
 {

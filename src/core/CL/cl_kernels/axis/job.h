@@ -172,10 +172,12 @@ INLINE Item this_item(const LineJob *job, global const LineSegment *segments)
     return this_item_with(1, job, segments);
 }
 
-/* The same place. Finding it anew frees registers in the meantime, of which a mobile GPU has few. */
+/* The same place. Finding it anew frees registers in the meantime. With floats, NVIDIA's compiler would use that to run
+ * more work-items, each with fewer loads in flight, which is slower.
+ */
 INLINE Item item_again(const Item *item, const LineJob *job, global const LineSegment *segments)
 {
-#ifdef MOBILE_GPU
+#if defined(MOBILE_GPU) || !defined(IS_FLOAT)
     return this_item(job, segments);
 #else
     return *item;

@@ -109,14 +109,14 @@ INLINE global Summary *summary_of_part(global uchar *scratch, const LineJob *job
     return (global Summary *)(scratch + job->scratch.partials) + (ulong)part * job->batch_lines + slot;
 }
 
-/* Whether the summary of a part is a whole line's. If not, it is left for fold_parts(). */
-INLINE bool is_whole_line(const Summary *summary, global uchar *scratch, const LineJob *job, const Item *item)
+/* Whether a work-item holds a whole line's summary. That of a part is left for fold_parts(). */
+INLINE bool holds_whole_line(const Summary *summary, global uchar *scratch, const LineJob *job, const Item *item)
 {
-    if (job->parts > 1)
+    if (is_first_lane(item) && job->parts > 1)
     {
         *summary_of_part(scratch, job, item->slot, item->part) = *summary;
     }
-    return job->parts == 1;
+    return is_first_lane(item) && job->parts == 1;
 }
 
 /* Every work-item calls this with the summary of its values. It is true in the one that then holds a whole line's. */
@@ -124,7 +124,7 @@ INLINE bool finish_part(Summary *summary, local Summary *shared, global uchar *s
                         const Item *item)
 {
     reduce_summaries(summary, shared, job, item);
-    return is_first_lane(item) && is_whole_line(summary, scratch, job, item);
+    return holds_whole_line(summary, scratch, job, item);
 }
 
 /* Likewise for lanes that take a line's parts, of which step_argument says how many there are. */

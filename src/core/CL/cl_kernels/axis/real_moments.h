@@ -50,6 +50,21 @@ INLINE Moments no_moments()
     return moments;
 }
 
+/* Mesa's compiler would load the whole struct byte by byte. */
+INLINE Moments load_moments(global const Moments *stored)
+{
+    Moments moments = {stored->count, stored->exponent, stored->non_finite, {stored->sum.high, stored->sum.low}};
+#ifdef SQUARES
+    moments.mean = pair(stored->mean.high, stored->mean.low);
+    moments.squares = pair(stored->squares.high, stored->squares.low);
+#endif
+#ifdef WEIGHTED
+    moments.weighted_sum = pair(stored->weighted_sum.high, stored->weighted_sum.low);
+    moments.weight = pair(stored->weight.high, stored->weight.low);
+#endif
+    return moments;
+}
+
 /* Adding this rounds a value below 4 to a grid so coarse that a chunk of them adds up exactly. The rests are tiny. */
 #define LIFT REAL(CHUNK <= 16 ? 96 : 6 * CHUNK)
 

@@ -4,11 +4,11 @@
 
 #include "axis/tails.h"
 
-/* is_first says that there are no bounds yet. */
-INLINE void split_values(Core *core, Split *split, Guess guess, Bounds kept, bool is_first, Tails tails,
+/* is_first says that there are no bounds yet. The split must then have a core, such as the guessed one. */
+INLINE void split_values(Core *core, Split *split, real_t centre, Bounds kept, bool is_first, Tails tails,
                          const Line *line, const LineJob *job, const Item *item)
 {
-    start_split(split, guess, kept, is_first);
+    start_split(split, centre, kept, is_first);
     clear_core(core);
     uint first = item->first;
     NO_UNROLL for (; is_first && has_whole_chunk(first, job, item); first += CHUNK * lanes_of(job))

@@ -35,7 +35,7 @@ typedef struct
 
 typedef struct
 {
-    Guess guess;
+    real_t centre; // as it was guessed
     Tails tails;
     Split split;
     Core core;
@@ -77,7 +77,7 @@ INLINE Offsets offsets_of_kept(Source *source, const Clip *clip, real_t scale, r
     {
         source->core.scale = scale;
         source->core.pivot = pivot;
-        split_values(&source->core, &source->split, source->guess, clip->kept, clip->iterations == 0, source->tails,
+        split_values(&source->core, &source->split, source->centre, clip->kept, clip->iterations == 0, source->tails,
                      line, job, item);
     }
     Core offsets = source->core;
@@ -95,14 +95,16 @@ INLINE Offsets offsets_of_kept(Source *source, const Clip *clip, real_t scale, r
 INLINE void open_source(Source *source, const Line *line, global uchar *scratch, Shared shared, const LineJob *job,
                         const Item *item)
 {
-    source->guess = guess_core(line, shared.samples, job, item);
+    const Guess guess = guess_core(line, shared.samples, job, item);
+    source->centre = guess.centre;
+    source->split.core = guess.core;
     source->tails = tails_of(scratch, job);
     source->core.scale = 0;
 }
 
 INLINE real_t first_pivot(const Source *source, Shared shared, const LineJob *job, const Item *item)
 {
-    return source->guess.centre;
+    return source->centre;
 }
 
 /* Reads the line again, if the moments are to be a result. */

@@ -131,12 +131,12 @@ INLINE bool serves(const Split *split, Bounds kept)
            kept.upper >= split->core.upper;
 }
 
-/* Once there are bounds, the core leaves them some room to shrink. */
-INLINE void start_split(Split *split, Guess guess, Bounds kept, bool is_first)
+/* Until there are bounds, the split keeps the core that it has. Then the core leaves them some room to shrink. */
+INLINE void start_split(Split *split, real_t guessed_centre, Bounds kept, bool is_first)
 {
-    const real_t centre = fmin(fmax(guess.centre, kept.lower), kept.upper);
-    const real_t lower = is_first ? guess.core.lower : REAL(0.25f) * centre + REAL(0.75f) * kept.lower;
-    const real_t upper = is_first ? guess.core.upper : REAL(0.25f) * centre + REAL(0.75f) * kept.upper;
+    const real_t centre = fmin(fmax(guessed_centre, kept.lower), kept.upper);
+    const real_t lower = is_first ? split->core.lower : REAL(0.25f) * centre + REAL(0.75f) * kept.lower;
+    const real_t upper = is_first ? split->core.upper : REAL(0.25f) * centre + REAL(0.75f) * kept.upper;
     split->kept.lower = kept.lower;
     split->kept.upper = kept.upper;
     split->core.lower = fmax(lower, kept.lower);

@@ -34,9 +34,7 @@ INLINE void count_blocks(const Partition *partition, const PassParameters *pass,
     NO_UNROLL while (cursor.block < partition->end_block)
     {
         Block block;
-        load_block(&block, partition, &cursor);
-        advance(&cursor, partition);
-        prefetch_block(partition, &cursor, &block);
+        next_block(&block, &cursor, partition);
 #if defined(SHORT_BLOCKS) && ELEMENT_BITS == 8
         // Whole blocks get code of their own, which does not test each byte against the row's end.
         if (block.pixels == BLOCK_PIXELS)

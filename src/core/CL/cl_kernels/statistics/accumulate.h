@@ -150,9 +150,7 @@ INLINE void accumulate(Tally *tally, const Partition *partition, local digit_t *
     NO_UNROLL while (cursor.block < partition->end_block)
     {
         Block block;
-        load_block(&block, partition, &cursor);
-        advance(&cursor, partition);
-        prefetch_block(partition, &cursor, &block);
+        next_block(&block, &cursor, partition);
         take_block(tally, &block, digits);
     }
 

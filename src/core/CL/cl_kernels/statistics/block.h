@@ -3,9 +3,9 @@
  * -DBLOCK_PIXELS    pixels in a block; a row's last block may have fewer
  * -DGPU_SHAPE       a block is held in registers, and loops over it are unrolled. Otherwise it is copied with its
  *                   channels apart, and loops over it are left to the compiler's vectoriser.
- * -DSHORT_BLOCKS    for a GPU that is at its fastest when neighbouring work-items fetch neighbouring 16 bytes. A step
- * is then so short that finding its pixels must take few instructions. -DNO_PREFETCH     for blocks so long that
- * prefetch_block() does harm
+ * -DSHORT_BLOCKS    for a GPU that is at its fastest when neighbouring work-items fetch neighbouring 16 bytes. A
+ *                   step is then so short that finding its pixels must take few instructions.
+ * -DNO_PREFETCH     for blocks so long that prefetch_block() does harm
  *
  * A statistic is written once for both: FOR_EACH_PIXEL(i, block) { ... sample_of(block, i, lane) ... }
  */
@@ -291,6 +291,14 @@ INLINE void prefetch_block(const Partition *partition, const Cursor *next, const
 #endif
     }
 #endif
+}
+
+/* Loads the block at the cursor, and moves the cursor on. */
+INLINE void next_block(Block *block, Cursor *cursor, const Partition *partition)
+{
+    load_block(block, partition, cursor);
+    advance(cursor, partition);
+    prefetch_block(partition, cursor, block);
 }
 
 #endif

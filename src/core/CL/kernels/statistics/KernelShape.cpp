@@ -96,6 +96,14 @@ bool is_plain_f32(const StatisticsProblem &problem)
            !problem.grouping && RecordLayout(problem).extrema_words == 0;
 }
 
+/** Five of its groups fit the registers of an NVIDIA compute unit, where four of most others do. */
+bool finds_only_f32_extrema(const StatisticsProblem &problem)
+{
+    const RecordLayout layout(problem);
+    return problem.data_type == DataType::F32 && problem.channels == 1 && !problem.has_mask && !problem.has_second &&
+           layout.extrema_words != 0 && layout.sum.words + layout.abs_sum.words + layout.squares.words == 0;
+}
+
 /** See StatisticsTuning::ManyRegisters. */
 bool needs_many_registers(const StatisticsProblem &problem)
 {
@@ -144,6 +152,11 @@ KernelShape::KernelShape(const StatisticsProblem &problem, const CLDeviceDescrip
         {
             registers = is_half ? tuning.many_registers.half_registers : tuning.many_registers.float_registers;
         }
+    }
+    if (tuning.gpu_shape && device.inline_ptx && finds_only_f32_extrema(problem))
+    {
+        // Otherwise the last groups would leave the device half empty.
+        groups_per_unit += groups_per_unit / 4;
     }
     block_bytes = short_blocks ? std::min(block_bytes, max_short_block_bytes) : block_bytes;
     while (2 * block_pixels <= std::min(block_bytes / bytes_per_pixel, max_pixels))
