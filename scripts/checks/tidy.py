@@ -26,7 +26,9 @@ def batches(files: Sequence[Path]) -> list[list[Path]]:
 def check(harness: Harness, files: Sequence[Path]) -> Outcome:
     # The build is what enforces compiler warnings; Clang's differ from GCC's.
     command: Command = [tool("clang-tidy-14"), "--quiet", "--extra-arg=-w", f"--extra-arg={OPENCV_HEADERS}"]
-    command = [*command, "-p", harness.build_dir]
+    # The Mali simulator is not in the database, so it gets another file's flags. Clang 14 lacks its _Float16.
+    stand_ins = ["--extra-arg=-D_Float16=short"] if files[0].parts[0] == "scripts" else []
+    command = [*command, *stand_ins, "-p", harness.build_dir]
     if len(files) > 1 and not harness.is_full:
         # This passes over templates that nothing instantiates, which are most of the standard library.
         flags = ["-fdelayed-template-parsing", *(f"-include{path}" for path in files[1:])]
@@ -38,9 +40,7 @@ def check(harness: Harness, files: Sequence[Path]) -> Outcome:
 
 
 def clang_tidy(harness: Harness) -> Outcome:
-    # SCons does not build the Mali simulator, and Clang 14 lacks its _Float16.
-    built = [path for path in sources("*.cpp") if path.parts[0] != "scripts"]
-    total = total_of([partial(check, harness, files) for files in batches(built)])
+    total = total_of([partial(check, harness, files) for files in batches(sources("*.cpp"))])
     return Outcome(0, 1, total.output) if total.failed else Outcome(1, 0)
 
 

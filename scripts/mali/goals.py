@@ -59,7 +59,7 @@ GOALS = (
     ),
     Goal("U8 histogram, a byte", "main_loop", 10, ("histogram/U8/1920x1080",)),
     Goal("U8 along an axis, a byte", "main_loop", 5, ("*_mean_stddev/U8/4096x8192",)),
-    Goal("Patch search of U8, a pixel and candidate", "main_loop", 5, ("patch_search/small/U8/*",)),
+    Goal("Patch search of U8, a pixel and candidate", "main_loop", 27, ("patch_search/small/U8/*",)),
     Goal("Whole images, % of memory speed", "share", 90, large_images("mean_stddev/{}x1")),
     Goal("Tiles, % of memory speed", "share", 90, large_images("tiles/{}")),
     Goal("Rows and columns, % of memory speed", "share", 90, large_images("*_mean_stddev/{}")),

@@ -100,7 +100,7 @@ class Benchmark:
         if not program.is_file():
             raise Failure(f"there is no {program}; `scons benchmark` builds it")
         self.toolchain = toolchain
-        self.command = [str(program), f"--suite={suite}"]
+        self.command = [str(program.resolve()), f"--suite={suite}"]
 
     @cached_property
     def workloads(self) -> list[str]:

@@ -37,8 +37,8 @@ To saturated(From value)
     using Limits = std::numeric_limits<To>;
     return value >= static_cast<From>(Limits::max())  ? Limits::max()
            : value > static_cast<From>(Limits::min()) ? static_cast<To>(value)
-           : value == value                           ? Limits::min()
-                                                      : 0;
+           : std::isnan(value)                        ? 0
+                                                      : Limits::min();
 }
 
 template <typename Byte>
