@@ -80,6 +80,7 @@ options.AddVariables(
     BoolVariable("benchmark_tests", "Build the benchmarks (needs Google Benchmark)", False),
     BoolVariable("png", "Read and write PNG files (needs libpng)", not IS_ANDROID),
     BoolVariable("jpeg", "Read JPEG files (needs libjpeg-turbo)", not IS_ANDROID),
+    BoolVariable("webp", "Read WebP files (needs libwebp)", not IS_ANDROID),
     BoolVariable("tiff", "Read and write TIFF files (needs libtiff)", not IS_ANDROID),
     BoolVariable("fits", "Read and write FITS files (needs CFITSIO)", not IS_ANDROID),
     BoolVariable("video", "Read video files (needs FFmpeg's libraries)", not IS_ANDROID),

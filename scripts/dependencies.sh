@@ -3,7 +3,7 @@
 
 BUILD_PACKAGES=(g++ scons ocl-icd-opencl-dev opencl-clhpp-headers libcli11-dev libpng-dev libjpeg-dev libtiff-dev
     libpugixml-dev libjson-c-dev
-    libcfitsio-dev zlib1g-dev libavformat-dev libavcodec-dev libswscale-dev)
+    libcfitsio-dev zlib1g-dev libavformat-dev libavcodec-dev libswscale-dev libwebp-dev)
 
 # The comment at the top of the running script.
 print_usage() {

@@ -15,6 +15,12 @@
 #define CLSTAT_IF_JPEG(function) nullptr
 #endif
 
+#ifdef CLSTAT_HAVE_WEBP
+#define CLSTAT_IF_WEBP(function) function
+#else
+#define CLSTAT_IF_WEBP(function) nullptr
+#endif
+
 #ifdef CLSTAT_HAVE_TIFF
 #define CLSTAT_IF_TIFF(function) function
 #else
@@ -50,6 +56,7 @@ struct BuildOption
 
 constexpr BuildOption png_option{"png", "libpng"};
 constexpr BuildOption jpeg_option{"jpeg", "libjpeg-turbo"};
+constexpr BuildOption webp_option{"webp", "libwebp"};
 constexpr BuildOption tiff_option{"tiff", "libtiff, pugixml and json-c"};
 constexpr BuildOption fits_option{"fits", "CFITSIO"};
 constexpr BuildOption video_option{"video", "FFmpeg's libavformat, libavcodec and libswscale"};

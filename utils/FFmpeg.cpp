@@ -1,27 +1,51 @@
 #include "utils/FFmpeg.h"
 
+#include "utils/Bytes.h"
 #include "utils/FileError.h"
+#include "utils/Words.h"
 
+#include <algorithm>
 #include <array>
-#include <cstring>
+#include <cstdio>
 #include <dlfcn.h>
+#include <tuple>
 #include <utility>
 
 namespace clstat::io
 {
 namespace
 {
-thread_local std::array<char, 256> logged_error{};
+const AVClass *codec_class = nullptr;
+const AVClass *container_class = nullptr;
 
-__attribute__((format(printf, 3, 0))) void on_log(void * /*source*/, int level, const char *format, va_list arguments)
+/** Whatever logs begins with a pointer to its class, which says where its parent is. */
+Complaints *complaints_of(void *source)
 {
-    if (level <= AV_LOG_ERROR && (logged_error[0] == '\0' || std::strstr(format, FFmpeg::too_many_pixels) != nullptr))
+    const AVClass *const kind = source != nullptr ? *static_cast<const AVClass **>(source) : nullptr;
+    if (kind == codec_class)
     {
-        static_cast<void>(std::vsnprintf(logged_error.data(), logged_error.size(), format, arguments));
+        return static_cast<Complaints *>(static_cast<AVCodecContext *>(source)->opaque);
+    }
+    if (kind == container_class)
+    {
+        return static_cast<Complaints *>(static_cast<AVFormatContext *>(source)->opaque);
+    }
+    return kind != nullptr && kind->parent_log_context_offset != 0
+               ? complaints_of(load<void *>(static_cast<uint8_t *>(source) + kind->parent_log_context_offset, 0))
+               : nullptr;
+}
+
+__attribute__((format(printf, 3, 0))) void on_log(void *source, int level, const char *format, va_list arguments)
+{
+    if (Complaints *const complaints = level <= AV_LOG_DEBUG ? complaints_of(source) : nullptr)
+    {
+        std::array<char, 256> message{};
+        static_cast<void>(std::vsnprintf(message.data(), message.size(), format, arguments));
+        complaints->hear(level, message.data());
     }
 }
 
-FFmpeg load(const std::string &name)
+FFmpeg load_libraries(const std::string &name)
 {
     const auto checked = [&name](void *found)
     {
@@ -39,21 +63,45 @@ FFmpeg load(const std::string &name)
 #define CLSTAT_FIND(function) av.function = reinterpret_cast<decltype(av.function)>(find(#function));
     CLSTAT_FFMPEG_FUNCTIONS(CLSTAT_FIND)
 #undef CLSTAT_FIND
+    codec_class = av.avcodec_get_class();
+    container_class = av.avformat_get_class();
     av.av_log_set_callback(on_log);
     return av;
 }
 } // namespace
 
-const FFmpeg &FFmpeg::get(const std::string &name)
+bool Complaints::is_error(int level, std::string_view /*message*/)
 {
-    static const FFmpeg av = load(name);
-    return av;
+    return level <= AV_LOG_ERROR;
 }
 
-std::string FFmpeg::take_logged_error()
+void Complaints::hear(int level, std::string_view message) noexcept
 {
-    const std::string text = std::exchange(logged_error, {}).data();
-    return text.substr(0, text.find('\n'));
+    if (_counts(level, message))
+    {
+        const std::lock_guard lock(_mutex);
+        if (_first[0] == '\0' || message.find(too_many_pixels) != std::string_view::npos)
+        {
+            _first = {};
+            message.substr(0, message.find('\n')).copy(_first.data(), _first.size() - 1);
+        }
+    }
+}
+
+std::string Complaints::take()
+{
+    const std::lock_guard lock(_mutex);
+    std::string text = std::exchange(_first, {}).data();
+    // Some quote the file.
+    std::replace_if(
+        text.begin(), text.end(), [](uint8_t letter) { return letter < ' ' || letter > '~'; }, '?');
+    return trimmed(text);
+}
+
+const FFmpeg &FFmpeg::get(const std::string &name)
+{
+    static const FFmpeg av = load_libraries(name);
+    return av;
 }
 
 std::string FFmpeg::explain(int code) const
@@ -70,6 +118,13 @@ FFmpeg::Owned<AVIOContext> FFmpeg::own(AVIOContext *stream) const
                 av_free(owned->buffer);
                 avio_context_free(&owned);
             }};
+}
+
+FFmpeg::Owned<AVFrame> FFmpeg::new_frame(int width, int height, AVPixelFormat format) const
+{
+    Owned<AVFrame> frame = own(av_frame_alloc(), av_frame_free);
+    std::tie(frame->width, frame->height, frame->format) = std::tuple(width, height, format);
+    return av_frame_get_buffer(frame.get(), 0) == 0 ? std::move(frame) : throw std::bad_alloc();
 }
 
 FFmpeg::Owned<SwsContext> FFmpeg::converter(int width, int height, AVPixelFormat from, AVPixelFormat to,

@@ -2,6 +2,7 @@
 
 #include "utils/BuildOptions.h"
 #include "utils/FileNames.h"
+#include "utils/readers/PictureSigns.h"
 #include "utils/readers/Readers.h"
 
 #include <algorithm>
@@ -25,6 +26,8 @@ struct Format
     const BuildOption *option{nullptr};
     /** Its reader heeds ReadOptions::part. */
     bool has_parts{false};
+    /** Where a signature is not enough. */
+    bool (*confirms)(std::string_view head){nullptr};
 
     bool is_image() const
     {
@@ -45,21 +48,35 @@ const std::vector<Format> &formats()
     static const std::string camcorder = transport_packets(4);
     static const std::vector<Format> all{
         {"PNG", {"\x89PNG"sv}, CLSTAT_IF_PNG(open_png), &png_option},
-        {"JPEG", {"\xff\xd8\xff"sv}, CLSTAT_IF_JPEG(open_jpeg), &jpeg_option},
+        {"JPEG", {"\xff\xd8\xff"sv}, CLSTAT_IF_JPEG(open_jpeg), &jpeg_option, true},
         {"TIFF", {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}, CLSTAT_IF_TIFF(open_tiff), &tiff_option, true},
         {"FITS", {"SIMPLE  ="sv}, CLSTAT_IF_FITS(open_fits), &fits_option, true},
-        {"PBM/PGM/PPM", {"P1"sv, "P2"sv, "P3"sv, "P4"sv, "P5"sv, "P6"sv}, open_pnm},
+        {"PBM/PGM/PPM", {"P1"sv, "P2"sv, "P3"sv, "P4"sv, "P5"sv, "P6"sv}, open_pnm, nullptr, false, looks_like_pnm},
+        {"PAM/PFM", {"P7"sv, "PF"sv, "Pf"sv, "PH\n"sv, "Ph\n"sv}, open_pnm, nullptr, false, looks_like_pnm},
         {"NumPy .npy", {"\x93NUMPY"sv}, open_npy},
         {"HEIF or AVIF", {"????ftyphei"sv, "????ftypmif1"sv, "????ftypavif"sv}},
         {"GIF", {"GIF87a"sv, "GIF89a"sv}, CLSTAT_IF_VIDEO(open_video), &video_option},
         {"BMP", {"BM????\0\0\0\0"sv}, CLSTAT_IF_VIDEO(open_video), &video_option},
-        {"WebP", {"RIFF????WEBP"sv}, CLSTAT_IF_VIDEO(open_video), &video_option},
+        {"WebP", {"RIFF????WEBP"sv}, CLSTAT_IF_WEBP(open_webp), &webp_option},
+        {"JPEG 2000", {"\0\0\0\x0cjP  "sv, "\xff\x4f\xff\x51"sv}, CLSTAT_IF_VIDEO(open_video), &video_option},
+        {"OpenEXR", {"v/1\1"sv}, CLSTAT_IF_VIDEO(open_video), &video_option},
+        {"DPX", {"SDPX\0"sv, "XPDS???\0"sv}, CLSTAT_IF_VIDEO(open_video), &video_option},
+        {"SGI", {"\1\xda??\0?"sv}, CLSTAT_IF_VIDEO(open_video), &video_option},
+        {"QOI", {"qoif\0"sv}, CLSTAT_IF_VIDEO(open_video), &video_option},
+        {"Photoshop", {"8BPS\0\1"sv}, CLSTAT_IF_VIDEO(open_video), &video_option},
+        {"PCX", {"\n\5\1\x08"sv, "\n\5\1\1"sv, "\n\2\1\1"sv}, CLSTAT_IF_VIDEO(open_video), &video_option},
+        {"Sun raster", {"\x59\xa6\x6a\x95"sv}, CLSTAT_IF_VIDEO(open_video), &video_option},
+        {"DDS", {"DDS |\0\0\0"sv}, CLSTAT_IF_VIDEO(open_video), &video_option},
+        {"XWD", {"\0\0??\0\0\0\7\0\0\0\2"sv}, CLSTAT_IF_VIDEO(open_video), &video_option},
+        {"JPEG XL", {"\0\0\0\x0cJXL "sv, "\xff\x0a"sv}},
+        // clang-format off
         {"video",
          {"????ftyp"sv, "????moov"sv, "????mdat"sv, "????wide"sv, "\x1a\x45\xdf\xa3"sv, "RIFF????AVI "sv, "YUV4MPEG2"sv,
           "FLV\1"sv, "OggS"sv, "DKIF"sv, "nut/multimedia"sv, "\x30\x26\xb2\x75"sv, "\x06\x0e\x2b\x34"sv, "\0\0\1\xba"sv,
-          "\0\0\1\xb3"sv, "\0\0\0\1"sv, broadcast, camcorder},
-         CLSTAT_IF_VIDEO(open_video),
-         &video_option},
+          "\0\0\1\xb3"sv, "\0\0\1\xb0"sv, "\0\0\0\1"sv, "\x1f\7\0"sv, "LUCAM-RECORDER"sv, broadcast, camcorder},
+         CLSTAT_IF_VIDEO(open_video), &video_option, true},
+        // clang-format on
+        {"TGA", {"?\0"sv, "?\1"sv}, CLSTAT_IF_VIDEO(open_tga), &video_option, false, looks_like_tga},
         {"gzip", {"\x1f\x8b"sv}, CLSTAT_IF_FITS(open_gzip), &fits_option, true},
         {"playlist", {"#EXTM3U"sv, "ffconcat"sv}},
         {"HDF5", {"\x89HDF"sv}},
@@ -84,7 +101,7 @@ const Format *identify(const InputFile &file)
     {
         for (const std::string_view signature : format.signatures)
         {
-            if (begins_with(head, signature))
+            if (begins_with(head, signature) && (format.confirms == nullptr || format.confirms(head)))
             {
                 return &format;
             }
@@ -104,7 +121,8 @@ std::unique_ptr<ImageReader> open_image(InputFile file, const ReadOptions &optio
     const Format *const format = options.raw && options.raw->frames_in(file.size()) > 0 ? nullptr : identify(file);
     if (options.part && (format == nullptr || !format->has_parts))
     {
-        file.fail("brackets after a name choose among the images of a FITS, TIFF, HDF5 or .npz file, which this is not");
+        file.fail("brackets after a name choose among the images of a FITS, TIFF, HDF5, .npz, JPEG or video file, "
+                  "which this is not");
     }
     if (format == nullptr && options.raw)
     {

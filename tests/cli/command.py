@@ -88,6 +88,24 @@ class Command:
         assert result.returncode == status, result.stderr
         return 1024 * int(result.stderr.split()[-1])
 
+    def assert_reads_all(self, expected, *arguments):
+        """That each file has the exact statistics of its frames, in one run. Returns the notices."""
+        result = self.run("stats", *expected, *arguments, "--json")
+        assert result.returncode == 0, result.stderr
+        records = json_lines(result.stdout)
+        for name, frames in expected.items():
+            frames = np.asarray(frames)
+            found = [record["channels"] for record in records if record["file"] == name]
+            assert found == [statistics(frame) for frame in frames.reshape(*frames.shape[:3], -1)], name
+        return result.stderr
+
+    def assert_refuses_all(self, causes):
+        """That each file gets an error with its cause, in one run."""
+        result = self.run("stats", *causes, "--json")
+        assert result.returncode == 1
+        errors = dict(line.split(": ", 2)[1:] for line in result.stderr.splitlines())
+        assert {name: cause for name, cause in causes.items() if cause not in errors.get(name, "")} == {}, result.stderr
+
     def assert_reads(self, name, frames, *arguments):
         """That the input has the exact statistics of these frames, whether it is read whole or in bands."""
         frames = np.asarray(frames)

@@ -47,3 +47,49 @@ def test_missing_data_is_not_filled_in(clstat):
 def test_header_that_claims_too_much(clstat):
     contents = encode("L").replace(struct.pack(">HH", 35, 51), struct.pack(">HH", 60000, 60000), 1)
     assert "cannot hold the 60000x60000 pixels" in clstat.error("stats", write("a.jpg", contents))
+
+
+def pictures(count, size=(24, 16), **options):
+    """Their bytes, and their pixels."""
+    files = [io.BytesIO() for _ in range(count)]
+    for file, frame in zip(files, noise((count, *size[::-1], 3), "u1"), strict=True):
+        Image.fromarray(frame).save(file, "JPEG", **options)
+    return [file.getvalue() for file in files], [np.asarray(Image.open(file)) for file in files]
+
+
+def test_frames_attachments_and_harmless_flaws(clstat):
+    plain, frames = pictures(5)
+    exif = Image.Exif()
+    exif[271] = "a maker"
+    photos, _ = pictures(5, exif=exif)
+    (preview,), _ = pictures(1, (8, 8))
+    first, *others = map(Image.fromarray, noise((5, 16, 24, 3), "u1"))
+    first.save("stereo.mpo", save_all=True, append_images=others[:1])
+    first.save("phone.jpg", "MPO", save_all=True, append_images=[first.resize((8, 8))])
+    expected = {
+        write("a.mjpeg", b"".join(plain)): frames,
+        write("padded.mjpeg", b"\0\0\0".join(plain)): frames,
+        write("photos.mjpeg", b"".join(photos)): frames,
+        "a.mjpeg[3]": frames[3:4],
+        "stereo.mpo": frames[:1],
+        "stereo.mpo[*]": frames[:2],
+        "phone.jpg": frames[:1],
+        write("trailer.jpg", photos[0] + b"a maker's notes" + photos[1] + preview): frames[:1],
+        write("zeros.jpg", plain[0].replace(b"\xff\xdb", b"\0\0\xff\xdb")): frames[:1],
+        write("late_zeros.jpg", plain[0][:-2] + bytes(40) + plain[0][-2:]): frames[:1],
+    }
+    clstat.assert_reads_all(expected)
+
+
+def test_no_frame_is_lost_in_silence(clstat):
+    (a, b, c), _ = pictures(3)
+    (small,), _ = pictures(1, (8, 8))
+    causes = {
+        write("cut", a + b + c[:-20]): "frame 2 has no end",
+        write("headless", a + b[2:] + c): "what follows frame 0 is no picture",
+        write("last_headless", a + b + c[2:]): "last frame has no start",
+        write("resized", a + b + small): "frame 2 differs from frame 0",
+        write("left_over", a[:-2] + b"\1\2" * 20 + a[-2:]): "extraneous bytes",
+        "resized[3]": "no such picture; the file has 3",
+    }
+    clstat.assert_refuses_all(causes)

@@ -86,3 +86,15 @@ def test_flipped_bit(clstat):
 )
 def test_header_that_claims_too_much(clstat, size, cause):
     assert cause in clstat.error("stats", write("a.png", encode(noise((2, 2, 1), "uint8"), 8, size=size)))
+
+
+def test_flaws_in_ancillary_chunks_are_passed_over(clstat):
+    image = noise((11, 19, 3), "uint8")
+    flaws = {
+        "checksum": chunk(b"tEXt", b"a\0b")[:-1] + b"?",
+        "length": chunk(b"pHYs", b"\0"),
+        "profile": chunk(b"iCCP", b"a\0\0not deflated"),
+        "exif": chunk(b"eXIf", b"MM\0*\xff\xff\xff\xff"),
+        "huge": chunk(b"prVt", bytes(9 << 20)),
+    }
+    assert clstat.assert_reads_all({write(n, encode(image, 8, extra=flaw)): [image] for n, flaw in flaws.items()}) == ""

@@ -1,8 +1,9 @@
-"""Reading PGM and PPM files."""
+"""Reading PGM, PPM, PAM and PFM files."""
 
 import numpy as np
 import pytest
 from command import write
+from PIL import Image
 from reference import channels_of, noise, statistics
 
 
@@ -52,7 +53,10 @@ def test_spellings(clstat, contents):
         (b"P2 2 1 9\n1 10", "a pixel value at byte 11 must be a whole number from 0 to 9"),
         (b"P2 2 1 9\n1 2.5", "a pixel value at byte 11"),
         (b"P5 1 1 4095\n\xff\x0f", "it holds the value 65295 but its header allows at most 4095"),
-        (b"P5 1 1 255\n12", "ends at byte 12, but the file has 13 bytes"),
+        (b"P5 1 1 255\n1234", "ends at byte 12, but the file has 15 bytes"),
+        (b"P2 1 1 255\n1 2", "ends at byte 13"),
+        (b"P7\nWIDTH 1\nHEIGHT 1\nENDHDR\n1", "needs WIDTH, HEIGHT, DEPTH and MAXVAL"),
+        (b"Pf 1 1 0.0\n1234", "its scale must be a number other than 0"),
         (b"P5 1 1 255\n1P5 2 1 255\n12", "frame 1 differs from frame 0"),
     ],
 )
@@ -60,3 +64,22 @@ def test_damaged(clstat, contents, cause):
     message = clstat.error("stats", write("a.pgm", contents))
     assert "a.pgm: " in message
     assert cause in message
+
+
+def test_floats_named_fields_and_spare_bytes(clstat):
+    grey, colour, deep = noise((5, 7), "u1"), noise((5, 7, 3), "u2").astype("f4") / 4, noise((5, 7, 2), "u2") >> 4
+    Image.fromarray(colour[..., 0]).save("grey.pfm")
+    fields = b"P7\n# 12 bits\nWIDTH 7\nHEIGHT 5\nDEPTH 2\nMAXVAL 4095\nTUPLTYPE GRAYSCALE_ALPHA\nENDHDR\n"
+    expected = {
+        "grey.pfm": [colour[..., 0]],
+        write("colour.pfm", b"PF\n7 5\n1.0\n" + colour[::-1].astype(">f4").tobytes()): [colour],
+        write("a.pam", (fields + deep.astype(">u2").tobytes()) * 2): [deep, deep],
+        write("spare.pgm", b"P5 7 5 255\n" + grey.tobytes() + b"P"): [grey],
+        write("padded.pgm", b"P5 7 5 255\n" + grey.tobytes() + bytes(18)): [grey],
+    }
+    assert clstat.assert_reads_all(expected) == ""
+
+
+def test_text_is_no_picture(clstat):
+    texts = [b"P1,P2\n3,4\n", b"P2 results\n", b"PH\n7.1\n", b"P7 was late\n", b"qoif or png?\n", b"SDPX notes\n"]
+    clstat.assert_refuses_all({write(f"{i}.txt", text): "not an image" for i, text in enumerate(texts)})

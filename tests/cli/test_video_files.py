@@ -1,10 +1,7 @@
 """Video files, against the ffmpeg command, and the rule that only local files are opened."""
 
-import io
 import socket
-import struct
 import subprocess
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -46,23 +43,6 @@ def test_cut_without_encoding_again(clstat):
     assert len(decoded("a.mp4")) < 12
     clstat.assert_reads("a.mp4", decoded("a.mp4"))
     clstat.assert_reads("a.mp4", decoded("a.mp4")[1::3], "--frames", "1::3")
-
-
-def test_deep_grey_keeps_its_values(clstat):
-    frames = noise((3, 9, 14), "u2") >> 4
-    raw = ["-f", "rawvideo", "-pix_fmt", "gray12le", "-s", "14x9", "-i", write("a.raw", frames.astype("<u2").tobytes())]
-    ffmpeg(*raw, "-c:v", "ffv1", "a.mkv")
-    clstat.assert_reads("a.mkv", frames)
-
-
-def test_truncated(clstat):
-    names = ["early.mp4", "late.mp4", "a.mkv", "a.avi", "a.y4m"]
-    ffmpeg(*SOURCE, "-movflags", "faststart", *names)
-    for name in names:
-        contents = Path(name).read_bytes()
-        write(name, contents[: len(contents) * 7 // 8])
-    lines = clstat.error("stats", *names).splitlines()
-    assert [line.split(": ")[1] for line in lines if "truncated" in line] == names
 
 
 def denoised(clstat, source, output):
@@ -114,28 +94,6 @@ def test_only_local_files_are_opened(clstat, needs):
     for (name, cause), line in zip(causes.items(), lines, strict=True):
         assert line.startswith(f"clstat: {name}: ")
         assert cause in line
-
-
-def claiming_15000_squared(kind):
-    """A small file of this kind, with other sides in its header."""
-    if kind in ("mjpeg", "huffyuv", "png"):
-        ffmpeg("-f", "lavfi", "-i", "testsrc=size=48x32:duration=0.04", "-c:v", kind, "small.avi")
-        contents, sides = Path("small.avi").read_bytes(), ["<II", ">II"]
-        contents = contents.replace(struct.pack(">HH", 32, 48), struct.pack(">HH", 15000, 15000))
-    else:
-        file = io.BytesIO()
-        Image.new("RGB", (48, 32), "teal").save(file, kind)
-        contents, sides = file.getvalue()[: 100 if kind == "BMP" else None], ["<II" if kind == "BMP" else "<HH"]
-    for layout in sides:
-        contents = contents.replace(struct.pack(layout, 48, 32), struct.pack(layout, 15000, 15000))
-    return contents
-
-
-@pytest.mark.parametrize("kind", ["BMP", "GIF", "WEBP", "mjpeg", "huffyuv", "png"])
-def test_a_frame_that_its_bytes_cannot_hold_is_not_decoded(clstat, kind):
-    name = write("claim", claiming_15000_squared(kind))
-    assert "its header claims more pixels than its bytes can hold" in clstat.error("stats", name)
-    assert clstat.peak_bytes("stats", name, status=1) < 400 << 20
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 // "--name " is a file's name.
 #include "utils/FileNames.h"
 #include "utils/OpenImage.h"
+#include "utils/readers/JpegPictures.h"
 
 #include <cstdlib>
 
@@ -67,6 +68,10 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         {
             options.part = line.substr(7);
             contents.erase(0, line.size() + 1);
+        }
+        if (contents.rfind("\xff\xd8", 0) == 0)
+        {
+            find_jpeg_frames(InputFile::holding("input", contents), options.part);
         }
         read_both_ways(*open_image(InputFile::holding("input", contents), options));
     }

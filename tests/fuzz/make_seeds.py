@@ -54,6 +54,12 @@ for index, contents in enumerate(
         b"P4 9 2\nabcd",
         b"P5 2 1 65535\r\nabcd",
         b"P6 1 1 255 abc",
+        b"P7\nWIDTH 1\nHEIGHT 2\nDEPTH 2\nMAXVAL 255\nTUPLTYPE GRAYSCALE_ALPHA\nENDHDR\nabcd",
+        b"Pf 1 2 -1.0\nabcdefgh",
+        # The markers of two JPEG pictures, with an orientation and a count of pictures.
+        2 * b"\xff\xd8\xff\xe1\0\x1eExif\0\0MM\0*\0\0\0\x08\0\1\1\x12\0\3\0\0\0\1\0\6\0\0"
+        + b"\xff\xe2\0\x1cMPF\0MM\0*\0\0\0\x08\0\1\xb0\1\0\4\0\0\0\1\0\0\0\2"
+        + b"\xff\xc0\0\x08\x08\0\1\0\1\1\xff\xd9",
         b"--raw 2x2,u16be,6,1\n" + bytes(13),
         b"--raw 4x2,nv12-rgb\n" + bytes(24),
         b"--raw 2x2,nv12-uv,3\n" + bytes(9),

@@ -1,6 +1,8 @@
 #include "utils/ErrorTrap.h"
+#include "utils/readers/JpegPictures.h"
 #include "utils/readers/Readers.h"
 #include "utils/readers/RowsInOrder.h"
+#include "utils/readers/VideoReader.h"
 
 #include <algorithm>
 #include <array>
@@ -18,14 +20,15 @@ namespace clstat::io
 {
 namespace
 {
-/** One pass of libjpeg over a file's bytes. */
+/** One pass of libjpeg over a picture's bytes. */
 class JpegDecoder
 {
 public:
-    explicit JpegDecoder(const InputFile &file) : _file(file), _bytes(file.read_up_to(0, file.size()))
+    JpegDecoder(const InputFile &file, const JpegPicture &picture)
+        : _file(file), _bytes(file.read_up_to(picture.start, picture.end - picture.start))
     {
         _jpeg.err = jpeg_std_error(&_errors);
-        _jpeg.client_data = &_trap;
+        _jpeg.client_data = this;
         _errors.error_exit = on_error;
         _errors.emit_message = on_message;
     }
@@ -51,9 +54,9 @@ public:
         layout.height = _jpeg.output_height;
         layout.channels = static_cast<size_t>(_jpeg.output_components);
         // Huffman coding spends at least one bit on each block; arithmetic coding has no such floor.
-        if (_jpeg.arith_code == FALSE && count_blocks() / 8 > _file.size())
+        if (_jpeg.arith_code == FALSE && count_blocks() / 8 > _bytes.size())
         {
-            _file.fail("the file is truncated or damaged: its " + std::to_string(_file.size()) +
+            _file.fail("the file is truncated or damaged: its " + std::to_string(_bytes.size()) +
                        " bytes cannot hold the " + std::to_string(layout.width) + "x" + std::to_string(layout.height) +
                        " pixels that its header claims");
         }
@@ -119,14 +122,25 @@ private:
     {
         std::array<char, JMSG_LENGTH_MAX> message{};
         jpeg->err->format_message(jpeg, message.data());
-        static_cast<ErrorTrap *>(jpeg->client_data)->escape(message.data());
+        static_cast<JpegDecoder *>(jpeg->client_data)->_trap.escape(message.data());
     }
 
-    // After most warnings libjpeg makes pixels up. These two are about header fields that decoding does not use.
+    /** Whether the bytes that libjpeg has just passed over lie among the headers, or are padding. Others are codes that
+     *  are left over, because damage has put it out of step.
+     */
+    bool passed_harmless_bytes() const
+    {
+        const auto position = static_cast<size_t>(_bytes.size() - _jpeg.src->bytes_in_buffer);
+        const size_t count = std::min(static_cast<size_t>(_errors.msg_parm.i[0]), position);
+        return _jpeg.input_scan_number == 0 || _bytes.find_first_not_of('\0', position - count) >= position;
+    }
+
+    // After most warnings libjpeg makes pixels up. The first two are about header fields that decoding does not use.
     static void on_message(j_common_ptr jpeg, int level)
     {
         const int code = jpeg->err->msg_code;
-        if (level < 0 && code != JWRN_JFIF_MAJOR && code != JWRN_NOT_SEQUENTIAL)
+        if (level < 0 && code != JWRN_JFIF_MAJOR && code != JWRN_NOT_SEQUENTIAL &&
+            !(code == JWRN_EXTRANEOUS_DATA && static_cast<JpegDecoder *>(jpeg->client_data)->passed_harmless_bytes()))
         {
             on_error(jpeg);
         }
@@ -142,25 +156,53 @@ private:
 class JpegReader final : public ImageReader
 {
 public:
-    explicit JpegReader(InputFile input) : ImageReader(std::move(input))
+    JpegReader(InputFile input, JpegFrames frames) : ImageReader(std::move(input)), _frames(std::move(frames))
     {
-        set_layout(JpegDecoder(file()).read_header());
+        ImageLayout layout = JpegDecoder(file(), _frames.pictures[0]).read_header();
+        layout.frames = _frames.pictures.size();
+        set_layout(layout);
         // For a progressive one, libjpeg keeps every coefficient.
-        check_unit("a JPEG", layout().frame_bytes());
+        check_unit("a JPEG", layout.frame_bytes());
+    }
+
+    Description description() const override
+    {
+        Description described = ImageReader::description();
+        described.orientation = _frames.pictures[0].orientation;
+        if (_frames.notice)
+        {
+            described.notices.push_back(*_frames.notice);
+        }
+        return described;
     }
 
 private:
-    void decode(size_t /*frame*/, Span rows, uint8_t *destination) override
+    void decode(size_t frame, Span rows, uint8_t *destination) override
     {
-        _rows.read(file(), layout(), rows, destination);
+        if (std::exchange(_frame, frame) != frame)
+        {
+            _rows = {};
+        }
+        _rows.read(file(), layout(), rows, destination, _frames.pictures[frame]);
     }
 
+    JpegFrames _frames;
+    size_t _frame{0};
     RowsInOrder<JpegDecoder> _rows;
 };
 } // namespace
 
-std::unique_ptr<ImageReader> open_jpeg(InputFile file, const ReadOptions & /*options*/)
+std::unique_ptr<ImageReader> open_jpeg(InputFile file, const ReadOptions &options)
 {
-    return std::make_unique<JpegReader>(std::move(file));
+    JpegFrames frames = find_jpeg_frames(file, options.part);
+    if (const JpegPicture &first = frames.pictures[0]; first.is_unusual)
+    {
+        if (!first.is_whole)
+        {
+            file.fail("cannot decode the JPEG: the file is truncated");
+        }
+        return open_with_ffmpeg(file, options, {"a lossless or 12-bit JPEG", "mjpeg", first.orientation});
+    }
+    return std::make_unique<JpegReader>(std::move(file), std::move(frames));
 }
 } // namespace clstat::io

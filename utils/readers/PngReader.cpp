@@ -1,10 +1,14 @@
 #include "utils/Bytes.h"
 #include "utils/ErrorTrap.h"
+#include "utils/readers/Exif.h"
+#include "utils/readers/Fields.h"
 #include "utils/readers/Readers.h"
 #include "utils/readers/RowsInOrder.h"
+#include "utils/readers/VideoReader.h"
 
 #include <png.h>
 
+#include <algorithm>
 #include <new>
 #include <string>
 #include <utility>
@@ -15,6 +19,40 @@ namespace
 {
 // At best, deflate spends two bits on 258 bytes.
 constexpr uint64_t max_deflate_ratio = 1032;
+
+/** What libpng does not know, or learns only after the pixels. */
+struct Extras
+{
+    bool is_animated{false};
+    Orientation orientation{Orientation::TopLeft};
+};
+
+Extras find_extras(const InputFile &file)
+{
+    constexpr uint64_t signature_bytes = 8;
+    constexpr uint64_t framing_bytes = 12;
+    constexpr uint32_t most_exif_bytes = 1U << 20U;
+    Extras extras;
+    bool has_had_pixels = false;
+    std::string head;
+    for (uint64_t at = signature_bytes; (head = file.read_up_to(at, framing_bytes)).size() == framing_bytes;)
+    {
+        const uint32_t length = big_endian(head, 0, 4);
+        const std::string kind = head.substr(4, 4);
+        if (kind == "IEND" || kind[0] == '\0')
+        {
+            break;
+        }
+        has_had_pixels = has_had_pixels || kind == "IDAT";
+        extras.is_animated = extras.is_animated || (kind == "acTL" && !has_had_pixels && big_endian(head, 8, 4) > 1);
+        if (kind == "eXIf")
+        {
+            extras.orientation = exif_orientation(file.read_up_to(at + 8, std::min(length, most_exif_bytes)));
+        }
+        at += framing_bytes + length;
+    }
+    return extras;
+}
 
 /** One pass of libpng over a file's bytes. */
 class PngDecoder
@@ -48,6 +86,7 @@ public:
                 png_set_user_limits(_png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
                 // Gamma, profiles and text do not change the stored values.
                 png_set_keep_unknown_chunks(_png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
+                png_set_chunk_malloc_max(_png, 0);
                 png_read_info(_png, _info);
             });
         ImageLayout layout;
@@ -170,12 +209,20 @@ private:
 class PngReader final : public ImageReader
 {
 public:
-    PngReader(InputFile input, bool as_indices) : ImageReader(std::move(input)), _as_indices(as_indices)
+    PngReader(InputFile input, bool as_indices, Orientation orientation)
+        : ImageReader(std::move(input)), _as_indices(as_indices), _orientation(orientation)
     {
         PngDecoder decoder(file(), as_indices);
         set_layout(decoder.read_header());
         _is_interlaced = decoder.is_interlaced();
         check_unit("an interlaced image", _is_interlaced ? layout().frame_bytes() : 0);
+    }
+
+    Description description() const override
+    {
+        Description described = ImageReader::description();
+        described.orientation = _orientation;
+        return described;
     }
 
 private:
@@ -196,6 +243,7 @@ private:
     }
 
     bool _as_indices;
+    Orientation _orientation;
     bool _is_interlaced{false};
     /** Of an interlaced image that is read in parts. */
     std::vector<uint8_t> _whole;
@@ -205,6 +253,11 @@ private:
 
 std::unique_ptr<ImageReader> open_png(InputFile file, const ReadOptions &options)
 {
-    return std::make_unique<PngReader>(std::move(file), options.as_indices);
+    const Extras extras = find_extras(file);
+    if (extras.is_animated)
+    {
+        return open_with_ffmpeg(file, options, {"an animated PNG", nullptr, extras.orientation});
+    }
+    return std::make_unique<PngReader>(std::move(file), options.as_indices, extras.orientation);
 }
 } // namespace clstat::io

@@ -1,8 +1,11 @@
 #include "utils/Bytes.h"
 #include "utils/readers/Readers.h"
 
+#include <algorithm>
+#include <cstdint>
 #include <limits>
 #include <string>
+#include <string_view>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -93,6 +96,18 @@ public:
         return static_cast<uint32_t>(value);
     }
 
+    /** Up to the next white space. Empty at the end of the file. */
+    std::string word()
+    {
+        constexpr size_t longest = 64;
+        std::string letters;
+        for (skip_space(); !is_space(peek()) && peek() != end_of_file && letters.size() < longest;)
+        {
+            letters += static_cast<char>(take());
+        }
+        return letters;
+    }
+
     /** A plain bitmap's digits need nothing between them. */
     bool bit()
     {
@@ -121,12 +136,19 @@ private:
 
 struct PnmHeader
 {
-    /** The digit after 'P'. */
+    /** What follows 'P': a digit, or for floats F or H in colour and f or h in grey. */
     int variant{0};
     uint32_t width{0};
     uint32_t height{0};
     uint32_t max_value{0};
+    uint32_t channels{1};
+    bool has_alpha{false};
+    bool is_little_endian{false};
 
+    bool holds_floats() const
+    {
+        return variant > '7';
+    }
     bool is_plain() const
     {
         return variant <= '3';
@@ -138,24 +160,25 @@ struct PnmHeader
     /** Of a raster that is not plain. */
     uint64_t row_bytes() const
     {
-        return is_bitmap() ? (width + 7) / 8 : uint64_t{width} * channels() * value_size();
-    }
-    size_t channels() const
-    {
-        return variant == '3' || variant == '6' ? 3 : 1;
+        return is_bitmap() ? (width + 7) / 8 : uint64_t{width} * channels * value_size();
     }
     size_t value_size() const
     {
+        if (holds_floats())
+        {
+            return variant == 'F' || variant == 'f' ? 4 : 2;
+        }
         return max_value > std::numeric_limits<uint8_t>::max() ? 2 : 1;
     }
     uint64_t values() const
     {
-        return saturating_product({width, height, channels()});
+        return saturating_product({width, height, channels});
     }
     bool matches(const PnmHeader &other) const
     {
-        return std::tie(variant, width, height, max_value) ==
-               std::tie(other.variant, other.width, other.height, other.max_value);
+        return std::tie(variant, width, height, max_value, channels, is_little_endian) ==
+               std::tie(other.variant, other.width, other.height, other.max_value, other.channels,
+                        other.is_little_endian);
     }
 };
 
@@ -163,11 +186,11 @@ struct PnmHeader
 class PnmReader final : public ImageReader
 {
 public:
-    explicit PnmReader(InputFile input) : ImageReader(std::move(input))
+    PnmReader(InputFile input, bool as_indices) : ImageReader(std::move(input)), _white(as_indices ? 1 : UINT8_MAX)
     {
         Scanner scanner(file(), 0);
         _header = read_header(scanner);
-        for (pass_raster(scanner); scanner.peek() != Scanner::end_of_file; pass_raster(scanner))
+        for (pass_raster(scanner); !ends_at(scanner.position()); pass_raster(scanner))
         {
             if (scanner.peek() != 'P')
             {
@@ -185,25 +208,76 @@ public:
         ImageLayout layout;
         layout.width = _header.width;
         layout.height = _header.height;
-        layout.channels = _header.channels();
+        layout.channels = _header.channels;
+        layout.has_alpha = _header.has_alpha;
         layout.frames = _rasters.size();
-        layout.sample_type = {SampleType::Kind::Unsigned, _header.value_size()};
+        layout.sample_type = {_header.holds_floats() ? SampleType::Kind::Float : SampleType::Kind::Unsigned,
+                              _header.value_size()};
         layout.is_seekable = !_header.is_plain();
         set_layout(layout);
     }
 
 private:
-    static PnmHeader read_header(Scanner &scanner)
+    /** A stray byte or two, or padding, may follow the pixels. More would show that the header has the wrong size. */
+    bool ends_at(uint64_t position) const
+    {
+        constexpr size_t most_padding = 4096;
+        const std::string rest =
+            file().read_up_to(position, file().size() - position <= most_padding ? most_padding : 3);
+        const bool is_padding = position + rest.size() == file().size() &&
+                                rest.find_first_not_of('\0') == std::string::npos &&
+                                rest.size() < _header.height * _header.row_bytes();
+        const bool is_stray = rest.size() <= 2 && (!_header.is_plain() || rest.find_first_of("0123456789") != 0) &&
+                              rest != std::string{'P', static_cast<char>(_header.variant)};
+        return is_padding || is_stray;
+    }
+
+    PnmHeader read_header(Scanner &scanner) const
     {
         PnmHeader header;
         scanner.take();
         header.variant = scanner.take();
-        header.width = scanner.number("the width", 1, std::numeric_limits<int32_t>::max());
-        header.height = scanner.number("the height", 1, std::numeric_limits<int32_t>::max());
-        header.max_value = header.is_bitmap()
-                               ? UINT8_MAX
-                               : scanner.number("the maximum value", 1, std::numeric_limits<uint16_t>::max());
+        if (header.variant == '7')
+        {
+            read_named_fields(scanner, header);
+            return header;
+        }
+        header.channels = std::string_view("36FH").find(static_cast<char>(header.variant)) != std::string::npos ? 3 : 1;
+        header.width = scanner.number("the width", 1, INT32_MAX);
+        header.height = scanner.number("the height", 1, INT32_MAX);
+        if (header.holds_floats())
+        {
+            // Only its sign has an agreed meaning.
+            const std::string scale = scanner.word();
+            if (scale.find_first_not_of("+-.eE0123456789") != std::string::npos ||
+                scale.find_first_of("123456789") == std::string::npos)
+            {
+                file().fail("cannot decode the PFM: its scale must be a number other than 0");
+            }
+            header.is_little_endian = scale[0] == '-';
+            return header;
+        }
+        header.max_value = header.is_bitmap() ? UINT8_MAX : scanner.number("the maximum value", 1, UINT16_MAX);
         return header;
+    }
+
+    /** Those of PAM. */
+    void read_named_fields(Scanner &scanner, PnmHeader &header) const
+    {
+        header.channels = 0;
+        for (std::string word; (word = scanner.word()) != "ENDHDR" && !word.empty();)
+        {
+            header.width = word == "WIDTH" ? scanner.number("the width", 1, INT32_MAX) : header.width;
+            header.height = word == "HEIGHT" ? scanner.number("the height", 1, INT32_MAX) : header.height;
+            header.channels = word == "DEPTH" ? scanner.number("the depth", 1, UINT16_MAX) : header.channels;
+            header.max_value = word == "MAXVAL" ? scanner.number("the maximum value", 1, UINT16_MAX) : header.max_value;
+            header.has_alpha = header.has_alpha || word.find("_ALPHA") != std::string::npos;
+        }
+        if (std::min({header.width, header.height, header.channels, header.max_value}) == 0)
+        {
+            file().fail("cannot decode the PAM: its header needs WIDTH, HEIGHT, DEPTH and MAXVAL");
+        }
+        header.has_alpha = header.has_alpha && header.channels > 1;
     }
 
     /** Notes where the pixels start, and moves to whatever follows them. */
@@ -233,12 +307,12 @@ private:
         scanner.skip_space();
     }
 
-    /** In a bitmap 1 is black. Like the other formats' images of 1 bit, it is read as 0, and white as 255. */
+    /** In a bitmap 1 is black. Like the other formats' images of 1 bit, it is read as 0, and white as 255 or 1. */
     uint32_t plain_value(Scanner &scanner) const
     {
         if (_header.is_bitmap())
         {
-            return scanner.bit() ? 0 : UINT8_MAX;
+            return scanner.bit() ? 0 : _white;
         }
         return scanner.number("a pixel value", 0, _header.max_value);
     }
@@ -248,6 +322,10 @@ private:
         if (_header.variant == '4')
         {
             decode_bits(_rasters[frame], rows, destination);
+        }
+        else if (_header.holds_floats())
+        {
+            decode_floats(_rasters[frame], rows, destination);
         }
         else if (_header.value_size() == 1)
         {
@@ -266,7 +344,21 @@ private:
             const std::string bits = file().read_up_to(raster + y * _header.row_bytes(), _header.row_bytes());
             for (size_t x = 0; x < _header.width; ++x)
             {
-                *destination++ = (bits[x / 8] & (0x80 >> x % 8)) != 0 ? 0 : UINT8_MAX;
+                *destination++ = (bits[x / 8] & (0x80 >> x % 8)) != 0 ? 0 : _white;
+            }
+        }
+    }
+
+    /** Their rows are stored from the bottom up. */
+    void decode_floats(uint64_t raster, Span rows, uint8_t *destination) const
+    {
+        const size_t row_bytes = layout().row_bytes();
+        for (size_t y = rows.first; y < rows.end(); ++y, destination += row_bytes)
+        {
+            file().read(raster + uint64_t{_header.height - 1 - y} * row_bytes, destination, row_bytes);
+            if (_header.is_little_endian != host_is_little_endian)
+            {
+                swap_byte_order(destination, row_bytes / _header.value_size(), _header.value_size());
             }
         }
     }
@@ -313,6 +405,7 @@ private:
         }
     }
 
+    uint8_t _white;
     PnmHeader _header;
     std::vector<uint64_t> _rasters;
     /** Where the plain rows that were read last end. */
@@ -325,8 +418,8 @@ private:
 };
 } // namespace
 
-std::unique_ptr<ImageReader> open_pnm(InputFile file, const ReadOptions & /*options*/)
+std::unique_ptr<ImageReader> open_pnm(InputFile file, const ReadOptions &options)
 {
-    return std::make_unique<PnmReader>(std::move(file));
+    return std::make_unique<PnmReader>(std::move(file), options.as_indices);
 }
 } // namespace clstat::io

@@ -16,6 +16,8 @@ std::unique_ptr<ImageReader> open_npy(InputFile file, const ReadOptions &options
 std::unique_ptr<ImageReader> open_png(InputFile file, const ReadOptions &options);
 std::unique_ptr<ImageReader> open_pnm(InputFile file, const ReadOptions &options);
 std::unique_ptr<ImageReader> open_raw(InputFile file, const ReadOptions &options);
+std::unique_ptr<ImageReader> open_tga(InputFile file, const ReadOptions &options);
 std::unique_ptr<ImageReader> open_tiff(InputFile file, const ReadOptions &options);
 std::unique_ptr<ImageReader> open_video(InputFile file, const ReadOptions &options);
+std::unique_ptr<ImageReader> open_webp(InputFile file, const ReadOptions &options);
 } // namespace clstat::io

@@ -1,5 +1,7 @@
 #include "utils/readers/VideoLimits.h"
 
+#include "utils/readers/Fields.h"
+
 #include <algorithm>
 #include <climits>
 #include <string_view>
@@ -8,19 +10,7 @@ namespace clstat::io
 {
 namespace
 {
-// Some formats let a picture leave most of its canvas blank, and this much costs little to try.
-constexpr int64_t always_allowed = int64_t{1} << 24U;
 constexpr double no_bound = INT_MAX;
-
-uint32_t little_endian(std::string_view bytes, size_t at, size_t count)
-{
-    uint32_t value = 0;
-    for (size_t i = count; i-- > 0 && at + count <= bytes.size();)
-    {
-        value = value << 8U | static_cast<uint8_t>(bytes[at + i]);
-    }
-    return value;
-}
 
 double pixels_per_byte_of_bmp(std::string_view file)
 {
@@ -31,34 +21,61 @@ double pixels_per_byte_of_bmp(std::string_view file)
     return has_runs ? 128 : 8.0 / std::max(little_endian(file, is_oldest ? 24 : 28, 2), 1U);
 }
 
-double pixels_per_byte_of_webp(std::string_view file)
+/** A flat plane takes no bits. Any other takes one for each value, of which it may have one for four pixels. */
+double pixels_per_byte_of_ut_video(const AVCodecParameters &stream, std::string_view packet)
 {
-    const bool is_truncated = little_endian(file, 4, 4) > file.size();
-    // Without loss, a flat picture takes no bits at all.
-    return is_truncated ? 0 : (file.find("VP8L") != std::string_view::npos ? no_bound : 1U << 17U);
+    const auto family = static_cast<char>(stream.codec_tag >> 8U);
+    const bool is_deep = family == 'Q';
+    const uint64_t slices = 1 + (is_deep ? little_endian(packet, 2, 1) : little_endian(extradata_of(stream), 15, 1));
+    // A plane has its code lengths, where each slice ends, and its codes. With 10 bits, the lengths come last.
+    const uint64_t first_end = (is_deep ? 4 : 256) + 4 * (slices - 1);
+    const uint64_t flat_plane = (is_deep ? 1024 : 256) + 4 * slices;
+    bool is_flat = family != 'M' && packet.size() >= 3 * flat_plane;
+    for (uint64_t plane = 0; plane < 4 && (plane + 1) * flat_plane <= packet.size(); ++plane)
+    {
+        is_flat = is_flat && little_endian(packet, first_end + plane * flat_plane, 4) == 0;
+    }
+    return is_flat ? no_bound : (family == 'M' ? 512 : 32);
 }
 
 /** What the codec's cheapest picture, a flat one, does not reach. */
-double pixels_per_byte(AVCodecID codec, std::string_view packet)
+double pixels_per_byte(const AVCodecParameters &stream, std::string_view packet)
 {
-    switch (codec)
+    switch (stream.codec_id)
     {
+        // JPEG-LS, which this decoder reads too, spends a bit on a run of up to 32,768.
+        case AV_CODEC_ID_MJPEG:
+        case AV_CODEC_ID_JPEGLS:
+            return packet.find("\xff\xf7") != std::string_view::npos ? 1U << 18U : 2048;
         case AV_CODEC_ID_BMP:
             return pixels_per_byte_of_bmp(packet);
-        case AV_CODEC_ID_WEBP:
-            return pixels_per_byte_of_webp(packet);
+        case AV_CODEC_ID_UTVIDEO:
+            return pixels_per_byte_of_ut_video(stream, packet);
         case AV_CODEC_ID_RAWVIDEO:
         case AV_CODEC_ID_HUFFYUV:
         case AV_CODEC_ID_FFVHUFF:
+        case AV_CODEC_ID_MAGICYUV:
+        case AV_CODEC_ID_V210:
+        case AV_CODEC_ID_R210:
+        case AV_CODEC_ID_DDS:
+        case AV_CODEC_ID_DPX:
+        case AV_CODEC_ID_XWD:
             return 8;
+        // Runs of up to 256 bytes, of which a pixel may be one bit.
+        case AV_CODEC_ID_PCX:
+        case AV_CODEC_ID_PSD:
+        case AV_CODEC_ID_QOI:
+        case AV_CODEC_ID_SUNRAST:
+        case AV_CODEC_ID_TARGA:
+            return 1024;
         // A bit for each block of 8x8 or 16x16.
-        case AV_CODEC_ID_MJPEG:
         case AV_CODEC_ID_MPEG1VIDEO:
         case AV_CODEC_ID_MPEG2VIDEO:
         case AV_CODEC_ID_MPEG4:
         case AV_CODEC_ID_H263:
         case AV_CODEC_ID_FLV1:
         case AV_CODEC_ID_PRORES:
+        case AV_CODEC_ID_DNXHD:
             return 2048;
         // 12 bits for a string of 4096.
         case AV_CODEC_ID_GIF:
@@ -66,10 +83,13 @@ double pixels_per_byte(AVCodecID codec, std::string_view packet)
         // Deflate shrinks by up to 1032, and a pixel may be one bit.
         case AV_CODEC_ID_PNG:
         case AV_CODEC_ID_APNG:
+        // Rows of up to 65,535 pixels may share their runs.
+        case AV_CODEC_ID_SGI:
             return 8256;
         // Arithmetic codes spend a small part of a bit on each block.
         case AV_CODEC_ID_H264:
         case AV_CODEC_ID_VP8:
+        case AV_CODEC_ID_EXR:
             return 1U << 17U;
         case AV_CODEC_ID_HEVC:
         case AV_CODEC_ID_VP9:
@@ -81,10 +101,10 @@ double pixels_per_byte(AVCodecID codec, std::string_view packet)
 }
 } // namespace
 
-int64_t most_pixels_in(const AVPacket &packet, AVCodecID codec)
+int64_t most_pixels_in(const AVPacket &packet, const AVCodecParameters &stream)
 {
-    const std::string_view bytes(reinterpret_cast<const char *>(packet.data), static_cast<size_t>(packet.size));
     // The sum leaves room for the columns that a decoder adds to align its rows.
-    return static_cast<int64_t>(std::min(always_allowed + pixels_per_byte(codec, bytes) * packet.size, no_bound));
+    const double most = pixels_always_allowed + pixels_per_byte(stream, bytes_of(packet)) * packet.size;
+    return static_cast<int64_t>(std::min(most, no_bound));
 }
 } // namespace clstat::io

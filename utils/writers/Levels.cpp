@@ -83,6 +83,11 @@ int Levels::bits() const
     return _highest_level == UINT8_MAX ? 8 : 16;
 }
 
+bool Levels::is_stretched() const
+{
+    return _black != 0 || _white != _highest_level;
+}
+
 uint16_t Levels::operator[](size_t index) const
 {
     const double x = value(index);
@@ -91,8 +96,7 @@ uint16_t Levels::operator[](size_t index) const
         return x > _black ? static_cast<uint16_t>(_highest_level) : 0;
     }
     // Halved, since the distance between two doubles may overflow.
-    const bool is_stretched = _black != 0 || _white != _highest_level;
-    const double level = is_stretched ? (x / 2 - _black / 2) / (_white / 2 - _black / 2) * _highest_level : x;
+    const double level = is_stretched() ? (x / 2 - _black / 2) / (_white / 2 - _black / 2) * _highest_level : x;
     return level > 0 ? static_cast<uint16_t>(std::nearbyint(level)) : 0;
 }
 

@@ -26,6 +26,9 @@ public:
     /** 8 or 16. */
     int bits() const;
 
+    /** Whether the values are mapped onto the levels, and not only rounded. */
+    bool is_stretched() const;
+
     /** Of the values in the channels that are shown. */
     uint16_t operator[](size_t index) const;
 

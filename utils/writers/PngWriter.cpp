@@ -42,8 +42,11 @@ public:
         png_destroy_write_struct(&_png, &_info);
     }
 
-    void write(const ImageLayout &size, const Levels &levels)
+    void write(const ImageLayout &size, const Levels &levels, Orientation orientation)
     {
+        // Big-endian, with one directory of one entry: tag 274, which is one short.
+        std::array<uint8_t, 26> exif{'M', 'M', 0, 42, 0, 0, 0, 8, 0, 1,
+                                     1,   18,  0, 3,  0, 0, 0, 1, 0, static_cast<uint8_t>(orientation)};
         call(
             [&]
             {
@@ -51,6 +54,10 @@ public:
                 png_set_IHDR(_png, _info, size.width, size.height, levels.bits(),
                              colour_types.at(levels.channels() - 1), PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
                              PNG_FILTER_TYPE_DEFAULT);
+                if (orientation != Orientation::TopLeft)
+                {
+                    png_set_eXIf_1(_png, _info, exif.size(), exif.data());
+                }
                 png_write_info(_png, _info);
             });
         const size_t row_values = size.width * levels.channels();
@@ -134,7 +141,7 @@ private:
     void encode_unit(std::vector<uint8_t> &values) override
     {
         const Levels levels(layout(), values.data());
-        PngEncoder(file()).write(layout().as_images(), levels);
+        PngEncoder(file()).write(layout().as_images(), levels, layout().description.orientation);
         _notice = levels.notice("a PNG");
     }
 

@@ -1,11 +1,16 @@
 #include "utils/Bytes.h"
 #include "utils/FFmpeg.h"
 #include "utils/FileNames.h"
+#include "utils/StreamTags.h"
+#include "utils/writers/FrameClock.h"
 #include "utils/writers/Levels.h"
 #include "utils/writers/Writers.h"
 
+#include <algorithm>
 #include <array>
-#include <tuple>
+#include <map>
+#include <string>
+#include <vector>
 
 namespace clstat::io
 {
@@ -22,11 +27,16 @@ public:
         : UnitWriter(path, array, array.as_images().frame_values()), _av(FFmpeg::get(path)), _size(array.as_images()),
           _container(extension_of(path) == ".mkv" ? "matroska" : extension_of(path).substr(1)),
           _is_lossless(_container == "matroska" || _container == "avi"),
+          _clock(_av, array.description.video.timing, _size.frames, _container == "avi"),
           _packet(FFmpeg::own(_av.av_packet_alloc(), _av.av_packet_free))
     {
         if (array.values() == 0 || std::max(_size.width, _size.height) > UINT16_MAX)
         {
             file().fail("a video's frames have from 1 to 65535 pixels a side; write this as .npy");
+        }
+        if (_size.channels > 4)
+        {
+            file().fail("a video has at most 4 channels; write this as .npy or .tif");
         }
     }
 
@@ -35,7 +45,7 @@ private:
     {
         if (status < 0)
         {
-            const std::string logged = FFmpeg::take_logged_error();
+            const std::string logged = _complaints.take();
             file().fail(_write_error != 0
                             ? "cannot write the file: " + std::generic_category().message(_write_error)
                             : "cannot encode the video: " + (logged.empty() ? _av.explain(status) : logged));
@@ -64,20 +74,45 @@ private:
         return offset;
     }
 
-    FFmpeg::Owned<AVFrame> new_frame(AVPixelFormat format)
-    {
-        auto frame = FFmpeg::own(_av.av_frame_alloc(), _av.av_frame_free);
-        std::tie(frame->width, frame->height, frame->format) = std::tuple(_codec->width, _codec->height, format);
-        check(_av.av_frame_get_buffer(frame.get(), 0));
-        return frame;
-    }
-
     /** Where each of the levels' channels goes is then known from FFmpeg's description of the format. */
-    static AVPixelFormat format_of(const Levels &levels)
+    AVPixelFormat format_of(const Levels &levels) const
     {
+        // With their own depth, players show values of 9 to 14 bits as bright as they were.
+        static const std::map<std::pair<size_t, int>, AVPixelFormat> between{
+            {{1, 9}, AV_PIX_FMT_GRAY9},   {{1, 10}, AV_PIX_FMT_GRAY10},  {{1, 12}, AV_PIX_FMT_GRAY12},
+            {{3, 9}, AV_PIX_FMT_GBRP9},   {{3, 10}, AV_PIX_FMT_GBRP10},  {{3, 12}, AV_PIX_FMT_GBRP12},
+            {{3, 14}, AV_PIX_FMT_GBRP14}, {{4, 10}, AV_PIX_FMT_GBRAP10}, {{4, 12}, AV_PIX_FMT_GBRAP12}};
+        const auto own = between.find({levels.channels(), layout().description.video.colour.bits});
         const std::array shallow{AV_PIX_FMT_GRAY8, AV_PIX_FMT_YA8, AV_PIX_FMT_0RGB32, AV_PIX_FMT_RGB32};
         const std::array deep{AV_PIX_FMT_GRAY16, AV_PIX_FMT_GBRAP16, AV_PIX_FMT_GBRP16, AV_PIX_FMT_GBRAP16};
+        if (own != between.end() && levels.bits() == 16 && !levels.is_stretched())
+        {
+            return own->second;
+        }
         return (levels.bits() == 8 ? shallow : deep).at(levels.channels() - 1);
+    }
+
+    /** RGB goes back to the YUV that it came from. Grey is luma as it is, if its range is known. */
+    void choose_yuv(const Levels &levels, bool is_fallback)
+    {
+        const ColourTags &colour = layout().description.video.colour;
+        const auto matrix = static_cast<AVColorSpace>(colour.matrix);
+        const std::array known{AVCOL_SPC_BT709, AVCOL_SPC_FCC, AVCOL_SPC_BT470BG, AVCOL_SPC_SMPTE240M,
+                               AVCOL_SPC_BT2020_NCL};
+        const AVColorSpace usual = colour.primaries == AVCOL_PRI_BT2020
+                                       ? AVCOL_SPC_BT2020_NCL
+                                       : (colour.primaries == AVCOL_PRI_BT709 ? AVCOL_SPC_BT709 : AVCOL_SPC_SMPTE170M);
+        const bool is_known = matrix == AVCOL_SPC_SMPTE170M || std::count(known.begin(), known.end(), matrix) != 0;
+        _codec->colorspace = is_fallback ? AVCOL_SPC_SMPTE170M : (is_known ? matrix : usual);
+        const bool is_full_range = !is_fallback && matrix != AVCOL_SPC_RGB && colour.is_full_range.value_or(false);
+        _codec->color_range = is_full_range ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
+        const bool is_even = _size.width % 2 == 0 && _size.height % 2 == 0;
+        _codec->pix_fmt = is_even || is_fallback ? AV_PIX_FMT_YUV420P : AV_PIX_FMT_YUV444P;
+        const bool is_limited_grey = levels.channels() < 3 && colour.is_full_range == false;
+        _converter = _av.converter(_codec->width, _codec->height, format_of(levels), _codec->pix_fmt,
+                                   _codec->colorspace, is_full_range || is_limited_grey);
+        check(_converter ? 0 : AVERROR(EINVAL));
+        _converted = _av.new_frame(_codec->width, _codec->height, _codec->pix_fmt);
     }
 
     void open_codec(const Levels &levels)
@@ -89,10 +124,10 @@ private:
         _codec = FFmpeg::own(_av.avcodec_alloc_context3(codec), _av.avcodec_free_context);
         _codec->width = static_cast<int>(_size.width);
         _codec->height = static_cast<int>(_size.height);
-        _codec->framerate = _av.av_d2q(
-            layout().description.video.timing.frame_rate > 0 ? layout().description.video.timing.frame_rate : 25,
-            65535);
-        _codec->time_base = av_inv_q(_codec->framerate);
+        _codec->opaque = &_complaints;
+        _codec->framerate = _clock.rate();
+        _codec->time_base = _clock.tick();
+        write_codec_tags(_av, layout().description, *_codec);
         _codec->thread_count = 0;
         _codec->flags |= (_format->oformat->flags & AVFMT_GLOBALHEADER) != 0 ? AV_CODEC_FLAG_GLOBAL_HEADER : 0;
         _codec->pix_fmt = format_of(levels);
@@ -100,18 +135,23 @@ private:
         _codec->strict_std_compliance = FF_COMPLIANCE_EXPERIMENTAL;
         if (!_is_lossless)
         {
-            const bool is_even = _size.width % 2 == 0 && _size.height % 2 == 0;
-            _codec->pix_fmt = is_even || is_fallback ? AV_PIX_FMT_YUV420P : AV_PIX_FMT_YUV444P;
-            _codec->colorspace = AVCOL_SPC_SMPTE170M;
-            _codec->color_range = AVCOL_RANGE_MPEG;
+            choose_yuv(levels, is_fallback);
             check(is_fallback ? _av.av_opt_set(_codec.get(), "qmax", "2", 0)
                               : _av.av_opt_set(_codec->priv_data, "crf", "12", 0));
-            _converter = _av.converter(_codec->width, _codec->height, format_of(levels), _codec->pix_fmt,
-                                       _codec->colorspace, false);
-            check(_converter ? 0 : AVERROR(EINVAL));
-            _converted = new_frame(_codec->pix_fmt);
+            // MP4 takes a frame's duration from the order of decoding.
+            _codec->max_b_frames = _clock.is_constant() ? _codec->max_b_frames : 0;
         }
-        _frame = new_frame(format_of(levels));
+        else if (levels.channels() > 2)
+        {
+            _codec->colorspace = AVCOL_SPC_RGB;
+            _codec->color_range = AVCOL_RANGE_JPEG;
+        }
+        else if (const std::optional<bool> is_full_range = layout().description.video.colour.is_full_range)
+        {
+            _codec->color_range = *is_full_range ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
+        }
+        _frame = _av.new_frame(_codec->width, _codec->height, format_of(levels));
+        _frame->sample_aspect_ratio = _codec->sample_aspect_ratio;
         check(_av.avcodec_open2(_codec.get(), codec, nullptr));
     }
 
@@ -119,19 +159,20 @@ private:
     void start(const Levels &levels)
     {
         constexpr int buffer_size = 65536;
-        FFmpeg::take_logged_error();
         AVFormatContext *format = nullptr;
         check(_av.avformat_alloc_output_context2(&format, nullptr, _container.c_str(), nullptr));
         _format = {format, _av.avformat_free_context};
         _bytes = _av.own(_av.avio_alloc_context(static_cast<uint8_t *>(_av.av_malloc(buffer_size)), buffer_size, 1,
                                                 this, nullptr, on_write, on_seek));
         _format->pb = _bytes.get();
+        _format->opaque = &_complaints;
         open_codec(levels);
         AVStream *const stream = _av.avformat_new_stream(format, nullptr);
         check(stream != nullptr ? _av.avcodec_parameters_from_context(stream->codecpar, _codec.get())
                                 : AVERROR(ENOMEM));
         stream->time_base = _codec->time_base;
-        stream->avg_frame_rate = _codec->framerate;
+        stream->avg_frame_rate = _clock.is_constant() ? _clock.rate() : stream->avg_frame_rate;
+        write_stream_tags(_av, layout().description, *stream);
         check(_av.avformat_write_header(format, nullptr));
     }
 
@@ -151,6 +192,11 @@ private:
                 for (size_t x = 0; x < _size.width; ++x, value += place.step)
                 {
                     const uint16_t level = levels[(y * _size.width + x) * levels.channels() + channel];
+                    if (level >> place.depth != 0)
+                    {
+                        file().fail("the value " + std::to_string(level) + " is beyond the input's " +
+                                    std::to_string(place.depth) + " bits; write this as .npy");
+                    }
                     place.depth > 8 ? store(value, 0, level) : store(value, 0, static_cast<uint8_t>(level));
                 }
             }
@@ -164,7 +210,7 @@ private:
         int status = 0;
         while ((status = _av.avcodec_receive_packet(_codec.get(), _packet.get())) == 0)
         {
-            _packet->duration = 1;
+            _packet->duration = _clock.duration_at(_packet->pts);
             _av.av_packet_rescale_ts(_packet.get(), _codec->time_base, _format->streams[0]->time_base);
             check(_av.av_interleaved_write_frame(_format.get(), _packet.get()));
         }
@@ -187,27 +233,49 @@ private:
                                 _converted->linesize));
         }
         AVFrame &frame = _converter ? *_converted : *_frame;
-        frame.pts = _frames++;
+        frame.pts = _clock.start_of(_frames++);
         send(&frame);
     }
 
     std::optional<std::string> end() override
     {
         send(nullptr);
+        // AVI has a chunk for each tick, which is empty while a frame stays.
+        if (const int64_t last = _clock.start_of(_frames) - 1;
+            _container == "avi" && last > _clock.start_of(_frames - 1))
+        {
+            _packet->pts = _packet->dts = last;
+            check(_av.av_interleaved_write_frame(_format.get(), _packet.get()));
+        }
         check(_av.av_write_trailer(_format.get()));
         check(_write_error != 0 ? AVERROR(EIO) : 0);
-        if (_is_lossless)
+        note_losses();
+        return _notice;
+    }
+
+    void note_losses()
+    {
+        const auto note = [this](bool is_lost, const std::string &text)
         {
-            return _notice;
-        }
-        return (_notice ? *_notice + ". Also, " : "") +
-               "this format holds only 8-bit colours, with lossy compression; .mkv is lossless";
+            _notice = is_lost ? (_notice ? *_notice + ". Also, " : "") + text : _notice;
+        };
+        const Description &described = layout().description;
+        const ColourTags &colour = described.video.colour;
+        note(!_is_lossless, "this format holds only 8-bit colours, with lossy compression; .mkv is lossless");
+        note(_container == "avi" &&
+                 (colour.primaries != ColourTags::unspecified || colour.transfer != ColourTags::unspecified),
+             "AVI has no colour tags; .mkv keeps them");
+        note(described.orientation != Orientation::TopLeft &&
+                 (_container == "avi" || (_container == "matroska" && !matroska_has_orientation)),
+             "the frames are as they were stored, and this format cannot say how to turn them; .mp4 can");
     }
 
     const FFmpeg &_av;
     ImageLayout _size;
     std::string _container;
     bool _is_lossless;
+    FrameClock _clock;
+    Complaints _complaints;
     FFmpeg::Owned<AVPacket> _packet;
     FFmpeg::Owned<AVIOContext> _bytes;
     FFmpeg::Owned<AVFormatContext> _format;
@@ -217,7 +285,7 @@ private:
     FFmpeg::Owned<AVFrame> _converted;
     uint64_t _position{0};
     int _write_error{0};
-    int64_t _frames{0};
+    size_t _frames{0};
     std::optional<std::string> _notice;
 };
 } // namespace

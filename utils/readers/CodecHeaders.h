@@ -1,0 +1,16 @@
+#pragma once
+
+#include "utils/FFmpeg.h"
+
+// The few facts in codecs' headers that FFmpeg does not pass on.
+namespace clstat::io
+{
+/** Whether it is H.264 without chroma, to which FFmpeg adds grey planes. */
+bool is_monochrome_h264(const AVCodecParameters &stream);
+
+/** Whether it is a key frame of H.264 that is no IDR picture, so that those after it may refer to earlier ones. */
+bool opens_a_gop(const AVPacket &packet, const AVCodecParameters &stream);
+
+/** Whether it is JPEG 2000 of signed values, which FFmpeg raises by half of their range. */
+bool is_signed_jpeg2000(const AVPacket &packet, const AVCodecParameters &stream);
+} // namespace clstat::io
