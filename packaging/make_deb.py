@@ -25,8 +25,9 @@ Description: image and video statistics on OpenCL devices
  This package has the clstat command, the C++ library and its headers.
 """
 RECOMMENDS = ["pocl-opencl-icd | opencl-icd", "opencl-clhpp-headers", "ocl-icd-opencl-dev | opencl-dev"]
-# The command opens these when it first meets a video, so its dynamic section does not name them.
-FFMPEG_LIBRARY = re.compile(rb"\0(lib(?:av|sw)[a-z]+\.so\.\d+)(?=\0)")
+HDF5_PLUGINS = ["bitshuffle", "hdf5-filter-plugin", "hdf5-plugin-lzf"]
+# The command opens these when a file first needs them, so its dynamic section does not name them.
+OPENED_LIBRARY = re.compile(rb"\0(lib(?:av[a-z]+|sw[a-z]+|hdf5\w*|cbf|archive)\.so\.\d+)(?=\0)")
 
 
 def copy_tree(root: Path, files: list[Path], destination: Path) -> None:
@@ -46,9 +47,10 @@ def dependencies(binaries: list[Path], folder: Path) -> str:
 
 
 def opened_packages(command: Path) -> list[str]:
-    names = sorted({name.decode() for name in FFMPEG_LIBRARY.findall(command.read_bytes())})
+    names = sorted({name.decode() for name in OPENED_LIBRARY.findall(command.read_bytes())})
     owners = (subprocess.check_output(["dpkg-query", "--search", f"*/{name}"], text=True) for name in names)
-    return [owner.partition(":")[0] for owner in owners]
+    plugins = HDF5_PLUGINS if any(name.startswith("libhdf5") for name in names) else []
+    return [owner.partition(":")[0] for owner in owners] + plugins
 
 
 def main() -> None:

@@ -20,4 +20,4 @@ scripts/sysroot.sh "$debian" "build/$arch/sysroot" \
 
 echo "Building for $arch; the first time takes some minutes." >&2
 scons --silent bundle "arch=$arch" "build_dir=build/$arch" "sysroot=build/$arch/sysroot" \
-    opencl_loader=1 webp=0 tiff=0 fits=0 video=0 "$@"
+    opencl_loader=1 webp=0 tiff=0 fits=0 hdf5=0 cbf=0 archive=0 video=0 "$@"

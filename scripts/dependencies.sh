@@ -2,8 +2,12 @@
 # Installs what the scripts that source it are missing, and says so on standard error.
 
 BUILD_PACKAGES=(g++ scons ocl-icd-opencl-dev opencl-clhpp-headers libcli11-dev libpng-dev libjpeg-dev libtiff-dev
-    libpugixml-dev libjson-c-dev
-    libcfitsio-dev zlib1g-dev libavformat-dev libavcodec-dev libswscale-dev libwebp-dev)
+    libpugixml-dev libjson-c-dev libwebp-dev libcfitsio-dev zlib1g-dev libavformat-dev libavcodec-dev libswscale-dev
+    libhdf5-dev libcbf-dev libarchive-dev)
+# HDF5's filters are plugins, which only the files that use them need.
+# shellcheck disable=SC2034
+HDF5_PLUGINS=(bitshuffle hdf5-filter-plugin hdf5-plugin-lzf hdf5-filter-plugin-blosc-serial
+    hdf5-filter-plugin-zfp-serial)
 
 # The comment at the top of the running script.
 print_usage() {

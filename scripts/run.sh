@@ -6,6 +6,8 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 source "$root/scripts/dependencies.sh"
 
 install_packages "${BUILD_PACKAGES[@]}"
+# Not every release has all of these, so they are tried only before the first build.
+[[ -x $root/build/bin/clstat ]] || install_packages --if-available "${HDF5_PLUGINS[@]}"
 install_opencl_device
 
 [[ -x $root/build/bin/clstat ]] || echo "Building clstat; the first time takes a few minutes." >&2

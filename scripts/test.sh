@@ -17,6 +17,7 @@ fi
 trap 'echo "0 passed, 1 failed, 0 skipped"' EXIT
 
 install_packages "${BUILD_PACKAGES[@]}" libboost-test-dev libbenchmark-dev pocl-opencl-icd clinfo python3-venv
+install_packages --if-available "${HDF5_PLUGINS[@]}"
 install_python_tools "$root/build/venv" "$root/scripts/requirements.txt"
 checks=("$root/build/venv/bin/python" -B "$root/scripts/run_checks.py" "$@")
 

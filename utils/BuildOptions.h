@@ -33,6 +33,24 @@
 #define CLSTAT_IF_FITS(function) nullptr
 #endif
 
+#ifdef CLSTAT_HAVE_HDF5
+#define CLSTAT_IF_HDF5(function) function
+#else
+#define CLSTAT_IF_HDF5(function) nullptr
+#endif
+
+#ifdef CLSTAT_HAVE_CBF
+#define CLSTAT_IF_CBF(function) function
+#else
+#define CLSTAT_IF_CBF(function) nullptr
+#endif
+
+#ifdef CLSTAT_HAVE_ARCHIVE
+#define CLSTAT_IF_ARCHIVE(function) function
+#else
+#define CLSTAT_IF_ARCHIVE(function) nullptr
+#endif
+
 #ifdef CLSTAT_HAVE_VIDEO
 #define CLSTAT_IF_VIDEO(function) function
 #else
@@ -59,5 +77,8 @@ constexpr BuildOption jpeg_option{"jpeg", "libjpeg-turbo"};
 constexpr BuildOption webp_option{"webp", "libwebp"};
 constexpr BuildOption tiff_option{"tiff", "libtiff, pugixml and json-c"};
 constexpr BuildOption fits_option{"fits", "CFITSIO"};
+constexpr BuildOption hdf5_option{"hdf5", "libhdf5"};
+constexpr BuildOption cbf_option{"cbf", "CBFlib"};
+constexpr BuildOption archive_option{"archive", "libarchive and zlib"};
 constexpr BuildOption video_option{"video", "FFmpeg's libavformat, libavcodec and libswscale"};
 } // namespace clstat::io

@@ -2,6 +2,7 @@
 
 #include "utils/BuildOptions.h"
 #include "utils/FileNames.h"
+#include "utils/OpenImage.h"
 #include "utils/writers/Writers.h"
 
 #include <algorithm>
@@ -28,6 +29,7 @@ const std::vector<Format> &formats()
     static const std::vector<Format> all{{{".npy"}, create_npy},
                                          {{".tif", ".tiff"}, CLSTAT_IF_TIFF(create_tiff), &tiff_option},
                                          {{".fits", ".fit", ".fts"}, create_fits},
+                                         {{".h5", ".hdf5", ".nxs"}, CLSTAT_IF_HDF5(create_hdf5), &hdf5_option},
                                          {{".png"}, CLSTAT_IF_PNG(create_png), &png_option, true},
                                          {{".mkv"}, CLSTAT_IF_VIDEO(create_video), &video_option, true},
                                          {{".avi"}, CLSTAT_IF_VIDEO(create_video), &video_option, true},
@@ -56,10 +58,10 @@ public:
     {
         for (const std::string &name : names)
         {
-            if (struct stat64 status = {};
-                name == "-" ? fstat64(STDIN_FILENO, &status) == 0 : stat64(PartName(name).path.c_str(), &status) == 0)
+            add(PartName(name).path, name);
+            for (const std::string &linked : linked_files(name))
             {
-                _names.emplace(std::pair(status.st_dev, status.st_ino), name);
+                add(linked, linked + ", which " + name + " links to");
             }
         }
     }
@@ -77,6 +79,15 @@ public:
     }
 
 private:
+    void add(const std::string &path, const std::string &name)
+    {
+        if (struct stat64 status = {};
+            path == "-" ? fstat64(STDIN_FILENO, &status) == 0 : stat64(path.c_str(), &status) == 0)
+        {
+            _names.emplace(std::pair(status.st_dev, status.st_ino), name);
+        }
+    }
+
     std::map<std::pair<uint64_t, uint64_t>, std::string> _names;
 };
 } // namespace

@@ -65,10 +65,12 @@ std::vector<std::string> files_in(const std::string &folder, const std::string &
 /** The name counts too, or a damaged frame would be passed over. */
 bool is_meant_as_image(const std::string &path, const ReadOptions &options)
 {
-    static const std::set<std::string> images{".png", ".jpg",  ".jpeg", ".pbm",  ".pgm", ".ppm", ".pnm", ".npy",
-                                              ".tif", ".tiff", ".fit",  ".fits", ".fts", ".fz",  ".bmp", ".webp",
-                                              ".mp4", ".mkv",  ".mov",  ".avi",  ".raw", ".yuv", ".nv12"};
-    if (images.count(extension_of(path)) != 0)
+    static const std::set<std::string> images{
+        ".png", ".jpg", ".jpeg", ".pbm", ".pgm", ".ppm", ".pnm", ".npy", ".tif", ".tiff", ".fit", ".fits", ".fts",
+        ".fz",  ".bmp", ".webp", ".mp4", ".mkv", ".mov", ".avi", ".raw", ".yuv", ".nv12", ".cbf", ".npz"};
+    static const std::set<std::string> compressed{".gz", ".bz2", ".xz", ".zst"};
+    const std::string extension = extension_of(path);
+    if (images.count(compressed.count(extension) != 0 ? extension_of(fs::path(path).stem()) : extension) != 0)
     {
         return true;
     }
@@ -81,6 +83,33 @@ bool is_meant_as_image(const std::string &path, const ReadOptions &options)
     {
         return true;
     }
+}
+
+/** A master file stands for its data files, whose frames would otherwise count twice. */
+void drop_linked(std::vector<std::string> &files, const std::string &brackets)
+{
+    std::error_code ignored;
+    std::set<fs::path> linked;
+    for (const std::string &file : files)
+    {
+        // Of two files that link to each other, the first stays.
+        if (!linked.empty() && linked.count(fs::canonical(file, ignored)) != 0)
+        {
+            continue;
+        }
+        for (const std::string &other : linked_files(file + brackets))
+        {
+            if (!fs::equivalent(file, other, ignored))
+            {
+                linked.insert(fs::canonical(other, ignored));
+            }
+        }
+    }
+    const auto is_linked = [&](const std::string &file)
+    {
+        return !linked.empty() && linked.count(fs::canonical(file, ignored)) != 0;
+    };
+    files.erase(std::remove_if(files.begin(), files.end(), is_linked), files.end());
 }
 
 std::vector<std::string> files_named(const NumberedName &pattern, const std::string &name)
@@ -154,6 +183,7 @@ FileList list_files(const std::string &name, const ReadOptions &options)
         {
             (is_meant_as_image(file, options) ? list.files : list.passed_over).push_back(file);
         }
+        drop_linked(list.files, name.substr(whole.path.size()));
     }
     else if (pattern && !exists(whole.path) && name.find("://") == std::string::npos)
     {

@@ -23,6 +23,7 @@ InputFile::InputFile(const std::string &path, const std::optional<std::string> &
     if (S_ISREG(status.st_mode))
     {
         _size = static_cast<uint64_t>(status.st_size);
+        _path = path == "-" || status.st_nlink == 0 ? std::nullopt : std::optional(path);
     }
     else if (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode))
     {
@@ -69,6 +70,11 @@ const std::string &InputFile::name() const
 uint64_t InputFile::size() const
 {
     return _size;
+}
+
+const std::optional<std::string> &InputFile::path() const
+{
+    return _path;
 }
 
 std::string InputFile::plain_path() const

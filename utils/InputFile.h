@@ -25,6 +25,9 @@ public:
     const std::string &name() const;
     uint64_t size() const;
 
+    /** Where it was opened. Nothing for standard input, a pipe or a working copy. */
+    const std::optional<std::string> &path() const;
+
     /** A name for these very bytes, with nothing in it that a library could take for a URL or an instruction. */
     std::string plain_path() const;
 
@@ -42,6 +45,7 @@ private:
     void drain();
 
     std::string _name;
+    std::optional<std::string> _path;
     uint64_t _size{0};
     std::shared_ptr<const Descriptor> _file;
 };

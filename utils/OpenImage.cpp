@@ -6,7 +6,9 @@
 #include "utils/readers/Readers.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <string_view>
+#include <unistd.h>
 #include <utility>
 #include <vector>
 
@@ -15,6 +17,9 @@ namespace clstat::io
 namespace
 {
 using namespace std::string_view_literals;
+
+constexpr std::string_view zip_signature = "PK\3\4";
+constexpr std::string_view hdf5_signature = "\x89HDF\r\n\x1a\n";
 
 struct Format
 {
@@ -54,6 +59,9 @@ const std::vector<Format> &formats()
         {"PBM/PGM/PPM", {"P1"sv, "P2"sv, "P3"sv, "P4"sv, "P5"sv, "P6"sv}, open_pnm, nullptr, false, looks_like_pnm},
         {"PAM/PFM", {"P7"sv, "PF"sv, "Pf"sv, "PH\n"sv, "Ph\n"sv}, open_pnm, nullptr, false, looks_like_pnm},
         {"NumPy .npy", {"\x93NUMPY"sv}, open_npy},
+        {"NumPy .npz", {zip_signature}, CLSTAT_IF_ARCHIVE(open_npz), &archive_option, true},
+        {"HDF5", {hdf5_signature}, CLSTAT_IF_HDF5(open_hdf5), &hdf5_option, true},
+        {"CBF", {"###CBF"sv, "###_CRYSTALLOGRAPHIC_BINARY_FILE"sv}, CLSTAT_IF_CBF(open_cbf), &cbf_option},
         {"HEIF or AVIF", {"????ftyphei"sv, "????ftypmif1"sv, "????ftypavif"sv}},
         {"GIF", {"GIF87a"sv, "GIF89a"sv}, CLSTAT_IF_VIDEO(open_video), &video_option},
         {"BMP", {"BM????\0\0\0\0"sv}, CLSTAT_IF_VIDEO(open_video), &video_option},
@@ -76,12 +84,12 @@ const std::vector<Format> &formats()
           "\0\0\1\xb3"sv, "\0\0\1\xb0"sv, "\0\0\0\1"sv, "\x1f\7\0"sv, "LUCAM-RECORDER"sv, broadcast, camcorder},
          CLSTAT_IF_VIDEO(open_video), &video_option, true},
         // clang-format on
+        {"gzip", {"\x1f\x8b"sv}, CLSTAT_IF_ARCHIVE(open_compressed), &archive_option, true},
+        {"bzip2", {"BZh?1AY&SY"sv}, CLSTAT_IF_ARCHIVE(open_compressed), &archive_option, true},
+        {"xz", {"\3757zXZ\0"sv}, CLSTAT_IF_ARCHIVE(open_compressed), &archive_option, true},
+        {"Zstandard", {"\x28\xb5\x2f\xfd"sv, "P*M\x18"sv}, CLSTAT_IF_ARCHIVE(open_compressed), &archive_option, true},
         {"TGA", {"?\0"sv, "?\1"sv}, CLSTAT_IF_VIDEO(open_tga), &video_option, false, looks_like_tga},
-        {"gzip", {"\x1f\x8b"sv}, CLSTAT_IF_FITS(open_gzip), &fits_option, true},
         {"playlist", {"#EXTM3U"sv, "ffconcat"sv}},
-        {"HDF5", {"\x89HDF"sv}},
-        {"ZIP or .npz", {"PK\3\4"sv}},
-        {"bzip2", {"BZh"sv}},
     };
     return all;
 }
@@ -93,10 +101,32 @@ bool begins_with(std::string_view head, std::string_view signature)
                       [](char wanted, char found) { return wanted == '?' || wanted == found; });
 }
 
-const Format *identify(const InputFile &file)
+/** An HDF5 file may start with a user block of 512, 1024, 2048... bytes, as MATLAB's do. */
+bool has_user_block(const InputFile &file)
 {
-    constexpr size_t longest_signature = 576;
-    const std::string head = file.read_up_to(0, longest_signature);
+    for (uint64_t offset = 512; offset < file.size(); offset *= 2)
+    {
+        if (file.read_up_to(offset, hdf5_signature.size()) == hdf5_signature)
+        {
+            return true;
+        }
+    }
+    return false;
+}
+
+/** Documents and backups are ZIP files too. The first member's name follows a header of 30 bytes. */
+bool starts_with_array(const InputFile &zip)
+{
+    const std::string header = zip.read_up_to(0, 30);
+    const auto byte = [&header](size_t index)
+    {
+        return index < header.size() ? static_cast<uint8_t>(header[index]) : 0U;
+    };
+    return extension_of(zip.read_up_to(30, byte(26) + 256 * byte(27))) == ".npy";
+}
+
+const Format *format_of(std::string_view head)
+{
     for (const Format &format : formats())
     {
         for (const std::string_view signature : format.signatures)
@@ -108,6 +138,13 @@ const Format *identify(const InputFile &file)
         }
     }
     return nullptr;
+}
+
+const Format *identify(const InputFile &file)
+{
+    constexpr size_t longest_signature = 576;
+    const Format *const format = format_of(file.read_up_to(0, longest_signature));
+    return format == nullptr && has_user_block(file) ? format_of(hdf5_signature) : format;
 }
 } // namespace
 
@@ -154,7 +191,39 @@ std::unique_ptr<ImageReader> open_image(const std::string &name, ReadOptions opt
 bool is_image(const InputFile &file)
 {
     const Format *const format = identify(file);
-    return format != nullptr && format->is_image();
+    if (format == nullptr || (format->option != &hdf5_option && format->option != &archive_option))
+    {
+        return format != nullptr && format->is_image();
+    }
+    // These hold logs and tables as well.
+    using Test = bool (*)(const InputFile &);
+    const Test holds_image = format == format_of(zip_signature) ? starts_with_array
+                             : format->option == &hdf5_option   ? Test{CLSTAT_IF_HDF5(hdf5_holds_image)}
+                                                                : Test{CLSTAT_IF_ARCHIVE(compressed_holds_image)};
+    return holds_image != nullptr && holds_image(file);
+}
+
+bool is_compressed(const InputFile &file)
+{
+    const Format *const format = identify(file);
+    return format != nullptr && format->option == &archive_option && format != format_of(zip_signature);
+}
+
+std::vector<std::string> linked_files([[maybe_unused]] const std::string &name)
+{
+#ifdef CLSTAT_HAVE_HDF5
+    const PartName whole(name);
+    std::error_code ignored;
+    // A pipe could not be read again.
+    if (std::filesystem::is_regular_file(whole.path, ignored) && access(whole.path.c_str(), R_OK) == 0)
+    {
+        if (const InputFile file(whole.path, name); identify(file) == format_of(hdf5_signature))
+        {
+            return files_linked_from_hdf5(file, whole.part);
+        }
+    }
+#endif
+    return {};
 }
 
 std::string readable_formats()

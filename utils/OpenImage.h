@@ -6,6 +6,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 namespace clstat::io
 {
@@ -15,8 +16,16 @@ std::unique_ptr<ImageReader> open_image(InputFile file, const ReadOptions &optio
 /** Likewise by a name, which may be a PartName. */
 std::unique_ptr<ImageReader> open_image(const std::string &name, ReadOptions options);
 
-/** Whether the first bytes are those of a format that some build reads. */
+/** Whether the first bytes are those of a format that some build reads. A compressed or HDF5 file must be seen to
+ *  hold an image, which does not take reading all of it.
+ */
 bool is_image(const InputFile &file);
+
+/** Whether it is in gzip, bzip2, xz or Zstandard. */
+bool is_compressed(const InputFile &file);
+
+/** The other files that reading the one of this name involves, such as those of an HDF5 master file. */
+std::vector<std::string> linked_files(const std::string &name);
 
 /** The formats that this build reads, as "PNG, JPEG, ...". */
 std::string readable_formats();

@@ -27,7 +27,7 @@ from checks.harness import (
 MAX_LIBRARY_BYTES = 2 << 20
 CACHE = ["compiler_cache=ccache"] if shutil.which("ccache") else []
 NO_DRIVER = "libmali.so: cannot open shared object file"
-NO_FORMATS = ["png=0", "jpeg=0", "webp=0", "tiff=0", "fits=0", "video=0"]
+NO_FORMATS = ["png=0", "jpeg=0", "webp=0", "tiff=0", "fits=0", "hdf5=0", "cbf=0", "archive=0", "video=0"]
 # An emulated compiler takes many seconds for each kernel, so these are a few cases for each family of functions.
 # Each part is a process: its selections, and its device profile.
 EMULATED_PARTS = {

@@ -56,9 +56,7 @@ def test_things_that_are_no_files(clstat):
     ("contents", "cause"),
     [
         (b"<html>Not found</html>", "this is not an image in a known format; this build reads "),
-        (b"\x89HDF\r\n", "this is a HDF5 file, which this build does not read"),
         (b"\0\0\0\x18ftypheic", "this is a HEIF or AVIF file"),
-        (b"PK\3\4", "this is a ZIP or .npz file"),
     ],
 )
 def test_other_formats_are_named(clstat, contents, cause):

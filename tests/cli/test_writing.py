@@ -51,7 +51,7 @@ def test_sequences_have_the_numbers_of_the_input(clstat, needs):
     np.testing.assert_array_equal(Image.open("d05.png"), frames[5])
 
 
-@pytest.mark.parametrize("name", ["out.npy", "out.tif", "out.fits", "out%d.png", "out.mkv"])
+@pytest.mark.parametrize("name", ["out.npy", "out.tif", "out.fits", "out.h5", "out%d.png", "out.mkv"])
 def test_full_disk_leaves_the_earlier_file(clstat, needs, name):
     needs("TIFF")
     needs("video")

@@ -16,6 +16,8 @@ values = np.arange(72).reshape(2, 3, 4, 3)
 for dtype in ["?", "u1", ">i2", "f4", "i8", ">u8"]:
     np.save(folder / f"c_{dtype[-2:]}", values.astype(dtype))
     np.save(folder / f"fortran_{dtype[-2:]}", np.asfortranarray(values[0].astype(dtype)))
+np.savez(folder / "arrays", a=values, b=values)
+np.savez_compressed(folder / "packed", a=values, t=[1, 2])
 
 for index, (dtype, options) in enumerate(
     [

@@ -15,8 +15,8 @@ namespace
 class NpyReader final : public ImageReader
 {
 public:
-    NpyReader(InputFile input, const ReadOptions &options)
-        : ImageReader(std::move(input)), _header(read_npy_header(file()))
+    NpyReader(InputFile input, NpyHeader header, const ReadOptions &options)
+        : ImageReader(std::move(input)), _header(std::move(header))
     {
         file().require(_header.data_offset, saturating_product({count_values(_header.shape), value_size()}));
         ImageLayout layout = name_axes(_header.shape, options.axis_order);
@@ -106,8 +106,14 @@ private:
 };
 } // namespace
 
+std::unique_ptr<ImageReader> open_array(InputFile file, const NpyHeader &header, const ReadOptions &options)
+{
+    return std::make_unique<NpyReader>(std::move(file), header, options);
+}
+
 std::unique_ptr<ImageReader> open_npy(InputFile file, const ReadOptions &options)
 {
-    return std::make_unique<NpyReader>(std::move(file), options);
+    const NpyHeader header = read_npy_header(file);
+    return open_array(std::move(file), header, options);
 }
 } // namespace clstat::io

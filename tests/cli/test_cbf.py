@@ -1,0 +1,63 @@
+"""Reading CBF files, as fabio writes and reads them."""
+
+import bz2
+import re
+from pathlib import Path
+
+import fabio
+import numpy as np
+import pytest
+from batch import assert_frames, assert_refused
+from command import write
+from reference import noise
+
+PILATUS = {
+    "_array_data.header_convention": "PILATUS_1.2",
+    "_array_data.header_contents": "# Detector: PILATUS 100K, S/N 1-0001\r\n# Pixel_size 172e-6 m x 172e-6 m",
+}
+
+
+@pytest.fixture(autouse=True)
+def needs_cbflib(needs):
+    needs("CBF")
+
+
+def cbf(name, image, header=None):
+    fabio.cbfimage.CbfImage(image, dict(header or {})).write(name)
+    return name
+
+
+def counts():
+    """With differences of one, two and four bytes, a gap, and a bad pixel."""
+    image = noise((9, 11), "int32") % 2 ** np.arange(1, 23, 2, dtype="int32")
+    image[4], image[0, 3] = -1, -2
+    return image
+
+
+def test_values_are_those_that_fabio_reads(clstat):
+    names = [cbf("a.cbf", counts()), cbf("b.cbf", noise((9, 11), "uint16") // 4)]
+    expected = {name: [fabio.open(name).data] for name in names}
+    plain = Path("a.cbf").read_bytes()
+    expected[write("a.cbf.bz2", bz2.compress(plain))] = [counts()]
+    expected[write("no_digest.cbf", re.sub(rb"Content-MD5.*\n", b"", plain))] = [counts()]
+    assert_frames(clstat, expected)
+
+
+def test_bad_files(clstat):
+    whole = Path(cbf("a.cbf", counts())).read_bytes()
+    start = whole.index(b"\x0c\x1a\x04\xd5") + 4
+    unchecked = re.sub(rb"Content-MD5.*\n", b"", whole)
+
+    def resized(contents, height):
+        contents = contents.replace(b"Elements: 99", b"Elements: %d" % (11 * height))
+        return contents.replace(b"Second-Dimension: 9", b"Second-Dimension: %d" % height)
+
+    causes = {
+        write("header.cbf", whole[:40]): "truncated",
+        write("cut.cbf", whole[: start + 50]): "truncated",
+        write("flipped.cbf", whole[:start] + bytes([whole[start] ^ 1]) + whole[start + 1 :]): "digest",
+        write("sizes.cbf", whole.replace(b"Second-Dimension: 9", b"Second-Dimension: 8")): "claims 99 values",
+        write("huge.cbf", resized(whole, 10**8)): "its header calls for 1100000000",
+        write("short.cbf", resized(unchecked, 10)): "truncated",
+    }
+    assert_refused(clstat, causes)

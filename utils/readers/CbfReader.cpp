@@ -1,0 +1,241 @@
+#include "utils/Bytes.h"
+#include "utils/readers/Readers.h"
+#include "utils/SharedLibrary.h"
+#include "utils/Words.h"
+
+#include <cbflib/cbf.h>
+#include <cbflib/cbf_simple.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <cstring>
+#include <utility>
+#include <vector>
+
+#define CBFLIB(function) CLSTAT_SYMBOL(libcbf(), function)
+
+namespace clstat::io
+{
+namespace
+{
+const SharedLibrary &libcbf()
+{
+    static const SharedLibrary library(CLSTAT_CBF_SONAME);
+    return library;
+}
+
+/** A binary section, which is a value of _array_data.data. */
+struct Section
+{
+    unsigned int block;
+    unsigned int row;
+    SampleType type{};
+    size_t width{0};
+    size_t height{0};
+    size_t planes{0};
+};
+
+class CbfReader final : public ImageReader
+{
+public:
+    explicit CbfReader(InputFile input) : ImageReader(std::move(input))
+    {
+        parse();
+        find_sections();
+        const Section &first = _sections[0];
+        std::vector<uint64_t> shape{first.height, first.width};
+        if (const uint64_t frames = uint64_t{first.planes} * _sections.size(); frames > 1)
+        {
+            shape.insert(shape.begin(), frames);
+        }
+        ImageLayout layout = name_axes(shape, AxisOrder::Planes);
+        layout.sample_type = first.type;
+        read_header(layout);
+        set_layout(layout);
+    }
+
+    Description description() const override
+    {
+        Description all = ImageReader::description();
+        all.bad = _bad;
+        return all;
+    }
+
+private:
+    void check(int error) const
+    {
+        if (error != 0)
+        {
+            file().fail(std::string("cannot decode the CBF: ") +
+                        ((error & CBF_ALLOC) != 0 ? "there is not enough memory"
+                         : (error & (CBF_NOTIMPLEMENTED | CBF_NOCOMPRESSION)) != 0
+                             ? "CBFlib lacks its compression"
+                             : "the file is truncated or damaged, or its digest is wrong"));
+        }
+    }
+
+    void parse()
+    {
+        cbf_handle handle = nullptr;
+        check(CBFLIB(cbf_make_handle)(&handle));
+        _handle = {handle, CBFLIB(cbf_free_handle)};
+        check(CBFLIB(cbf_set_cbf_logfile)(handle, nullptr));
+        FILE *const stream = std::fopen(file().plain_path().c_str(), "rb");
+        if (stream == nullptr)
+        {
+            file().fail("cannot open the file: " + last_error());
+        }
+        // The handle closes the stream. It verifies a digest when the section is decoded.
+        check(CBFLIB(cbf_read_widefile)(handle, stream, MSG_DIGEST));
+    }
+
+    bool find(unsigned int block, const char *category, const char *column, unsigned int row = 0) const
+    {
+        return CBFLIB(cbf_select_datablock)(_handle.get(), block) == 0 &&
+               CBFLIB(cbf_find_category)(_handle.get(), category) == 0 &&
+               CBFLIB(cbf_find_column)(_handle.get(), column) == 0 && CBFLIB(cbf_select_row)(_handle.get(), row) == 0;
+    }
+
+    /** Of the first image's data block, in lower case. Empty if it has none. */
+    std::string text_of(const char *category, const char *column) const
+    {
+        const char *text = nullptr;
+        const bool is_found = find(_sections[0].block, category, column) &&
+                              CBFLIB(cbf_get_value)(_handle.get(), &text) == 0 && text != nullptr;
+        return is_found ? lower_case(text) : "";
+    }
+
+    void find_sections()
+    {
+        unsigned int blocks = 0;
+        check(CBFLIB(cbf_count_datablocks)(_handle.get(), &blocks));
+        for (unsigned int block = 0; block < blocks; ++block)
+        {
+            for (unsigned int row = 0; find(block, "array_data", "data", row); ++row)
+            {
+                _sections.push_back(examine({block, row}));
+                const Section &first = _sections.front();
+                const Section &last = _sections.back();
+                if (last.type != first.type || last.width != first.width || last.height != first.height ||
+                    last.planes != first.planes)
+                {
+                    file().fail("its images differ in size or type, and so cannot be frames");
+                }
+            }
+        }
+        if (_sections.empty())
+        {
+            file().fail("the CBF file holds no image; it may be truncated");
+        }
+    }
+
+    /** The handle must be at the section. */
+    Section examine(Section section) const
+    {
+        unsigned int compression = 0;
+        int is_signed = 0;
+        int is_real = 0;
+        size_t count = 0;
+        check(CBFLIB(cbf_get_arrayparameters_wdims)(_handle.get(), &compression, nullptr, &section.type.bytes,
+                                                    &is_signed, nullptr, &count, nullptr, nullptr, &is_real, nullptr,
+                                                    &section.width, &section.height, &section.planes, nullptr));
+        using Kind = SampleType::Kind;
+        section.type.kind = is_real != 0 ? Kind::Float : (is_signed != 0 ? Kind::Signed : Kind::Unsigned);
+        if (section.type.data_type() == arm_compute::DataType::UNKNOWN)
+        {
+            file().fail("its values are " + section.type.name() + ", which cannot be read");
+        }
+        // An imgCIF may give the sizes only in its tables.
+        if (section.width == 0 && CBFLIB(cbf_get_image_size)(_handle.get(), 0, 0, &section.height, &section.width) != 0)
+        {
+            file().fail("the CBF header does not give the image's size");
+        }
+        section.height = std::max<size_t>(section.height, 1);
+        section.planes = std::max<size_t>(section.planes, 1);
+        if (saturating_product({section.width, section.height, section.planes}) != count)
+        {
+            file().fail("the CBF header claims " + counted(count, "value") + " in " + counted(section.planes, "frame") +
+                        " of " + size_text(section.width, section.height));
+        }
+        // These take a byte or more for each value. The packed formats can spend as little as 6 bits on 128 of them.
+        compression &= CBF_COMPRESSION_MASK;
+        file().require(0, compression == CBF_NONE || compression == CBF_BYTE_OFFSET ? count : count / 256);
+        check_unit("an image", saturating_product({count, section.type.bytes}));
+        return section;
+    }
+
+    void read_header(ImageLayout &layout)
+    {
+        const std::string convention = text_of("array_data", "header_convention");
+        const std::string header = text_of("array_data", "header_contents");
+        const std::string names = convention + header + text_of("diffrn_detector", "type");
+        if (layout.sample_type.kind == SampleType::Kind::Signed &&
+            (convention.rfind("sls_", 0) == 0 || names.find("pilatus") != std::string::npos ||
+             names.find("eiger") != std::string::npos))
+        {
+            _bad.lowest_good = 0;
+            _bad.source = "the detector's negative marks";
+        }
+        else if (const auto undefined = to_integer<int64_t>(text_of("array_intensities", "undefined_value")))
+        {
+            _bad.values = {static_cast<double>(*undefined)};
+            _bad.source = "the undefined value";
+        }
+        double width = 0;
+        double height = 0;
+        if (const size_t line = header.find("# pixel_size");
+            line != std::string::npos && std::sscanf(&header[line], "# pixel_size %lf m x %lf", &width, &height) == 2 &&
+            std::isnormal(width) && std::isnormal(height))
+        {
+            layout.axes.rbegin()[0].scale = {0, width, "m"};
+            layout.axes.rbegin()[1].scale = {0, height, "m"};
+        }
+    }
+
+    void decode(size_t frame, Span rows, uint8_t *destination) override
+    {
+        const Section &section = _sections[frame / _sections[0].planes];
+        const size_t row_bytes = section.width * section.type.bytes;
+        if (_decoded != &section)
+        {
+            const size_t count = section.width * section.height * section.planes;
+            size_t decoded = 0;
+            _decoded = nullptr;
+            _values.resize(count * section.type.bytes);
+            find(section.block, "array_data", "data", section.row);
+            check(section.type.is_integer()
+                      ? CBFLIB(cbf_get_integerarray)(_handle.get(), nullptr, _values.data(), section.type.bytes,
+                                                     section.type.kind == SampleType::Kind::Signed ? 1 : 0, count,
+                                                     &decoded)
+                      : CBFLIB(cbf_get_realarray)(_handle.get(), nullptr, _values.data(), section.type.bytes, count,
+                                                  &decoded));
+            check(decoded == count ? 0 : CBF_ENDOFDATA);
+            _decoded = &section;
+        }
+        std::memcpy(destination, &_values[(frame % section.planes * section.height + rows.first) * row_bytes],
+                    rows.count * row_bytes);
+    }
+
+    std::unique_ptr<cbf_handle_struct, int (*)(cbf_handle)> _handle{nullptr, nullptr};
+    std::vector<Section> _sections;
+    BadValues _bad;
+    /** The section whose values are held. */
+    const Section *_decoded{nullptr};
+    std::vector<uint8_t> _values;
+};
+} // namespace
+
+std::unique_ptr<ImageReader> open_cbf(InputFile file, const ReadOptions & /*options*/)
+{
+    try
+    {
+        libcbf();
+    }
+    catch (const SharedLibrary::Error &error)
+    {
+        file.fail(error.what());
+    }
+    return std::make_unique<CbfReader>(std::move(file));
+}
+} // namespace clstat::io
