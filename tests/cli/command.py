@@ -73,6 +73,13 @@ class Command:
     def json(self, *arguments, **options):
         return json_lines(self.output(*arguments, "--json", **options))
 
+    def noted(self, *arguments, **options):
+        """The results of a run that succeeds, as records if they are JSON, and its notices."""
+        result = self.run(*arguments, **options)
+        assert result.returncode == 0, result.stderr
+        notices = [line.removeprefix("clstat: ") for line in result.stderr.splitlines() if line.startswith("clstat: ")]
+        return json_lines(result.stdout) if "--json" in arguments else result.stdout, notices
+
     def error(self, *arguments, status=1, **options):
         """The message of a run that fails without any result."""
         result = self.run(*arguments, **options)

@@ -100,11 +100,11 @@ def test_bad_choices(clstat, extensions):
 
 
 def test_header_is_kept(clstat, extensions):
-    clstat.output("clip", "a b.fits[SCI,*]", "--roi", "2,0,9,9", "--center", "median", "-o", "out.fits")
+    clstat.noted("clip", "a b.fits[SCI,*]", "--roi", "2,0,9,9", "--center", "median", "-o", "out.fits")
     with fits.open("out.fits") as file:
         file.verify("exception")
         header = file[0].header
-    assert (header["TELESCOP"], header["EXPTIME"], header["ESO DET"]) == ("primary", 2.0, "x")
+    assert (header["TELESCOP"], header["EXPTIME"], header["ESO DET"]) == ("primary", 4 / 3, "x")
     assert header["NOTE"] == "long " * 30 + "end"
     assert (header["BITPIX"], header["NAXIS"], header["CRPIX1"]) == (-32, 2, 5.5)
     assert not {"BZERO", "BSCALE", "CHECKSUM", "DATASUM", "XTENSION"} & set(header)

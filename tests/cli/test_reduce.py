@@ -120,7 +120,7 @@ def test_median_of_a_video_as_a_picture(clstat, real_data, needs):
     [
         ("--op sum", "--axis is required"),
         ("--axis 0", "--op is required"),
-        ("--axis x --op sum", "--axis is 'x' but needs all, or whole numbers"),
+        ("--axis w --op sum", "--axis is 'w' but needs all, or axes such as"),
         ("--axis 0, --op sum", "--axis is '0,'"),
         ("--axis 0 --op mode", "one of count, sum"),
         ("--axis 0 --op quantile", "needs --quantile"),

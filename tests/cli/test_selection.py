@@ -64,14 +64,23 @@ def test_mask_saved_as_png(clstat, needs, mode):
     assert selected(clstat, IMAGE, "--mask", "m.png") == statistics(IMAGE, KEEP)
 
 
-@pytest.mark.parametrize("pixel", [(255, 0, 0, 255), (0, 0, 9, 255), (255, 255, 255, 0)])
-def test_mask_whose_channels_disagree(clstat, needs, pixel):
+def test_mask_of_colours(clstat, needs):
+    needs("PNG")
+    colours = np.uint8([[255, 0, 0], [0, 0, 9], [1, 2, 0]])[np.arange(KEEP.size).reshape(KEEP.shape) % 3]
+    Image.fromarray(colours * KEEP[..., None]).save("m.png")
+    assert selected(clstat, IMAGE, "--mask", "m.png") == statistics(IMAGE, KEEP)
+
+
+@pytest.mark.parametrize(
+    ("pixel", "cause"), [((1, 0, 1, 255), "zero in some channels only"), ((255, 255, 255, 0), "transparent")]
+)
+def test_mask_whose_channels_disagree(clstat, needs, pixel, cause):
     needs("PNG")
     mask = Image.fromarray(KEEP).convert("RGBA")
     mask.putpixel((4, 2), pixel)
     mask.save("m.png")
     message = clstat.error("stats", save("a.npy", IMAGE), "--mask", "m.png")
-    assert "m.png: the mask's pixel at (4, 2) is zero in some channels only" in message
+    assert f"m.png: the mask's pixel at (4, 2) is {cause}" in message
 
 
 def test_exclude(clstat):

@@ -70,10 +70,10 @@ def test_thumbnails_are_no_frames(clstat):
 
 def test_stacks_without_a_page_for_each_frame(clstat):
     frames = noise((6, *SHAPE[1:]), "u2")
-    tifffile.imwrite("imagej.tif", frames, imagej=True, truncate=True, byteorder=">")
+    tifffile.imwrite("imagej.tif", frames, imagej=True, truncate=True, byteorder=">", metadata={"axes": "TYX"})
     clstat.assert_reads("imagej.tif", frames)
     tifffile.imwrite("planes.tif", frames, planarconfig="separate", photometric="minisblack")
-    clstat.assert_reads("planes.tif", frames)
+    clstat.assert_reads("planes.tif", frames, "--layout", "thw")
 
 
 def test_pages_of_different_sizes(clstat):

@@ -6,11 +6,13 @@
 #include "arm_compute/core/RegionInfo.h"
 #include "arm_compute/core/Selection.h"
 #include "arm_compute/core/SigmaClipInfo.h"
+#include "utils/Description.h"
 #include "utils/ReadOptions.h"
 
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 namespace clstat::cli
@@ -45,6 +47,10 @@ struct FrameOptions
     io::ReadOptions read{};
     FrameSlice frames{};
     bool as_f32{false};
+    /** Take the values that a file calls bad like any others. */
+    bool keeps_bad_values{false};
+    /** Take the rows and columns as they are stored, whichever way up the file says that they are shown. */
+    bool keeps_orientation{false};
     /** Deliver 64-bit integers as F64 even if 32 bits would hold them, so that two inputs get the same type. */
     bool wide_integers_as_f64{false};
     /** In bytes. */
@@ -58,6 +64,8 @@ struct InputOptions : FrameOptions
     std::optional<std::string> exclude{};
     std::optional<arm_compute::ImageRegion> region{};
     arm_compute::Selection selection{};
+    /** Keep a file's bad values out of the Selection, because that will serve other files too. */
+    bool shares_selection{false};
 };
 
 /** Parts of an image that get a result each. At most one of these is set. */
@@ -138,15 +146,17 @@ struct DenoiseOptions : CommonOptions
     std::string output;
 };
 
-/** Axes as NumPy numbers them. */
 struct AxisChoice
 {
-    std::vector<int> numbers{};
+    /** An axis as NumPy numbers it, or by its name. */
+    using Entry = std::variant<int, io::AxisName>;
 
-    /** Every axis but that of the channels. */
+    std::vector<Entry> axes{};
+
+    /** Every axis but those of the channels. */
     bool is_all() const
     {
-        return numbers.empty();
+        return axes.empty();
     }
 };
 

@@ -1,5 +1,6 @@
 #include "tools/clstat/commands/Clipping.h"
 #include "tools/clstat/commands/Commands.h"
+#include "tools/clstat/input/AxisNames.h"
 #include "tools/clstat/output/Console.h"
 #include "utils/Words.h"
 
@@ -47,10 +48,16 @@ void warn_if_too_few(const SigmaClipInfo &info, uint64_t length)
     }
 }
 
-AxisChoice choose_axis(const ClipOptions &options, const Stack &stack)
+AxisChoice choose_axis(const ClipOptions &options, Stack &stack)
 {
-    const bool combines_frames = stack.layout().frames > 1 && !options.per_frame;
-    return options.axis.value_or(combines_frames ? AxisChoice{{0}} : AxisChoice());
+    const std::vector<size_t> counting = frame_axes(stack.sequence().description().axes);
+    if (options.axis || options.per_frame || stack.layout().frames == 1)
+    {
+        return options.axis.value_or(AxisChoice());
+    }
+    // --frames may have left one element of the first.
+    const bool is_picked = stack.sequence().selected().run == stack.layout().frames;
+    return {{static_cast<int>(counting.at(is_picked ? 1 : 0))}};
 }
 
 void check_usage(const ClipOptions &options)
@@ -85,7 +92,7 @@ ExitStatus run_clip(const ClipOptions &options)
         return ExitStatus::Success;
     }
     const AxisChoice choice = choose_axis(options, stack);
-    const Reduction reduced = options.per_frame ? Reduction{{Axis::X, Axis::Y}} : stack.axes().find(choice);
+    const Reduction reduced = options.per_frame ? Reduction{{Axis::X, Axis::Y}} : stack.arrange_for(choice);
     check_correction(options.correction, stack, reduced, choice.is_all());
     Clipping clipping(options, stack);
     warn_if_too_few(clipping.info, stack.axes().length(reduced));

@@ -29,24 +29,24 @@ void add_medians(CLRuntimeContext &context, const Piece &piece, Medians &medians
     CLQuantiles quantiles(&context);
     quantiles.configure(piece.values(), piece.mask(), info);
     const QuantilesResult result = quantiles.run_async().result();
-    medians.resize(result.num_channels());
-    for (size_t i = 0; i < result.num_images() * medians.size(); ++i)
+    const size_t channels = result.num_channels();
+    for (size_t i = 0; i < result.num_images() * channels; ++i)
     {
-        medians[i % medians.size()].push_back(result.image(i / medians.size())[i % medians.size()].median());
+        medians[piece.box.channels.first + i % channels].push_back(result.image(i / channels)[i % channels].median());
     }
 }
 
 /** No band holds a whole frame, so the medians get a pass of their own. */
-Medians find_medians(Clipping &clipping)
+Medians find_medians(Clipping &clipping, const Box &frames)
 {
     Stack &stack = clipping.stack;
     Medians medians(stack.layout().channels);
-    if (const std::optional<Plan> plan = clipping.budget.plan(stack, stack.box(), {{Axis::X, Axis::Y}}, {}))
+    if (const std::optional<Plan> plan = clipping.budget.plan(stack, frames, {{Axis::X, Axis::Y}}, {}))
     {
         clipping.loader.for_each(*plan, "finding medians",
                                  [&](const Piece &piece) { add_medians(clipping.context, piece, medians); });
     }
-    for (size_t frame = medians[0].size(); frame < stack.layout().frames; ++frame)
+    for (size_t frame = frames.frames.first + medians[0].size(); frame < frames.frames.end(); ++frame)
     {
         const Plan plan = clipping.budget.plan_freely(stack, stack.box().with(Axis::Frame, {frame, 1}));
         const std::vector<ChannelQuantiles> found = quantiles_of(clipping.loader, {plan}, QuantilesInfo());
@@ -118,26 +118,50 @@ void clip_piece(Clipping &clipping, const Piece &piece, const Reduction &reduced
                });
 }
 
+/** Of the lines that share some frames. */
+void clip_with_medians(Clipping &clipping, const Reduction &reduced, Plan plan, LineTotals &totals)
+{
+    const FrameCorrection &given = clipping.options.correction;
+    std::vector<FrameCorrection> corrections{given};
+    if (plan.boxes.size() > 1 || plan.groups() > 1)
+    {
+        // A list serves all channels alike, so each goes on its own.
+        const Medians medians = find_medians(clipping, plan.whole);
+        plan.separates_channels = true;
+        corrections.clear();
+        for (size_t channel = 0; channel < medians.size(); ++channel)
+        {
+            corrections.push_back(
+                given.with_medians(medians[channel], medians.size() > 1 ? std::optional(channel) : std::nullopt));
+        }
+    }
+    clipping.loader.for_each(plan, "clipping",
+                             [&](const Piece &piece)
+                             { clip_piece(clipping, piece, reduced, corrections[piece.group()], totals); });
+}
+
 void clip_whole_lines(Clipping &clipping, const Reduction &reduced, const Plan &plan, const Cost &cost,
                       LineTotals &totals)
 {
-    const auto run = [&](const Plan &pieces, const FrameCorrection &correction)
-    {
-        clipping.loader.for_each(pieces, "clipping",
-                                 [&](const Piece &piece) { clip_piece(clipping, piece, reduced, correction, totals); });
-    };
     const FrameCorrection &correction = clipping.options.correction;
-    if (plan.boxes.size() == 1 || !uses_medians(correction))
+    if (!uses_medians(correction))
     {
-        run(plan, correction);
+        clipping.loader.for_each(plan, "clipping",
+                                 [&](const Piece &piece) { clip_piece(clipping, piece, reduced, correction, totals); });
         return;
     }
-    // A list serves all channels alike, so each goes on its own.
-    const Medians medians = find_medians(clipping);
-    for (size_t channel = 0; channel < medians.size(); ++channel)
+    for (size_t first = 0; first < plan.whole.frames.count; first += reduced.line_frames)
     {
-        run(clipping.budget.plan(clipping.stack, plan.whole.with(Axis::Channel, {channel, 1}), reduced, cost).value(),
-            correction.with_medians(medians[channel], medians.size() > 1 ? std::optional(channel) : std::nullopt));
+        const Box frames = plan.whole.with(Axis::Frame, {first, reduced.line_frames});
+        try
+        {
+            clip_with_medians(clipping, reduced, clipping.budget.plan(clipping.stack, frames, reduced, cost).value(),
+                              totals);
+        }
+        catch (const FrameMedianError &error)
+        {
+            throw error.renumbered(clipping.stack.frame_number(first + error.frame()), error.channel());
+        }
     }
 }
 
@@ -165,8 +189,7 @@ void clip_lines(Clipping &clipping, const Reduction &reduced)
 {
     Stack &stack = clipping.stack;
     const Box whole = stack.box();
-    clipping.start_files(stack.result_array(reduced, clipping.options), whole.without(reduced), false,
-                         reduced.axes == std::set{Axis::Frame});
+    clipping.start_files(stack.axes().without(reduced), false, reduced.axes == std::set{Axis::Frame});
 
     LineTotals totals;
     totals.length = stack.axes().length(reduced);
@@ -177,14 +200,7 @@ void clip_lines(Clipping &clipping, const Reduction &reduced)
     const Cost cost{1 + (files + 2) * real_size / static_cast<double>(totals.length)};
     const std::optional<Plan> plan = clipping.budget.plan(stack, whole, reduced, cost);
     prepare_for_lines(stack, reduced, plan);
-    try
-    {
-        plan ? clip_whole_lines(clipping, reduced, *plan, cost, totals) : clip_long_lines(clipping, reduced, totals);
-    }
-    catch (const FrameMedianError &error)
-    {
-        throw error.renumbered(stack.frames()[error.frame()], error.channel());
-    }
+    plan ? clip_whole_lines(clipping, reduced, *plan, cost, totals) : clip_long_lines(clipping, reduced, totals);
     clipping.write_files();
     print_line_totals(totals, clipping.options.format);
 }

@@ -3,23 +3,15 @@
 #include "tools/clstat/input/Regions.h"
 #include "tools/clstat/output/TensorValues.h"
 
+#include <utility>
+#include <vector>
+
 namespace clstat::cli
 {
 using namespace arm_compute;
 
 namespace
 {
-/** The input's shape, with the regions in place of rows and columns. A grid keeps both, and so makes a picture. */
-io::ArrayLayout array_of_regions(const Clipping &clipping, size_t regions)
-{
-    io::ArrayLayout array = clipping.stack.result_array({{Axis::X, Axis::Y}}, clipping.options);
-    const std::optional<TileGrid> &grid = clipping.options.regions.grid;
-    const std::vector<uint64_t> sizes =
-        grid ? std::vector<uint64_t>{grid->rows, grid->columns} : std::vector<uint64_t>{regions};
-    array.shape.insert(array.shape.end() - (array.has_channels ? 1 : 0), sizes.begin(), sizes.end());
-    return array;
-}
-
 /** How many values each region had before clipping. */
 std::vector<double> count_candidates(CLRuntimeContext &context, const Piece &piece, const CLRegions &regions)
 {
@@ -81,34 +73,38 @@ void clip_regions(Clipping &clipping)
     Stack &stack = clipping.stack;
     Regions regions(clipping.context, clipping.options.regions, clipping.options.input);
     regions.check_against(stack);
-    const Box extent = stack.box().with(Axis::X, {0, regions.count()}).with(Axis::Y, {});
-    clipping.start_files(array_of_regions(clipping, regions.count()), extent, false);
+    clipping.start_files(stack.axes().of_regions(regions.count(), clipping.options.regions.grid), false);
 
     // Each number is held on the device, and twice on the host. Flags too are held in the order of the regions.
     Cost cost = regions.cost(stack, 3 * Clipping::numbers * sizeof(double), true);
     cost.value += clipping.wants_rejected() ? 2 : 0;
     ClipPrinter printer(clipping.options.format);
-    clipping.loader.for_each(regions.unsplit(clipping.budget, stack, stack.box(), cost), "clipping",
-                             [&](const Piece &piece)
-                             {
-                                 const CLRegions &labelled = regions.labelled(stack, piece.box);
-                                 const std::vector<ClipNumbers> all = clip_piece(clipping, piece, labelled);
-                                 const size_t width = extent.channels.count;
-                                 for (size_t set = 0; set < all.size() / width; ++set)
-                                 {
-                                     const size_t frame = piece.box.frames.first + set / regions.count();
-                                     const size_t region = set % regions.count();
-                                     // A row of tiles has results only for those.
-                                     if (!clipping.options.regions.grid || labelled.area(region) > 0)
-                                     {
-                                         const std::vector channels(&all[set * width], &all[set * width] + width);
-                                         clipping.put({extent.channels, {region, 1}, {}, {frame, 1}}, channels);
-                                         printer.add(Record{{"frame", Value::count(stack.frames()[frame])}} +
-                                                         regions.field(region),
-                                                     channels);
-                                     }
-                                 }
-                             });
+    // For each region of each frame of a box, the channels so far.
+    std::vector<std::vector<ClipNumbers>> sets;
+    const auto take = [&](const Piece &piece)
+    {
+        const CLRegions &labelled = regions.labelled(stack, piece.box);
+        const std::vector<ClipNumbers> all = clip_piece(clipping, piece, labelled);
+        sets.resize(all.size() / piece.box.channels.count);
+        for (size_t i = 0; i < all.size(); ++i)
+        {
+            sets[i / piece.box.channels.count].push_back(all[i]);
+        }
+        for (size_t set = 0; piece.ends_channels() && set < sets.size(); ++set)
+        {
+            const std::vector<ClipNumbers> channels = std::exchange(sets[set], {});
+            const size_t frame = piece.box.frames.first + set / regions.count();
+            const size_t region = set % regions.count();
+            // A row of tiles has results only for those.
+            if (!clipping.options.regions.grid || labelled.area(region) > 0)
+            {
+                clipping.put({{0, channels.size()}, {region, 1}, {}, {frame, 1}}, channels);
+                printer.add(Record{{"frame", Value::count(stack.frame_number(frame))}} + regions.field(region),
+                            channels);
+            }
+        }
+    };
+    clipping.loader.for_each(regions.unsplit(clipping.budget, stack, stack.box(), cost), "clipping", take);
     clipping.write_files();
     printer.finish();
 }

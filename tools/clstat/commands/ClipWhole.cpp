@@ -1,6 +1,9 @@
 #include "arm_compute/runtime/CL/functions/CLSigmaClip.h"
 #include "tools/clstat/commands/Clipping.h"
 
+#include <utility>
+#include <vector>
+
 namespace clstat::cli
 {
 using namespace arm_compute;
@@ -20,14 +23,15 @@ SigmaClipResult clip_piece(Clipping &clipping, const Piece &piece)
     return result;
 }
 
-std::vector<ClipNumbers> numbers_in(const SigmaClipResult &result)
+/** Appends the numbers of each image's channels to those of its frame. */
+void add_numbers(const SigmaClipResult &result, std::vector<std::vector<ClipNumbers>> &frames)
 {
-    std::vector<ClipNumbers> channels;
-    for (size_t channel = 0; channel < result.num_channels(); ++channel)
+    frames.resize(result.num_images());
+    for (size_t i = 0; i < frames.size() * result.num_channels(); ++i)
     {
-        channels.push_back(numbers_of(result[channel]));
+        frames[i / result.num_channels()].push_back(
+            numbers_of(result.image(i / result.num_channels())[i % result.num_channels()]));
     }
-    return channels;
 }
 } // namespace
 
@@ -35,24 +39,25 @@ void clip_whole(Clipping &clipping, const Reduction &reduced)
 {
     Stack &stack = clipping.stack;
     const Box extent = stack.box().without(reduced);
-    clipping.start_files(stack.result_array(reduced, clipping.options), extent, true);
+    clipping.start_files(stack.axes().without(reduced), true);
     ClipPrinter printer(clipping.options.format);
     const auto emit = [&](size_t frame, const std::vector<ClipNumbers> &channels)
     {
         clipping.put(extent.with(Axis::Frame, {frame, 1}), channels);
-        printer.add(clipping.options.per_frame ? Record{{"frame", Value::count(stack.frames()[frame])}} : Record(),
+        printer.add(clipping.options.per_frame ? Record{{"frame", Value::count(stack.frame_number(frame))}} : Record(),
                     channels);
     };
     if (const std::optional<Plan> plan =
             clipping.budget.plan(stack, stack.box(), reduced, {clipping.wants_rejected() ? 1.0 : 0.0}))
     {
+        std::vector<std::vector<ClipNumbers>> frames;
         clipping.loader.for_each(*plan, "clipping",
                                  [&](const Piece &piece)
                                  {
-                                     const SigmaClipResult result = clip_piece(clipping, piece);
-                                     for (size_t image = 0; image < result.num_images(); ++image)
+                                     add_numbers(clip_piece(clipping, piece), frames);
+                                     for (size_t i = 0; piece.ends_channels() && i < frames.size(); ++i)
                                      {
-                                         emit(piece.box.frames.first + image, numbers_in(result.image(image)));
+                                         emit(piece.box.frames.first + i, std::exchange(frames[i], {}));
                                      }
                                  });
     }

@@ -31,39 +31,43 @@ std::string rules_text(const SigmaClipInfo &info, size_t frames)
            (info.center == ClipCenter::Mean ? "mean" : "median") + ", spread " +
            (info.spread == ClipSpread::MAD ? "mad" : "std");
 }
+
+io::Operation operation_of(const FrameCorrection &correction)
+{
+    io::Operation operation;
+    operation.is_offset = correction.offset.is_set();
+    operation.is_scaled = correction.scale.is_set();
+    operation.is_weighted = correction.weight.is_set();
+    return operation;
+}
 } // namespace
 
 Clipping::Clipping(const ClipOptions &given, Stack &input)
     : options(given), stack(input), info(clip_info(given, input)), context(select_device(given.device)),
       budget(given.input.memory_limit, context.compile_context().description()), loader(context),
-      _files(input.frames(), budget.limit())
+      _files(input.layout().sample_type, operation_of(given.correction),
+             {given.settings, rules_text(info, input.sequence().layout().frames)}, budget.limit())
 {
 }
 
-void Clipping::start_files(const io::ArrayLayout &array, const Box &extent, bool is_exact, bool previews_result)
+void Clipping::start_files(const ArrayAxes &axes, bool is_exact, bool previews_result)
 {
-    const auto with_rules = [this](io::ArrayLayout described)
-    {
-        described.history.push_back(rules_text(info, stack.layout().frames));
-        return described;
-    };
-    const io::ArrayLayout result = with_rules(array);
-    const bool is_corrected = options.correction.offset.is_set() || options.correction.scale.is_set();
-    const auto scale_of = is_corrected ? std::nullopt : std::optional(stack.layout().sample_type);
+    using io::Quantity;
     const auto real = io::SampleType::of(is_exact ? DataType::F64 : real_type(stack.layout().data_type));
-    const bool is_long = stack.box().values() / extent.values() > UINT32_MAX;
-    _arrays = {_files.add(options.mean, result, extent, real, scale_of),
-               _files.add(options.median, result, extent, real, scale_of),
-               _files.add(options.stddev, result, extent, real),
-               _files.add(options.count, result, extent,
+    const bool is_long = stack.box().values() / axes.extent().values() > UINT32_MAX;
+    _arrays = {_files.add(options.mean, axes, Quantity::Mean, real),
+               _files.add(options.median, axes, Quantity::Rank, real),
+               _files.add(options.stddev, axes, Quantity::Deviation, real),
+               _files.add(options.count, axes, Quantity::Count,
                           io::SampleType::of(is_exact || is_long ? DataType::U64 : DataType::U32)),
-               _files.add(options.lower, result, extent, real, scale_of),
-               _files.add(options.upper, result, extent, real, scale_of)};
-    _rejected = _files.add(options.rejected, with_rules(stack.result_array({}, options)), stack.box(),
-                           {io::SampleType::Kind::Bool, 1});
+               _files.add(options.lower, axes, Quantity::Bound, real),
+               _files.add(options.upper, axes, Quantity::Bound, real)};
+    _rejected = _files.add(options.rejected, stack.axes(), Quantity::Flags, {io::SampleType::Kind::Bool, 1});
     if (options.preview)
     {
-        preview.emplace(*options.preview, stack, previews_result);
+        preview.emplace(*options.preview, stack,
+                        previews_result ? std::optional(stack.layout().frames / axes.extent().frames.count)
+                                        : std::nullopt);
     }
     std::vector<std::string> inputs = stack.files();
     inputs.push_back(options.regions.labels.value_or(""));
@@ -138,24 +142,24 @@ std::vector<ClipNumbers> clip_large_set(Clipping &clipping, const Box &set, bool
 {
     const Plan plan =
         clipping.budget.plan_freely(clipping.stack, set, {clipping.wants_rejected() ? 1.0 : 0.0}, splits_pixels);
-    ClipSearch search(clipping.info, clipping.stack.layout().data_type);
-    run_passes(clipping.loader, {plan}, search);
+    const std::vector<ClipSearch> searches =
+        search_groups(clipping.loader, {plan}, ClipSearch(clipping.info, clipping.stack.layout().data_type));
     if (clipping.wants_rejected())
     {
         CLPieceMeasure measure(&clipping.context);
-        clipping.loader.for_each(plan, "marking",
-                                 [&](const Piece &piece)
-                                 {
-                                     const ITensorInfo &values = *piece.values()->info();
-                                     CLTensor flags(&clipping.context);
-                                     flags.allocator()->init(
-                                         TensorInfo(values.tensor_shape(), values.num_channels(), DataType::U8));
-                                     flags.allocator()->allocate();
-                                     measure.mark_rejected(piece.values(), piece.mask(), search.kept(), &flags);
-                                     clipping.put_rejected(piece.box, flags);
-                                 });
+        clipping.loader.for_each(
+            plan, "marking",
+            [&](const Piece &piece)
+            {
+                const ITensorInfo &values = *piece.values()->info();
+                CLTensor flags(&clipping.context);
+                flags.allocator()->init(TensorInfo(values.tensor_shape(), values.num_channels(), DataType::U8));
+                flags.allocator()->allocate();
+                measure.mark_rejected(piece.values(), piece.mask(), searches[piece.group()].kept(), &flags);
+                clipping.put_rejected(piece.box, flags);
+            });
     }
-    const std::vector<ClippedChannel> channels = search.result();
+    const std::vector<ClippedChannel> channels = results_of(searches);
     std::vector<ClipNumbers> numbers(channels.size());
     std::transform(channels.begin(), channels.end(), numbers.begin(), numbers_of);
     return numbers;

@@ -22,11 +22,11 @@ public:
 
     Clipping(const ClipOptions &given, Stack &input);
 
-    /** Starts the files, for results of the shape of @p array. Throws a FileError if one could not be written.
+    /** Starts the files, for results with these @p axes. Throws a FileError if one could not be written.
      *
      * @param is_exact The results are doubles and 64-bit counts, and not of the types that they have along axes.
      */
-    void start_files(const io::ArrayLayout &array, const Box &extent, bool is_exact, bool previews_result = false);
+    void start_files(const ArrayAxes &axes, bool is_exact, bool previews_result = false);
 
     /** For each of the numbers, the file that takes it; null if none does. */
     const std::array<ResultArray *, numbers> &arrays() const;

@@ -2,9 +2,9 @@
 #include "arm_compute/runtime/CL/functions/CLNorm.h"
 #include "arm_compute/runtime/CL/functions/CLStatistics.h"
 #include "tools/clstat/commands/Commands.h"
+#include "tools/clstat/input/AxisNames.h"
 #include "tools/clstat/input/Regions.h"
 #include "tools/clstat/output/Console.h"
-#include "tools/clstat/output/Progress.h"
 #include "tools/clstat/output/RecordPrinter.h"
 #include "tools/clstat/output/Table.h"
 #include "tools/clstat/stream/PieceLoader.h"
@@ -25,29 +25,44 @@ using namespace arm_compute;
 /** Says all that must agree between the two inputs. */
 std::string describe(Stack &stack)
 {
-    return io::counted(stack.sequence().total_frames(), "frame") + " of " + stack.whole_layout().describe();
+    const std::vector<io::ArrayAxis> &axes = stack.sequence().description().axes;
+    const std::vector<size_t> counting = frame_axes(axes);
+    std::string sizes;
+    for (size_t i = 0; counting.size() > 1 && i < counting.size(); ++i)
+    {
+        sizes += (i == 0 ? "" : " by ") + std::to_string(axes[counting[i]].size);
+    }
+    return (sizes.empty() ? io::counted(stack.sequence().total_frames(), "frame") : sizes + " frames") + " of " +
+           stack.whole_layout().describe();
 }
 
+/** With --as f32, the ignored value is judged as each input is read. */
+InputOptions options_of_each(InputOptions input, bool wide_integers_as_f64)
+{
+    input.selection.valid_range.reset();
+    input.shares_selection = true;
+    input.wide_integers_as_f64 = wide_integers_as_f64;
+    return input;
+}
+
+/** The first has the mask. */
 struct StackPair
 {
+    StackPair(const CompareOptions &options, Mask &mask, bool wide_integers_as_f64)
+        : first({options.first}, options_of_each(options.input, wide_integers_as_f64), mask),
+          second({options.second}, options_of_each(options.input, wide_integers_as_f64), no_mask)
+    {
+        if (describe(first) != describe(second))
+        {
+            throw std::runtime_error(options.first + " is " + describe(first) + " but " + options.second + " is " +
+                                     describe(second) + "; they must be alike");
+        }
+    }
+
+    Mask no_mask{InputOptions()};
     Stack first;
     Stack second;
 };
-
-/** The first has the mask. With --as f32, the ignored value is judged as each is read. */
-StackPair open_pair(const CompareOptions &options, Mask &mask, Mask &no_mask, bool wide_integers_as_f64)
-{
-    InputOptions input = options.input;
-    input.selection.valid_range.reset();
-    input.wide_integers_as_f64 = wide_integers_as_f64;
-    StackPair stacks{{{options.first}, input, mask}, {{options.second}, input, no_mask}};
-    if (describe(stacks.first) != describe(stacks.second))
-    {
-        throw std::runtime_error(options.first + " is " + describe(stacks.first) + " but " + options.second + " is " +
-                                 describe(stacks.second) + "; they must be alike");
-    }
-    return stacks;
-}
 
 double default_peak(const io::SampleType &type)
 {
@@ -66,9 +81,9 @@ class BatchComparison
 {
 public:
     BatchComparison(CLRuntimeContext &context, const CompareOptions &options, Regions &regions, const Stack &stack,
-                    const Piece &first, const Piece &second)
+                    const Piece &piece)
         : _context(context), _regions(regions), _stack(stack),
-          _box(first.box), _tensors{first.values(), second.values(), first.mask()}, _scope{first.selection},
+          _box(piece.box), _tensors{piece.values(), piece.second(), piece.mask()}, _scope{piece.selection},
           _peak(options.peak.value_or(default_peak(stack.layout().sample_type)))
     {
         _scope.selection.valid_range = options.input.selection.valid_range;
@@ -90,13 +105,20 @@ public:
         {
             for (size_t region = 0; region < result.num_regions(); ++region)
             {
-                records.push_back(_regions.field(region) + record(result.image(i).region(region), i, region));
+                records.push_back(_regions.field(region) + record(frame_of(result, i).region(region), i, region));
             }
         }
         return records;
     }
 
 private:
+    /** The images of a lone frame may be its channels. */
+    template <typename Result>
+    Result frame_of(const Result &result, size_t index) const
+    {
+        return _box.frames.count == 1 ? result : result.image(index);
+    }
+
     Record record(const NormResult &norms, size_t index, size_t region)
     {
         const bool is_integer = io::SampleType::of(_stack.layout().data_type).is_integer();
@@ -128,7 +150,7 @@ private:
             sums.run();
             _wide_sums = sums.result();
         }
-        return _wide_sums->image(index).region(region).pooled().integer_abs_sum();
+        return frame_of(*_wide_sums, index).region(region).pooled().integer_abs_sum();
     }
 
     CLRuntimeContext &_context;
@@ -145,12 +167,11 @@ private:
 ExitStatus run_compare(const CompareOptions &options)
 {
     Mask mask(options.input);
-    Mask no_mask{InputOptions()};
-    std::optional stacks(open_pair(options, mask, no_mask, false));
+    std::optional<StackPair> stacks(std::in_place, options, mask, false);
     // 64-bit integers arrive in a type that depends on their values.
     if (stacks->first.layout().data_type != stacks->second.layout().data_type)
     {
-        stacks.emplace(open_pair(options, mask, no_mask, true));
+        stacks.emplace(options, mask, true);
     }
     Stack &stack = stacks->first;
 
@@ -162,36 +183,34 @@ ExitStatus run_compare(const CompareOptions &options)
     Cost cost = regions.is_given()
                     ? regions.cost(stack, stack.layout().data_type == DataType::F64 ? 16000 : 3200, false)
                     : Cost();
-    cost.value = 2 * (cost.value + size);
+    cost.value = 2 * (cost.value + size + (stacks->second.flags_bad_values() && !stack.flags_bad_values() ? 1 : 0));
     const Budget budget(options.input.memory_limit, context.compile_context().description());
-    const std::optional<Plan> plan = budget.plan(stack, stack.box(), {{Axis::X, Axis::Y}}, cost);
+    std::optional<Plan> plan = budget.plan(stack, stack.box(), {{Axis::X, Axis::Y}}, cost);
     if (!plan)
     {
         budget.refuse(stack, "a frame of each input");
     }
-    const Plan second_plan{&stacks->second, plan->whole, plan->boxes};
+    plan->second = &stacks->second;
+    // The norms pool the channels, as the library does the images of one tensor.
+    plan->channels = plan->groups() > 1 ? Channels::AsImages : Channels::Grouped;
 
     RecordPrinter printer(options.format);
-    Progress progress("comparing", plan->boxes.size());
-    PieceLoader first_loader(context);
-    PieceLoader second_loader(context);
-    for (size_t batch = 0; batch < plan->boxes.size(); ++batch, progress.advance())
+    const auto take = [&](const Piece &piece)
     {
-        const io::Span &frames = plan->boxes[batch].frames;
-        const Piece first = first_loader.get(*plan, batch);
-        const Piece second = second_loader.get(second_plan, batch);
-        const std::vector<Record> records = BatchComparison(context, options, regions, stack, first, second).run();
+        const std::vector<Record> records = BatchComparison(context, options, regions, stack, piece).run();
         if (options.format == OutputFormat::Table && stack.layout().frames == 1 && !regions.is_given())
         {
             print(table_of_columns(records));
-            return ExitStatus::Success;
+            return;
         }
         for (size_t i = 0; i < records.size(); ++i)
         {
-            const Record frame{{"frame", Value::count(stack.frames()[frames.first + i / regions.count()])}};
+            const Record frame{
+                {"frame", Value::count(stack.frame_number(piece.box.frames.first + i / regions.count()))}};
             printer.add(options.format == OutputFormat::Json && !regions.is_given() ? records[i] : frame + records[i]);
         }
-    }
+    };
+    PieceLoader(context).for_each(*plan, "comparing", take);
     printer.finish();
     return ExitStatus::Success;
 }

@@ -3,11 +3,10 @@
 #include "tools/clstat/commands/Commands.h"
 #include "tools/clstat/commands/VideoInput.h"
 #include "tools/clstat/Mapping.h"
-#include "tools/clstat/output/ArrayOutput.h"
+#include "tools/clstat/output/FrameOutput.h"
 #include "tools/clstat/output/Progress.h"
 #include "tools/clstat/output/RecordPrinter.h"
 #include "utils/CreateImage.h"
-#include "utils/Shape.h"
 
 #include <algorithm>
 #include <map>
@@ -18,20 +17,6 @@ using namespace arm_compute;
 
 namespace
 {
-/** For so many of the frames, in the type of the files that they came from. */
-io::ArrayLayout array_of(const FrameSequence &frames, size_t count, const CommonOptions &options)
-{
-    const io::ImageLayout &layout = frames.layout();
-    io::ArrayLayout array{{layout.height, layout.width}, layout.sample_type, layout.channels > 1};
-    array.shape.insert(array.shape.end(), array.has_channels ? 1 : 0, layout.channels);
-    array.shape.insert(array.shape.begin(), count > 1 ? 1 : 0, count);
-    array.has_alpha = layout.has_alpha;
-    array.description = frames.description();
-    array.description.video.timing = frames.description().video.timing.sliced(0, count, frames.selected().step);
-    array.history = {options.settings};
-    return array;
-}
-
 /** Averages stay within it. */
 io::ValueSpan finite_span(FrameSequence &frames)
 {
@@ -44,15 +29,9 @@ io::ValueSpan finite_span(FrameSequence &frames)
     return span;
 }
 
-ArrayOutput start_output(const DenoiseOptions &options, FrameSequence &frames, const io::Span &wanted)
+FrameOutput start_output(const DenoiseOptions &options, FrameSequence &frames, const io::Span &wanted)
 {
-    io::ArrayLayout array = array_of(frames, wanted.count, options);
-    if (io::extension_of(options.output) == ".npy" && !io::NumberedName::parse(options.output) &&
-        wanted.count == frames.layout().frames)
-    {
-        array.shape = frames.layout().axes.empty() ? array.shape : io::shape_of(frames.layout().axes);
-    }
-    ArrayOutput output(options.output, array, {frames.selected()[wanted.first], wanted.count, frames.selected().step});
+    FrameOutput output(options.output, frames, wanted, {options.settings});
     io::check_outputs(output.paths(), frames.files());
     output.check_format();
     if (output.maps_frames_apart())
@@ -60,18 +39,6 @@ ArrayOutput start_output(const DenoiseOptions &options, FrameSequence &frames, c
         output.share_span(finite_span(frames));
     }
     return output;
-}
-
-void write_frame(ArrayOutput &output, const io::ImageLayout &layout, const std::vector<uint8_t> &pixels)
-{
-    // 64-bit integers were read as another type.
-    const bool is_narrowed = layout.sample_type.data_type() != layout.data_type;
-    std::vector<uint8_t> wide(is_narrowed ? layout.frame_values() * layout.sample_type.bytes : 0);
-    for (size_t i = 0; is_narrowed && i < layout.frame_values(); ++i)
-    {
-        layout.sample_type.store_at(wide.data(), i, io::SampleType::of(layout.data_type).value_at(pixels.data(), i));
-    }
-    output.write(is_narrowed ? wide.data() : pixels.data(), layout.frame_values());
 }
 
 VideoDenoiseInfo info_for(const DenoiseOptions &options, const io::ImageLayout &layout)
@@ -95,7 +62,7 @@ ExitStatus run_denoise(const DenoiseOptions &options)
     FrameSequence frames = open_video(options.video, options.frame.value_or(0));
     const io::ImageLayout &layout = frames.layout();
     const io::Span wanted{options.frame.value_or(0), options.frame ? 1 : layout.frames};
-    ArrayOutput output = start_output(options, frames, wanted);
+    FrameOutput output = start_output(options, frames, wanted);
 
     const VideoDenoiseInfo info = info_for(options, layout);
 
@@ -139,7 +106,7 @@ ExitStatus run_denoise(const DenoiseOptions &options)
 
         // While the device works, the last result is encoded and the next frame decoded.
         context.scheduler().queue().flush();
-        previous.empty() ? void() : write_frame(output, layout, previous);
+        previous.empty() ? void() : output.write_frame(previous);
         if (start + ring.end_frame() < end)
         {
             decode(start + ring.end_frame());
@@ -150,7 +117,7 @@ ExitStatus run_denoise(const DenoiseOptions &options)
         }
         printer.add({{"frame", Value::count(frames.selected()[frame])}, {"sigma", Value::real(denoise.sigma())}});
     }
-    write_frame(output, layout, previous);
+    output.write_frame(previous);
     output.finish();
     printer.finish();
     return ExitStatus::Success;

@@ -13,6 +13,8 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
+#include <vector>
 
 namespace clstat::cli
 {
@@ -58,7 +60,8 @@ public:
         const bool draws = _options.format == OutputFormat::Table && !_options.output && !_options.plot &&
                            terminal_width() > 0 && _options.bins * (_options.total ? 1 : frames) > most_rows;
         const bool is_one_set = _options.total || frames == 1;
-        const Counts all = draws || _options.plot || is_one_set ? count_together(_stack.box()) : Counts();
+        const Counts all =
+            draws || _options.plot || is_one_set ? count_together(_budget.plan_freely(_stack, _stack.box())) : Counts();
         const std::string title = _stack.name() + (frames > 1 ? ", " + io::counted(frames, "frame") + " together" : "");
         const bool is_integer = _stack.layout().sample_type.is_integer();
         const Counts shown = (draws || _options.plot) && is_integer ? without_gaps(all) : all;
@@ -80,60 +83,71 @@ public:
     }
 
 private:
-    HistogramInfo info(bool per_image) const
+    HistogramInfo info(bool per_image, const std::optional<ValueRange> &range) const
     {
-        HistogramInfo bins(_options.bins, _options.range);
+        HistogramInfo bins(_options.bins, range);
         bins.selection = _stack.selection();
         bins.per_image = per_image;
         return bins;
     }
 
-    /** For each frame of the piece, or for all together. */
-    std::vector<Counts> count(const Piece &piece, bool per_image)
+    /** Adds the channels of the piece to the counts of each of its frames, or to those of all together. */
+    void count(const Piece &piece, const HistogramInfo &bins, std::vector<Counts> &sets)
     {
         CLHistogram function(&_context);
-        function.configure(piece.values(), piece.mask(), info(per_image));
+        function.configure(piece.values(), piece.mask(), bins);
         const HistogramResult result = function.run_async().result();
-        std::vector<Counts> sets(result.num_images());
+        sets.resize(result.num_images());
         for (size_t i = 0; i < sets.size() * result.num_channels(); ++i)
         {
             sets[i / result.num_channels()].add(result.image(i / result.num_channels())[i % result.num_channels()]);
         }
-        return sets;
     }
 
-    Counts count_together(const Box &box)
+    /** All channels share their bins, but the library finds a range only for those that it sees together. */
+    bool needs_range(const Plan &plan) const
     {
-        const Plan plan = _budget.plan_freely(_stack, box);
-        Counts counts;
-        // A single piece need not be decoded again once its range is known.
+        return !_options.range && plan.groups() > 1;
+    }
+
+    Counts count_together(const Plan &plan)
+    {
+        std::optional<ValueRange> range = _options.range;
+        if (needs_range(plan))
+        {
+            const Counts pooled = count_together(_budget.plan_freely(_stack, plan.whole, {}, true));
+            range = {pooled.edges.front(), pooled.edges.back()};
+        }
+        std::vector<Counts> sets(1);
+        // A single box need not be decoded again once its range is known.
         if (plan.boxes.size() == 1)
         {
-            _loader.for_each(plan, "counting", [&](const Piece &piece) { counts = count(piece, false).at(0); });
-            return counts;
+            _loader.for_each(plan, "counting", [&](const Piece &piece) { count(piece, info(false, range), sets); });
+            return sets[0];
         }
-        HistogramCounts search(info(false));
-        run_passes(_loader, {plan}, search);
-        for (const ChannelHistogram &channel : search.result())
+        for (const ChannelHistogram &channel :
+             results_of(search_groups(_loader, {plan}, HistogramCounts(info(false, range)))))
         {
-            counts.add(channel);
+            sets[0].add(channel);
         }
-        return counts;
+        return sets[0];
     }
 
     void count_each_frame()
     {
         // The device and the host each hold a frame's counts.
         const Cost cost{0, 0, 2 * sizeof(uint64_t) * _options.bins * _stack.layout().channels};
-        if (const std::optional<Plan> plan = _budget.plan(_stack, _stack.box(), {{Axis::X, Axis::Y}}, cost))
+        const std::optional<Plan> plan = _budget.plan(_stack, _stack.box(), {{Axis::X, Axis::Y}}, cost);
+        if (plan && !needs_range(*plan))
         {
+            std::vector<Counts> sets;
             _loader.for_each(*plan, "counting",
                              [&](const Piece &piece)
                              {
-                                 size_t frame = piece.box.frames.first;
-                                 for (const Counts &counts : count(piece, true))
+                                 count(piece, info(true, _options.range), sets);
+                                 for (size_t i = 0; piece.ends_channels() && i < sets.size(); ++i)
                                  {
-                                     emit(frame++, counts);
+                                     emit(piece.box.frames.first + i, std::exchange(sets[i], {}));
                                  }
                              });
             return;
@@ -141,7 +155,7 @@ private:
         Progress progress("counting", _stack.layout().frames);
         for (size_t frame = 0; frame < _stack.layout().frames; ++frame, progress.advance())
         {
-            emit(frame, count_together(_stack.box().with(Axis::Frame, {frame, 1})));
+            emit(frame, count_together(_budget.plan_freely(_stack, _stack.box().with(Axis::Frame, {frame, 1}))));
         }
     }
 
@@ -149,7 +163,7 @@ private:
     {
         const bool is_labelled =
             (_stack.sequence().total_frames() > 1 && !_options.total) || _options.format == OutputFormat::Csv;
-        const Value number = _options.total ? Value::string("total") : Value::count(_stack.frames()[frame]);
+        const Value number = _options.total ? Value::string("total") : Value::count(_stack.frame_number(frame));
         print_counts(_printer, _options, is_labelled ? Record{{"frame", number}} : Record(), counts);
         for (size_t channel = 0; _writer && channel < counts.channels.size(); ++channel)
         {

@@ -48,12 +48,25 @@ void check_usage(const ReduceOptions &options)
     }
 }
 
-/** Whether the results lie among the values, so that they make a picture of the same brightness. */
-bool keeps_scale(ReduceOperation operation)
+io::Quantity quantity_of(ReduceOperation operation)
 {
-    return operation == ReduceOperation::Mean || operation == ReduceOperation::Median ||
-           operation == ReduceOperation::Quantile || operation == ReduceOperation::Min ||
-           operation == ReduceOperation::Max;
+    switch (operation)
+    {
+        case ReduceOperation::Count:
+            return io::Quantity::Count;
+        case ReduceOperation::Sum:
+            return io::Quantity::Sum;
+        case ReduceOperation::Mean:
+            return io::Quantity::Mean;
+        case ReduceOperation::StdDev:
+        case ReduceOperation::Mad:
+            return io::Quantity::Deviation;
+        case ReduceOperation::ArgMin:
+        case ReduceOperation::ArgMax:
+            return io::Quantity::Index;
+        default:
+            return io::Quantity::Rank;
+    }
 }
 
 /** What the library gives along axes. Lines that are too long for it get counts and places of 64 bits. */
@@ -110,8 +123,8 @@ std::unique_ptr<IFunction> configure(CLRuntimeContext &context, const ReduceOpti
 double index_of(const PixelLocation &at, const Plan &plan)
 {
     const Box &line = plan.whole;
-    const auto width = static_cast<int64_t>(plan.splits_pixels ? line.channels.count : line.x.count);
-    const auto height = static_cast<int64_t>(plan.splits_pixels ? line.x.count : line.y.count);
+    const auto width = static_cast<int64_t>(plan.splits_pixels() ? line.channels.count : line.x.count);
+    const auto height = static_cast<int64_t>(plan.splits_pixels() ? line.x.count : line.y.count);
     return static_cast<double>(at.x < 0 ? -1 : (at.image * height + at.y) * width + at.x);
 }
 
@@ -187,22 +200,22 @@ ExitStatus run_reduce(const ReduceOptions &options)
     check_usage(options);
     Mask mask(options.input);
     Stack stack(options.files, options.input, mask);
-    const Reduction reduced = stack.axes().find(options.axis.value());
+    const Reduction reduced = stack.arrange_for(options.axis.value());
     if (options.operation == ReduceOperation::Sum && stack.layout().sample_type.is_integer() &&
         stack.layout().data_type == DataType::F64)
     {
         report("warning: these integers need more than 32 bits, so their sums are float64, and may be rounded");
     }
-    io::ArrayLayout array = stack.result_array(reduced, options);
-    array.shape.insert(array.shape.begin(), options.quantiles.size() > 1 ? 1 : 0, options.quantiles.size());
+    const ArrayAxes rest = stack.axes().without(reduced);
     const uint64_t length = stack.axes().length(reduced);
     const io::SampleType type = result_type(options, stack.layout().data_type, length);
 
     CLRuntimeContext context(select_device(options.device));
     const Budget budget(options.input.memory_limit, context.compile_context().description());
-    ResultFiles files(options.quantiles.size() > 1 ? FrameRange() : stack.frames(), budget.limit());
-    const auto scale_of = keeps_scale(options.operation) ? std::optional(stack.layout().sample_type) : std::nullopt;
-    ResultArray &result = *files.add(options.output, array, stack.box().without(reduced), type, scale_of);
+    ResultFiles files(stack.layout().sample_type, {}, {options.settings}, budget.limit());
+    ResultArray &result =
+        *files.add(options.output, options.quantiles.size() > 1 ? rest.repeated(options.quantiles.size()) : rest,
+                   quantity_of(options.operation), type);
     files.check(stack.files());
 
     PieceLoader loader(context);

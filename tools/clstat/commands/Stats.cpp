@@ -17,6 +17,7 @@
 #include <new>
 #include <optional>
 #include <string>
+#include <utility>
 
 namespace clstat::cli
 {
@@ -123,6 +124,7 @@ private:
             {
                 InputOptions options = _options.input;
                 options.frames = input.frames;
+                options.shares_selection = _options.total && !_quantiles.empty();
                 job.stack = std::make_unique<Stack>(std::vector{input.path}, options, _mask, input.place);
                 _regions.check_against(*job.stack);
                 job.by_frames = _budget.plan(*job.stack, job.stack->box(), {{Axis::X, Axis::Y}},
@@ -151,8 +153,10 @@ private:
             }
             if (job.by_frames)
             {
+                std::vector<Part> parts;
                 loader.for_each(
-                    *job.by_frames, "measuring", [&](const Piece &piece) { measure_frames(stack, piece); }, next);
+                    *job.by_frames, "measuring", [&](const Piece &piece) { measure_frames(stack, piece, parts); },
+                    next);
             }
             else
             {
@@ -255,12 +259,21 @@ private:
         }
     }
 
-    void measure_frames(const Stack &stack, const Piece &piece)
+    /** @p parts gathers the channels of a box. */
+    void measure_frames(const Stack &stack, const Piece &piece, std::vector<Part> &parts)
     {
-        const std::vector<Part> parts = measure(stack, piece);
+        const std::vector<Part> more = measure(stack, piece);
+        parts.resize(more.size());
         for (size_t i = 0; i < parts.size(); ++i)
         {
-            emit(stack, piece.box.frames.first + i / _regions.count(), i % _regions.count(), parts[i]);
+            Part &part = parts[i];
+            part.channels.insert(part.channels.end(), more[i].channels.begin(), more[i].channels.end());
+            part.percentiles.insert(part.percentiles.end(), more[i].percentiles.begin(), more[i].percentiles.end());
+            if (piece.ends_channels())
+            {
+                emit(stack, piece.box.frames.first + i / _regions.count(), i % _regions.count(),
+                     std::exchange(part, {}));
+            }
         }
     }
 
@@ -300,7 +313,9 @@ private:
             return {measure_in_pieces(loader, _budget.plan_freely(stack, frame))};
         }
         const Cost cost = cost_of(stack, true);
-        std::vector<Part> merged(_regions.count(), {std::vector<ChannelStatistics>(frame.channels.count), {}});
+        std::vector<Part> merged(_regions.count(),
+                                 {std::vector<ChannelStatistics>(frame.channels.count),
+                                  std::vector<std::vector<double>>(_quantiles.empty() ? 0 : frame.channels.count)});
         loader.for_each(_quantiles.empty() ? _budget.plan_freely(stack, frame, cost)
                                            : _regions.unsplit(_budget, stack, frame, cost),
                         "measuring",
@@ -309,13 +324,16 @@ private:
                             const std::vector<Part> parts = measure(stack, piece);
                             for (size_t region = 0; region < parts.size(); ++region)
                             {
-                                for (size_t channel = 0; channel < frame.channels.count; ++channel)
+                                const bool is_ranked =
+                                    !_quantiles.empty() && _regions.labelled(stack, piece.box).area(region) > 0;
+                                for (size_t i = 0; i < piece.box.channels.count; ++i)
                                 {
-                                    merged[region].channels[channel].merge(parts[region].channels[channel]);
-                                }
-                                if (_regions.labelled(stack, piece.box).area(region) > 0)
-                                {
-                                    merged[region].percentiles = parts[region].percentiles;
+                                    const size_t channel = piece.box.channels.first + i;
+                                    merged[region].channels[channel].merge(parts[region].channels[i]);
+                                    if (is_ranked)
+                                    {
+                                        merged[region].percentiles[channel] = parts[region].percentiles[i];
+                                    }
                                 }
                             }
                         });
@@ -339,7 +357,7 @@ private:
     void emit(const Stack &stack, size_t frame, size_t region, const Part &part)
     {
         FrameStatistics statistics =
-            frame_statistics(stack.name(), stack.whole_layout(), stack.frames()[frame], part.channels);
+            frame_statistics(stack.name(), stack.whole_layout(), stack.frame_number(frame), part.channels);
         for (ChannelStatistics &channel : statistics.channels)
         {
             channel = channel.shifted(static_cast<int64_t>(stack.region().x), static_cast<int64_t>(stack.region().y));
@@ -354,7 +372,7 @@ private:
         }
         if (_options.plot)
         {
-            _plot.add(stack.frames()[frame], region == 0, statistics.channels);
+            _plot.add(stack.frame_number(frame), region == 0, statistics.channels);
         }
     }
 

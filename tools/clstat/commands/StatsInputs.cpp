@@ -1,21 +1,29 @@
 #include "tools/clstat/commands/StatsInputs.h"
 
-#include "utils/OpenImage.h"
-
 namespace clstat::cli
 {
 namespace
 {
+/** What a file adds to a stack. */
+struct Share
+{
+    /** Along the first axis, of which --frames takes a slice. */
+    size_t length{1};
+    size_t frames{1};
+};
+
 /** A file that cannot be opened counts as one frame. Its fault is reported if that is selected. */
-size_t count_frames(const std::string &path, const io::ReadOptions &options)
+Share share_of(const std::string &path, const FrameOptions &options)
 {
     try
     {
-        return io::open_image(path, options)->layout().frames;
+        const ShownImage image(path, options);
+        return {static_cast<size_t>(length_in_stack(image.description(), options.read.axis_order).value_or(1)),
+                image.layout().frames};
     }
     catch (const io::FileError &)
     {
-        return 1;
+        return {};
     }
 }
 
@@ -23,9 +31,12 @@ void add_sequence(std::vector<StatsInput> &inputs, const std::string &name, cons
                   const FrameOptions &options)
 {
     std::vector<size_t> starts{0};
+    std::vector<size_t> first_frames{0};
     for (const std::string &path : files)
     {
-        starts.push_back(starts.back() + count_frames(path, options.read));
+        const Share share = share_of(path, options);
+        starts.push_back(starts.back() + share.length);
+        first_frames.push_back(first_frames.back() + share.frames);
     }
     const FrameRange selected = select_frames(name, starts.back(), options.frames);
     for (size_t i = 0; i < files.size(); ++i)
@@ -37,7 +48,9 @@ void add_sequence(std::vector<StatsInput> &inputs, const std::string &name, cons
         {
             const FrameSlice own{static_cast<int64_t>(selected[before] - starts[i]),
                                  static_cast<int64_t>(end - starts[i]), static_cast<int64_t>(selected.step)};
-            inputs.push_back({files[i], own, Stack::Place{starts[i], starts.back()}});
+            const bool is_whole = starts[i + 1] - starts[i] == 1;
+            inputs.push_back(
+                {files[i], is_whole ? FrameSlice() : own, Stack::Place{first_frames[i], first_frames.back()}});
         }
     }
 }
@@ -51,8 +64,8 @@ std::vector<StatsInput> list_inputs(const StatsOptions &options)
         try
         {
             const std::vector<std::string> files = files_of(name, options.input.read);
-            files[0] == name ? inputs.push_back({name, options.input.frames})
-                             : add_sequence(inputs, name, files, options.input);
+            files.size() == 1 ? inputs.push_back({files[0], options.input.frames})
+                              : add_sequence(inputs, name, files, options.input);
         }
         catch (const io::FileError &)
         {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "arm_compute/core/TensorInfo.h"
+#include "tools/clstat/input/AxisNames.h"
 #include "tools/clstat/input/FrameSequence.h"
 #include "tools/clstat/output/Console.h"
 #include "tools/clstat/stream/Budget.h"
@@ -15,6 +16,22 @@ namespace clstat::cli
 inline FrameSequence open_video(const SequenceOptions &options, size_t frame)
 {
     FrameSequence frames(options.files, options);
+    const std::vector<io::ArrayAxis> &axes = frames.description().axes;
+    const bool is_picked = frames.selected().count == frames.selected().run;
+    if (frame_axes(axes).size() > (is_picked ? 2U : 1U))
+    {
+        throw io::FileError(frames.name(),
+                            "its axes are " + axes_text(axes) +
+                                ", but a video has one axis of frames; --frames N takes one element of the first");
+    }
+    if (const size_t colours = frames.layout().channels - (frames.layout().has_alpha ? 1 : 0);
+        colours > library_channels)
+    {
+        throw io::FileError(frames.name(), "it has " + io::counted(colours, "channel") +
+                                               ", but patches are compared in " + std::to_string(library_channels) +
+                                               " at most");
+    }
+    frames.report_bad_values("warning: taking", ", like any other values");
     if (frame >= frames.layout().frames)
     {
         throw std::runtime_error("--frame is " + std::to_string(frame) + " but the input has " +

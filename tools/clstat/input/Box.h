@@ -22,6 +22,8 @@ enum class Axis
 struct Reduction
 {
     std::set<Axis> axes;
+    /** If frames are reduced: how many make a line. Those of the next line follow them. */
+    size_t line_frames{1};
 
     bool includes(Axis axis) const
     {
@@ -66,13 +68,15 @@ struct Box
         return box;
     }
 
-    /** Where its results lie among those of the whole array. */
+    /** Where the results of its whole lines lie among those of the whole array. */
     Box without(const Reduction &reduced) const
     {
         Box box = *this;
         for (const Axis axis : reduced.axes)
         {
-            box[axis] = {};
+            box[axis] = axis == Axis::Frame
+                            ? io::Span{frames.first / reduced.line_frames, frames.count / reduced.line_frames}
+                            : io::Span();
         }
         return box;
     }

@@ -7,7 +7,7 @@
 
 namespace clstat::cli
 {
-FrameRange select_frames(const std::string &name, size_t count, const FrameSlice &slice)
+FrameRange select_frames(const std::string &name, size_t count, const FrameSlice &slice, size_t run)
 {
     const auto frames = static_cast<int64_t>(count);
     const auto place = [frames](int64_t bound)
@@ -19,9 +19,10 @@ FrameRange select_frames(const std::string &name, size_t count, const FrameSlice
     if (start >= stop)
     {
         throw io::FileError(name, "--frames selects nothing; the input has " + io::counted(count, "frame") +
-                                      ", numbered from 0");
+                                      (run > 1 ? " along its first axis" : "") + ", numbered from 0");
     }
     const int64_t step = std::min(slice.step, frames);
-    return {static_cast<size_t>(start), static_cast<size_t>((stop - start - 1) / step + 1), static_cast<size_t>(step)};
+    return {static_cast<size_t>(start) * run, static_cast<size_t>((stop - start - 1) / step + 1) * run,
+            static_cast<size_t>(step), run};
 }
 } // namespace clstat::cli

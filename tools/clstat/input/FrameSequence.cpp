@@ -1,9 +1,10 @@
 #include "tools/clstat/input/FrameSequence.h"
 
+#include "tools/clstat/input/AxisNames.h"
 #include "tools/clstat/output/Console.h"
 #include "utils/Bytes.h"
+#include "utils/Derivation.h"
 #include "utils/FileNames.h"
-#include "utils/OpenImage.h"
 #include "utils/Words.h"
 
 #include <algorithm>
@@ -20,6 +21,24 @@ using arm_compute::DataType;
 
 // The least that a true value can lose by making way for it.
 constexpr float left_out_mark = -std::numeric_limits<float>::denorm_min();
+
+/** What must agree between the files of a stack: the axes from @p first to the rows, without those of size 1. */
+std::vector<std::pair<io::AxisName, uint64_t>> inner_axes(const std::vector<io::ArrayAxis> &axes, size_t first)
+{
+    std::vector<std::pair<io::AxisName, uint64_t>> inner;
+    for (size_t i = first; i < leading_axes(axes); ++i)
+    {
+        inner.insert(inner.end(), axes[i].size > 1 ? 1 : 0, {axes[i].name, axes[i].size});
+    }
+    return inner;
+}
+
+bool may_be_colours(const ShownImage &image)
+{
+    const std::vector<io::ArrayAxis> &axes = image.description().axes;
+    return image.layout().channels == 1 && leading_axes(axes) == 1 && axes[0].name == io::AxisName::None &&
+           axes[0].size == 3;
+}
 } // namespace
 
 std::vector<std::string> files_of(const std::string &name, const io::ReadOptions &options)
@@ -33,14 +52,29 @@ std::vector<std::string> files_of(const std::string &name, const io::ReadOptions
     return list.files;
 }
 
-io::ReadOptions companion_options(const std::string &name, io::ReadOptions options)
+FrameOptions companion_options(const std::string &name, const FrameOptions &input)
 {
+    FrameOptions options{input.read};
+    // It has no channels of its own, wherever the input has them.
+    options.read.axis_order =
+        input.read.axis_order == io::AxisOrder::FramesFirst ? io::AxisOrder::FramesFirst : io::AxisOrder::Guess;
+    options.keeps_bad_values = input.keeps_bad_values;
+    options.keeps_orientation = input.keeps_orientation;
     std::error_code ignored;
-    if (auto &raw = options.raw; raw && std::filesystem::file_size(name, ignored) == uint64_t{raw->width} * raw->height)
+    if (auto &raw = options.read.raw;
+        raw && std::filesystem::file_size(name, ignored) == uint64_t{raw->width} * raw->height)
     {
         raw = io::RawFormat::parse(io::size_text(raw->width, raw->height) + ",u8");
     }
     return options;
+}
+
+std::optional<uint64_t> length_in_stack(const io::Description &file, io::AxisOrder order)
+{
+    const io::AxisName first = file.axes.at(0).name;
+    const bool goes_on = first == io::AxisName::None || first == io::AxisName::Time ||
+                         (first == io::AxisName::Depth && order == io::AxisOrder::FramesFirst);
+    return goes_on ? std::optional(file.axes[0].size) : std::nullopt;
 }
 
 FrameSequence::FrameSequence(const std::vector<std::string> &names, const FrameOptions &options)
@@ -56,13 +90,18 @@ FrameSequence::FrameSequence(const std::vector<std::string> &names, const FrameO
     _stored.data_type = options.wide_integers_as_f64 && _stored.sample_type.bytes == sizeof(int64_t)
                             ? DataType::F64
                             : _stored.data_type;
-    _selected = select_frames(_name, _total_frames, options.frames);
+    if (_sources.size() > 1 && _may_be_colours && options.read.axis_order == io::AxisOrder::Guess)
+    {
+        throw io::FileError(_name, "each file has 3 planes, and does not say whether they are colours or frames; "
+                                   "give --layout chw for colours, or --layout thw for frames");
+    }
+    const std::vector<size_t> counting = frame_axes(_description.axes);
+    // Frames' numbers would not show what they count.
+    counting.size() > 1 ? report_axes() : void();
+    const auto length = static_cast<size_t>(counting.empty() ? 1 : _description.axes[counting[0]].size);
+    _selected = select_frames(_name, length, options.frames, _total_frames / length);
     _layout = _stored;
     _layout.frames = _selected.count;
-    if (_sources.size() > 1 || _selected.count != _total_frames)
-    {
-        _layout.axes.clear();
-    }
     if (options.as_f32)
     {
         _layout.data_type = DataType::F32;
@@ -73,13 +112,21 @@ FrameSequence::FrameSequence(const std::vector<std::string> &names, const FrameO
 void FrameSequence::add_file(const std::string &path)
 {
     _open.reset();
-    _open = io::open_image(path, _options.read);
+    _open = std::make_shared<ShownImage>(path, _options);
+    _open->report_notices();
     const io::ImageLayout &own = _open->layout();
     if (_sources.empty())
     {
         _stored = own;
+        _planes = _open->planes();
         _description = _open->description();
     }
+    else
+    {
+        check_alike(*_open);
+        stack_up(*_open);
+    }
+    _may_be_colours = _may_be_colours && may_be_colours(*_open);
     _stored.is_seekable = _stored.is_seekable && own.is_seekable;
     if (own.data_type != _stored.data_type && own.sample_type == _stored.sample_type)
     {
@@ -87,12 +134,39 @@ void FrameSequence::add_file(const std::string &path)
         _stored.data_type = DataType::F64;
     }
     const bool is_pipe = path == "-" || !std::filesystem::is_regular_file(io::PartName(path).path);
-    _sources.push_back({path, _total_frames, is_pipe ? _open : nullptr});
+    _sources.push_back({path, _total_frames, _open->description().bad, is_pipe ? _open : nullptr});
     _total_frames += own.frames;
-    check_alike(*_open);
 }
 
-void FrameSequence::check_alike(const io::ImageReader &image) const
+void FrameSequence::stack_up(const ShownImage &image)
+{
+    std::vector<io::ArrayAxis> &axes = _description.axes;
+    if (_sources.size() == 1 && !length_in_stack(_description, _options.read.axis_order))
+    {
+        const bool has_time = std::any_of(axes.begin(), axes.end(),
+                                          [](const io::ArrayAxis &axis) { return axis.name == io::AxisName::Time; });
+        // Plain images may as well be the slices of a volume.
+        const bool is_time = !has_time && !frame_axes(axes).empty();
+        axes.insert(axes.begin(), {is_time ? io::AxisName::Time : io::AxisName::None, 1});
+    }
+    io::Description next = image.description();
+    if (!length_in_stack(next, _options.read.axis_order))
+    {
+        next.axes.insert(next.axes.begin(), io::ArrayAxis());
+    }
+    if (inner_axes(next.axes, 1) != inner_axes(axes, 1))
+    {
+        const bool has_depth = next.axes[1].name == io::AxisName::Depth || axes[1].name == io::AxisName::Depth;
+        throw io::FileError(image.name(), "its axes " + axes_text(image.description().axes) +
+                                              " do not fit those of the files before it, " + axes_text(axes) +
+                                              (has_depth ? "; --layout thw lets their slices follow one another" : ""));
+    }
+    next.axes.resize(1);
+    next.axes.insert(next.axes.end(), axes.begin() + 1, axes.end());
+    io::append(_description, next);
+}
+
+void FrameSequence::check_alike(const ShownImage &image) const
 {
     const io::ImageLayout &own = image.layout();
     const bool only_types_differ =
@@ -133,6 +207,11 @@ const io::Description &FrameSequence::description() const
     return _description;
 }
 
+size_t FrameSequence::planes() const
+{
+    return _planes;
+}
+
 size_t FrameSequence::total_frames() const
 {
     return _total_frames;
@@ -143,44 +222,84 @@ const FrameRange &FrameSequence::selected() const
     return _selected;
 }
 
-void FrameSequence::read_rows(size_t frame, io::Span rows, uint8_t *destination, const io::MayRound &may_round)
+void FrameSequence::report_axes() const
 {
-    const size_t number = _selected[frame];
+    const std::vector<io::ArrayAxis> &axes = _description.axes;
+    const bool has_depth = std::any_of(axes.begin(), axes.end(),
+                                       [](const io::ArrayAxis &axis) { return axis.name == io::AxisName::Depth; });
+    if ((has_depth || _planes > 1) && _options.read.axis_order == io::AxisOrder::Guess)
+    {
+        report_once(_name, "taking the axes " + axes_text(axes));
+    }
+}
+
+bool FrameSequence::has_bad_values() const
+{
+    return std::any_of(_sources.begin(), _sources.end(), [](const Source &source) { return has_any(source.bad); });
+}
+
+void FrameSequence::report_bad_values(const std::string &action, const std::string &advice) const
+{
+    for (const Source &source : _sources)
+    {
+        if (has_any(source.bad))
+        {
+            report_once(source.path, action + " " + bad_values_text(source.bad) + ", marked as bad by " +
+                                         source.bad.source + advice);
+        }
+    }
+}
+
+void FrameSequence::read(const FrameRows &part, uint8_t *values, uint8_t *good, const io::MayRound &may_round)
+{
+    const size_t number = _selected[part.frame];
     const Source &source = *std::prev(std::partition_point(
         _sources.begin(), _sources.end(), [number](const Source &s) { return s.first_frame <= number; }));
     if (!_open || _open->name() != source.path)
     {
         close();
-        const std::shared_ptr<io::ImageReader> image =
-            source.kept ? source.kept : io::open_image(source.path, _options.read);
+        const std::shared_ptr<ShownImage> image =
+            source.kept ? source.kept : std::make_shared<ShownImage>(source.path, _options);
         check_alike(*image);
         _open = image;
     }
     const io::ImageLayout &own = _open->layout();
-    if (own.data_type == _layout.data_type && !_judged_first)
-    {
-        _open->read_rows(number - source.first_frame, rows, destination, may_round);
-        return;
-    }
-    if (_layout.data_type != DataType::F32 && _layout.data_type != DataType::F64)
+    const FrameRows own_part{number - source.first_frame, part.rows, part.plane};
+    const bool converts = own.data_type != _layout.data_type || _judged_first;
+    const bool is_real = _layout.data_type == DataType::F32 || _layout.data_type == DataType::F64;
+    if (own_part.frame >= own.frames || _open->planes() != _planes || (converts && !is_real))
     {
         throw io::FileError(source.path, "it has changed since it was first read");
     }
-    std::vector<uint8_t> stored(rows.count * own.row_bytes());
-    _open->read_rows(number - source.first_frame, rows, stored.data(), _options.as_f32 ? [](size_t, double) { return true; } : may_round);
-    convert(stored.data(), own.data_type, rows.count * own.width * own.channels, destination);
+    if (!converts)
+    {
+        _open->read(own_part, values, good, may_round);
+        return;
+    }
+    const size_t share = part.plane ? _planes : 1;
+    std::vector<uint8_t> stored(part.rows.count * own.row_bytes() / share);
+    _open->read(own_part, stored.data(), good, may_round);
+    convert(stored.data(), own.data_type, part.rows.count * own.width * own.channels / share, values);
 }
 
 std::vector<uint8_t> FrameSequence::read(size_t frame)
 {
     std::vector<uint8_t> pixels(_layout.frame_bytes());
-    read_rows(frame, {0, _layout.height}, pixels.data());
+    read({frame, {0, _layout.height}}, pixels.data());
     return pixels;
 }
 
 void FrameSequence::close()
 {
     _open.reset();
+}
+
+std::optional<arm_compute::Selection> FrameSequence::without_bad_values(const arm_compute::Selection &selection) const
+{
+    const io::BadValues &bad = _sources[0].bad;
+    const bool is_shared = std::all_of(_sources.begin(), _sources.end(),
+                                       [&bad](const Source &source) { return are_same(source.bad, bad); });
+    return is_shared ? merged(selection, bad) : std::nullopt;
 }
 
 arm_compute::Selection FrameSequence::select(const arm_compute::Selection &of_stored_values)

@@ -28,12 +28,10 @@ void reduce_to_flags(std::vector<uint8_t> &bytes, bool is_float)
     bytes.resize(count);
 }
 
-std::vector<uint8_t> nonzero_values(FrameSequence &image, size_t frame, io::Span rows)
+/** Of values that are dense in @p bytes. */
+std::vector<uint8_t> nonzero_values(const FrameSequence &image, std::vector<uint8_t> bytes)
 {
     const io::ImageLayout &layout = image.layout();
-    std::vector<uint8_t> bytes(rows.count * layout.row_bytes());
-    image.read_rows(frame, rows, bytes.data(), [](size_t /*index*/, double /*value*/) { return true; });
-
     const bool is_float = arm_compute::is_data_type_float(layout.data_type);
     const io::SampleType type = io::SampleType::of(layout.data_type);
     for (size_t i = 0; is_float && i < bytes.size() / type.bytes; ++i)
@@ -63,28 +61,56 @@ std::vector<uint8_t> nonzero_values(FrameSequence &image, size_t frame, io::Span
     return bytes;
 }
 
-/** Whether each pixel of some rows is non-zero. Where its channels disagree, any answer would be a guess. */
+/** With 0 for those that the file calls bad. */
+std::vector<uint8_t> read_values(FrameSequence &image, size_t frame, io::Span rows)
+{
+    const io::ImageLayout &layout = image.layout();
+    const size_t size = arm_compute::data_size_from_type(layout.data_type);
+    std::vector<uint8_t> bytes(rows.count * layout.row_bytes());
+    std::vector<uint8_t> good(image.has_bad_values() ? bytes.size() / size : 0);
+    image.read({frame, rows}, bytes.data(), good.empty() ? nullptr : good.data(),
+               [](size_t /*index*/, double /*value*/) { return true; });
+    for (size_t i = 0; i < good.size(); ++i)
+    {
+        std::fill_n(&bytes[i * size], good[i] == 0 ? size : 0, uint8_t{0});
+    }
+    return bytes;
+}
+
+/** Whether each pixel of some rows is not black. Where its channels disagree and make no colour, any answer would be a
+ *  guess.
+ */
 std::vector<uint8_t> nonzero_pixels(FrameSequence &image, size_t frame, io::Span rows)
 {
     const io::ImageLayout &layout = image.layout();
-    std::vector<uint8_t> values = nonzero_values(image, frame, rows);
     if (layout.channels == 1)
     {
-        return values;
+        return nonzero_values(image, read_values(image, frame, rows));
     }
+    const std::vector<uint8_t> values = read_values(image, frame, rows);
+    const std::vector<uint8_t> nonzero = nonzero_values(image, values);
     const size_t colours = layout.channels - (layout.has_alpha ? 1 : 0);
+    const auto is_colour = [&, type = io::SampleType::of(layout.data_type)](size_t first)
+    {
+        // Values of only 0 and 1 are flags for each channel.
+        return colours == 3 && std::max({type.value_at(values.data(), first), type.value_at(values.data(), first + 1),
+                                         type.value_at(values.data(), first + 2)}) > 1;
+    };
     std::vector<uint8_t> pixels(layout.width * rows.count);
     for (size_t i = 0; i < pixels.size(); ++i)
     {
-        const uint8_t *const pixel = &values[i * layout.channels];
-        pixels[i] = pixel[0];
-        // Black is zero whatever its opacity; anything else must not be transparent.
-        const uint8_t *const end = pixel + (pixel[0] == 0 ? colours : layout.channels);
-        if (std::find(pixel, end, 1 - pixel[0]) != end)
+        const uint8_t *const pixel = &nonzero[i * layout.channels];
+        const auto lit = static_cast<size_t>(std::count(pixel, pixel + colours, 1));
+        pixels[i] = lit > 0 ? 1 : 0;
+        // Black is zero whatever its opacity.
+        const bool is_transparent = layout.has_alpha && pixel[colours] == 0;
+        if (lit > 0 && (is_transparent || (lit < colours && !is_colour(i * layout.channels))))
         {
-            throw io::FileError(image.name(), "the mask's pixel at (" + std::to_string(i % layout.width) + ", " +
-                                                  std::to_string(rows.first + i / layout.width) +
-                                                  ") is zero in some channels only; a mask must be grey and opaque");
+            throw io::FileError(image.name(),
+                                "the mask's pixel at (" + std::to_string(i % layout.width) + ", " +
+                                    std::to_string(rows.first + i / layout.width) + ") is " +
+                                    (is_transparent ? "transparent but not black" : "zero in some channels only") +
+                                    "; a mask must take or leave whole pixels");
         }
     }
     return pixels;
@@ -97,9 +123,12 @@ Mask::Mask(const InputOptions &options)
     {
         if (path)
         {
-            io::ReadOptions read = companion_options(*path, options.read);
-            read.as_shown = true;
-            _sources.push_back({FrameSequence({*path}, {read}), excludes, {}, {}});
+            FrameOptions own = companion_options(*path, options);
+            own.read.as_shown = true;
+            // A mask of bad pixels may well call its own marks bad.
+            own.keeps_bad_values = own.keeps_bad_values || excludes;
+            _sources.push_back({FrameSequence({*path}, own), excludes, {}, {}});
+            _sources.back().frames.report_bad_values("selecting nothing where the mask has", "");
         }
     };
     open(options.mask, false);

@@ -2,7 +2,6 @@
 
 #include "arm_compute/core/Utils.h"
 #include "tools/clstat/Mapping.h"
-#include "utils/OpenImage.h"
 #include "utils/Words.h"
 
 #include <algorithm>
@@ -52,9 +51,10 @@ Regions::Regions(CLRuntimeContext &context, const RegionOptions &options, const 
     {
         return;
     }
-    io::ReadOptions read = companion_options(*options.labels, input.read);
-    read.as_indices = true;
-    _file = io::open_image(*options.labels, read);
+    FrameOptions own = companion_options(*options.labels, input);
+    own.read.as_indices = true;
+    _file.emplace(std::vector{*options.labels}, own);
+    _file->report_bad_values("making no region of", "");
     const io::ImageLayout &layout = _file->layout();
     if (layout.frames != 1 || layout.channels != 1)
     {
@@ -74,12 +74,13 @@ std::vector<int32_t> Regions::read_labels(io::Span rows)
 {
     const io::ImageLayout &layout = _file->layout();
     std::vector<uint8_t> values(rows.count * layout.row_bytes());
-    _file->read_rows(0, rows, values.data());
+    std::vector<uint8_t> good(rows.count * layout.width);
+    _file->read({0, rows}, values.data(), good.data());
     const io::SampleType type = io::SampleType::of(layout.data_type);
     std::vector<int32_t> labels(rows.count * layout.width);
     for (size_t i = 0; i < labels.size(); ++i)
     {
-        const double label = type.value_at(values.data(), i);
+        const double label = good[i] != 0 ? type.value_at(values.data(), i) : -1;
         if (label != std::trunc(label) || label >= CLRegions::max_regions)
         {
             throw io::FileError(_file->name(), "the label at (" + std::to_string(i % layout.width) + ", " +
@@ -159,7 +160,7 @@ Plan Regions::unsplit(const Budget &budget, Stack &stack, const Box &whole, cons
             const size_t top = tile_start(row, _options.grid->rows, whole.y.count);
             const size_t bottom = tile_start(row + 1, _options.grid->rows, whole.y.count);
             plan.boxes.push_back(whole.with(Axis::Frame, {index, 1}).with(Axis::Y, {top, bottom - top}));
-            if (!budget.holds_two(stack, plan.boxes.back(), cost))
+            if (!budget.holds_two(plan, plan.boxes.back(), cost))
             {
                 budget.refuse(stack, "one row of tiles");
             }

@@ -66,7 +66,7 @@ private:
     arm_compute::CLRuntimeContext &_context;
     const RegionOptions &_options;
     const InputOptions &_input;
-    std::unique_ptr<io::ImageReader> _file;
+    std::optional<FrameSequence> _file;
     size_t _count{1};
     /** The frame, and the part of it, that _labelled is for. */
     std::optional<std::pair<Box, Box>> _labelled_part;

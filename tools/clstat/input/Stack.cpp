@@ -3,12 +3,11 @@
 #include "arm_compute/core/Utils.h"
 #include "tools/clstat/input/Scope.h"
 #include "tools/clstat/output/Progress.h"
-#include "tools/clstat/output/Value.h"
 #include "utils/Bytes.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
+#include <functional>
 
 namespace clstat::cli
 {
@@ -20,40 +19,25 @@ io::ImageLayout cut_to(const ImageRegion &region, io::ImageLayout layout)
 {
     layout.width = region.width;
     layout.height = region.height;
-    layout.axes.clear();
     return layout;
-}
-
-/** FITS ties the sky to a reference pixel, whose place depends on where the image starts. */
-void move_reference_pixel(std::vector<std::string> &cards, const ImageRegion &region)
-{
-    constexpr size_t value_at = 10;
-    for (std::string &card : cards)
-    {
-        const size_t shift = card.rfind("CRPIX1", 0) == 0 ? region.x : (card.rfind("CRPIX2", 0) == 0 ? region.y : 0);
-        if (shift > 0 && card.size() > value_at && card[value_at - 2] == '=')
-        {
-            std::string old = card.substr(value_at);
-            std::replace(old.begin(), old.end(), 'D', 'E');
-            std::string value = Value::real(std::strtod(old.c_str(), nullptr) - static_cast<double>(shift)).text();
-            std::replace(value.begin(), value.end(), 'e', 'E');
-            card = card.substr(0, value_at) + value + " / moved for the region of interest";
-        }
-    }
 }
 } // namespace
 
 Stack::Stack(const std::vector<std::string> &names, const InputOptions &options, Mask &mask, std::optional<Place> place)
     : _sequence(names, options), _mask(mask),
       _region(options.region.value_or(ImageRegion{0, 0, _sequence.layout().width, _sequence.layout().height})),
-      _layout(cut_to(_region, _sequence.layout())), _axes(_sequence.first_file(), _sequence.files().size(), _layout),
-      _frames(_sequence.selected()), _selection(_sequence.select(options.selection))
+      _layout(cut_to(_region, _sequence.layout())), _axes(_sequence, _region), _frames(_sequence.selected())
 {
+    const std::optional<Selection> all =
+        options.shares_selection ? std::nullopt : _sequence.without_bad_values(options.selection);
+    _flags_bad_values = !all && _sequence.has_bad_values();
+    _selection = _sequence.select(all.value_or(options.selection));
     io::ImageLayout whole = _sequence.first_file();
     whole.frames = place ? place->total_frames : _sequence.total_frames();
     _frames.first += place ? place->first_frame : 0;
     check_scope(_sequence.name(), whole, options);
     _mask.check_against(_sequence.name(), whole);
+    _sequence.report_bad_values("leaving out", "; --keep-bad counts them");
 }
 
 const io::ImageLayout &Stack::layout() const
@@ -86,9 +70,9 @@ const std::string &Stack::name() const
     return _sequence.name();
 }
 
-const FrameRange &Stack::frames() const
+size_t Stack::frame_number(size_t frame) const
 {
-    return _frames;
+    return _frames[_axes.source_of(frame, {}).frame];
 }
 
 std::vector<std::string> Stack::files() const
@@ -114,48 +98,82 @@ const Selection &Stack::selection() const
     return _selection;
 }
 
-io::ArrayLayout Stack::result_array(const Reduction &reduced, const CommonOptions &options) const
+bool Stack::flags_bad_values() const
 {
-    io::ArrayLayout array = _axes.without(reduced);
-    array.description = _sequence.description();
-    move_reference_pixel(array.description.cards, _region);
-    array.history = {options.settings};
-    return array;
+    return _flags_bad_values;
+}
+
+Reduction Stack::arrange_for(const AxisChoice &choice)
+{
+    _sequence.report_axes();
+    Reduction reduced = _axes.arrange_for(choice);
+    _layout.frames = _axes.extent().frames.count;
+    _layout.channels = _axes.extent().channels.count;
+    return reduced;
+}
+
+size_t Stack::row_values() const
+{
+    return whole_layout().width * _layout.channels;
+}
+
+std::vector<io::Span> Stack::blocks_of(io::Span rows) const
+{
+    // A reader that is sent from plane to plane may have to decode each from its start.
+    const size_t planes = std::min<size_t>(_sequence.planes() / (whole_layout().channels / _layout.channels), 8);
+    return io::blocks_of(rows, row_values() * data_size_from_type(_layout.data_type) / planes);
+}
+
+uint64_t Stack::place_in_copy(const FrameRows &part) const
+{
+    const uint64_t image = uint64_t{part.frame} * (_layout.frames / _frames.count) + part.plane.value_or(0);
+    return (image * _layout.height + part.rows.first) * row_values();
 }
 
 void Stack::expect_scattered_reads()
 {
-    const size_t row_bytes = whole_layout().row_bytes();
-    const uint64_t size = io::saturating_product({row_bytes, _layout.height, _layout.frames});
-    if (_copy || _layout.is_seekable || !io::ScratchFile::has_room_for(size))
+    const size_t size = data_size_from_type(_layout.data_type);
+    const uint64_t count = io::saturating_product({row_values(), _layout.height, _layout.frames});
+    if (_copy || _layout.is_seekable ||
+        !io::ScratchFile::has_room_for(io::saturating_product({count, size + (_flags_bad_values ? 1 : 0)})))
     {
         return;
     }
     io::ScratchFile copy(name());
-    Progress progress("decoding", size);
+    io::ScratchFile flags(name());
+    Progress progress("decoding", count);
     std::vector<uint8_t> block;
-    for (size_t frame = 0; frame < _layout.frames; ++frame)
+    std::vector<uint8_t> good;
+    const size_t planes = _layout.frames / _frames.count;
+    for (size_t image = 0; image < _layout.frames; ++image)
     {
-        for (const io::Span &rows : io::blocks_of({0, _layout.height}, row_bytes))
+        for (const io::Span &rows : blocks_of({0, _layout.height}))
         {
-            block.resize(rows.count * row_bytes);
-            read_rows(frame, rows, block.data());
+            block.resize(rows.count * row_values() * size);
+            good.resize(_flags_bad_values ? rows.count * row_values() : 0);
+            read_rows({image / planes, rows, planes > 1 ? std::optional(image % planes) : std::nullopt}, block.data(),
+                      good.data());
             copy.write(copy.size(), block.data(), block.size());
-            progress.advance(block.size());
+            flags.write(flags.size(), good.data(), good.size());
+            progress.advance(rows.count * row_values());
         }
     }
     _copy = std::move(copy);
+    _copy_of_flags = std::move(flags);
     _sequence.close();
 }
 
-void Stack::read_rows(size_t frame, io::Span rows, uint8_t *destination)
+void Stack::read_rows(const FrameRows &part, uint8_t *destination, uint8_t *good)
 {
-    const size_t row_bytes = whole_layout().row_bytes();
     if (_copy)
     {
-        _copy->read((uint64_t{frame} * _layout.height + rows.first) * row_bytes, destination, rows.count * row_bytes);
+        const size_t size = data_size_from_type(_layout.data_type);
+        const size_t count = part.rows.count * row_values();
+        _copy->read(place_in_copy(part) * size, destination, count * size);
+        _flags_bad_values ? _copy_of_flags->read(place_in_copy(part), good, count) : void();
         return;
     }
+    const io::Span rows{_region.y + part.rows.first, part.rows.count};
     std::vector<uint8_t> flags;
     const auto is_left_out = [&](size_t index, double value)
     {
@@ -168,45 +186,45 @@ void Stack::read_rows(size_t frame, io::Span rows, uint8_t *destination)
         if (flags.empty())
         {
             flags.resize(_region.width * rows.count);
-            read_mask(box().with(Axis::Y, rows).with(Axis::Frame, {frame, 1}), 1, flags.data());
+            _mask.read(_frames[part.frame], {_region.x, _region.width}, rows, flags.data());
         }
         return flags[pixel / whole_layout().width * _region.width + x] == 0;
     };
-    _sequence.read_rows(frame, {_region.y + rows.first, rows.count}, destination, is_left_out);
+    _sequence.read({part.frame, rows, part.plane}, destination, _flags_bad_values ? good : nullptr, is_left_out);
 }
 
-void Stack::read(const Box &box, uint8_t *destination, Progress *progress)
+void Stack::read(const Box &box, uint8_t *destination, uint8_t *flags, Progress *progress)
 {
     const size_t size = data_size_from_type(_layout.data_type);
-    const size_t pixel = _layout.channels * size;
-    const size_t row_bytes = whole_layout().row_bytes();
-    // A run is a row's part in the box, or if that has only some channels, a pixel's.
-    const size_t runs = box.channels.count == _layout.channels ? 1 : box.x.count;
-    const size_t run_bytes = box.x.count / runs * box.channels.count * size;
-    const bool is_direct = run_bytes == row_bytes;
+    const size_t run = box.x.count * _layout.channels;
+    const bool is_direct = run == row_values();
     // A video's frame decodes fastest whole. Readers need no room of their own for bytes.
-    const bool goes_whole = is_direct && size == 1 && box.y.count * row_bytes <= size_t{32} << 20U;
-    const std::vector<io::Span> blocks = goes_whole ? std::vector{box.y} : io::blocks_of(box.y, row_bytes);
+    const bool goes_whole = is_direct && size == 1 && box.y.count * run <= size_t{32} << 20U;
+    const std::vector<io::Span> blocks = goes_whole ? std::vector{box.y} : blocks_of(box.y);
     std::vector<uint8_t> block;
+    std::vector<uint8_t> good;
     for (size_t frame = box.frames.first; frame < box.frames.end(); ++frame)
     {
         for (const io::Span &rows : blocks)
         {
-            block.resize(is_direct ? 0 : rows.count * row_bytes);
-            read_rows(frame, rows, is_direct ? destination : block.data());
-            for (size_t y = 0; !is_direct && y < rows.count; ++y)
+            block.resize(is_direct ? 0 : rows.count * row_values() * size);
+            good.resize(_flags_bad_values ? rows.count * row_values() : 0);
+            read_rows(_axes.source_of(frame, rows), is_direct ? destination : block.data(), good.data());
+            for (size_t y = 0; y < rows.count; ++y, destination += run * size)
             {
-                const uint8_t *const row =
-                    &block[y * row_bytes + (_region.x + box.x.first) * pixel + box.channels.first * size];
-                for (size_t run = 0; run < runs; ++run)
+                const size_t start = y * row_values() + (_region.x + box.x.first) * _layout.channels;
+                if (!is_direct)
                 {
-                    std::memcpy(destination + (y * runs + run) * run_bytes, row + run * pixel, run_bytes);
+                    std::memcpy(destination, &block[start * size], run * size);
+                }
+                if (_flags_bad_values && flags != nullptr)
+                {
+                    flags = std::transform(flags, flags + run, &good[start], flags, std::bit_and<uint8_t>());
                 }
             }
-            destination += rows.count * runs * run_bytes;
             if (progress != nullptr)
             {
-                progress->advance(rows.count * box.x.count * box.channels.count);
+                progress->advance(rows.count * run);
             }
         }
     }
@@ -217,7 +235,7 @@ void Stack::read_mask(const Box &box, size_t copies, uint8_t *destination)
     const auto area = static_cast<size_t>(box.area());
     for (size_t frame = box.frames.first; frame < box.frames.end(); ++frame, destination += area * copies)
     {
-        _mask.read(_frames[frame], {_region.x + box.x.first, box.x.count}, {_region.y + box.y.first, box.y.count},
+        _mask.read(frame_number(frame), {_region.x + box.x.first, box.x.count}, {_region.y + box.y.first, box.y.count},
                    destination);
         for (size_t i = area; copies > 1 && i-- > 0;)
         {

@@ -27,6 +27,9 @@ public:
     /** Reads the headers, and checks the selection against them. @p mask must outlive this. */
     Stack(const std::vector<std::string> &names, const InputOptions &options, Mask &mask,
           std::optional<Place> place = std::nullopt);
+    Stack(const Stack &) = delete;
+    Stack &operator=(const Stack &) = delete;
+    ~Stack() = default;
 
     /** Of the selected frames, cut to the region. */
     const io::ImageLayout &layout() const;
@@ -37,30 +40,41 @@ public:
     const ArrayAxes &axes() const;
     /** What messages call the files. */
     const std::string &name() const;
-    /** The selected frames' numbers among those of all the files. */
-    const FrameRange &frames() const;
+    /** A frame's number among those of all the files. */
+    size_t frame_number(size_t frame) const;
     /** The files that no result may overwrite. */
     std::vector<std::string> files() const;
     FrameSequence &sequence();
     const Mask &mask() const;
     const arm_compute::Selection &selection() const;
 
-    /** For a result without the @p reduced axes: its shape, and what it keeps of the first file's header. */
-    io::ArrayLayout result_array(const Reduction &reduced, const CommonOptions &options) const;
+    /** Whether reading leaves out the files' bad values by a flag for each value, because the selection cannot. */
+    bool flags_bad_values() const;
+
+    /** As that of ArrayAxes. It changes the layout, and so comes before any plan. */
+    Reduction arrange_for(const AxisChoice &choice);
 
     /** Before reading that goes through the frames many times, a little of each at a time. Files that could only
      *  be decoded anew each time are decoded once, into a working copy, if there is room for it.
      */
     void expect_scattered_reads();
 
-    /** Dense values. @p progress, which may be null, advances by their number. */
-    void read(const Box &box, uint8_t *destination, Progress *progress = nullptr);
-    /** Dense flags, each repeated so many times. */
+    /** Dense values of a box with all channels. If bad values are flagged, this clears theirs among @p flags, which
+     *  has one for each value. @p progress advances by their number. Either may be null.
+     */
+    void read(const Box &box, uint8_t *destination, uint8_t *flags = nullptr, Progress *progress = nullptr);
+    /** Dense flags of --mask and --exclude, each repeated so many times. */
     void read_mask(const Box &box, size_t copies, uint8_t *destination);
 
 private:
-    /** Of one frame, and in all its channels. */
-    void read_rows(size_t frame, io::Span rows, uint8_t *destination);
+    /** Of the whole width. */
+    size_t row_values() const;
+    /** Those that are best read together. */
+    std::vector<io::Span> blocks_of(io::Span rows) const;
+    /** Of one frame, at the whole width. @p good is needed if bad values are flagged. */
+    void read_rows(const FrameRows &part, uint8_t *destination, uint8_t *good);
+    /** Where a part starts in the working copy, in values. */
+    uint64_t place_in_copy(const FrameRows &part) const;
 
     FrameSequence _sequence;
     Mask &_mask;
@@ -68,8 +82,10 @@ private:
     io::ImageLayout _layout;
     ArrayAxes _axes;
     FrameRange _frames;
+    bool _flags_bad_values;
     arm_compute::Selection _selection;
     /** Of the selected frames' rows in the region, at their whole width. */
     std::optional<io::ScratchFile> _copy;
+    std::optional<io::ScratchFile> _copy_of_flags;
 };
 } // namespace clstat::cli

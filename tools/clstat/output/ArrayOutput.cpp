@@ -2,7 +2,9 @@
 
 #include "tools/clstat/output/Console.h"
 #include "utils/CreateImage.h"
+#include "utils/Derivation.h"
 #include "utils/FileNames.h"
+#include "utils/Shape.h"
 
 #include <algorithm>
 #include <utility>
@@ -18,12 +20,35 @@ ArrayOutput::ArrayOutput(const std::string &name, io::ArrayLayout array, const F
         _paths = {name};
         return;
     }
-    for (size_t frame = 0; frame < _frames; ++frame)
+    const std::vector<io::ArrayAxis> &axes = _array.description.axes;
+    _outer_axes = axes.size() - std::min<size_t>(_array.has_channels ? 3 : 2, axes.size());
+    // A frame keeps its planes of channels, if the format can hold them.
+    if (_outer_axes > 0 && axes[_outer_axes - 1].name == io::AxisName::Channel && !io::holds_only_levels(name))
     {
-        _paths.push_back(pattern->with(numbers.count == _frames ? numbers[frame] : frame));
+        --_outer_axes;
     }
-    const auto image_axes = std::min<ptrdiff_t>(_array.has_channels ? 3 : 2, _array.shape.end() - _array.shape.begin());
-    _array.shape.erase(_array.shape.begin(), _array.shape.end() - image_axes);
+    const auto files = static_cast<size_t>(_array.values() / array_in(0).values());
+    for (size_t file = 0; file < files; ++file)
+    {
+        _paths.push_back(pattern->with(numbers.count == files ? numbers[file] : file));
+    }
+}
+
+io::ArrayLayout ArrayOutput::array_in(size_t file) const
+{
+    io::ArrayLayout array = _array;
+    if (_outer_axes > 0)
+    {
+        io::Operation picking = io::Operation::keeping(_array.description);
+        uint64_t rest = file;
+        for (size_t axis = _outer_axes; axis-- > 0; rest /= _array.shape[axis])
+        {
+            picking.axes[axis] = {io::AxisChange::Kind::Reduced, rest % _array.shape[axis]};
+        }
+        array.description = io::derive(_array.description, picking);
+        array.shape = io::shape_of(array.description.axes);
+    }
+    return array;
 }
 
 const std::vector<std::string> &ArrayOutput::paths() const
@@ -33,7 +58,7 @@ const std::vector<std::string> &ArrayOutput::paths() const
 
 void ArrayOutput::check_format() const
 {
-    io::create_image(_paths[0], _array);
+    io::create_image(_paths[0], array_in(0));
 }
 
 bool ArrayOutput::maps_frames_apart() const
@@ -50,13 +75,14 @@ void ArrayOutput::share_span(const io::ValueSpan &span)
 
 void ArrayOutput::write(const uint8_t *values, size_t count)
 {
-    const uint64_t in_file = _array.values();
+    const uint64_t in_file = _array.values() / _paths.size();
     while (count > 0)
     {
         if (_written % in_file == 0)
         {
             finish();
-            _writer = io::create_image(_paths.at(static_cast<size_t>(_written / in_file)), _array);
+            const auto file = static_cast<size_t>(_written / in_file);
+            _writer = io::create_image(_paths.at(file), array_in(file));
         }
         const auto some = static_cast<size_t>(std::min<uint64_t>(count, in_file - _written % in_file));
         _writer->write(values, some);

@@ -33,8 +33,12 @@ public:
     void finish();
 
 private:
-    /** What each file holds. */
+    /** What one of the files holds. */
+    io::ArrayLayout array_in(size_t file) const;
+
     io::ArrayLayout _array;
+    /** The axes that count the files. */
+    size_t _outer_axes{0};
     size_t _frames;
     std::vector<std::string> _paths;
     std::unique_ptr<io::ImageWriter> _writer;

@@ -72,8 +72,9 @@ struct Scale
 
 const char *colour_of(size_t channel, size_t channels)
 {
-    constexpr std::array colours{"#d62728", "#2ca02c", "#1f77b4", "#7f7f7f"};
-    return colours.at(channels < 3 ? channel + 2 : channel);
+    constexpr std::array colours{"#d62728", "#2ca02c", "#1f77b4", "#7f7f7f",
+                                 "#ff7f0e", "#9467bd", "#8c564b", "#17becf"};
+    return colours.at(channels < 3 ? channel + 2 : channel % colours.size());
 }
 
 void add_text(std::ostream &svg, double x, double y, const char *anchor, const std::string &text,
@@ -182,7 +183,9 @@ void write_chart(const std::string &path, const Chart &chart)
         << "\n<title>" << quote_xml(chart.title) << "</title>\n<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n";
     add_text(svg, left, 24, "start", chart.title, " font-size=\"15\"");
     const size_t channels = chart.panels.at(0).channels.size();
-    for (size_t channel = 0; channels > 1 && channel < channels; ++channel)
+    // After these, the colours repeat.
+    constexpr size_t most_in_legend = 8;
+    for (size_t channel = 0; channels > 1 && channel < std::min(channels, most_in_legend); ++channel)
     {
         add_text(svg, left + 90 * static_cast<double>(channel), top - 9, "start", "channel " + std::to_string(channel),
                  std::string(" fill=\"") + colour_of(channel, channels) + "\"");

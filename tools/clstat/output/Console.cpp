@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <iostream>
 #include <mutex>
+#include <set>
 #include <sys/ioctl.h>
 #include <system_error>
 #include <unistd.h>
@@ -49,6 +50,21 @@ void report(std::string_view message)
     // The library's advice knows nothing of the command's options.
     const bool advises_f32 = message.find("convert the input to F32") != std::string_view::npos;
     std::cerr << "clstat: " << message << (advises_f32 ? " with --as f32\n" : "\n");
+}
+
+void report_once(const std::string &name, const std::string &notice)
+{
+    // Notices that hold a number may differ for each of thousands of files.
+    constexpr size_t most = 20;
+    static std::set<std::string> said;
+    std::unique_lock lock(console_mutex);
+    if (said.size() > most || !said.insert(notice).second)
+    {
+        return;
+    }
+    const bool is_too_many = said.size() > most;
+    lock.unlock();
+    report(is_too_many ? "there are more notices like these, from " + name + " on" : name + ": " + notice);
 }
 
 void show_status(std::string_view status)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
 #include <string_view>
 
 namespace clstat::cli
@@ -17,6 +18,9 @@ void print(std::string_view text);
 
 /** Writes "clstat: MESSAGE" to standard error. */
 void report(std::string_view message);
+
+/** Reports "NAME: NOTICE", unless the same has been said of another file. */
+void report_once(const std::string &name, const std::string &notice);
 
 /** Puts @p status on the terminal's last line, until anything else is written. An empty one clears it. */
 void show_status(std::string_view status);

@@ -25,7 +25,7 @@ Record bars_of(const Counts &counts, size_t bin, uint64_t most)
     for (const std::vector<uint64_t> &channel : counts.channels)
     {
         bars.emplace_back("", Value::string(draw_bar(static_cast<double>(channel[bin]) / static_cast<double>(most),
-                                                     36 / counts.channels.size())));
+                                                     std::max<size_t>(36 / counts.channels.size(), 1))));
     }
     return bars;
 }

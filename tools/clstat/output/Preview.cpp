@@ -17,8 +17,8 @@ constexpr double saturated = 0.005;
 constexpr double widest = 9;
 } // namespace
 
-Preview::Preview(std::string path, const Stack &stack, bool shows_result)
-    : _path(std::move(path)), _shows_result(shows_result), _frames(shows_result ? stack.layout().frames : 1),
+Preview::Preview(std::string path, const Stack &stack, std::optional<size_t> line_frames)
+    : _path(std::move(path)), _shows_result(line_frames.has_value()), _frames(line_frames.value_or(1)),
       _step((std::max(stack.layout().width, stack.layout().height) + longest_side - 1) / longest_side),
       _width((stack.layout().width + _step - 1) / _step), _height((stack.layout().height + _step - 1) / _step),
       _colours(stack.layout().channels < 3 ? 1 : 3), _values(_width * _height * _colours), _marks(_width * _height)
@@ -37,7 +37,7 @@ bool Preview::shows_result() const
 void Preview::add_values(const Box &box, const io::SampleType &type, const uint8_t *values)
 {
     size_t index = 0;
-    for (size_t y = box.y.first; y < box.y.end(); ++y)
+    for (size_t y = box.y.first; box.frames.first == 0 && y < box.y.end(); ++y)
     {
         for (size_t x = box.x.first; x < box.x.end(); ++x)
         {

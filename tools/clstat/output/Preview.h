@@ -2,6 +2,7 @@
 
 #include "tools/clstat/input/Stack.h"
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,12 +12,12 @@ namespace clstat::cli
 class Preview
 {
 public:
-    /** If it @p shows_result, that is of all frames together; otherwise the picture is of the stack's first frame. */
-    Preview(std::string path, const Stack &stack, bool shows_result);
+    /** The picture is the result of the stack's first @p line_frames, or without those its first frame. */
+    Preview(std::string path, const Stack &stack, std::optional<size_t> line_frames);
 
     bool shows_result() const;
 
-    /** Takes dense values of the picture. */
+    /** Takes dense values, of which the picture is frame 0. */
     void add_values(const Box &box, const io::SampleType &type, const uint8_t *values);
     /** Takes dense flags of the stack. */
     void add_rejected(const Box &box, const uint8_t *flags);

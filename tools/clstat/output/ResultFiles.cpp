@@ -1,52 +1,53 @@
 #include "tools/clstat/output/ResultFiles.h"
 
 #include "tools/clstat/output/Progress.h"
+#include "tools/clstat/Strided.h"
 #include "utils/CreateImage.h"
 
-#include <cstring>
+#include <algorithm>
+#include <utility>
 
 namespace clstat::cli
 {
-ResultArray::ResultArray(const std::string &path, const io::ArrayLayout &array, const Box &extent,
-                         const FrameRange &numbers, uint64_t most_in_memory)
-    : _output(path, array, numbers), _type(array.sample_type), _extent(extent),
-      _planes(array.values() / extent.values()), _values(path, array.values() * _type.bytes, most_in_memory)
+namespace
+{
+constexpr size_t block_bytes = size_t{1} << 20U;
+} // namespace
+
+ResultArray::ResultArray(const std::string &path, const ArrayAxes::Stored &stored, const Box &extent,
+                         uint64_t most_in_memory)
+    : _output(path, stored.array, stored.numbers), _type(stored.array.sample_type), _extent(extent),
+      _repetitions(stored.array.values() / extent.values()), _order(stored.order), _interleaved(stored.interleaved),
+      _values(path, stored.array.values() * _type.bytes, most_in_memory)
 {
 }
 
-void ResultArray::put_row(const Box &box, uint64_t row, const uint8_t *values)
+uint64_t ResultArray::offset_of(uint64_t frame, size_t channel, uint64_t pixel) const
 {
-    const size_t pixel = _extent.channels.count * _type.bytes;
-    const uint64_t offset = (row * _extent.x.count + box.x.first) * pixel;
-    if (box.channels == _extent.channels)
-    {
-        _values.write(offset, values, box.x.count * pixel);
-        return;
-    }
-    std::vector<uint8_t> pixels(box.x.count * pixel);
-    _values.read(offset, pixels.data(), pixels.size());
-    const size_t part = box.channels.count * _type.bytes;
-    for (size_t x = 0; x < box.x.count; ++x)
-    {
-        std::memcpy(&pixels[x * pixel + box.channels.first * _type.bytes], values + x * part, part);
-    }
-    _values.write(offset, pixels.data(), pixels.size());
+    return ((frame * _extent.channels.count + channel) * _extent.area() + pixel) * _type.bytes;
 }
 
 void ResultArray::put(const Box &box, const uint8_t *values)
 {
-    const size_t row_bytes = box.x.count * box.channels.count * _type.bytes;
-    const bool has_whole_rows = box.x == _extent.x && box.channels == _extent.channels;
-    for (uint64_t plane = 0; plane < _planes; ++plane)
+    const size_t channels = box.channels.count;
+    const size_t row_bytes = box.x.count * _type.bytes;
+    const size_t run = box.x == _extent.x ? std::clamp<size_t>(block_bytes / row_bytes, 1, box.y.count) : 1;
+    std::vector<uint8_t> plane(channels > 1 ? run * row_bytes : 0);
+    for (uint64_t i = 0; i < _repetitions * box.frames.count; ++i)
     {
-        for (size_t frame = box.frames.first; frame < box.frames.end(); ++frame, values += box.y.count * row_bytes)
+        const uint64_t frame = i / box.frames.count * _extent.frames.count + box.frames.first + i % box.frames.count;
+        for (size_t y = box.y.first; y < box.y.end(); y += run)
         {
-            const uint64_t top = (plane * _extent.frames.count + frame) * _extent.y.count + box.y.first;
-            _values.write(top * row_bytes, values, has_whole_rows ? box.y.count * row_bytes : 0);
-            for (size_t y = 0; !has_whole_rows && y < box.y.count; ++y)
+            const size_t count = std::min(run, box.y.end() - y) * box.x.count;
+            for (size_t channel = 0; channel < channels; ++channel)
             {
-                put_row(box, top + y, values + y * row_bytes);
+                channels > 1 ? gather(values + channel * _type.bytes, channels, plane.data(), count, _type.bytes)
+                             : void();
+                _values.write(
+                    offset_of(frame, box.channels.first + channel, uint64_t{y} * _extent.x.count + box.x.first),
+                    channels > 1 ? plane.data() : values, count * _type.bytes);
             }
+            values += count * channels * _type.bytes;
         }
     }
 }
@@ -61,18 +62,32 @@ void ResultArray::put(const Box &box, const std::vector<double> &values)
     put(box, bytes.data());
 }
 
+void ResultArray::for_each_block(const std::function<void(const uint8_t *, size_t)> &take) const
+{
+    const auto run =
+        static_cast<size_t>(std::clamp<uint64_t>(block_bytes / _type.bytes / _interleaved, 1, _extent.area()));
+    std::vector<uint8_t> plane(run * _type.bytes);
+    std::vector<uint8_t> pixels(_interleaved > 1 ? plane.size() * _interleaved : 0);
+    for (size_t index = 0; index < _order.count(); ++index)
+    {
+        const PlaneOrder::Place place = _order.place_of(index);
+        for (uint64_t pixel = 0; pixel < _extent.area(); pixel += run)
+        {
+            const auto count = static_cast<size_t>(std::min<uint64_t>(run, _extent.area() - pixel));
+            for (size_t channel = 0; channel < _interleaved; ++channel)
+            {
+                _values.read(offset_of(place.frame, place.channel + channel, pixel), plane.data(), count * _type.bytes);
+                _interleaved > 1
+                    ? scatter(plane.data(), &pixels[channel * _type.bytes], _interleaved, count, _type.bytes)
+                    : void();
+            }
+            take(_interleaved > 1 ? pixels.data() : plane.data(), count * _interleaved);
+        }
+    }
+}
+
 void ResultArray::write()
 {
-    const auto for_each_block = [this](const auto &take)
-    {
-        std::vector<uint8_t> block(size_t{1} << 20U);
-        for (uint64_t done = 0; done < _values.size(); done += block.size())
-        {
-            const auto size = static_cast<size_t>(std::min<uint64_t>(block.size(), _values.size() - done));
-            _values.read(done, block.data(), size);
-            take(block.data(), size / _type.bytes);
-        }
-    };
     if (_output.maps_frames_apart())
     {
         io::ValueSpan span;
@@ -89,18 +104,35 @@ void ResultArray::write()
     _output.close();
 }
 
-ResultFiles::ResultFiles(const FrameRange &numbers, uint64_t memory_limit)
-    : _numbers(numbers), _most_in_memory(std::max<uint64_t>(memory_limit / 32, uint64_t{1} << 20U))
+ResultFiles::ResultFiles(io::SampleType input, io::Operation operation, std::vector<std::string> history,
+                         uint64_t memory_limit)
+    : _input(input), _operation(std::move(operation)), _history(std::move(history)),
+      _most_in_memory(std::max<uint64_t>(memory_limit / 32, uint64_t{1} << 20U))
 {
 }
 
-ResultArray *ResultFiles::add(const std::optional<std::string> &path, io::ArrayLayout array, const Box &extent,
-                              io::SampleType type, std::optional<io::SampleType> scale_of)
+ResultArray *ResultFiles::add(const std::optional<std::string> &path, const ArrayAxes &axes, io::Quantity quantity,
+                              io::SampleType type)
 {
+    using io::Quantity;
+    if (!path)
+    {
+        return nullptr;
+    }
+    io::Operation operation = _operation;
+    operation.quantity = quantity;
+    operation.is_weighted = operation.is_weighted && quantity == Quantity::Mean;
+    ArrayAxes::Stored stored = axes.stored(operation, io::holds_only_levels(*path));
+    // Such results make a picture of the same brightness.
+    const bool keeps_scale = !operation.is_offset && !operation.is_scaled &&
+                             (quantity == Quantity::Values || quantity == Quantity::Mean ||
+                              quantity == Quantity::Rank || quantity == Quantity::Bound);
+    io::ArrayLayout &array = stored.array;
     array.sample_type = type;
-    array.scale_of = scale_of;
-    array.has_false_alpha = array.has_alpha && !scale_of;
-    return path ? &_results.emplace_back(*path, array, extent, _numbers, _most_in_memory) : nullptr;
+    array.scale_of = keeps_scale ? std::optional(_input) : std::nullopt;
+    array.has_false_alpha = array.has_alpha && !keeps_scale;
+    array.history = _history;
+    return &_results.emplace_back(*path, stored, axes.extent(), _most_in_memory);
 }
 
 void ResultFiles::check(const std::vector<std::string> &inputs, std::vector<std::string> more) const

@@ -1,12 +1,14 @@
 #pragma once
 
-#include "tools/clstat/input/Box.h"
+#include "tools/clstat/input/ArrayAxes.h"
 #include "tools/clstat/output/ArrayOutput.h"
 #include "utils/ScratchFile.h"
 
+#include <functional>
 #include <list>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace clstat::cli
 {
@@ -14,11 +16,10 @@ namespace clstat::cli
 class ResultArray
 {
 public:
-    /** @p array holds some planes, such as one for each quantile, of the size of @p extent. */
-    ResultArray(const std::string &path, const io::ArrayLayout &array, const Box &extent, const FrameRange &numbers,
-                uint64_t most_in_memory);
+    /** The array may hold several results of the size of @p extent, such as one for each quantile. */
+    ResultArray(const std::string &path, const ArrayAxes::Stored &stored, const Box &extent, uint64_t most_in_memory);
 
-    /** Takes the dense values of @p box, for one plane after another. */
+    /** Takes the dense values of @p box, for one of those results after another. */
     void put(const Box &box, const uint8_t *values);
     /** Likewise, converting them to the array's type. */
     void put(const Box &box, const std::vector<double> &values);
@@ -26,13 +27,19 @@ public:
 private:
     friend class ResultFiles;
 
-    void put_row(const Box &box, uint64_t row, const uint8_t *values);
+    /** In bytes. */
+    uint64_t offset_of(uint64_t frame, size_t channel, uint64_t pixel) const;
+    /** Gives the values in the file's order. */
+    void for_each_block(const std::function<void(const uint8_t *values, size_t count)> &take) const;
     void write();
 
     ArrayOutput _output;
     io::SampleType _type;
     Box _extent;
-    uint64_t _planes;
+    uint64_t _repetitions;
+    PlaneOrder _order;
+    size_t _interleaved;
+    /** A plane for each channel of each frame. */
     io::ScratchFile _values;
 };
 
@@ -40,12 +47,14 @@ private:
 class ResultFiles
 {
 public:
-    /** @p numbers are those of the input's frames. Results take only a small part of @p memory_limit. */
-    ResultFiles(const FrameRange &numbers, uint64_t memory_limit);
+    /** @p operation says what was done to the values of @p input beforehand. Results take only a small part of
+     *  @p memory_limit.
+     */
+    ResultFiles(io::SampleType input, io::Operation operation, std::vector<std::string> history, uint64_t memory_limit);
 
-    /** Null without a @p path. @p scale_of is ArrayLayout's. */
-    ResultArray *add(const std::optional<std::string> &path, io::ArrayLayout array, const Box &extent,
-                     io::SampleType type, std::optional<io::SampleType> scale_of = {});
+    /** Null without a @p path. */
+    ResultArray *add(const std::optional<std::string> &path, const ArrayAxes &axes, io::Quantity quantity,
+                     io::SampleType type);
 
     /** Throws a FileError if the files, and @p more, could not all be written without harm to @p inputs. */
     void check(const std::vector<std::string> &inputs, std::vector<std::string> more = {}) const;
@@ -54,7 +63,9 @@ public:
     void write();
 
 private:
-    FrameRange _numbers;
+    io::SampleType _input;
+    io::Operation _operation;
+    std::vector<std::string> _history;
     uint64_t _most_in_memory;
     std::list<ResultArray> _results;
 };

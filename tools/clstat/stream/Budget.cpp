@@ -23,30 +23,68 @@ std::string memory_text(uint64_t bytes)
     return text.str();
 }
 
-/** Each of @p boxes in parts of at most @p most along @p axis, which differ in size by 1 at most. */
-std::vector<Box> split(const std::vector<Box> &boxes, Axis axis, size_t most)
+/** Each of @p boxes in parts of at most @p most units along @p axis, which differ in size by a unit at most. */
+std::vector<Box> split(const std::vector<Box> &boxes, Axis axis, size_t most, size_t unit = 1)
 {
     std::vector<Box> parts;
     for (Box box : boxes)
     {
         io::Span rest = box[axis];
-        for (size_t left = (rest.count + most - 1) / most; left > 0; --left)
+        for (size_t left = (rest.count / unit + most - 1) / most; left > 0; --left)
         {
-            box[axis] = {rest.first, (rest.count + left - 1) / left};
+            box[axis] = {rest.first, (rest.count / unit + left - 1) / left * unit};
             rest = {box[axis].end(), rest.count - box[axis].count};
             parts.push_back(box);
         }
     }
     return parts;
 }
+
+/** The least of @p axis in @p whole that a piece can have without cutting a line. */
+size_t unit_of(Axis axis, Box whole, const Reduction &reduced)
+{
+    return !reduced.includes(axis) ? 1 : (axis == Axis::Frame ? reduced.line_frames : whole[axis].count);
+}
 } // namespace
+
+bool Plan::splits_pixels() const
+{
+    return channels == Channels::Split;
+}
+
+bool Plan::flags_bad_values() const
+{
+    return stack->flags_bad_values() || (second != nullptr && second->flags_bad_values());
+}
+
+bool Plan::has_mask() const
+{
+    return stack->mask().is_given() || flags_bad_values();
+}
+
+bool Plan::masks_values() const
+{
+    return splits_pixels() || flags_bad_values();
+}
+
+size_t Plan::group_size() const
+{
+    // Groups of one size share a kernel.
+    const size_t groups = (whole.channels.count + library_channels - 1) / library_channels;
+    return separates_channels || flags_bad_values() ? 1 : (whole.channels.count + groups - 1) / groups;
+}
+
+size_t Plan::groups() const
+{
+    return channels == Channels::Grouped ? (whole.channels.count + group_size() - 1) / group_size() : 1;
+}
 
 std::vector<Box> each_line(const Box &whole, const Reduction &reduced)
 {
     std::vector<Box> lines{whole};
     for (const Axis axis : {Axis::Frame, Axis::Y, Axis::X})
     {
-        lines = reduced.includes(axis) ? lines : split(lines, axis, 1);
+        lines = split(lines, axis, 1, unit_of(axis, whole, reduced));
     }
     return lines;
 }
@@ -54,10 +92,11 @@ std::vector<Box> each_line(const Box &whole, const Reduction &reduced)
 void prepare_for_lines(Stack &stack, const Reduction &reduced, const std::optional<Plan> &plan)
 {
     const Box whole = stack.box();
-    const size_t parts = plan ? plan->boxes.size() : each_line(whole, reduced).size();
-    const bool cuts_columns = plan ? plan->boxes[0].x.count < whole.x.count : !reduced.includes(Axis::X);
+    const Box first = plan ? plan->boxes[0] : each_line(whole, reduced)[0];
     // For two turns, decoding twice is as quick as a copy.
-    if (parts > 2 && ((reduced.includes(Axis::Frame) && whole.frames.count > 1) || cuts_columns))
+    const bool takes_turns =
+        whole.area() > 2 * first.area() && (first.frames.count > 1 || first.x.count < whole.x.count);
+    if (takes_turns || !stack.axes().is_in_order())
     {
         stack.expect_scattered_reads();
     }
@@ -76,15 +115,16 @@ uint64_t Budget::limit() const
     return _limit;
 }
 
-bool Budget::holds(const Stack &stack, const Box &box, const Cost &cost, bool splits_pixels, int copies) const
+bool Budget::holds(const Plan &plan, const Box &box, const Cost &cost, int copies) const
 {
+    const Stack &stack = *plan.stack;
     const auto values = static_cast<double>(box.values());
     const auto area = static_cast<double>(box.area());
     const auto frames = static_cast<double>(box.frames.count);
     const double input = values * static_cast<double>(arm_compute::data_size_from_type(stack.layout().data_type));
     // The host keeps a frame's flags too.
-    const double flags = splits_pixels ? values : area * (stack.mask().is_per_frame() ? frames : 1);
-    const double mask = stack.mask().is_given() ? flags + area : 0;
+    const double flags = plan.masks_values() ? values : area * (stack.mask().is_per_frame() ? frames : 1);
+    const double mask = plan.has_mask() ? flags + area : 0;
     const double work =
         values * cost.value + area * static_cast<double>(cost.pixel) + frames * static_cast<double>(cost.frame);
     // The library numbers lines, their values and labelled pixels in 32 bits.
@@ -92,58 +132,59 @@ bool Budget::holds(const Stack &stack, const Box &box, const Cost &cost, bool sp
            std::max(input, work) <= static_cast<double>(_max_allocation);
 }
 
-bool Budget::holds_two(const Stack &stack, const Box &box, const Cost &cost) const
+bool Budget::holds_two(const Plan &plan, const Box &box, const Cost &cost) const
 {
-    return holds(stack, box, cost, false, 2);
+    return holds(plan, box, cost, 2);
 }
 
 std::optional<Plan> Budget::cut(Plan plan, const Reduction &uncut, const Cost &cost) const
 {
-    const Stack &stack = *plan.stack;
     Box piece = plan.whole;
+    const size_t line_frames = unit_of(Axis::Frame, piece, uncut);
     const uint64_t frame_bytes =
-        piece.values() / piece.frames.count * arm_compute::data_size_from_type(stack.layout().data_type);
-    if (!uncut.includes(Axis::Frame))
-    {
-        const uint64_t batch = std::clamp<uint64_t>(_batch_bytes / (frame_bytes + cost.frame), 1, max_batch_frames);
-        piece.frames.count = std::min(piece.frames.count, static_cast<size_t>(batch));
-    }
+        piece.values() / piece.frames.count * arm_compute::data_size_from_type(plan.stack->layout().data_type);
+    // With the channels split, a tensor has no dimension left for several lines of frames.
+    const size_t most = plan.splits_pixels() && plan.line_frames ? 1 : max_batch_frames;
+    const uint64_t batch = std::clamp<uint64_t>(_batch_bytes / (frame_bytes + cost.frame) / line_frames, 1, most);
+    piece.frames.count = std::min(piece.frames.count, static_cast<size_t>(batch) * line_frames);
     plan.boxes = {plan.whole};
-    if (piece == plan.whole && holds(stack, piece, cost, plan.splits_pixels, 1))
+    if (piece == plan.whole && holds(plan, piece, cost, 1))
     {
         return plan;
     }
 
-    std::vector<Axis> cuts;
     for (const Axis axis : {Axis::Frame, Axis::Y, Axis::X})
     {
-        if (uncut.includes(axis))
+        const size_t unit = unit_of(axis, plan.whole, uncut);
+        size_t fitting = 0;
+        for (size_t too_many = piece[axis].count / unit + 1; too_many - fitting > 1;)
+        {
+            const size_t units = fitting + (too_many - fitting) / 2;
+            piece[axis].count = units * unit;
+            (holds(plan, piece, cost, 2) ? fitting : too_many) = units;
+        }
+        piece[axis].count = std::max<size_t>(fitting, 1) * unit;
+        if (fitting == 0)
         {
             continue;
         }
-        cuts.push_back(axis);
-        size_t fitting = 0;
-        for (size_t too_many = piece[axis].count + 1; too_many - fitting > 1;)
+        for (const Axis each : {Axis::Frame, Axis::Y, Axis::X})
         {
-            piece[axis].count = fitting + (too_many - fitting) / 2;
-            (holds(stack, piece, cost, plan.splits_pixels, 2) ? fitting : too_many) = piece[axis].count;
+            const size_t own = unit_of(each, plan.whole, uncut);
+            plan.boxes = split(plan.boxes, each, piece[each].count / own, own);
         }
-        piece[axis].count = std::max<size_t>(fitting, 1);
-        if (fitting > 0)
-        {
-            for (const Axis each : cuts)
-            {
-                plan.boxes = split(plan.boxes, each, piece[each].count);
-            }
-            return plan;
-        }
+        return plan;
     }
     return std::nullopt;
 }
 
 std::optional<Plan> Budget::plan(Stack &stack, const Box &whole, const Reduction &reduced, const Cost &cost) const
 {
-    const Plan uncut{&stack, whole, {}, reduced.includes(Axis::Channel)};
+    const Plan uncut{&stack,
+                     whole,
+                     {},
+                     reduced.includes(Axis::Channel) ? Channels::Split : Channels::Grouped,
+                     reduced.includes(Axis::Frame) ? std::optional(reduced.line_frames) : std::nullopt};
     // Where bands cost no more to read than frames, they let reading overlap the kernels even if all would fit.
     Budget modest = *this;
     modest._limit = std::min(_limit, bands_in_batches * _batch_bytes);
@@ -154,7 +195,7 @@ std::optional<Plan> Budget::plan(Stack &stack, const Box &whole, const Reduction
 
 Plan Budget::plan_freely(Stack &stack, const Box &whole, const Cost &cost, bool splits_pixels) const
 {
-    std::optional<Plan> plan = cut({&stack, whole, {}, splits_pixels}, {}, cost);
+    std::optional<Plan> plan = cut({&stack, whole, {}, splits_pixels ? Channels::Split : Channels::Grouped}, {}, cost);
     if (!plan)
     {
         refuse(stack, "the results of one frame");

@@ -12,6 +12,9 @@ namespace clstat::cli
 {
 class Stack;
 
+/** The most that a tensor can have. */
+constexpr size_t library_channels = 4;
+
 /** The bytes that some work takes beside its input. */
 struct Cost
 {
@@ -21,14 +24,38 @@ struct Cost
     uint64_t frame{0};
 };
 
-/** The pieces in which a part of a Stack goes to the device, in C order. */
+/** How tensors hold a stack's channels. The library takes one mask for all the channels of a tensor. */
+enum class Channels
+{
+    Grouped, /**< A few in each tensor. */
+    Split,   /**< Along dimension 0 of a tensor with one channel. */
+    AsImages /**< As the images of a tensor with one channel, which holds one frame. */
+};
+
+/** The boxes in which a part of a Stack goes to the device, in C order. Each has all channels. */
 struct Plan
 {
     Stack *stack;
     Box whole;
     std::vector<Box> boxes;
-    /** The tensors have one channel, and the stack's channels along dimension 0. */
-    bool splits_pixels{false};
+    Channels channels{Channels::Grouped};
+    /** If frames are reduced, so many lie along one dimension of the tensors, and the lines along the next. */
+    std::optional<size_t> line_frames{};
+    /** Another stack of the same size, whose boxes are loaded with those of the first. */
+    Stack *second{nullptr};
+    /** Each channel gets a Piece of its own. */
+    bool separates_channels{false};
+
+    bool splits_pixels() const;
+    /** Whether the files' bad values go into the mask. */
+    bool flags_bad_values() const;
+    bool has_mask() const;
+    /** Whether that has a flag for each value, and not for each pixel. */
+    bool masks_values() const;
+    /** The most channels that a Piece has, if they are grouped. */
+    size_t group_size() const;
+    /** The pieces of each box, if its channels are grouped; else 1. */
+    size_t groups() const;
 };
 
 /** A box for each line of @p whole along the @p reduced axes, with all its channels. For lines that fit no plan. */
@@ -53,7 +80,7 @@ public:
     Plan plan_freely(Stack &stack, const Box &whole, const Cost &cost = {}, bool splits_pixels = false) const;
 
     /** Whether such a box can be worked on while another is loaded. */
-    bool holds_two(const Stack &stack, const Box &box, const Cost &cost) const;
+    bool holds_two(const Plan &plan, const Box &box, const Cost &cost) const;
 
     /** Throws a FileError unless so many bytes fit in all, and the @p largest buffer among them. */
     void require(const std::string &name, const std::string &what, uint64_t bytes, uint64_t largest) const;
@@ -62,7 +89,7 @@ public:
     [[noreturn]] void refuse(const Stack &stack, const std::string &what) const;
 
 private:
-    bool holds(const Stack &stack, const Box &box, const Cost &cost, bool splits_pixels, int copies) const;
+    bool holds(const Plan &plan, const Box &box, const Cost &cost, int copies) const;
     std::optional<Plan> cut(Plan plan, const Reduction &uncut, const Cost &cost) const;
     std::string limits() const;
 

@@ -3,23 +3,35 @@
 #include "arm_compute/runtime/CL/CLPieceMeasure.h"
 #include "arm_compute/runtime/CL/functions/CLStatistics.h"
 
+#include <algorithm>
+#include <optional>
+
 namespace clstat::cli
 {
 using namespace arm_compute;
 
-void run_passes(PieceLoader &loader, const std::vector<Plan> &plans, PieceSearch &search,
+void run_passes(PieceLoader &loader, const std::vector<Plan> &plans, const std::vector<PieceSearch *> &searches,
                 const std::function<void(const Piece &)> &take)
 {
     CLPieceMeasure measure(&loader.context());
-    for (size_t pass = 1; const auto question = search.next_question(); ++pass)
+    for (size_t pass = 1;; ++pass)
     {
-        PieceAnswer total;
+        std::vector<std::optional<PieceQuestion>> questions(searches.size());
+        std::transform(searches.begin(), searches.end(), questions.begin(), std::mem_fn(&PieceSearch::next_question));
+        if (std::none_of(questions.begin(), questions.end(), [](const auto &question) { return question.has_value(); }))
+        {
+            return;
+        }
+        std::vector<PieceAnswer> totals(searches.size());
         for (const Plan &plan : plans)
         {
             loader.for_each(plan, "pass " + std::to_string(pass),
                             [&](const Piece &piece)
                             {
-                                total += measure.answer(piece.values(), piece.mask(), *question);
+                                if (const size_t group = piece.group(); questions.at(group))
+                                {
+                                    totals[group] += measure.answer(piece.values(), piece.mask(), *questions[group]);
+                                }
                                 pass == 1 && take ? take(piece) : void();
                             });
             if (plans.size() > 1)
@@ -27,22 +39,25 @@ void run_passes(PieceLoader &loader, const std::vector<Plan> &plans, PieceSearch
                 plan.stack->sequence().close();
             }
         }
-        search.advance(total);
+        for (size_t group = 0; group < searches.size(); ++group)
+        {
+            questions[group] ? searches[group]->advance(totals[group]) : void();
+        }
     }
 }
 
-std::vector<ChannelQuantiles> quantiles_of(PieceLoader &loader, const std::vector<Plan> &plans, QuantilesInfo info,
+std::vector<ChannelQuantiles> quantiles_of(PieceLoader &loader, std::vector<Plan> plans, QuantilesInfo info,
                                            const std::function<void(const Piece &)> &take)
 {
     DataType type = plans.at(0).stack->layout().data_type;
-    for (const Plan &plan : plans)
+    const bool has_flags = std::any_of(plans.begin(), plans.end(), std::mem_fn(&Plan::flags_bad_values));
+    for (Plan &plan : plans)
     {
         type = plan.stack->layout().data_type == type ? type : DataType::F64;
+        plan.separates_channels = has_flags;
     }
     info.selection = plans[0].stack->selection();
-    QuantileSearch search(info, type);
-    run_passes(loader, plans, search, take);
-    return search.result();
+    return results_of(search_groups(loader, plans, QuantileSearch(info, type), take));
 }
 
 void add_statistics(PieceLoader &loader, const Piece &piece, unsigned int ddof,
@@ -54,10 +69,11 @@ void add_statistics(PieceLoader &loader, const Piece &piece, unsigned int ddof,
     CLStatistics function(&loader.context());
     function.configure(piece.values(), piece.mask(), info);
     const StatisticsResult result = function.run_async().result();
-    channels.resize(result.num_channels());
-    for (size_t channel = 0; channel < channels.size(); ++channel)
+    const size_t first = piece.box.channels.first;
+    channels.resize(std::max(channels.size(), first + result.num_channels()));
+    for (size_t channel = 0; channel < result.num_channels(); ++channel)
     {
-        channels[channel].merge(piece.placed(result[channel]));
+        channels[first + channel].merge(piece.placed(result[channel]));
     }
 }
 } // namespace clstat::cli

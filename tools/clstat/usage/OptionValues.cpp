@@ -2,6 +2,7 @@
 
 #include "arm_compute/core/HistogramInfo.h"
 #include "arm_compute/runtime/CL/CLRegions.h"
+#include "tools/clstat/input/AxisNames.h"
 #include "utils/Words.h"
 
 #include <algorithm>
@@ -260,7 +261,10 @@ AxisChoice parse_axes(const std::string &text)
     AxisChoice choice;
     for (const std::string &part : text == "all" ? std::vector<std::string>() : split(text, ','))
     {
-        choice.numbers.push_back(required(to_integer<int>(part), "all, or whole numbers such as 0, -1 or 1,2"));
+        const size_t letter = part.size() == 1 ? axis_letters.find(part[0], 1) : std::string::npos;
+        choice.axes.push_back(letter != std::string::npos
+                                  ? AxisChoice::Entry(static_cast<io::AxisName>(letter))
+                                  : required(to_integer<int>(part), "all, or axes such as 0, -1, 1,2, t, z, c or y,x"));
     }
     return choice;
 }

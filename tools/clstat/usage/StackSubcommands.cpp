@@ -50,8 +50,9 @@ void add_reduce(Parser &parser)
 {
     Subcommand app = parser.add("reduce", "A sum, mean, median or other statistic along axes");
     ReduceOptions &options = app.bind(run_reduce);
-    app.option({"--axis", "N,...|all", "The axes to remove, numbered as in NumPy; 'all' keeps only channels"},
-               options.axis, parse_axes);
+    app.option(
+        {"--axis", "AXIS,...|all", "To remove: t, z, c, y, x, or numbers as in NumPy; 'all' keeps only channels"},
+        options.axis, parse_axes);
     app.option({"--op", "NAME", "count, sum, mean, stddev, min, max, argmin, argmax, median, mad or quantile"},
                options.operation, parse_reduce_operation);
     app.option({"-o,--output", "OUT", io::writable_formats()}, options.output, as_typed);
@@ -68,6 +69,7 @@ void add_reduce(Parser &parser)
     add_device_option(app, options);
     app.examples("Examples:\n"
                  "  clstat reduce frames/*.png --axis 0 --op median -o background.png\n"
+                 "  clstat reduce cells.ome.tif --axis z --op max -o projection.tif\n"
                  "  clstat reduce image.npy --axis 1 --op stddev --ignore -1 -o each_row.npy\n"
                  "  clstat reduce cube.npy --axis 1,2 --op quantile --quantile 0.01,0.99 -o each_frame.npy");
 }
@@ -76,8 +78,9 @@ void add_clip(Parser &parser)
 {
     Subcommand app = parser.add("clip", "Reject outliers by sigma clipping, and describe what is left");
     ClipOptions &options = app.bind(run_clip);
-    app.option({"--axis", "N,...|all", "Numbered as in NumPy (default: 0 for several frames, all for one)"},
-               options.axis, parse_axes);
+    app.option(
+        {"--axis", "AXIS,...|all", "t, z, c, y, x, or numbers as in NumPy (default: the frames' first axis, or all)"},
+        options.axis, parse_axes);
     app.flag("--per-frame", options.per_frame, "Clip all of each frame on its own");
     add_region_options(app, options.regions);
     add_clipping_rules(app, options);
