@@ -56,6 +56,11 @@ VideoTags derive_video(const Description &input, const Operation &operation)
         const AxisName name = change.kind == Kind::Added ? AxisName::None : axis++->name;
         const double spacing = sampling_of(change).spacing;
         tags.pixel_aspect *= name == AxisName::Column ? spacing : (name == AxisName::Row ? 1 / spacing : 1);
+        if (name == AxisName::Channel && change.kind != Kind::Kept)
+        {
+            // Grey that is made of RGB does not have the range of the YUV before that.
+            tags.colour.is_full_range.reset();
+        }
         if (name == AxisName::Time)
         {
             tags.timing =

@@ -63,7 +63,7 @@ const std::vector<Format> &formats()
         {"HDF5", {hdf5_signature}, CLSTAT_IF_HDF5(open_hdf5), &hdf5_option, true},
         {"CBF", {"###CBF"sv, "###_CRYSTALLOGRAPHIC_BINARY_FILE"sv}, CLSTAT_IF_CBF(open_cbf), &cbf_option},
         {"HEIF or AVIF", {"????ftyphei"sv, "????ftypmif1"sv, "????ftypavif"sv}},
-        {"GIF", {"GIF87a"sv, "GIF89a"sv}, CLSTAT_IF_VIDEO(open_video), &video_option},
+        {"GIF", {"GIF87a"sv, "GIF89a"sv}, CLSTAT_IF_VIDEO(open_gif), &video_option},
         {"BMP", {"BM????\0\0\0\0"sv}, CLSTAT_IF_VIDEO(open_video), &video_option},
         {"WebP", {"RIFF????WEBP"sv}, CLSTAT_IF_WEBP(open_webp), &webp_option},
         {"JPEG 2000", {"\0\0\0\x0cjP  "sv, "\xff\x4f\xff\x51"sv}, CLSTAT_IF_VIDEO(open_video), &video_option},

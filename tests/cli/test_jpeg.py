@@ -78,7 +78,8 @@ def test_frames_attachments_and_harmless_flaws(clstat):
         write("zeros.jpg", plain[0].replace(b"\xff\xdb", b"\0\0\xff\xdb")): frames[:1],
         write("late_zeros.jpg", plain[0][:-2] + bytes(40) + plain[0][-2:]): frames[:1],
     }
-    clstat.assert_reads_all(expected)
+    notices = clstat.assert_reads_all(expected).splitlines()
+    assert [line.split(": ")[1] for line in notices if "passing over" in line] == ["stereo.mpo", "trailer.jpg"]
 
 
 def test_no_frame_is_lost_in_silence(clstat):

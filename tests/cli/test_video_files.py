@@ -1,13 +1,11 @@
 """Video files, against the ffmpeg command, and the rule that only local files are opened."""
 
 import socket
-import subprocess
 
 import numpy as np
 import pytest
-from command import ffmpeg, full_only, save, write
+from command import ffmpeg, write
 from PIL import Image
-from reference import noise
 
 SOURCE = ["-f", "lavfi", "-i", "testsrc2=size=64x48:rate=12:duration=1"]
 
@@ -17,9 +15,9 @@ def needs_video(needs):
     needs("video")
 
 
-def decoded(name, pixels="rgb24", dtype="u1", shape=(48, 64, 3)):
-    raw = ffmpeg("-i", name, "-vsync", "passthrough", "-pix_fmt", pixels, "-f", "rawvideo", "-")
-    return np.frombuffer(raw, dtype).reshape(-1, *shape)
+def decoded(name):
+    raw = ffmpeg("-i", name, "-vsync", "passthrough", "-pix_fmt", "rgb24", "-f", "rawvideo", "-")
+    return np.frombuffer(raw, "u1").reshape(-1, 48, 64, 3)
 
 
 @pytest.mark.parametrize(
@@ -43,33 +41,6 @@ def test_cut_without_encoding_again(clstat):
     assert len(decoded("a.mp4")) < 12
     clstat.assert_reads("a.mp4", decoded("a.mp4"))
     clstat.assert_reads("a.mp4", decoded("a.mp4")[1::3], "--frames", "1::3")
-
-
-def denoised(clstat, source, output):
-    """Far below the noise, denoising writes its input as it is."""
-    return clstat.run("denoise", source, "--patch", 1, "--window", 1, "--sigma", 1e-6, "-o", output)
-
-
-@pytest.mark.parametrize(
-    ("name", "dtype", "shape", "pixels"),
-    [("a.mkv", "u1", (9, 13, 3), "rgb24"), ("a.AVI", "u2", (9, 13), "gray16le")],
-)
-def test_lossless_output(clstat, name, dtype, shape, pixels):
-    frames = noise((5, *shape), dtype)
-    result = denoised(clstat, save("a.npy", frames), name)
-    assert (result.returncode, result.stderr) == (0, "")
-    np.testing.assert_array_equal(decoded(name, pixels, dtype, shape), frames)
-
-
-@full_only
-def test_lossy_output_has_a_notice_and_keeps_the_rate(clstat):
-    ffmpeg(*SOURCE, "-c:v", "ffv1", "in.mkv")
-    result = denoised(clstat, "in.mkv", "a.mp4")
-    assert result.returncode == 0
-    assert "a.mp4: this format holds only 8-bit colours, with lossy compression" in result.stderr
-    assert np.abs(decoded("a.mp4").astype(int) - decoded("in.mkv")).mean() < 4
-    probe = ["ffprobe", "-v", "error", "-show_entries", "stream=avg_frame_rate", "-of", "csv=p=0", "a.mp4"]
-    assert subprocess.check_output(probe, text=True).strip() == "12/1"
 
 
 def test_only_local_files_are_opened(clstat, needs):

@@ -35,7 +35,11 @@ def test_stored_values(clstat):
     }
     encode(videos)
     expected = {name: frames.astype(frames.dtype.newbyteorder("=")) for name, (frames, _, _) in videos.items()}
-    clstat.assert_reads_all(expected | {"rgb10.mkv": colour})
+    notices = clstat.assert_reads_all(expected | {"rgb10.mkv": colour}).splitlines()
+    assert [line.split(": ", 1)[1] for line in notices] == [
+        "bayer16.nut: its Bayer mosaic (rggb) is read as one channel",
+        "bayer8.nut: its Bayer mosaic (grbg) is read as one channel",
+    ]
 
 
 def test_brackets_choose_streams(clstat):
@@ -45,5 +49,6 @@ def test_brackets_choose_streams(clstat):
     streams = "-map 2 -map 0 -map 1 -c:v ffv1 -metadata:s:v:1 title=Right"
     ffmpeg(*f"{inputs} -f lavfi -i anullsrc=d=0.1 -c:a flac {streams} a.mkv".split())
     expected = {"a.mkv": frames[:3], "a.mkv[1]": frames[3:], "a.mkv[right]": frames[3:], "a.mkv[*]": frames}
-    clstat.assert_reads_all(expected)
+    (notice,) = clstat.assert_reads_all(expected).splitlines()
+    assert "a.mkv: taking video stream 0 of its 2" in notice
     assert "no such video stream; the file has 2" in clstat.error("stats", "a.mkv[2]")

@@ -15,6 +15,7 @@ namespace clstat::io
 std::unique_ptr<ImageReader> open_cbf(InputFile file, const ReadOptions &options);
 std::unique_ptr<ImageReader> open_compressed(InputFile file, const ReadOptions &options);
 std::unique_ptr<ImageReader> open_fits(InputFile file, const ReadOptions &options);
+std::unique_ptr<ImageReader> open_gif(InputFile file, const ReadOptions &options);
 std::unique_ptr<ImageReader> open_hdf5(InputFile file, const ReadOptions &options);
 std::unique_ptr<ImageReader> open_jpeg(InputFile file, const ReadOptions &options);
 std::unique_ptr<ImageReader> open_npy(InputFile file, const ReadOptions &options);

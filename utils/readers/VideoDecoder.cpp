@@ -110,6 +110,7 @@ void VideoDecoder::send_packet()
         // A stream that was cut out of another starts with packets that refer to what is gone.
         if ((packet->flags & AV_PKT_FLAG_KEY) == 0 && !_demuxer.holds_stills())
         {
+            _has_skipped = true;
             return;
         }
         _starts_open = opens_a_gop(*packet, *stream().codecpar);
@@ -125,6 +126,11 @@ void VideoDecoder::send_packet()
 size_t VideoDecoder::count() const
 {
     return _count;
+}
+
+bool VideoDecoder::has_skipped() const
+{
+    return _has_skipped;
 }
 
 const AVFrame &VideoDecoder::latest() const

@@ -18,6 +18,8 @@ public:
 
     /** How many frames next() has given. */
     size_t count() const;
+    /** Whether packets before the first key frame were passed over. */
+    bool has_skipped() const;
     const AVFrame &latest() const;
     const AVCodecContext &codec() const;
     const AVStream &stream() const;
@@ -36,6 +38,7 @@ private:
     Complaints _lead_in_complaints;
     FFmpeg::Owned<AVFrame> _frame;
     FFmpeg::Owned<AVCodecContext> _codec;
+    bool _has_skipped{false};
     bool _starts_open{false};
     bool _raises_values{false};
     size_t _sent{0};

@@ -239,6 +239,11 @@ void VideoDemuxer::check(int status)
     if (status < 0)
     {
         const std::string complaint = _complaints.take();
+        if (starts_with(complaint, "Format not on whitelist"))
+        {
+            _source.file.fail(
+                "cannot read the video: it is damaged, or its container is not among those that are read");
+        }
         _source.file.fail("cannot read the video: the file is truncated or damaged (" +
                           (complaint.empty() ? _av.explain(status) : complaint) + ")");
     }

@@ -64,13 +64,13 @@ private:
     const FFmpeg &_av;
     const VideoSource &_source;
     InputCursor _cursor;
+    /** How FFmpeg's warning about a packet of the chosen stream begins. */
+    std::string _corrupt_packet;
     Complaints _complaints;
     FFmpeg::Owned<AVPacket> _packet;
     FFmpeg::Owned<AVIOContext> _bytes;
     FFmpeg::Owned<AVFormatContext> _format;
     int _index{-1};
-    /** How FFmpeg's warning about a packet of that stream begins. */
-    std::string _corrupt_packet;
     bool _has_started{false};
 };
 } // namespace clstat::io

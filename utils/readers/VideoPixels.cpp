@@ -170,8 +170,10 @@ VideoPixels::Plan VideoPixels::plan_for(const VideoDecoder &decoder) const
     {
         _file.fail("this EXR holds 32-bit integers, of which FFmpeg keeps only the upper halves; save it with floats");
     }
-    const bool is_grey = pixels.nb_components < 3 || is_monochrome_h264(*decoder.stream().codecpar);
-    layout.has_alpha = has(pixels, AV_PIX_FMT_FLAG_ALPHA) && (!adds_opacity(decoder) || _use.has_alpha);
+    // open_gif() has put the indices into each colour.
+    const bool is_index = _as_indices && codec.codec_id == AV_CODEC_ID_GIF;
+    const bool is_grey = pixels.nb_components < 3 || is_index || is_monochrome_h264(*decoder.stream().codecpar);
+    layout.has_alpha = has(pixels, AV_PIX_FMT_FLAG_ALPHA) && (!adds_opacity(decoder) || (_use.has_alpha && !is_index));
     layout.channels = (is_grey ? 1 : 3) + (layout.has_alpha ? 1 : 0);
     layout.sample_type.bytes = depth > 16 ? 4 : (depth > 8 ? 2 : 1);
     layout.sample_type.kind = is_float ? SampleType::Kind::Float : SampleType::Kind::Unsigned;

@@ -69,8 +69,7 @@ private:
     {
         VideoDemuxer demuxer(_source);
         // Some containers list no streams before their packets.
-        if ((demuxer.container().ctx_flags & AVFMTCTX_NOHEADER) != 0 || demuxer.container().nb_streams != 1 ||
-            demuxer.is("mpegts"))
+        if ((demuxer.container().ctx_flags & AVFMTCTX_NOHEADER) != 0 || demuxer.is("mpegts"))
         {
             demuxer.probe();
         }
@@ -108,6 +107,10 @@ private:
         const VideoSurvey survey = survey_video(_source, stream, _decoder);
         const VideoPixels &pixels =
             _tracks.emplace_back(Track{stream, first_frame, {file(), *_decoder, survey.use, as_indices}}).pixels;
+        if (_decoder->has_skipped())
+        {
+            _described.notices.emplace_back("it was cut out of a longer video, so it is read from its first key frame");
+        }
         Description own;
         Description &described = first_frame == 0 ? _described : own;
         read_stream_tags(_av, _decoder->stream(), _decoder->latest(), described);

@@ -92,19 +92,17 @@ private:
         return (levels.bits() == 8 ? shallow : deep).at(levels.channels() - 1);
     }
 
-    /** RGB goes back to the YUV that it came from. Grey is luma as it is, if its range is known. */
+    /** RGB goes back to the YUV that it came from, even one without a tag. Grey is luma as it is, if its range is
+     * known. */
     void choose_yuv(const Levels &levels, bool is_fallback)
     {
         const ColourTags &colour = layout().description.video.colour;
-        const auto matrix = static_cast<AVColorSpace>(colour.matrix);
-        const std::array known{AVCOL_SPC_BT709, AVCOL_SPC_FCC, AVCOL_SPC_BT470BG, AVCOL_SPC_SMPTE240M,
-                               AVCOL_SPC_BT2020_NCL};
         const AVColorSpace usual = colour.primaries == AVCOL_PRI_BT2020
                                        ? AVCOL_SPC_BT2020_NCL
                                        : (colour.primaries == AVCOL_PRI_BT709 ? AVCOL_SPC_BT709 : AVCOL_SPC_SMPTE170M);
-        const bool is_known = matrix == AVCOL_SPC_SMPTE170M || std::count(known.begin(), known.end(), matrix) != 0;
-        _codec->colorspace = is_fallback ? AVCOL_SPC_SMPTE170M : (is_known ? matrix : usual);
-        const bool is_full_range = !is_fallback && matrix != AVCOL_SPC_RGB && colour.is_full_range.value_or(false);
+        const AVColorSpace own = colour.is_full_range.has_value() ? static_cast<AVColorSpace>(colour.matrix) : usual;
+        _codec->colorspace = is_fallback ? AVCOL_SPC_SMPTE170M : own;
+        const bool is_full_range = !is_fallback && colour.is_full_range == true;
         _codec->color_range = is_full_range ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
         const bool is_even = _size.width % 2 == 0 && _size.height % 2 == 0;
         _codec->pix_fmt = is_even || is_fallback ? AV_PIX_FMT_YUV420P : AV_PIX_FMT_YUV444P;
