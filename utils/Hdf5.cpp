@@ -2,14 +2,33 @@
 
 #include <array>
 #include <cstdio>
+#include <malloc.h>
+#include <sys/resource.h>
 #include <utility>
 
 namespace clstat::io::hdf5
 {
 namespace
 {
+void prepare_process()
+{
+    // A virtual dataset may need many files open, and has fill values for any that cannot be.
+    if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0)
+    {
+        files.rlim_cur = files.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &files);
+    }
+#ifdef __GLIBC__
+    // Filters allocate anew for each chunk. Below these sizes, the most that glibc would choose itself, that memory is
+    // used again and not faulted in again.
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+#endif
+}
+
 SharedLibrary load()
 {
+    prepare_process();
     const SharedLibrary loaded(CLSTAT_HDF5_SONAME);
     // Its handler would try again, and crash, to close a file that a full disk has left open.
     CLSTAT_SYMBOL(loaded, H5dont_atexit)();

@@ -24,6 +24,10 @@ namespace clstat::io::hdf5
 using Error = SharedLibrary::Error;
 using Sizes = std::vector<hsize_t>;
 
+// H5F_ACC_RDONLY and H5F_ACC_TRUNC, whose macros call the library.
+constexpr unsigned int read_only = 0;
+constexpr unsigned int create_anew = 2;
+
 const SharedLibrary &library();
 
 /** Only one thread may be in the library. It also keeps the library from printing that thread's errors. */

@@ -38,10 +38,10 @@ def h5py_seconds(path: Path) -> float:
     return time.process_time() - start
 
 
-def compare(clstat: Path, path: Path, rounds: int) -> str:
+def compare(clstat: list[str | Path], path: Path, rounds: int) -> str:
     """A narrow region makes the command decode every row but leaves the kernels next to nothing."""
-    stats: list[str | Path] = [clstat, "stats", path, "--csv", "--roi", f"0,0,4,{FRAME[0]}"]
-    idle: list[str | Path] = [clstat, "stats", f"{path}[tiny]", "--csv", "--roi", "0,0,4,8"]
+    stats: list[str | Path] = [*clstat, "stats", path, "--csv", "--roi", f"0,0,4,{FRAME[0]}"]
+    idle: list[str | Path] = [*clstat, "stats", f"{path}[tiny]", "--csv", "--roi", "0,0,4,8"]
     for command in (stats, idle):
         measure(*command)
     runs = [(measure(*stats).cpu_seconds - measure(*idle).cpu_seconds, h5py_seconds(path)) for _ in range(rounds)]
@@ -67,7 +67,10 @@ def main() -> None:
                 dataset = file.create_dataset("data", (8 * options.batches, *FRAME), "uint16", **storage)
                 for first in range(0, len(dataset), 8):
                     dataset[first : first + 8] = batch
-            print(f"{name}: {compare(options.clstat, path, options.rounds)}", flush=True)
+            print(f"{name}: {compare([options.clstat], path, options.rounds)}", flush=True)
+            if "LZ4" in name:
+                alike = ["env", f"HDF5_PLUGIN_PATH={hdf5plugin.PLUGIN_PATH}", options.clstat]
+                print(f"    with h5py's plugins: {compare(alike, path, options.rounds)}", flush=True)
 
 
 if __name__ == "__main__":

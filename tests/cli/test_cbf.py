@@ -43,6 +43,26 @@ def test_values_are_those_that_fabio_reads(clstat):
     assert_frames(clstat, expected)
 
 
+def test_a_detector_marks_gaps_and_bad_pixels_as_negative(clstat):
+    eiger = {"_array_data.header_convention": "SLS_1.0", "_array_data.header_contents": "# Detector: Dectris 16M"}
+    frames = np.ma.masked_less([counts()], 0)
+    expected = {cbf("p.cbf", counts(), PILATUS): frames, cbf("e.cbf", counts(), eiger): frames}
+    assert "negative" in assert_frames(clstat, expected)
+
+
+def test_an_imgcif_describes_its_image_in_tables(clstat):
+    tables = b"""_array_intensities.undefined_value -2
+loop_
+_array_structure_list.dimension
+_array_structure_list.precedence
+9 2
+11 1
+_array_data.data"""
+    contents = re.sub(rb"X-Binary-Size-\w+-Dimension.*\n", b"", Path(cbf("a.cbf", counts())).read_bytes())
+    write("a.cbf", contents.replace(b"_array_data.data", tables))
+    assert_frames(clstat, {"a.cbf": np.ma.masked_equal([counts()], -2)})
+
+
 def test_bad_files(clstat):
     whole = Path(cbf("a.cbf", counts())).read_bytes()
     start = whole.index(b"\x0c\x1a\x04\xd5") + 4
@@ -58,6 +78,7 @@ def test_bad_files(clstat):
         write("flipped.cbf", whole[:start] + bytes([whole[start] ^ 1]) + whole[start + 1 :]): "digest",
         write("sizes.cbf", whole.replace(b"Second-Dimension: 9", b"Second-Dimension: 8")): "claims 99 values",
         write("huge.cbf", resized(whole, 10**8)): "its header calls for 1100000000",
+        write("long.cbf", resized(unchecked, 1)): "damaged",
         write("short.cbf", resized(unchecked, 10)): "truncated",
     }
     assert_refused(clstat, causes)

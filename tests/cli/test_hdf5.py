@@ -10,7 +10,7 @@ import hdf5plugin
 import numpy as np
 import pytest
 from batch import assert_frames, assert_refused
-from command import write
+from command import json_lines, write
 from reference import noise
 
 FRAMES = noise((5, 9, 11), "uint16")
@@ -55,15 +55,15 @@ def test_chunks_of_any_shape(clstat, options):
 
 def test_chunks_across_large_frames_take_little_memory(clstat):
     """Each tile has a part of every frame, so the others must wait on disk."""
-    frame = np.add.outer(np.arange(1100) * 7, np.arange(1500)).astype("uint16")
+    frame = np.add.outer(np.arange(1100, dtype="uint16") * 7, np.arange(1500, dtype="uint16"))
     array = frame + np.arange(30, dtype="uint16")[:, None, None]
     h5("small.h5", array[:, :9, :9], chunks=(30, 4, 4))
     h5("large.h5", array, chunks=(29, 200, 256))
-    reduce = ["reduce", "--axis", "1,2", "--op", "sum", "--memory-limit", "8M", "-o", "sums.npy"]
-    clstat.output(*reduce, "large.h5")
-    peaks = [clstat.peak_bytes(*reduce, name) for name in ["small.h5", "large.h5"]]
-    np.testing.assert_array_equal(np.load("sums.npy"), array.sum((1, 2)))
-    assert peaks[1] - peaks[0] < array.nbytes / 2
+    clstat.output("stats", "small.h5")
+    idle = clstat.peak_bytes("stats", "small.h5")
+    assert clstat.peak_bytes("stats", "large.h5", "--roi", "1278,0,4,1100", "--json") < idle + array.nbytes / 2
+    sums = [record["channels"][0]["sum"] for record in json_lines(Path("out.txt").read_text())]
+    assert sums == array[:, :, 1278:1282].sum((1, 2)).tolist()
 
 
 def test_filters(clstat):
@@ -85,6 +85,57 @@ def test_filters(clstat):
     assert_frames(clstat, dict.fromkeys(names, array))
 
 
+def test_bitshuffle_with_zstandard_is_never_misread(clstat, monkeypatch):
+    """Plugins before version 0.4 would take its chunks for uncompressed."""
+    array = noise((2, 30, 40), "uint16") % 4
+    result = clstat.run("stats", h5("a.h5", array, **hdf5plugin.Bitshuffle(cname="zstd")), "--json")
+    monkeypatch.setenv("HDF5_PLUGIN_PATH", hdf5plugin.PLUGIN_PATH)
+    assert_frames(clstat, {"a.h5": array})
+    assert "needs the HDF5 filter bitshuffle" in result.stderr or result.stdout == clstat.output(
+        "stats", "a.h5", "--json"
+    )
+
+
+def test_which_dataset_is_taken(clstat):
+    with h5py.File("only.h5", "w") as file:
+        file.update({"a/b": FRAMES, "times": np.arange(5), "note": "text", "again": h5py.SoftLink("/a/b")})
+        file["a/loop"] = file["a"]
+    with h5py.File("two.h5", "w") as file:
+        file.update({"run/f10": FRAMES[1], "run/f2": FRAMES[0]})
+    for name in ["chain", "signal", "old"]:
+        with h5py.File(f"{name}.nxs", "w") as file:
+            file.update({"scan/plot/counts": FRAMES, "scan/plot/errors": FRAMES // 2, "dark": FRAMES[0]})
+            file["scan/plot"].attrs["NX_class"] = np.bytes_("NXdata")
+            if name == "old":
+                file["scan/plot/counts"].attrs["signal"] = 1
+            else:
+                file["scan/plot"].attrs["signal"] = "counts"
+            if name == "chain":
+                file["other/plot/counts"] = FRAMES // 3
+                file["other/plot"].attrs["signal"] = "counts"
+                file.attrs["default"], file["scan"].attrs["default"] = "scan", "plot"
+    expected = dict.fromkeys(["only.h5", "chain.nxs", "signal.nxs", "old.nxs"], FRAMES)
+    expected |= {f"two.h5[{part}]": FRAMES[1:2] for part in ["/run/f10", "run/f10", "f10", 1]}
+    expected |= {"two.h5[*]": FRAMES[:2], "two.h5[/run/f*]": FRAMES[:2], "chain.nxs[other]": FRAMES // 3}
+    notices = assert_frames(clstat, expected)
+    assert "taking /scan/plot/counts" in notices
+    causes = {
+        "two.h5": "as in [/run/f2]: /run/f2 (9, 11) uint16, /run/f10 (9, 11) uint16",
+        "two.h5[f3]": "it has no dataset [f3]",
+        "chain.nxs[counts]": "more than one dataset [counts]",
+        "chain.nxs[*]": "must agree in size",
+        "only.h5[note]": "/note is not a dataset of bool, integers",
+    }
+    assert_refused(clstat, causes)
+
+
+def test_chunks_that_were_never_written_draw_a_notice(clstat):
+    with h5py.File("a.h5", "w") as file:
+        file.create_dataset("a", FRAMES.shape, "uint16", chunks=(1, 9, 11), fillvalue=7)[:3] = FRAMES[:3]
+        stored = file["a"][:]
+    assert "fill value for 2 chunks never written" in assert_frames(clstat, {"a.h5": stored})
+
+
 def test_bad_files(clstat):
     whole = Path(h5("a.h5", FRAMES, chunks=(5, 9, 11), fletcher32=True)).read_bytes()
     plain = Path(h5("plain.h5", FRAMES)).read_bytes()
@@ -103,6 +154,5 @@ def test_bad_files(clstat):
         h5("unwritten.h5", shape=(10**5, 10**5), dtype="u1"): "no values were ever written",
         h5("empty.h5", FRAMES[:0], chunks=(1, 9, 11), maxshape=(None, 9, 11)): "holds no values",
         h5("complex.h5", FRAMES * 1j): "no dataset of numbers",
-        h5("zstd.h5", FRAMES % 2, **hdf5plugin.Bitshuffle(cname="zstd")): "needs the HDF5 filter bitshuffle",
     }
     assert_refused(clstat, causes)

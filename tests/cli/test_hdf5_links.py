@@ -89,6 +89,9 @@ def test_values_in_other_files(clstat):
     for number, first in enumerate([0, 2]):
         source(f"in/{number}.h5", FRAMES[first : first + 2])
     source("in/last.h5", FRAMES[4:])
+    many = [(np.s_[index : index + 1], f"part{index}.h5", (1, 9, 11)) for index in range(70)]
+    for index, (_, name, _) in enumerate(many):
+        source(name, FRAMES[None, index % 5])
     write("in/a.raw", b"head" + FRAMES.tobytes())
     shape = (2, 9, 11)
     expected = {
@@ -99,6 +102,7 @@ def test_values_in_other_files(clstat):
         virtual("nested.h5", (4, 9, 11), (np.s_[:], "in/stack.h5", (4, 9, 11))): FRAMES[:4],
         numbered("in/numbered.h5", "%b.h5"): FRAMES[:4],
         growing("in/growing.h5", "0.h5", "last.h5"): FRAMES[[0, 4, 1]],
+        virtual("many.h5", (70, 9, 11), *many): FRAMES[np.arange(70) % 5],
         raw("in/raw.h5", "in/a.raw"): FRAMES,
     }
     assert assert_frames(clstat, expected) == ""
@@ -116,7 +120,7 @@ def test_a_missing_source_is_an_error(clstat):
     causes = {
         "in/a_master.h5": "/entry/data/data_000002: the file a_data_000002.h5 that it links to is missing",
         virtual("a.h5", (4, 9, 11), (np.s_[:2], "0.h5", shape), (np.s_[2:], "1.h5", shape)): "1.h5 that it links to",
-        virtual("b.h5", (4, 9, 11), (np.s_[:3], "0.h5", (3, 9, 11))): "that 0.h5:/a (2, 9, 11) uint16 lacks",
+        virtual("b.h5", (4, 9, 11), (np.s_[:3], "0.h5", (3, 9, 11))): "that 0.h5:a of shape (2, 9, 11) lacks",
         virtual("c.h5", shape, (np.s_[:], "cut.h5", shape)): "truncated",
         virtual("d.h5", shape, (np.s_[:], "in/a_data_000001.h5", shape)): "no such dataset",
         virtual("e.h5", shape, (np.s_[:], ".", shape)): "nested too deeply",
@@ -143,3 +147,30 @@ def test_a_folder_counts_linked_frames_once(clstat):
     result = clstat.run("stats", "in", "--json")
     assert result.returncode == 0, result.stderr
     assert [record["file"] for record in json_lines(result.stdout)] == ["in/a_master.h5"] * 5
+
+
+def test_bad_pixels_are_left_out(clstat):
+    frames = eiger("in")
+    source("0.h5", FRAMES)
+    gaps = np.ma.masked_all((5, 20, 11), "uint16")
+    gaps[:, :9] = gaps[:, 11:] = FRAMES
+    flags = noise(FRAMES.shape, "int8") > 100
+    with h5py.File("nexus.h5", "w") as file:
+        detector = file.create_group("entry/instrument/camera")
+        detector.attrs["NX_class"] = "NXdetector"
+        detector.update({"data": FRAMES, "pixel_mask": flags, "saturation_value": 30000})
+        file["entry/instrument/detector/pixel_mask"] = ~flags
+        file["entry/data/data"] = detector["data"]
+    with h5py.File("net.nc", "w") as file:
+        file["a"] = FRAMES
+        file["a"].attrs.update({"_FillValue": FRAMES[0, 0, :1], "valid_min": 1000})
+    expected = {
+        "in/a_master.h5": frames,
+        "in/a_master.h5[data_000002]": frames[3:],
+        "in/a_data_000002.h5": np.ma.masked_equal(frames.data[3:], 65535),
+        "in/a_master.h5[flatfield]": np.ones((1, 9, 11), "f4"),
+        virtual("gaps.h5", gaps.shape, *[(np.s_[:, y : y + 9], "0.h5", FRAMES.shape) for y in (0, 11)]): gaps,
+        "nexus.h5": np.ma.masked_array(FRAMES, flags | (FRAMES > 30000)),
+        "net.nc": np.ma.masked_array(FRAMES, (FRAMES[0, 0, 0] == FRAMES) | (FRAMES < 1000)),
+    }
+    assert "pixel_mask" in assert_frames(clstat, expected)

@@ -4,12 +4,12 @@
 #include "utils/Words.h"
 
 #include <cbflib/cbf.h>
-#include <cbflib/cbf_simple.h>
 
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
 #include <cstring>
+#include <memory>
 #include <utility>
 #include <vector>
 
@@ -90,20 +90,34 @@ private:
         check(CBFLIB(cbf_read_widefile)(handle, stream, MSG_DIGEST));
     }
 
-    bool find(unsigned int block, const char *category, const char *column, unsigned int row = 0) const
+    bool find(unsigned int block, const char *category, const char *column, unsigned int row) const
     {
         return CBFLIB(cbf_select_datablock)(_handle.get(), block) == 0 &&
                CBFLIB(cbf_find_category)(_handle.get(), category) == 0 &&
                CBFLIB(cbf_find_column)(_handle.get(), column) == 0 && CBFLIB(cbf_select_row)(_handle.get(), row) == 0;
     }
 
-    /** Of the first image's data block, in lower case. Empty if it has none. */
-    std::string text_of(const char *category, const char *column) const
+    /** In lower case. Empty if there is none. */
+    std::string text_of(unsigned int block, const char *category, const char *column, unsigned int row = 0) const
     {
         const char *text = nullptr;
-        const bool is_found = find(_sections[0].block, category, column) &&
-                              CBFLIB(cbf_get_value)(_handle.get(), &text) == 0 && text != nullptr;
+        const bool is_found =
+            find(block, category, column, row) && CBFLIB(cbf_get_value)(_handle.get(), &text) == 0 && text != nullptr;
         return is_found ? lower_case(text) : "";
+    }
+
+    /** Of the axis with this precedence, or 0. An imgCIF need not repeat its sizes in the section's own header. */
+    size_t size_in_tables(unsigned int block, const char *precedence) const
+    {
+        const char *const table = "array_structure_list";
+        for (unsigned int row = 0; find(block, table, "precedence", row); ++row)
+        {
+            if (text_of(block, table, "precedence", row) == precedence)
+            {
+                return to_integer<size_t>(text_of(block, table, "dimension", row)).value_or(0);
+            }
+        }
+        return 0;
     }
 
     void find_sections()
@@ -146,8 +160,12 @@ private:
         {
             file().fail("its values are " + section.type.name() + ", which cannot be read");
         }
-        // An imgCIF may give the sizes only in its tables.
-        if (section.width == 0 && CBFLIB(cbf_get_image_size)(_handle.get(), 0, 0, &section.height, &section.width) != 0)
+        if (section.width == 0)
+        {
+            section.width = size_in_tables(section.block, "1");
+            section.height = size_in_tables(section.block, "2");
+        }
+        if (section.width == 0)
         {
             file().fail("the CBF header does not give the image's size");
         }
@@ -167,9 +185,10 @@ private:
 
     void read_header(ImageLayout &layout)
     {
-        const std::string convention = text_of("array_data", "header_convention");
-        const std::string header = text_of("array_data", "header_contents");
-        const std::string names = convention + header + text_of("diffrn_detector", "type");
+        const unsigned int block = _sections[0].block;
+        const std::string convention = text_of(block, "array_data", "header_convention");
+        const std::string header = text_of(block, "array_data", "header_contents");
+        const std::string names = convention + header + text_of(block, "diffrn_detector", "type");
         if (layout.sample_type.kind == SampleType::Kind::Signed &&
             (convention.rfind("sls_", 0) == 0 || names.find("pilatus") != std::string::npos ||
              names.find("eiger") != std::string::npos))
@@ -177,7 +196,7 @@ private:
             _bad.lowest_good = 0;
             _bad.source = "the detector's negative marks";
         }
-        else if (const auto undefined = to_integer<int64_t>(text_of("array_intensities", "undefined_value")))
+        else if (const auto undefined = to_integer<int64_t>(text_of(block, "array_intensities", "undefined_value")))
         {
             _bad.values = {static_cast<double>(*undefined)};
             _bad.source = "the undefined value";
@@ -202,13 +221,16 @@ private:
             const size_t count = section.width * section.height * section.planes;
             size_t decoded = 0;
             _decoded = nullptr;
-            _values.resize(count * section.type.bytes);
+            // CBFlib decodes all the byte offsets that there are, whatever the count. Only what it writes takes memory.
+            const uint64_t room = std::max<uint64_t>(count, file().size()) * section.type.bytes;
+            check(room == static_cast<size_t>(room) ? 0 : CBF_ALLOC);
+            _values.reset(new uint8_t[static_cast<size_t>(room)]);
             find(section.block, "array_data", "data", section.row);
             check(section.type.is_integer()
-                      ? CBFLIB(cbf_get_integerarray)(_handle.get(), nullptr, _values.data(), section.type.bytes,
+                      ? CBFLIB(cbf_get_integerarray)(_handle.get(), nullptr, _values.get(), section.type.bytes,
                                                      section.type.kind == SampleType::Kind::Signed ? 1 : 0, count,
                                                      &decoded)
-                      : CBFLIB(cbf_get_realarray)(_handle.get(), nullptr, _values.data(), section.type.bytes, count,
+                      : CBFLIB(cbf_get_realarray)(_handle.get(), nullptr, _values.get(), section.type.bytes, count,
                                                   &decoded));
             check(decoded == count ? 0 : CBF_ENDOFDATA);
             _decoded = &section;
@@ -222,7 +244,7 @@ private:
     BadValues _bad;
     /** The section whose values are held. */
     const Section *_decoded{nullptr};
-    std::vector<uint8_t> _values;
+    std::unique_ptr<uint8_t[]> _values;
 };
 } // namespace
 

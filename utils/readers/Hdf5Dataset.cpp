@@ -80,6 +80,12 @@ std::string Dataset::describe() const
     return _object.path() + " " + shape_text({_shape.begin(), _shape.end()}) + " " + _type.name();
 }
 
+void Dataset::reopen(const Object &root)
+{
+    const std::string path = std::exchange(_object, root).path();
+    _object = root.find(path).value_or(root);
+}
+
 void Dataset::read(const Box &box, uint8_t *destination) const
 {
     try

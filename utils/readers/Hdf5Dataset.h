@@ -28,6 +28,9 @@ public:
     /** Writes dense values in the host's byte order. */
     void read(const Box &box, uint8_t *destination) const;
 
+    /** Closes it, if it has no copies, and opens it again. */
+    void reopen(const Object &root);
+
 private:
     Dataset(Object object, Id type_in_memory, SampleType type);
 

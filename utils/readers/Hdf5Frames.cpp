@@ -8,8 +8,8 @@
 
 namespace clstat::io::hdf5
 {
-Frames::Frames(Dataset dataset, bool has_channels, std::string owner)
-    : _dataset(std::move(dataset)), _storage(_dataset), _owner(std::move(owner)),
+Frames::Frames(Object root, Dataset dataset, bool has_channels, std::string owner)
+    : _root(std::move(root)), _dataset(std::move(dataset)), _storage(_dataset), _owner(std::move(owner)),
       _rows(std::max<size_t>(_dataset.shape().size(), 2) - (has_channels ? 3 : 2)),
       _pixel_bytes(_dataset.type().bytes * static_cast<size_t>(has_channels ? _dataset.shape().back() : 1))
 {
@@ -101,8 +101,21 @@ const uint8_t *Frames::bytes_of(const Box &tile, uint64_t offset, size_t count)
     return _held_values.data() + offset;
 }
 
+/** libhdf5 keeps each source that it has read open, at half a MiB, until the virtual dataset is closed. */
+void Frames::limit_open_sources(uint64_t frame)
+{
+    constexpr size_t most_open = 32;
+    const uint64_t frames = count_values(Sizes(_dataset.shape().data(), _dataset.shape().data() + _rows));
+    const uint64_t run = frame / (frames / (_storage.source_count() / most_open + 1) + 1);
+    if (std::exchange(_open_run, run) != run)
+    {
+        _dataset.reopen(_root);
+    }
+}
+
 void Frames::read(uint64_t frame, Span rows, uint8_t *destination)
 {
+    limit_open_sources(frame);
     const Box wanted = box_of(frame, rows);
     if (_tile.empty())
     {

@@ -22,7 +22,7 @@ class Frames
 {
 public:
     /** If @p has_channels, the last axis is that of channels. Errors of the scratch file name @p owner. */
-    Frames(Dataset dataset, bool has_channels, std::string owner);
+    Frames(Object root, Dataset dataset, bool has_channels, std::string owner);
 
     const Storage &storage() const;
     uint64_t tile_bytes() const;
@@ -32,11 +32,13 @@ public:
 
 private:
     Box box_of(uint64_t frame, Span rows) const;
+    void limit_open_sources(uint64_t frame);
     /** The tile that has this element. */
     Box tile_at(const Sizes &place) const;
     /** Some bytes of a tile, which stay until the next call. */
     const uint8_t *bytes_of(const Box &tile, uint64_t offset, size_t count);
 
+    Object _root;
     Dataset _dataset;
     Storage _storage;
     std::string _owner;
@@ -47,6 +49,8 @@ private:
     Sizes _tile;
     /** So many leading axes tell apart the layers: the runs of frames that share no tile with other frames. */
     size_t _layer_axes{0};
+    /** The run of frames whose sources are open. */
+    uint64_t _open_run{0};
 
     std::optional<Box> _held;
     std::vector<uint8_t> _held_values;

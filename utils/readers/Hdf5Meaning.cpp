@@ -14,6 +14,11 @@ namespace clstat::io::hdf5
 {
 namespace
 {
+std::string parent_path(const Object &object)
+{
+    return object.path().substr(0, object.path().rfind('/'));
+}
+
 AxisName axis_called(const std::string &label)
 {
     static const std::map<std::string, AxisName> names{{"t", AxisName::Time},           {"time", AxisName::Time},
@@ -204,8 +209,7 @@ std::optional<Object> detector_of(const Object &root, const Object &group, const
         return std::nullopt;
     }
     std::vector<Object> detectors;
-    for (const Object &instrument :
-         members_of_class(*root.find(group.path().substr(0, group.path().rfind('/'))), "instrument"))
+    for (const Object &instrument : members_of_class(*root.find(parent_path(group)), "instrument"))
     {
         for (const Object &detector : members_of_class(instrument, "detector"))
         {
@@ -269,6 +273,13 @@ void add_dectris_marks(const SampleType &type, BadValues &bad)
         add_source(bad, "the detector's negative marks");
     }
 }
+
+bool are_alike(const BadValues &a, const BadValues &b)
+{
+    return a.has_flags == b.has_flags && a.lowest_good == b.lowest_good && a.highest_good == b.highest_good &&
+           std::equal(a.values.begin(), a.values.end(), b.values.begin(), b.values.end(),
+                      [](double x, double y) { return x == y || (std::isnan(x) && std::isnan(y)); });
+}
 } // namespace
 
 void add_source(BadValues &bad, const std::string &source)
@@ -279,7 +290,7 @@ void add_source(BadValues &bad, const std::string &source)
 Meaning meaning_of(const Object &root, const Dataset &dataset)
 {
     const Object &object = dataset.object();
-    const Object group = *root.find(object.path().substr(0, object.path().rfind('/')));
+    const Object group = *root.find(parent_path(object));
     Meaning meaning;
     meaning.description.axes = axes_of(group, dataset);
     read_attributes(object, meaning.description);
@@ -296,5 +307,21 @@ Meaning meaning_of(const Object &root, const Dataset &dataset)
         add_dectris_marks(dataset.type(), meaning.description.bad);
     }
     return meaning;
+}
+
+bool have_same_bad_values(const Object &root, const Dataset &first, const Dataset &second)
+{
+    // Datasets of one group share their detector, and finding it takes a look at all of them.
+    const bool are_neighbours = parent_path(first.object()) == parent_path(second.object());
+    const auto find = [&](const Dataset &dataset)
+    {
+        Meaning own;
+        read_attributes(dataset.object(), own.description);
+        return are_neighbours ? own : meaning_of(root, dataset);
+    };
+    const Meaning a = find(first);
+    const Meaning b = find(second);
+    return are_alike(a.description.bad, b.description.bad) &&
+           (!a.pixel_mask || a.pixel_mask->object().identity() == b.pixel_mask->object().identity());
 }
 } // namespace clstat::io::hdf5

@@ -19,6 +19,9 @@ struct Meaning
 
 Meaning meaning_of(const Object &root, const Dataset &dataset);
 
+/** Whether the same values are bad in both. */
+bool have_same_bad_values(const Object &root, const Dataset &first, const Dataset &second);
+
 /** Adds to what says that values are bad. */
 void add_source(BadValues &bad, const std::string &source);
 } // namespace clstat::io::hdf5

@@ -13,9 +13,6 @@ namespace
 {
 namespace fs = std::filesystem;
 
-/** H5F_ACC_RDONLY, whose macro calls the library. */
-constexpr unsigned int read_only = 0;
-
 /** An attribute's values, for @p read to fetch from its identifier, its type and its space. */
 template <typename Value, typename Read>
 std::vector<Value> read_attribute(const Id &object, const char *name, const Read &read)

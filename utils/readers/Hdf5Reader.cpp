@@ -7,7 +7,6 @@
 #include "utils/Words.h"
 
 #include <algorithm>
-#include <cmath>
 #include <functional>
 #include <utility>
 #include <vector>
@@ -23,13 +22,6 @@ Dataset dataset_at(const Object &root, const std::string &path)
     std::optional<Dataset> dataset = Dataset::of(root.find(path));
     return dataset ? std::move(*dataset)
                    : throw Error(path + " is not a dataset of bool, integers, float16, float32 or float64");
-}
-
-bool are_alike(const BadValues &a, const BadValues &b)
-{
-    return a.source == b.source && a.lowest_good == b.lowest_good && a.highest_good == b.highest_good &&
-           std::equal(a.values.begin(), a.values.end(), b.values.begin(), b.values.end(),
-                      [](double x, double y) { return x == y || (std::isnan(x) && std::isnan(y)); });
 }
 
 /** Gives the library's failures the file's name. */
@@ -59,8 +51,8 @@ public:
         {
             description.notices.push_back(*choice.notice);
         }
-        std::vector<ArrayAxis> axes = arrange_axes(options.axis_order);
-        _has_channels = !axes.empty() && axes.back().name == AxisName::Channel;
+        std::vector<ArrayAxis> axes = arrange_axes(options.axis_order, choice.paths.size() == 1);
+        _has_channels = axes.size() >= 3 && axes.back().name == AxisName::Channel;
         const bool has_frames = axes.size() > (_has_channels ? 3 : 2);
         const uint64_t length = add_parts(choice.paths, first, has_frames);
         if (_parts.size() > 1)
@@ -79,7 +71,7 @@ public:
             {
                 throw Error("the mask " + _meaning.pixel_mask->describe() + " does not fit " + first.describe());
             }
-            _mask.emplace(*_meaning.pixel_mask, false, name());
+            _mask.emplace(_root, *_meaning.pixel_mask, false, name());
             _is_mask_shared = planes == 1;
         }
         set_layout(layout);
@@ -97,8 +89,8 @@ public:
         naming(file(),
                [&]
                {
-                   const uint64_t own = open_part_with(frame);
-                   _frames->flag_gaps(own, rows, destination);
+                   const auto [own, own_rows] = find(frame, rows);
+                   _frames->flag_gaps(own, own_rows, destination);
                    if (_mask)
                    {
                        const uint8_t *const flags = &mask_of(_is_mask_shared ? 0 : frame)[rows.first * layout().width];
@@ -116,7 +108,7 @@ private:
     };
 
     /** The last axes are rows and columns, and perhaps channels, whatever the file calls them. */
-    std::vector<ArrayAxis> arrange_axes(AxisOrder order)
+    std::vector<ArrayAxis> arrange_axes(AxisOrder order, bool is_alone)
     {
         const std::vector<ArrayAxis> &named = _meaning.description.axes;
         const bool is_told = order != AxisOrder::Guess;
@@ -130,6 +122,16 @@ private:
             order = AxisOrder::Planes;
         }
         std::vector<ArrayAxis> axes = name_axes(io::shape_of(named), order).axes;
+        // Profiles of several channels, as a reduction leaves them, have no rows.
+        if (!is_told && is_alone && !_meaning.pixel_mask && axes.size() >= 2 && axes.back().name == AxisName::Column)
+        {
+            const size_t last = axes.size() - 1;
+            if (named[last].name == AxisName::Channel || named[last - 1].name == AxisName::Channel)
+            {
+                axes[last - 1].name = named[last].name == AxisName::Channel ? AxisName::Column : AxisName::Channel;
+                axes[last].name = named[last].name == AxisName::Channel ? AxisName::Channel : AxisName::Column;
+            }
+        }
         bool is_renamed = false;
         for (size_t i = 0; i < axes.size(); ++i)
         {
@@ -141,7 +143,7 @@ private:
         if (is_renamed && !is_told)
         {
             _meaning.description.notices.emplace_back(
-                "its axes do not end with y and x, but the last ones are taken as those; name axes by their numbers");
+                "its axes do not end with y and x, so the last ones are given those names");
         }
         return axes;
     }
@@ -167,13 +169,13 @@ private:
             const Sizes &shape = dataset.shape();
             if (dataset.type() != first.type() || shape.size() != first.shape().size() ||
                 !std::equal(shared.rbegin(), shared.rend(), shape.rbegin()) ||
-                (!_parts.empty() && !are_alike(meaning_of(_root, dataset).description.bad, description.bad)))
+                (!_parts.empty() && !have_same_bad_values(_root, first, dataset)))
             {
                 throw Error("datasets must agree in size, type and bad values to be frames; these are " +
                             list_parts({first.describe(), dataset.describe()}));
             }
             _parts.push_back({path, length * inner_frames});
-            _frames.emplace(dataset, _has_channels, name());
+            _frames.emplace(_root, dataset, _has_channels, name());
             _open_part = _parts.size() - 1;
             check_unit("a row of chunks", _frames->tile_bytes());
             unwritten += _frames->storage().unwritten_chunks();
@@ -196,18 +198,23 @@ private:
         return length;
     }
 
-    /** Returns the frame's number in that dataset. */
-    uint64_t open_part_with(size_t frame)
+    /** Opens the dataset that has these rows, and returns their place in it. */
+    std::pair<uint64_t, Span> find(size_t frame, Span rows)
     {
+        if (const std::vector<ArrayAxis> &axes = layout().axes; axes.size() >= 2 && !has_axis(axes, AxisName::Row))
+        {
+            const auto height = static_cast<size_t>(axes[axes.size() - 2].size);
+            return {frame / height, axes.back().name == AxisName::Channel ? Span{0, height} : Span{frame % height, 1}};
+        }
         const auto after = std::partition_point(_parts.begin(), _parts.end(),
                                                 [frame](const Part &part) { return part.first_frame <= frame; });
         const auto index = static_cast<size_t>(after - _parts.begin()) - 1;
         if (!_frames || index != _open_part)
         {
-            _frames.emplace(dataset_at(_root, _parts[index].path), _has_channels, name());
+            _frames.emplace(_root, dataset_at(_root, _parts[index].path), _has_channels, name());
             _open_part = index;
         }
-        return frame - _parts[index].first_frame;
+        return {frame - _parts[index].first_frame, rows};
     }
 
     /** A byte for each pixel. */
@@ -241,8 +248,8 @@ private:
         naming(file(),
                [&]
                {
-                   const uint64_t own = open_part_with(frame);
-                   _frames->read(own, rows, destination);
+                   const auto [own, own_rows] = find(frame, rows);
+                   _frames->read(own, own_rows, destination);
                });
     }
 
@@ -285,14 +292,14 @@ std::vector<std::string> files_linked_from_hdf5(const InputFile &file, const std
     try
     {
         root = Object::root_of(file);
-        for (const std::string &path : choose_datasets(*root, part).paths)
+        const std::vector<std::string> paths = choose_datasets(*root, part).paths;
+        for (const std::string &path : paths)
         {
-            const Dataset dataset = dataset_at(*root, path);
-            const Storage storage(dataset);
-            if (const std::optional<Dataset> mask = meaning_of(*root, dataset).pixel_mask)
-            {
-                const Storage of_mask(*mask);
-            }
+            const Storage storage(dataset_at(*root, path));
+        }
+        if (const std::optional<Dataset> mask = meaning_of(*root, dataset_at(*root, paths[0])).pixel_mask)
+        {
+            const Storage storage(*mask);
         }
     }
     catch (const Error &)

@@ -40,6 +40,29 @@ const std::map<H5Z_filter_t, Filter> known_filters{{H5Z_FILTER_DEFLATE, {"deflat
                                                    {32015, {"Zstandard", nullptr, unbounded}},
                                                    {32026, {"Blosc2", nullptr, unbounded}}};
 
+/** The plugin reads chunks of a compression that it does not know as if they had none. It writes them so too. */
+bool bitshuffle_knows(unsigned int compression)
+try
+{
+    const Id access(H5_CALL(H5Pcreate, H5_PREDEFINED(H5P_CLS_FILE_ACCESS_ID_g)));
+    H5_CALL(H5Pset_fapl_core, access, size_t{4096}, false);
+    const Id in_memory(H5_CALL(H5Fcreate, "/dev/null", create_anew, H5P_DEFAULT, access));
+    const Id creation(H5_CALL(H5Pcreate, H5_PREDEFINED(H5P_CLS_DATASET_CREATE_ID_g)));
+    const std::array<uint8_t, 4096> zeros{};
+    const Sizes shape{zeros.size()};
+    const std::array<unsigned int, 2> settings{0, compression};
+    H5_CALL(H5Pset_chunk, creation, 1, shape.data());
+    H5_CALL(H5Pset_filter, creation, bitshuffle, 0U, settings.size(), settings.data());
+    const Id trial(H5_CALL(H5Dcreate2, in_memory, "trial", H5_PREDEFINED(H5T_NATIVE_UINT8_g), make_space(shape),
+                           H5P_DEFAULT, creation, H5P_DEFAULT));
+    H5_CALL(H5Dwrite, trial, H5_PREDEFINED(H5T_NATIVE_UINT8_g), H5S_ALL, H5S_ALL, H5P_DEFAULT, zeros.data());
+    return H5_CALL(H5Dget_storage_size, trial) < zeros.size();
+}
+catch (const Error &)
+{
+    return false;
+}
+
 /** Refuses a dataset whose filters are not all at hand. Returns how many bytes a stored one can become. */
 uint64_t check_filters(const Dataset &dataset, const Id &creation)
 {
@@ -64,13 +87,14 @@ uint64_t check_filters(const Dataset &dataset, const Id &creation)
                 (filter.package != nullptr ? "install the package " + std::string(filter.package) + ", or " : "") +
                 "name the plugin's folder in HDF5_PLUGIN_PATH");
         }
-        // A plugin from before version 0.4 takes such chunks for uncompressed, and does not tell its version.
         constexpr unsigned int with_lz4 = 2;
-        if (number == bitshuffle && settings[4] > with_lz4)
+        const bool has_zstandard = number == bitshuffle && settings[4] > with_lz4;
+        if (has_zstandard && !bitshuffle_knows(settings[4]))
         {
-            throw Error(needs + " with Zstandard, but only that with LZ4 can be read");
+            throw Error(needs +
+                        " with Zstandard, which its plugin lacks; name a newer plugin's folder in HDF5_PLUGIN_PATH");
         }
-        growth = saturating_product({growth, filter.most_growth});
+        growth = saturating_product({growth, has_zstandard ? unbounded : filter.most_growth});
     }
     return growth;
 }
@@ -133,17 +157,17 @@ bool is_unlimited(const Id &selection)
            0;
 }
 
-/** Whether @p source has all that a mapping takes of it, for so many values. */
-bool holds(const Dataset &source, const Id &selection, uint64_t values)
+/** Whether a source of this shape has all that a mapping takes of it, for so many values. */
+bool holds(const Sizes &source, const Id &selection, uint64_t values)
 {
     if (H5_CALL(H5Sget_select_type, selection) != H5S_SEL_HYPERSLABS)
     {
-        return count_values(source.shape()) == values;
+        return count_values(source) == values;
     }
     Sizes first(shape_of(selection).size());
     Sizes last(first.size());
     H5_CALL(H5Sget_select_bounds, selection, first.data(), last.data());
-    return std::equal(last.begin(), last.end(), source.shape().begin(), source.shape().end(), std::less<>());
+    return std::equal(last.begin(), last.end(), source.begin(), source.end(), std::less<>());
 }
 } // namespace
 
@@ -222,7 +246,7 @@ void Storage::examine_chunks(const Dataset &dataset, const Id &creation)
     _unwritten_chunks = count_values(chunks) - std::min<uint64_t>(count_values(chunks), written);
 }
 
-Dataset Storage::add_source(const Dataset &dataset, const std::string &file, const std::string &path, size_t depth)
+const Sizes &Storage::add_source(const Dataset &dataset, const std::string &file, const std::string &path, size_t depth)
 {
     if (const auto known = _sources.find({file, path}); known != _sources.end())
     {
@@ -248,7 +272,7 @@ Dataset Storage::add_source(const Dataset &dataset, const std::string &file, con
             size = std::max(size, own._chunk[own._chunk.size() - 1 - i]);
         }
         _unwritten_chunks += own._unwritten_chunks;
-        return _sources.emplace(std::pair(file, path), *source).first->second;
+        return _sources.emplace(std::pair(file, path), source->shape()).first->second;
     }
     catch (const Error &error)
     {
@@ -316,11 +340,12 @@ void Storage::examine_virtual(const Dataset &dataset, const Id &creation, size_t
         {
             add_numbered_sources(dataset, file, path, depth);
         }
-        else if (const Dataset source = add_source(dataset, name_of_block(file, 0), name_of_block(path, 0), depth);
+        else if (const Sizes &source = add_source(dataset, name_of_block(file, 0), name_of_block(path, 0), depth);
                  !is_unlimited(target) && !holds(source, Id(H5_CALL(H5Pget_virtual_srcspace, creation, index)),
                                                  static_cast<uint64_t>(H5_CALL(H5Sget_select_npoints, target))))
         {
-            throw Error(dataset.object().path() + " takes values that " + file + ":" + source.describe() + " lacks");
+            throw Error(dataset.object().path() + " takes values that " + file + ":" + path + " of shape " +
+                        shape_text({source.begin(), source.end()}) + " lacks");
         }
         is_covered = is_covered || H5_CALL(H5Sget_select_type, target) == H5S_SEL_ALL;
         targets.push_back(target);
@@ -360,6 +385,11 @@ const Sizes &Storage::chunk() const
 uint64_t Storage::unwritten_chunks() const
 {
     return _unwritten_chunks;
+}
+
+size_t Storage::source_count() const
+{
+    return _sources.size();
 }
 
 bool Storage::has_gaps() const

@@ -26,6 +26,9 @@ public:
     /** Chunks that were never written. They are the fill value. */
     uint64_t unwritten_chunks() const;
 
+    /** Of a virtual dataset. */
+    size_t source_count() const;
+
     /** Whether it is a virtual dataset, and some of its values have no source. */
     bool has_gaps() const;
     /** Writes 1 for each of those in @p box, and 0 for the others. */
@@ -36,7 +39,8 @@ private:
     void examine_contiguous(const Dataset &dataset, const Id &creation) const;
     void examine_chunks(const Dataset &dataset, const Id &creation);
     void examine_virtual(const Dataset &dataset, const Id &creation, size_t depth);
-    Dataset add_source(const Dataset &dataset, const std::string &file, const std::string &path, size_t depth);
+    /** Returns its shape. */
+    const Sizes &add_source(const Dataset &dataset, const std::string &file, const std::string &path, size_t depth);
     void add_numbered_sources(const Dataset &dataset, const std::string &file, const std::string &path, size_t depth);
 
     Id _space;
@@ -44,7 +48,7 @@ private:
     uint64_t _unwritten_chunks{0};
     /** What has a source, if there are gaps. */
     std::optional<Id> _mapped;
-    /** Kept open, so that running out of descriptors is an error here and no fill value later. */
-    std::map<std::pair<std::string, std::string>, Dataset> _sources;
+    /** The shape of each, by its file and its path. */
+    std::map<std::pair<std::string, std::string>, Sizes> _sources;
 };
 } // namespace clstat::io::hdf5

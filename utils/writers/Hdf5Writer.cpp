@@ -147,10 +147,8 @@ public:
     {
         try
         {
-            // H5F_ACC_TRUNC, whose macro calls the library.
-            constexpr unsigned int truncate = 2;
             const std::string plain_path = "/proc/self/fd/" + std::to_string(file().descriptor().number());
-            const Id created(H5_CALL(H5Fcreate, plain_path.c_str(), truncate, H5P_DEFAULT, H5P_DEFAULT));
+            const Id created(H5_CALL(H5Fcreate, plain_path.c_str(), create_anew, H5P_DEFAULT, H5P_DEFAULT));
             _offset = write_structure(created, array);
             // Closing would hide a failure.
             H5_CALL(H5Fflush, created, H5F_SCOPE_LOCAL);
