@@ -77,6 +77,25 @@ def test_folder_of_volumes(clstat, needs, tmp_path):
     assert "t3.tif: its axes (z=2, c=2, y=12, x=13) do not fit" in clstat.error("hist", "cells")
 
 
+def test_masks_with_some_of_the_axes(clstat, needs):
+    needs("TIFF")
+    keep = noise(HYPER.shape, "uint8") // 128
+    volume, each_channel = keep[0, :, 0], keep[:, 0]
+    masks = ["--mask", save("volume.npy", volume), "--exclude", imagej("bad.tif", each_channel, "TCYX")]
+    records, _ = clstat.noted("stats", imagej("a.tif", HYPER, "TZCYX"), *masks, "--frames", "1:", "--json")
+    taken = frames_of((volume[:, None] > each_channel[:, None])[1:])
+    assert channels_of(records) == list(map(statistics, frames_of(HYPER[1:]), taken))
+
+
+@full_only
+@pytest.mark.parametrize("axis", [1, 2])
+@pytest.mark.parametrize("shape", [HYPER.shape, (24, 12, 13)], ids=str)
+def test_mask_with_every_plane(clstat, shape, axis):
+    keep = noise(HYPER.shape, "uint8") > 99
+    options = ["--mask", save("m.npy", keep.reshape(shape)), "--axis", axis, "--op", "sum", *PLANAR, *SMALL]
+    np.testing.assert_array_equal(reduced(clstat, save("a.npy", HYPER), *options), (HYPER * keep).sum(axis))
+
+
 def test_files_of_three_planes(clstat):
     colours = noise((2, 3, 6, 7), "uint16")
     command = ["reduce", save("a.npy", colours[0]), save("b.npy", colours[1]), "--axis", "0", "--op", "max"]

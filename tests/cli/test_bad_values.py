@@ -77,3 +77,14 @@ def test_in_masks_and_labels(clstat):
     assert channels_of(records) == [statistics(IMAGES[0], np.isin(IMAGES[1], [1, 2, 3]))]
     records, _ = clstat.noted("stats", image, "--labels", marks, "--json")
     assert channels_of(records) == [statistics(IMAGES[0], IMAGES[1] == label) for label in range(4)]
+
+
+@full_only
+def test_denoising_makes_them_nan(clstat):
+    name = with_no_data("a.tif", IMAGES, 4, photometric="minisblack")
+    command = ["denoise", name, "--sigma", "1", "--light", "-o", "out.npy"]
+    assert "--as f32 makes them NaN" in clstat.error(*command)
+    clstat.noted(*command, "--as", "f32")
+    denoised = np.load("out.npy")
+    np.testing.assert_array_equal(np.isnan(denoised), IMAGES == 4)
+    assert np.nanmax(denoised) <= 3

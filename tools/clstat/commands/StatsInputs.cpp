@@ -50,7 +50,7 @@ void add_sequence(std::vector<StatsInput> &inputs, const std::string &name, cons
                                  static_cast<int64_t>(end - starts[i]), static_cast<int64_t>(selected.step)};
             const bool is_whole = starts[i + 1] - starts[i] == 1;
             inputs.push_back(
-                {files[i], is_whole ? FrameSlice() : own, Stack::Place{first_frames[i], first_frames.back()}});
+                {files[i], is_whole ? FrameSlice() : own, SequencePlace{first_frames[i], first_frames.back()}});
         }
     }
 }

@@ -16,7 +16,7 @@ struct StatsInput
     /** Of its own frames. */
     FrameSlice frames{};
     /** In the folder or the numbered sequence that it belongs to. */
-    std::optional<Stack::Place> place{};
+    std::optional<SequencePlace> place{};
     /** If it is already known to be bad. */
     std::exception_ptr failure{};
 };

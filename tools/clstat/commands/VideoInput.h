@@ -31,7 +31,7 @@ inline FrameSequence open_video(const SequenceOptions &options, size_t frame)
                                                ", but patches are compared in " + std::to_string(library_channels) +
                                                " at most");
     }
-    frames.report_bad_values("warning: taking", ", like any other values");
+    frames.report_bad_values("leaving out", "; --keep-bad takes them");
     if (frame >= frames.layout().frames)
     {
         throw std::runtime_error("--frame is " + std::to_string(frame) + " but the input has " +

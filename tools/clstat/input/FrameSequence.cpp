@@ -21,6 +21,7 @@ using arm_compute::DataType;
 
 // The least that a true value can lose by making way for it.
 constexpr float left_out_mark = -std::numeric_limits<float>::denorm_min();
+constexpr uint16_t half_nan = 0x7e00;
 
 /** What must agree between the files of a stack: the axes from @p first to the rows, without those of size 1. */
 std::vector<std::pair<io::AxisName, uint64_t>> inner_axes(const std::vector<io::ArrayAxis> &axes, size_t first)
@@ -126,6 +127,7 @@ void FrameSequence::add_file(const std::string &path)
         check_alike(*_open);
         stack_up(*_open);
     }
+    _has_bad_values = _has_bad_values || has_any(_open->description().bad);
     _may_be_colours = _may_be_colours && may_be_colours(*_open);
     _stored.is_seekable = _stored.is_seekable && own.is_seekable;
     if (own.data_type != _stored.data_type && own.sample_type == _stored.sample_type)
@@ -134,7 +136,7 @@ void FrameSequence::add_file(const std::string &path)
         _stored.data_type = DataType::F64;
     }
     const bool is_pipe = path == "-" || !std::filesystem::is_regular_file(io::PartName(path).path);
-    _sources.push_back({path, _total_frames, _open->description().bad, is_pipe ? _open : nullptr});
+    _sources.push_back({path, _total_frames, _open->meaning(), is_pipe ? _open : nullptr});
     _total_frames += own.frames;
 }
 
@@ -235,17 +237,17 @@ void FrameSequence::report_axes() const
 
 bool FrameSequence::has_bad_values() const
 {
-    return std::any_of(_sources.begin(), _sources.end(), [](const Source &source) { return has_any(source.bad); });
+    return _has_bad_values;
 }
 
 void FrameSequence::report_bad_values(const std::string &action, const std::string &advice) const
 {
     for (const Source &source : _sources)
     {
-        if (has_any(source.bad))
+        if (has_any(source.meaning.bad))
         {
-            report_once(source.path, action + " " + bad_values_text(source.bad) + ", marked as bad by " +
-                                         source.bad.source + advice);
+            report_once(source.path, action + " " + bad_values_text(source.meaning.bad) + ", marked as bad by " +
+                                         source.meaning.bad.source + advice);
         }
     }
 }
@@ -259,7 +261,7 @@ void FrameSequence::read(const FrameRows &part, uint8_t *values, uint8_t *good, 
     {
         close();
         const std::shared_ptr<ShownImage> image =
-            source.kept ? source.kept : std::make_shared<ShownImage>(source.path, _options);
+            source.kept ? source.kept : std::make_shared<ShownImage>(source.path, _options, &source.meaning);
         check_alike(*image);
         _open = image;
     }
@@ -285,7 +287,19 @@ void FrameSequence::read(const FrameRows &part, uint8_t *values, uint8_t *good, 
 std::vector<uint8_t> FrameSequence::read(size_t frame)
 {
     std::vector<uint8_t> pixels(_layout.frame_bytes());
-    read({frame, {0, _layout.height}}, pixels.data());
+    std::vector<uint8_t> good(_has_bad_values ? _layout.frame_values() : 0);
+    read({frame, {0, _layout.height}}, pixels.data(), _has_bad_values ? good.data() : nullptr);
+    for (auto bad = std::find(good.begin(), good.end(), 0); bad != good.end(); bad = std::find(bad + 1, good.end(), 0))
+    {
+        if (_layout.sample_type.is_integer())
+        {
+            throw io::FileError(_open->name(), "it has bad values, which only floats can keep apart here; "
+                                               "--as f32 makes them NaN, and --keep-bad takes them as they are");
+        }
+        const auto index = static_cast<size_t>(bad - good.begin());
+        _layout.data_type == DataType::F16 ? io::store(pixels.data(), index, half_nan)
+                                           : _layout.sample_type.store_at(pixels.data(), index, std::nan(""));
+    }
     return pixels;
 }
 
@@ -296,9 +310,9 @@ void FrameSequence::close()
 
 std::optional<arm_compute::Selection> FrameSequence::without_bad_values(const arm_compute::Selection &selection) const
 {
-    const io::BadValues &bad = _sources[0].bad;
+    const io::BadValues &bad = _sources[0].meaning.bad;
     const bool is_shared = std::all_of(_sources.begin(), _sources.end(),
-                                       [&bad](const Source &source) { return are_same(source.bad, bad); });
+                                       [&bad](const Source &source) { return are_same(source.meaning.bad, bad); });
     return is_shared ? merged(selection, bad) : std::nullopt;
 }
 

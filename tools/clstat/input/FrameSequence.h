@@ -54,6 +54,7 @@ public:
 
     /** As ShownImage::read(), of a frame that is counted among the selected. */
     void read(const FrameRows &part, uint8_t *values, uint8_t *good = nullptr, const io::MayRound &may_round = {});
+    /** For work that takes no selection: bad values become NaN. Throws a FileError at one that is an integer. */
     std::vector<uint8_t> read(size_t frame);
 
     /** Lets go of the open file and its decoder, until the next read. */
@@ -72,7 +73,7 @@ private:
     {
         std::string path;
         size_t first_frame;
-        io::BadValues bad;
+        ShownImage::Meaning meaning;
         /** Of a pipe, which cannot be opened again. */
         std::shared_ptr<ShownImage> kept;
     };
@@ -93,6 +94,7 @@ private:
     io::Description _description;
     /** Every file so far has three planes, and does not say whether they are colours. */
     bool _may_be_colours{true};
+    bool _has_bad_values{false};
     std::shared_ptr<ShownImage> _open;
     std::optional<arm_compute::Selection> _judged_first;
     bool _has_overflowed{false};

@@ -62,13 +62,12 @@ std::vector<uint8_t> nonzero_values(const FrameSequence &image, std::vector<uint
 }
 
 /** With 0 for those that the file calls bad. */
-std::vector<uint8_t> read_values(FrameSequence &image, size_t frame, io::Span rows)
+std::vector<uint8_t> read_values(FrameSequence &image, const io::ImageLayout &layout, const FrameRows &part)
 {
-    const io::ImageLayout &layout = image.layout();
     const size_t size = arm_compute::data_size_from_type(layout.data_type);
-    std::vector<uint8_t> bytes(rows.count * layout.row_bytes());
+    std::vector<uint8_t> bytes(part.rows.count * layout.row_bytes());
     std::vector<uint8_t> good(image.has_bad_values() ? bytes.size() / size : 0);
-    image.read({frame, rows}, bytes.data(), good.empty() ? nullptr : good.data(),
+    image.read(part, bytes.data(), good.empty() ? nullptr : good.data(),
                [](size_t /*index*/, double /*value*/) { return true; });
     for (size_t i = 0; i < good.size(); ++i)
     {
@@ -80,14 +79,16 @@ std::vector<uint8_t> read_values(FrameSequence &image, size_t frame, io::Span ro
 /** Whether each pixel of some rows is not black. Where its channels disagree and make no colour, any answer would be a
  *  guess.
  */
-std::vector<uint8_t> nonzero_pixels(FrameSequence &image, size_t frame, io::Span rows)
+std::vector<uint8_t> nonzero_pixels(FrameSequence &image, const FrameRows &part)
 {
-    const io::ImageLayout &layout = image.layout();
+    io::ImageLayout layout = image.layout();
+    layout.channels /= part.plane ? image.planes() : 1;
+    layout.has_alpha = layout.has_alpha && !part.plane;
     if (layout.channels == 1)
     {
-        return nonzero_values(image, read_values(image, frame, rows));
+        return nonzero_values(image, read_values(image, layout, part));
     }
-    const std::vector<uint8_t> values = read_values(image, frame, rows);
+    const std::vector<uint8_t> values = read_values(image, layout, part);
     const std::vector<uint8_t> nonzero = nonzero_values(image, values);
     const size_t colours = layout.channels - (layout.has_alpha ? 1 : 0);
     const auto is_colour = [&, type = io::SampleType::of(layout.data_type)](size_t first)
@@ -96,7 +97,7 @@ std::vector<uint8_t> nonzero_pixels(FrameSequence &image, size_t frame, io::Span
         return colours == 3 && std::max({type.value_at(values.data(), first), type.value_at(values.data(), first + 1),
                                          type.value_at(values.data(), first + 2)}) > 1;
     };
-    std::vector<uint8_t> pixels(layout.width * rows.count);
+    std::vector<uint8_t> pixels(layout.width * part.rows.count);
     for (size_t i = 0; i < pixels.size(); ++i)
     {
         const uint8_t *const pixel = &nonzero[i * layout.channels];
@@ -108,7 +109,7 @@ std::vector<uint8_t> nonzero_pixels(FrameSequence &image, size_t frame, io::Span
         {
             throw io::FileError(image.name(),
                                 "the mask's pixel at (" + std::to_string(i % layout.width) + ", " +
-                                    std::to_string(rows.first + i / layout.width) + ") is " +
+                                    std::to_string(part.rows.first + i / layout.width) + ") is " +
                                     (is_transparent ? "transparent but not black" : "zero in some channels only") +
                                     "; a mask must take or leave whole pixels");
         }
@@ -140,12 +141,6 @@ bool Mask::is_given() const
     return !_sources.empty();
 }
 
-bool Mask::is_per_frame() const
-{
-    return std::any_of(_sources.begin(), _sources.end(),
-                       [](const Source &source) { return source.frames.layout().frames > 1; });
-}
-
 std::vector<std::string> Mask::files() const
 {
     std::vector<std::string> all;
@@ -157,39 +152,33 @@ std::vector<std::string> Mask::files() const
     return all;
 }
 
-void Mask::check_against(const std::string &name, const io::ImageLayout &wanted) const
+std::vector<MaskFit> Mask::fit(const FrameSequence &input, const std::optional<SequencePlace> &place) const
 {
+    std::vector<MaskFit> fits;
     for (const Source &source : _sources)
     {
-        const io::ImageLayout &found = source.frames.layout();
-        const std::string mask = "the mask " + source.frames.name();
-        if (found.width != wanted.width || found.height != wanted.height)
-        {
-            throw io::FileError(name, mask + " is " + io::size_text(found.width, found.height) + " but the image is " +
-                                          io::size_text(wanted.width, wanted.height) +
-                                          "; they must have the same size");
-        }
-        if (found.frames != 1 && found.frames != wanted.frames)
-        {
-            throw io::FileError(name, mask + " has " + io::counted(found.frames, "frame") + " but the image has " +
-                                          std::to_string(wanted.frames) + "; it needs one, or one for each");
-        }
+        fits.emplace_back(source.frames, input, place);
     }
+    return fits;
 }
 
-void Mask::read(size_t frame, io::Span columns, io::Span rows, uint8_t *destination)
+void Mask::read(const std::vector<MaskFit> &fits, PlaneOrder::Place plane, io::Span columns, io::Span rows,
+                uint8_t *destination)
 {
     std::fill_n(destination, columns.count * rows.count, 1);
-    for (Source &source : _sources)
+    for (size_t i = 0; i < _sources.size(); ++i)
     {
+        Source &source = _sources[i];
         const io::ImageLayout &layout = source.frames.layout();
-        if (const Box box{{}, columns, rows, {layout.frames == 1 ? 0 : frame, 1}}; !(source.kept == box))
+        const FrameRows part = fits.at(i).part_for(plane, rows);
+        const io::Span planes = part.plane ? io::Span{*part.plane, 1} : io::Span{0, source.frames.planes()};
+        if (const Box box{planes, columns, rows, {part.frame, 1}}; !(source.kept == box))
         {
             source.kept.reset();
             source.nonzero.resize(columns.count * rows.count);
             for (const io::Span &some : io::blocks_of(rows, layout.row_bytes()))
             {
-                const std::vector<uint8_t> flags = nonzero_pixels(source.frames, box.frames.first, some);
+                const std::vector<uint8_t> flags = nonzero_pixels(source.frames, {part.frame, some, part.plane});
                 for (size_t y = 0; y < some.count; ++y)
                 {
                     std::copy_n(&flags[y * layout.width + columns.first], columns.count,

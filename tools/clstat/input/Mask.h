@@ -2,6 +2,7 @@
 
 #include "tools/clstat/input/Box.h"
 #include "tools/clstat/input/FrameSequence.h"
+#include "tools/clstat/input/MaskFit.h"
 #include "tools/clstat/Options.h"
 
 #include <cstddef>
@@ -19,14 +20,14 @@ public:
     explicit Mask(const InputOptions &options);
 
     bool is_given() const;
-    bool is_per_frame() const;
     std::vector<std::string> files() const;
 
-    /** Throws a FileError about @p name unless each file has the size @p wanted, and one frame or as many as that. */
-    void check_against(const std::string &name, const io::ImageLayout &wanted) const;
+    /** For each of the files. Throws a FileError if one does not fit. */
+    std::vector<MaskFit> fit(const FrameSequence &input, const std::optional<SequencePlace> &place) const;
 
-    /** Writes one byte for each pixel in a rectangle of @p frame: 1 to take it, else 0. */
-    void read(size_t frame, io::Span columns, io::Span rows, uint8_t *destination);
+    /** Writes one byte for each pixel in a rectangle of one of the input's planes: 1 to take it, else 0. */
+    void read(const std::vector<MaskFit> &fits, PlaneOrder::Place plane, io::Span columns, io::Span rows,
+              uint8_t *destination);
 
 private:
     struct Source

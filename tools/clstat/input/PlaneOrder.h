@@ -1,5 +1,7 @@
 #pragma once
 
+#include "tools/clstat/input/AxisNames.h"
+
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -16,10 +18,30 @@ public:
         size_t channel{0};
     };
 
+    PlaneOrder() = default;
+
+    /** The frames are counted in C order, and so are the planes of channels. */
+    explicit PlaneOrder(const std::vector<io::ArrayAxis> &axes) : _axes(leading_axes(axes))
+    {
+        Place counted{1, 1};
+        for (size_t i = _axes.size(); i-- > 0;)
+        {
+            size_t Place::*const kind = axes[i].name == io::AxisName::Channel ? &Place::channel : &Place::frame;
+            _axes[i].size = static_cast<size_t>(axes[i].size);
+            _axes[i].step.*kind = counted.*kind;
+            counted.*kind *= _axes[i].size;
+        }
+    }
+
     /** Appends an axis, along which the place moves by @p step from one element to the next. */
     void add_axis(uint64_t size, Place step)
     {
         _axes.push_back({static_cast<size_t>(size), step});
+    }
+
+    Place step_of(size_t axis) const
+    {
+        return _axes.at(axis).step;
     }
 
     size_t count() const
@@ -60,8 +82,8 @@ public:
 private:
     struct Entry
     {
-        size_t size;
-        Place step;
+        size_t size{1};
+        Place step{};
     };
 
     std::vector<Entry> _axes;

@@ -42,13 +42,17 @@ io::Description description_of(const io::ImageReader &reader, const FrameOptions
 }
 } // namespace
 
-ShownImage::ShownImage(const std::string &name, const FrameOptions &options)
-    : _reader(io::open_image(name, options.read)), _description(description_of(*_reader, options)),
+ShownImage::ShownImage(const std::string &name, const FrameOptions &options, const Meaning *known)
+    : _reader(io::open_image(name, options.read)),
+      _description(known != nullptr ? io::Description{known->axes, known->bad, known->orientation}
+                                    : description_of(*_reader, options)),
+      _meaning{_description.axes, _description.bad, _description.orientation},
       _turn(options.keeps_orientation ? io::Orientation::TopLeft : _description.orientation),
-      _layout(_reader->layout()), _rule(_description.bad, _layout.data_type),
+      _layout(_reader->layout()), _order(_description.axes), _planes(_order.place_of(_order.count() - 1).channel + 1),
+      _rule(_description.bad, _layout.data_type),
       _rounds_all(options.as_f32), _values{arm_compute::data_size_from_type(_layout.data_type)}
 {
-    order_planes();
+    check_axes();
     _layout.axes.clear();
     _layout.frames /= _planes;
     _layout.channels *= _planes;
@@ -63,22 +67,9 @@ ShownImage::ShownImage(const std::string &name, const FrameOptions &options)
     }
 }
 
-void ShownImage::order_planes()
+void ShownImage::check_axes() const
 {
     const std::vector<io::ArrayAxis> &axes = _description.axes;
-    std::vector<PlaneOrder::Place> steps(leading_axes(axes));
-    size_t frames = 1;
-    for (size_t i = steps.size(); i-- > 0;)
-    {
-        const bool is_channel = axes[i].name == AxisName::Channel;
-        size_t &count = is_channel ? _planes : frames;
-        (is_channel ? steps[i].channel : steps[i].frame) = count;
-        count *= static_cast<size_t>(axes[i].size);
-    }
-    for (size_t i = 0; i < steps.size(); ++i)
-    {
-        _order.add_axis(axes[i].size, steps[i]);
-    }
     if (_order.count() != _layout.frames ||
         io::count_values(io::shape_of(axes)) != io::saturating_product({_layout.frames, _layout.frame_values()}))
     {
@@ -90,6 +81,11 @@ void ShownImage::order_planes()
     {
         throw io::FileError(name(), "its axes " + axes_text(axes) + " make a frame that is too large");
     }
+}
+
+const ShownImage::Meaning &ShownImage::meaning() const
+{
+    return _meaning;
 }
 
 const std::string &ShownImage::name() const

@@ -6,9 +6,11 @@
 #include "tools/clstat/Options.h"
 #include "utils/ImageReader.h"
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace clstat::cli
 {
@@ -26,13 +28,23 @@ struct FrameRows
 class ShownImage
 {
 public:
-    /** Throws a FileError. */
-    ShownImage(const std::string &name, const FrameOptions &options);
+    /** The part of a file's description that reading needs. */
+    struct Meaning
+    {
+        std::vector<io::ArrayAxis> axes;
+        io::BadValues bad;
+        io::Orientation orientation;
+    };
 
+    /** Throws a FileError. Describing a file can take a pass over it, so one that was open before gets what is @p
+     * known. */
+    ShownImage(const std::string &name, const FrameOptions &options, const Meaning *known = nullptr);
+
+    const Meaning &meaning() const;
     const std::string &name() const;
     /** No axis of channels counts among its frames. */
     const io::ImageLayout &layout() const;
-    /** With its axes listed. Bad values and an orientation that the options set aside are not in it. */
+    /** With its axes listed. It has no bad values if the options keep those. */
     const io::Description &description() const;
     /** How many stored planes make up a frame. */
     size_t planes() const;
@@ -53,7 +65,7 @@ private:
     };
     using ReadPlane = std::function<void(size_t plane, io::Span rows, uint8_t *destination, const io::MayRound &)>;
 
-    void order_planes();
+    void check_axes() const;
     void read_upright(Layer &layer, const ReadPlane &read_plane, const FrameRows &part, uint8_t *destination,
                       const io::MayRound &may_round);
     void read_stored(size_t value_bytes, const ReadPlane &read_plane, const FrameRows &part, uint8_t *destination,
@@ -61,10 +73,11 @@ private:
 
     std::unique_ptr<io::ImageReader> _reader;
     io::Description _description;
+    Meaning _meaning;
     io::Orientation _turn;
     io::ImageLayout _layout;
     PlaneOrder _order;
-    size_t _planes{1};
+    size_t _planes;
     BadValueRule _rule;
     /** The user has asked for values to be rounded. */
     bool _rounds_all;

@@ -23,21 +23,20 @@ io::ImageLayout cut_to(const ImageRegion &region, io::ImageLayout layout)
 }
 } // namespace
 
-Stack::Stack(const std::vector<std::string> &names, const InputOptions &options, Mask &mask, std::optional<Place> place)
+Stack::Stack(const std::vector<std::string> &names, const InputOptions &options, Mask &mask,
+             std::optional<SequencePlace> place)
     : _sequence(names, options), _mask(mask),
       _region(options.region.value_or(ImageRegion{0, 0, _sequence.layout().width, _sequence.layout().height})),
-      _layout(cut_to(_region, _sequence.layout())), _axes(_sequence, _region), _frames(_sequence.selected())
+      _layout(cut_to(_region, _sequence.layout())), _axes(_sequence, _region), _frames(_sequence.selected()),
+      _first_frame(place ? place->first_frame : 0)
 {
     const std::optional<Selection> all =
         options.shares_selection ? std::nullopt : _sequence.without_bad_values(options.selection);
     _flags_bad_values = !all && _sequence.has_bad_values();
     _selection = _sequence.select(all.value_or(options.selection));
-    io::ImageLayout whole = _sequence.first_file();
-    whole.frames = place ? place->total_frames : _sequence.total_frames();
-    _frames.first += place ? place->first_frame : 0;
-    check_scope(_sequence.name(), whole, options);
-    _mask.check_against(_sequence.name(), whole);
-    _sequence.report_bad_values("leaving out", "; --keep-bad counts them");
+    check_scope(_sequence.name(), _sequence.first_file(), options);
+    _fits = _mask.fit(_sequence, place);
+    _sequence.report_bad_values("leaving out", "; --keep-bad takes them");
 }
 
 const io::ImageLayout &Stack::layout() const
@@ -72,7 +71,7 @@ const std::string &Stack::name() const
 
 size_t Stack::frame_number(size_t frame) const
 {
-    return _frames[_axes.source_of(frame, {}).frame];
+    return _first_frame + _frames[_axes.source_of(frame, {}).frame];
 }
 
 std::vector<std::string> Stack::files() const
@@ -88,9 +87,23 @@ FrameSequence &Stack::sequence()
     return _sequence;
 }
 
-const Mask &Stack::mask() const
+bool Stack::has_mask() const
 {
-    return _mask;
+    return _mask.is_given();
+}
+
+bool Stack::is_masked_per_frame() const
+{
+    const bool has_planes_as_frames = _layout.frames > _frames.count;
+    return std::any_of(_fits.begin(), _fits.end(),
+                       [&](const MaskFit &fit)
+                       { return fit.is_per_frame() || (has_planes_as_frames && fit.is_per_channel()); });
+}
+
+bool Stack::is_masked_per_channel() const
+{
+    return _layout.frames == _frames.count &&
+           std::any_of(_fits.begin(), _fits.end(), std::mem_fn(&MaskFit::is_per_channel));
 }
 
 const Selection &Stack::selection() const
@@ -173,7 +186,6 @@ void Stack::read_rows(const FrameRows &part, uint8_t *destination, uint8_t *good
         _flags_bad_values ? _copy_of_flags->read(place_in_copy(part), good, count) : void();
         return;
     }
-    const io::Span rows{_region.y + part.rows.first, part.rows.count};
     std::vector<uint8_t> flags;
     const auto is_left_out = [&](size_t index, double value)
     {
@@ -185,12 +197,14 @@ void Stack::read_rows(const FrameRows &part, uint8_t *destination, uint8_t *good
         }
         if (flags.empty())
         {
-            flags.resize(_region.width * rows.count);
-            _mask.read(_frames[part.frame], {_region.x, _region.width}, rows, flags.data());
+            flags.resize(_region.width * part.rows.count * _layout.channels);
+            read_mask_rows(part, {0, _region.width}, _layout.channels, flags.data());
         }
-        return flags[pixel / whole_layout().width * _region.width + x] == 0;
+        return flags[(pixel / whole_layout().width * _region.width + x) * _layout.channels +
+                     index % _layout.channels] == 0;
     };
-    _sequence.read({part.frame, rows, part.plane}, destination, _flags_bad_values ? good : nullptr, is_left_out);
+    _sequence.read({part.frame, {_region.y + part.rows.first, part.rows.count}, part.plane}, destination,
+                   _flags_bad_values ? good : nullptr, is_left_out);
 }
 
 void Stack::read(const Box &box, uint8_t *destination, uint8_t *flags, Progress *progress)
@@ -230,17 +244,29 @@ void Stack::read(const Box &box, uint8_t *destination, uint8_t *flags, Progress 
     }
 }
 
-void Stack::read_mask(const Box &box, size_t copies, uint8_t *destination)
+void Stack::read_mask_rows(const FrameRows &part, io::Span columns, size_t channels, uint8_t *destination)
 {
-    const auto area = static_cast<size_t>(box.area());
-    for (size_t frame = box.frames.first; frame < box.frames.end(); ++frame, destination += area * copies)
+    const size_t area = columns.count * part.rows.count;
+    const size_t planes = is_masked_per_channel() ? _sequence.planes() : 1;
+    const size_t copies = channels / planes;
+    std::vector<uint8_t> flags(channels > 1 ? area : 0);
+    for (size_t plane = 0; plane < planes; ++plane)
     {
-        _mask.read(frame_number(frame), {_region.x + box.x.first, box.x.count}, {_region.y + box.y.first, box.y.count},
-                   destination);
-        for (size_t i = area; copies > 1 && i-- > 0;)
+        _mask.read(_fits, {_frames[part.frame], part.plane.value_or(plane)}, {_region.x + columns.first, columns.count},
+                   {_region.y + part.rows.first, part.rows.count}, channels > 1 ? flags.data() : destination);
+        for (size_t i = 0; i < flags.size(); ++i)
         {
-            std::fill_n(destination + i * copies, copies, uint8_t{destination[i]});
+            std::fill_n(destination + i * channels + plane * copies, copies, flags[i]);
         }
+    }
+}
+
+void Stack::read_mask(const Box &box, uint8_t *destination)
+{
+    for (size_t frame = box.frames.first; frame < box.frames.end(); ++frame)
+    {
+        read_mask_rows(_axes.source_of(frame, box.y), box.x, box.channels.count, destination);
+        destination += box.area() * box.channels.count;
     }
 }
 } // namespace clstat::cli

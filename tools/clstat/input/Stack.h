@@ -17,16 +17,9 @@ class Progress;
 class Stack
 {
 public:
-    /** For files that are part of a longer sequence, which numbers their frames and those of the mask. */
-    struct Place
-    {
-        size_t first_frame;
-        size_t total_frames;
-    };
-
     /** Reads the headers, and checks the selection against them. @p mask must outlive this. */
     Stack(const std::vector<std::string> &names, const InputOptions &options, Mask &mask,
-          std::optional<Place> place = std::nullopt);
+          std::optional<SequencePlace> place = std::nullopt);
     Stack(const Stack &) = delete;
     Stack &operator=(const Stack &) = delete;
     ~Stack() = default;
@@ -45,7 +38,10 @@ public:
     /** The files that no result may overwrite. */
     std::vector<std::string> files() const;
     FrameSequence &sequence();
-    const Mask &mask() const;
+    bool has_mask() const;
+    /** Whether that differs between the frames, or between the channels. */
+    bool is_masked_per_frame() const;
+    bool is_masked_per_channel() const;
     const arm_compute::Selection &selection() const;
 
     /** Whether reading leaves out the files' bad values by a flag for each value, because the selection cannot. */
@@ -63,8 +59,8 @@ public:
      *  has one for each value. @p progress advances by their number. Either may be null.
      */
     void read(const Box &box, uint8_t *destination, uint8_t *flags = nullptr, Progress *progress = nullptr);
-    /** Dense flags of --mask and --exclude, each repeated so many times. */
-    void read_mask(const Box &box, size_t copies, uint8_t *destination);
+    /** Dense flags of --mask and --exclude: one for each pixel, or for each value if the box has all channels. */
+    void read_mask(const Box &box, uint8_t *destination);
 
 private:
     /** Of the whole width. */
@@ -73,16 +69,20 @@ private:
     std::vector<io::Span> blocks_of(io::Span rows) const;
     /** Of one frame, at the whole width. @p good is needed if bad values are flagged. */
     void read_rows(const FrameRows &part, uint8_t *destination, uint8_t *good);
+    void read_mask_rows(const FrameRows &part, io::Span columns, size_t channels, uint8_t *destination);
     /** Where a part starts in the working copy, in values. */
     uint64_t place_in_copy(const FrameRows &part) const;
 
     FrameSequence _sequence;
     Mask &_mask;
+    std::vector<MaskFit> _fits;
     arm_compute::ImageRegion _region;
     io::ImageLayout _layout;
     ArrayAxes _axes;
     FrameRange _frames;
-    bool _flags_bad_values;
+    /** Among those of a longer sequence. */
+    size_t _first_frame;
+    bool _flags_bad_values{false};
     arm_compute::Selection _selection;
     /** Of the selected frames' rows in the region, at their whole width. */
     std::optional<io::ScratchFile> _copy;

@@ -52,26 +52,27 @@ bool Plan::splits_pixels() const
     return channels == Channels::Split;
 }
 
-bool Plan::flags_bad_values() const
+bool Plan::masks_channels() const
 {
-    return stack->flags_bad_values() || (second != nullptr && second->flags_bad_values());
+    return stack->is_masked_per_channel() || stack->flags_bad_values() ||
+           (second != nullptr && second->flags_bad_values());
 }
 
 bool Plan::has_mask() const
 {
-    return stack->mask().is_given() || flags_bad_values();
+    return stack->has_mask() || masks_channels();
 }
 
 bool Plan::masks_values() const
 {
-    return splits_pixels() || flags_bad_values();
+    return splits_pixels() || masks_channels();
 }
 
 size_t Plan::group_size() const
 {
     // Groups of one size share a kernel.
     const size_t groups = (whole.channels.count + library_channels - 1) / library_channels;
-    return separates_channels || flags_bad_values() ? 1 : (whole.channels.count + groups - 1) / groups;
+    return separates_channels || masks_channels() ? 1 : (whole.channels.count + groups - 1) / groups;
 }
 
 size_t Plan::groups() const
@@ -123,7 +124,7 @@ bool Budget::holds(const Plan &plan, const Box &box, const Cost &cost, int copie
     const auto frames = static_cast<double>(box.frames.count);
     const double input = values * static_cast<double>(arm_compute::data_size_from_type(stack.layout().data_type));
     // The host keeps a frame's flags too.
-    const double flags = plan.masks_values() ? values : area * (stack.mask().is_per_frame() ? frames : 1);
+    const double flags = plan.masks_values() ? values : area * (stack.is_masked_per_frame() ? frames : 1);
     const double mask = plan.has_mask() ? flags + area : 0;
     const double work =
         values * cost.value + area * static_cast<double>(cost.pixel) + frames * static_cast<double>(cost.frame);

@@ -47,8 +47,8 @@ struct Plan
     bool separates_channels{false};
 
     bool splits_pixels() const;
-    /** Whether the files' bad values go into the mask. */
-    bool flags_bad_values() const;
+    /** Whether the mask may differ between a pixel's channels, as flags of bad values do. */
+    bool masks_channels() const;
     bool has_mask() const;
     /** Whether that has a flag for each value, and not for each pixel. */
     bool masks_values() const;

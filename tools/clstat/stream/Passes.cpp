@@ -50,7 +50,7 @@ std::vector<ChannelQuantiles> quantiles_of(PieceLoader &loader, std::vector<Plan
                                            const std::function<void(const Piece &)> &take)
 {
     DataType type = plans.at(0).stack->layout().data_type;
-    const bool has_flags = std::any_of(plans.begin(), plans.end(), std::mem_fn(&Plan::flags_bad_values));
+    const bool has_flags = std::any_of(plans.begin(), plans.end(), std::mem_fn(&Plan::masks_channels));
     for (Plan &plan : plans)
     {
         type = plan.stack->layout().data_type == type ? type : DataType::F64;

@@ -41,7 +41,7 @@ TensorInfo view_of(const Plan &plan, const Box &loaded, const Box &part, DataTyp
 Box masked_part(const Plan &plan, const Box &box)
 {
     const Box pixels = box.with(Axis::Channel, {});
-    return plan.masks_values() ? box : (plan.stack->mask().is_per_frame() ? pixels : pixels.with(Axis::Frame, {}));
+    return plan.masks_values() ? box : (plan.stack->is_masked_per_frame() ? pixels : pixels.with(Axis::Frame, {}));
 }
 
 /** The pieces of a box. */
@@ -200,7 +200,7 @@ std::function<void()> PieceLoader::prepare(const Plan &plan, const Box &box, Pro
         fill(_queue, slot.mask, mask_bytes,
              [&](uint8_t *flags)
              {
-                 flags != nullptr ? stack->read_mask(masked, masked.channels.count, flags) : void();
+                 flags != nullptr ? stack->read_mask(masked, flags) : void();
                  read_values(flags);
              });
     };

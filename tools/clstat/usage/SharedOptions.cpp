@@ -15,6 +15,8 @@ void add_frame_options(Subcommand &app, FrameOptions &options)
                options.as_f32, [](const std::string &text) { return text == "f32" ? true : throw BadValue("f32"); });
     app.option({"--layout", "hwc|chw|thw", "What the last three axes of an array are, if its file does not say"},
                options.read.axis_order, parse_axis_order);
+    app.flag("--keep-bad", options.keeps_bad_values,
+             "Take the values that a file marks as bad, such as no-data values");
     app.flag("--no-rotate", options.keeps_orientation,
              "Take pictures as they are stored, not the way up that viewers show");
     app.option({"--raw", "WxH,TYPE[,STRIDE[,OFFSET]]",
@@ -34,8 +36,6 @@ void add_input_options(Subcommand &app, InputOptions &options, const std::string
                options.selection.valid_range, parse_range);
     app.option({"--nan", "propagate|omit", "Let NaN and infinities reach the results (default), or omit them"},
                options.selection.nan_policy, parse_nan_policy);
-    app.flag("--keep-bad", options.keeps_bad_values,
-             "Take the values that a file marks as bad, such as no-data values");
     add_frame_options(app, options);
 }
 
