@@ -51,7 +51,7 @@ BAD_VALUES = {
     "--ignore": ["none", "1,5", "1e999", "1e-999"],
     "--valid": ["1", "5,1", "nan,1", "1,", "1,2,3"],
     "--nan": ["skip"],
-    "--layout": ["chw"],
+    "--layout": ["whc"],
     "--ddof": ["-1", "0.5", str(2**32)],
     "--peak": ["0", "-1", "inf", "nan"],
 }
