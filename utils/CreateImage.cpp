@@ -59,7 +59,9 @@ public:
         for (const std::string &name : names)
         {
             add(PartName(name).path, name);
-            for (const std::string &linked : linked_files(name))
+            auto [others, describing] = linked_files(name, {});
+            others.insert(others.end(), describing.begin(), describing.end());
+            for (const std::string &linked : others)
             {
                 add(linked, linked + ", which " + name + " links to");
             }

@@ -85,33 +85,6 @@ bool is_meant_as_image(const std::string &path, const ReadOptions &options)
     }
 }
 
-/** A master file stands for its data files, whose frames would otherwise count twice. */
-void drop_linked(std::vector<std::string> &files, const std::string &brackets)
-{
-    std::error_code ignored;
-    std::set<fs::path> linked;
-    for (const std::string &file : files)
-    {
-        // Of two files that link to each other, the first stays.
-        if (!linked.empty() && linked.count(fs::canonical(file, ignored)) != 0)
-        {
-            continue;
-        }
-        for (const std::string &other : linked_files(file + brackets))
-        {
-            if (!fs::equivalent(file, other, ignored))
-            {
-                linked.insert(fs::canonical(other, ignored));
-            }
-        }
-    }
-    const auto is_linked = [&](const std::string &file)
-    {
-        return !linked.empty() && linked.count(fs::canonical(file, ignored)) != 0;
-    };
-    files.erase(std::remove_if(files.begin(), files.end(), is_linked), files.end());
-}
-
 std::vector<std::string> files_named(const NumberedName &pattern, const std::string &name)
 {
     std::vector<std::string> files;
@@ -183,7 +156,6 @@ FileList list_files(const std::string &name, const ReadOptions &options)
         {
             (is_meant_as_image(file, options) ? list.files : list.passed_over).push_back(file);
         }
-        drop_linked(list.files, name.substr(whole.path.size()));
     }
     else if (pattern && !exists(whole.path) && name.find("://") == std::string::npos)
     {
@@ -201,6 +173,34 @@ FileList list_files(const std::string &name, const ReadOptions &options)
     {
         file += name.substr(whole.path.size());
     }
+    list.files = without_linked(list.files, options);
     return list;
+}
+
+std::vector<std::string> without_linked(std::vector<std::string> names, const ReadOptions &options)
+{
+    std::error_code ignored;
+    std::set<fs::path> linked;
+    const auto is_linked = [&](const std::string &name)
+    {
+        return !linked.empty() && linked.count(fs::canonical(PartName(name).path, ignored)) != 0;
+    };
+    for (const std::string &name : names)
+    {
+        // Of two files that link to each other, the first stays.
+        if (is_linked(name))
+        {
+            continue;
+        }
+        for (const std::string &other : linked_files(name, options).with_values)
+        {
+            if (!fs::equivalent(PartName(name).path, other, ignored))
+            {
+                linked.insert(fs::canonical(other, ignored));
+            }
+        }
+    }
+    names.erase(std::remove_if(names.begin(), names.end(), is_linked), names.end());
+    return names;
 }
 } // namespace clstat::io

@@ -48,4 +48,7 @@ struct FileList
 
 /** The images of a folder, the files that fit a NumberedName, or else @p name itself. Throws a FileError if none. */
 FileList list_files(const std::string &name, const ReadOptions &options);
+
+/** Leaves out the files whose values another of them links to, as a master file does, so that they count once. */
+std::vector<std::string> without_linked(std::vector<std::string> names, const ReadOptions &options);
 } // namespace clstat::io

@@ -209,18 +209,28 @@ bool is_compressed(const InputFile &file)
     return format != nullptr && format->option == &archive_option && format != format_of(zip_signature);
 }
 
-std::vector<std::string> linked_files([[maybe_unused]] const std::string &name)
+LinkedFiles linked_files(const std::string &name, ReadOptions options)
 {
-#ifdef CLSTAT_HAVE_HDF5
     const PartName whole(name);
     std::error_code ignored;
     // A pipe could not be read again.
-    if (std::filesystem::is_regular_file(whole.path, ignored) && access(whole.path.c_str(), R_OK) == 0)
+    if (!std::filesystem::is_regular_file(whole.path, ignored) || access(whole.path.c_str(), R_OK) != 0)
     {
-        if (const InputFile file(whole.path, name); identify(file) == format_of(hdf5_signature))
-        {
-            return files_linked_from_hdf5(file, whole.part);
-        }
+        return {};
+    }
+    const InputFile file(whole.path, name);
+    [[maybe_unused]] const Format *const format = identify(file);
+    options.part = whole.part;
+#ifdef CLSTAT_HAVE_HDF5
+    if (format == format_of(hdf5_signature))
+    {
+        return {files_linked_from_hdf5(file, options.part)};
+    }
+#endif
+#ifdef CLSTAT_HAVE_TIFF
+    if (format != nullptr && format->option == &tiff_option)
+    {
+        return files_linked_from_tiff(file, options);
     }
 #endif
     return {};

@@ -24,8 +24,15 @@ bool is_image(const InputFile &file);
 /** Whether it is in gzip, bzip2, xz or Zstandard. */
 bool is_compressed(const InputFile &file);
 
-/** The other files that reading the one of this name involves, such as those of an HDF5 master file. */
-std::vector<std::string> linked_files(const std::string &name);
+/** The other files that reading one involves, such as those of an HDF5 master file or of an OME-TIFF. */
+struct LinkedFiles
+{
+    std::vector<std::string> with_values{};
+    /** These only describe the values, and may hold others of their own. */
+    std::vector<std::string> with_description{};
+};
+
+LinkedFiles linked_files(const std::string &name, ReadOptions options);
 
 /** The formats that this build reads, as "PNG, JPEG, ...". */
 std::string readable_formats();

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import sys
+from functools import partial
+from pathlib import Path
 
 from checks.harness import (
     ROOT,
@@ -11,6 +13,7 @@ from checks.harness import (
     Outcome,
     Step,
     tool,
+    total_of,
 )
 
 
@@ -36,15 +39,20 @@ def fuzz(harness: Harness) -> Outcome:
         return built
     corpus = harness.build_dir / "fuzz_corpus"
     seeded = harness.run([sys.executable, "tests/fuzz/make_seeds.py", corpus])
-    options = ["-max_total_time=180", "-max_len=12000", "-malloc_limit_mb=2100", "-rss_limit_mb=4096"]
-    failures = f"-artifact_prefix={harness.fresh_file('fuzz-')}"
-    command: Command = [harness.bin_dir / "clstat_fuzz", *options, failures, corpus]
-    return seeded + harness.run(command, LSAN_OPTIONS=f"suppressions={ROOT / 'scripts/lsan.supp'}")
+    options = ["-max_total_time=60", "-max_len=16000", "-timeout=20", "-malloc_limit_mb=2100", "-rss_limit_mb=4096"]
+    leaks = f"suppressions={ROOT / 'scripts/lsan.supp'}"
+
+    def run_on(group: Path) -> Outcome:
+        failures = f"-artifact_prefix={harness.fresh_file(f'fuzz-{group.name}-')}"
+        command: Command = [harness.bin_dir / "clstat_fuzz", *options, failures, group]
+        return harness.run(command, LSAN_OPTIONS=leaks)
+
+    return seeded + total_of([partial(run_on, group) for group in sorted(corpus.glob("*")) if group.is_dir()])
 
 
 STEPS = [
     Step("cli", cli, 190, packages=["ffmpeg", "time"], targets=["clstat"], takes_filter=True, is_quick=True),
     Step("examples", examples, 20, packages=["libopencv-core-dev"], targets=["examples"]),
     Step("benchmark", benchmark, 10, targets=["benchmark"]),
-    Step("fuzz", fuzz, 240, packages=["clang-14", "libclang-rt-14-dev"], is_full_only=True),
+    Step("fuzz", fuzz, 700, packages=["clang-14", "libclang-rt-14-dev", "ffmpeg"], is_full_only=True),
 ]

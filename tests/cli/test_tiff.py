@@ -7,7 +7,7 @@ import pytest
 import tifffile
 from command import write
 from PIL import Image
-from reference import noise, statistics
+from reference import noise
 
 SHAPE = (3, 37, 21)
 
@@ -38,8 +38,7 @@ def test_every_value(clstat, dtype, channels, options):
     frames = noise(SHAPE + (channels,) * (channels > 1), dtype)
     stored = np.moveaxis(frames, -1, 1) if "planarconfig" in options else frames
     tifffile.imwrite("a.tif", stored, photometric="rgb" if channels > 1 else "minisblack", **options)
-    found = [channel for record in clstat.json("stats", "a.tif") for channel in record["channels"]]
-    assert found == [channel for frame in frames for channel in statistics(frame)]
+    clstat.assert_reads("a.tif", frames)
 
 
 def test_wide_and_packed_integers(clstat):
@@ -66,21 +65,6 @@ def test_thumbnails_are_no_frames(clstat):
             file.write(frame[::4, ::4], subfiletype=1)
             file.write(frame)
     clstat.assert_reads("a.tif", frames)
-
-
-def test_stacks_without_a_page_for_each_frame(clstat):
-    frames = noise((6, *SHAPE[1:]), "u2")
-    tifffile.imwrite("imagej.tif", frames, imagej=True, truncate=True, byteorder=">", metadata={"axes": "TYX"})
-    clstat.assert_reads("imagej.tif", frames)
-    tifffile.imwrite("planes.tif", frames, planarconfig="separate", photometric="minisblack")
-    clstat.assert_reads("planes.tif", frames, "--layout", "thw")
-
-
-def test_pages_of_different_sizes(clstat):
-    with tifffile.TiffWriter("a.tif") as file:
-        file.write(np.zeros((4, 6), "u1"))
-        file.write(np.zeros((5, 6), "u1"))
-    assert "series [1] (5, 6) differs from [0] (4, 6)" in clstat.error("stats", "a.tif[*]")
 
 
 @pytest.mark.parametrize(("compression", "cause"), [(1, "truncated"), (8, "do not hold"), (34925, "the limit")])

@@ -2,6 +2,7 @@
 
 #include "utils/ImageReader.h"
 #include "utils/InputFile.h"
+#include "utils/OpenImage.h"
 #include "utils/ReadOptions.h"
 
 #include <memory>
@@ -32,4 +33,5 @@ std::unique_ptr<ImageReader> open_webp(InputFile file, const ReadOptions &option
 bool compressed_holds_image(const InputFile &packed);
 bool hdf5_holds_image(const InputFile &file);
 std::vector<std::string> files_linked_from_hdf5(const InputFile &file, const std::optional<std::string> &part);
+LinkedFiles files_linked_from_tiff(const InputFile &file, const ReadOptions &options);
 } // namespace clstat::io

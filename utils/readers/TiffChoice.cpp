@@ -1,4 +1,5 @@
 // Chooses among the series of a TIFF.
+#include "utils/readers/Parts.h"
 #include "utils/readers/TiffSeries.h"
 #include "utils/Shape.h"
 #include "utils/Words.h"
@@ -27,19 +28,19 @@ std::vector<Series> list_series(Contents &contents)
 std::string label(const std::vector<Series> &all, size_t number)
 {
     const Series &series = all[number];
-    return "[" + std::to_string(number) + "] " + (series.name.empty() ? "" : series.name.substr(0, 60) + " ") +
+    return "[" + std::to_string(number) + "] " +
+           (series.name.empty() ? "" : without_controls(series.name.substr(0, 60)) + " ") +
            shape_text(shape_of(series.axes));
 }
 
 std::string labels(const std::vector<Series> &all, const std::vector<size_t> &numbers)
 {
-    constexpr size_t most = 6;
-    std::string text;
-    for (size_t i = 0; i < std::min(numbers.size(), most); ++i)
+    std::vector<std::string> texts;
+    for (const size_t number : numbers)
     {
-        text += (i == 0 ? "" : ", ") + label(all, numbers[i]);
+        texts.push_back(label(all, number));
     }
-    return text + (numbers.size() > most ? " and " + std::to_string(numbers.size() - most) + " more" : "");
+    return list_parts(texts);
 }
 
 template <typename Condition>

@@ -75,6 +75,16 @@ size_t File::offset_bytes() const
     return _is_big ? 8 : 4;
 }
 
+uint64_t File::first_directory() const
+{
+    const uint64_t offset = decode_unsigned(bytes_at(offset_bytes(), offset_bytes()).data(), offset_bytes());
+    if (offset == 0)
+    {
+        damaged("it has no pages, as if its writer had not finished");
+    }
+    return offset;
+}
+
 uint64_t File::decode_unsigned(const char *bytes, size_t size) const
 {
     uint64_t value = 0;
@@ -279,12 +289,7 @@ PageForm PageForm::of(const Directory &directory)
 
 std::vector<PageEntry> list_pages(const File &file)
 {
-    const size_t wide = file.offset_bytes();
-    uint64_t offset = file.decode_unsigned(file.bytes_at(wide, wide).data(), wide);
-    if (offset == 0)
-    {
-        file.damaged("it has no pages, as if its writer had not finished");
-    }
+    uint64_t offset = file.first_directory();
     std::vector<PageEntry> pages;
     // A mask follows its image, perhaps after that image's reduced copies.
     size_t image = 0;

@@ -22,6 +22,7 @@ public:
     bool is_swapped() const;
     /** Of an offset or a count in a directory: 4 or 8. */
     size_t offset_bytes() const;
+    uint64_t first_directory() const;
 
     /** A number in the file's byte order. */
     template <typename T>

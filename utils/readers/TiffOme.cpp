@@ -1,5 +1,6 @@
 // OME-TIFF: XML that names the file and the page of each plane.
 #include "utils/FileNames.h"
+#include "utils/readers/Parts.h"
 #include "utils/readers/TiffSeries.h"
 #include "utils/Shape.h"
 #include "utils/Words.h"
@@ -66,87 +67,91 @@ struct Stretch
 };
 
 /** Of a file beside the one that was named. A description may not lead out of its folder. */
-std::string linked_path(Contents &contents, const std::string &file_name)
+std::string needed_path(const File &file, const std::string &file_name)
 {
     namespace fs = std::filesystem;
     const fs::path name = fs::path(file_name).lexically_normal();
-    const fs::path path = fs::path(PartName(contents.file.name()).path).parent_path() / name;
+    const fs::path path = fs::path(PartName(file.name()).path).parent_path() / name;
     std::error_code error;
     if (name.is_absolute() || name.empty() || *name.begin() == ".." || !fs::is_regular_file(path, error))
     {
-        contents.file.fail("its OME-XML calls for " + file_name.substr(0, 255) + ", which is not in its folder" +
-                           advice);
+        file.fail("its OME-XML calls for " + without_controls(file_name.substr(0, 255)) +
+                  ", which is not in its folder" + advice);
     }
-    contents.linked_files.push_back(path == "-" ? "./-" : path.string());
-    return contents.linked_files.back();
+    return path == "-" ? "./-" : path.string();
 }
 
-std::optional<std::string> ome_xml(const Contents &contents)
+/** The files of one OME-TIFF, each listed when it is first needed. */
+class Members
 {
-    for (const std::string &text : contents.descriptions)
+public:
+    explicit Members(const Contents &contents) : _file(contents.file), _members{{"", {nullptr, contents.pages}}}
     {
-        const size_t start = text.find_first_not_of("\xef\xbb\xbf \t\r\n");
-        if (start != std::string::npos && text[start] == '<' &&
-            (text.find("<OME") != std::string::npos || text.find(":OME ") != std::string::npos))
-        {
-            return text;
-        }
     }
-    return std::nullopt;
-}
 
-std::vector<PageRun> find_pages(Contents &contents, std::vector<Stretch> stretches, uint64_t planes)
-{
+    std::vector<PageRun> find_pages(std::vector<Stretch> stretches, uint64_t planes)
+    {
+        std::stable_sort(stretches.begin(), stretches.end(),
+                         [](const Stretch &a, const Stretch &b) { return a.first_plane < b.first_plane; });
+        std::vector<PageRun> runs;
+        // No file gives more planes than it has pages.
+        std::map<std::string, size_t> taken;
+        for (const Stretch &stretch : stretches)
+        {
+            const Member &member = member_of(stretch);
+            const uint64_t end = std::min<uint64_t>(
+                stretch.planes != 0 ? uint64_t{stretch.first_page} + stretch.planes : UINT64_MAX, member.pages.size());
+            // Where stretches overlap, the first holds.
+            for (uint64_t page = stretch.first_page + (runs.size() - stretch.first_plane);
+                 stretch.first_plane <= runs.size() && page < end && runs.size() < planes &&
+                 taken[stretch.file_name]++ < member.pages.size();
+                 ++page)
+            {
+                const PageEntry &entry = member.pages[static_cast<size_t>(page)];
+                runs.push_back({entry.directory, entry.mask, 1, member.path});
+            }
+        }
+        if (runs.size() < planes)
+        {
+            _file.fail("its OME-XML calls for " + counted(planes, "plane") + ", but plane " +
+                       std::to_string(runs.size()) + " has no page" + advice);
+        }
+        return runs;
+    }
+
+private:
     struct Member
     {
         std::shared_ptr<const std::string> path;
         std::vector<PageEntry> pages;
-        uint64_t taken;
     };
-    std::map<std::string, Member> members{{"", {nullptr, contents.pages, 0}}};
-    std::stable_sort(stretches.begin(), stretches.end(),
-                     [](const Stretch &a, const Stretch &b) { return a.first_plane < b.first_plane; });
-    std::vector<PageRun> runs;
-    for (const Stretch &stretch : stretches)
+
+    const Member &member_of(const Stretch &stretch)
     {
-        if (members.count(stretch.file_name) == 0)
+        if (_members.count(stretch.file_name) == 0)
         {
-            const auto path = std::make_shared<const std::string>(linked_path(contents, stretch.file_name));
+            const auto path = std::make_shared<const std::string>(needed_path(_file, stretch.file_name));
             const Contents other{InputFile(*path)};
             // A file of that name from another acquisition would pass for the right one.
-            const std::string xml = ome_xml(other).value_or("");
-            if (!stretch.uuid.empty() && xml.find("urn:uuid:") != std::string::npos &&
-                xml.find(stretch.uuid) == std::string::npos)
+            const std::string xml = ome_xml(other.descriptions).value_or("");
+            if (xml.find("urn:uuid:") != std::string::npos && xml.find(stretch.uuid) == std::string::npos)
             {
-                contents.file.fail(*path + " belongs to another OME-TIFF" + advice);
+                _file.fail(without_controls(*path) + " belongs to another OME-TIFF" + advice);
             }
-            members[stretch.file_name] = {path, other.pages, 0};
+            _members[stretch.file_name] = {path, other.pages};
         }
-        Member &member = members[stretch.file_name];
-        const uint64_t end = std::min<uint64_t>(
-            stretch.planes != 0 ? uint64_t{stretch.first_page} + stretch.planes : UINT64_MAX, member.pages.size());
-        // Where stretches overlap, the first holds.
-        for (uint64_t page = stretch.first_page + (runs.size() - stretch.first_plane);
-             stretch.first_plane <= runs.size() && page < end && runs.size() < planes &&
-             member.taken++ < member.pages.size();
-             ++page)
-        {
-            const PageEntry &entry = member.pages[static_cast<size_t>(page)];
-            runs.push_back({entry.directory, entry.mask, 1, member.path});
-        }
+        return _members.at(stretch.file_name);
     }
-    if (runs.size() < planes)
-    {
-        contents.file.fail("its OME-XML calls for " + counted(planes, "plane") + ", but plane " +
-                           std::to_string(runs.size()) + " has no page" + advice);
-    }
-    return runs;
-}
+
+    File _file;
+    std::map<std::string, Member> _members;
+};
 
 class Document
 {
 public:
-    Document(Contents &contents, const std::string &xml) : _contents(contents)
+    Document(Contents &contents, const std::string &xml)
+        : _contents(contents), _members(std::make_shared<Members>(contents))
     {
         load(xml);
         _uuid = _root.attribute("UUID").value();
@@ -154,12 +159,22 @@ public:
         if (const Node pointer = child(_root, "BinaryOnly"))
         {
             // The XML is in another TIFF, or in a file of its own.
-            const InputFile other(linked_path(contents, pointer.attribute("MetadataFile").value()));
-            const std::string head = other.read_up_to(0, 2);
-            load(head == "II" || head == "MM" ? ome_xml(Contents(other)).value_or("")
-                                              : other.read_up_to(0, uint64_t{1} << 28U));
             _home = pointer.attribute("MetadataFile").value();
+            const InputFile other(contents.describing_files.emplace_back(needed_path(contents.file, _home)));
+            const std::string head = other.read_up_to(0, 2);
+            load(head == "II" || head == "MM" ? ome_xml(Contents(other).descriptions).value_or("")
+                                              : other.read_up_to(0, uint64_t{1} << 28U));
         }
+        std::set<std::string> names;
+        for (const Node image : children(_root, "Image"))
+        {
+            for (const Node data : children(child(image, "Pixels"), "TiffData"))
+            {
+                names.insert(child(data, "UUID").attribute("FileName").value());
+            }
+        }
+        // Without a UUID, the only file that is named must be this one, even if it has been renamed.
+        _name = _uuid.empty() && _home.empty() && names.size() == 1 ? *names.begin() : _name;
         for (const Node annotation : child(_root, "StructuredAnnotations"))
         {
             _modulo[annotation.attribute("ID").value()] = child(child(annotation, "Value"), "Modulo");
@@ -195,7 +210,6 @@ private:
     std::vector<Stretch> stretches_of(Node pixels, const std::string &letters, const std::vector<ArrayAxis> &axes) const
     {
         std::vector<Stretch> all;
-        std::set<std::string> names;
         for (const Node data : children(pixels, "TiffData"))
         {
             const Node file = child(data, "UUID");
@@ -209,16 +223,10 @@ private:
                 is_inside = is_inside && index < axes[i].size;
                 stretch.first_plane = stretch.first_plane * axes[i].size + index;
             }
-            names.insert(stretch.file_name);
             // A file that was renamed is still known by its UUID.
             const bool is_this = (!_uuid.empty() && stretch.uuid == _uuid) || stretch.file_name == _name;
             stretch.file_name = is_this ? "" : stretch.file_name;
             all.insert(all.end(), is_inside ? 1 : 0, stretch);
-        }
-        // Without a UUID, the only file that is named must be this one.
-        if (_uuid.empty() && _home.empty() && names.size() == 1 && children(_root, "Image").size() == 1)
-        {
-            std::for_each(all.begin(), all.end(), [](Stretch &stretch) { stretch.file_name.clear(); });
         }
         return all;
     }
@@ -261,7 +269,8 @@ private:
             throw Flaw("has a wrong DimensionOrder");
         }
         const std::string letters(order.rbegin(), order.rend() - 2);
-        const uint32_t samples = std::max(count_of(child(pixels, "Channel"), "SamplesPerPixel", 1), 1U);
+        const uint32_t samples =
+            std::max(count_of(child(pixels, "Channel"), "SamplesPerPixel", _contents.pages[0].form.samples), 1U);
         std::vector<ArrayAxis> leading;
         for (const char letter : letters)
         {
@@ -296,14 +305,15 @@ private:
         scale(AxisName::Row, "PhysicalSizeY", "um", 0.5);
         scale(AxisName::Depth, "PhysicalSizeZ", "um", 0);
         scale(AxisName::Time, "TimeIncrement", "s", 0);
-        series.find_pages = [&contents = _contents, stretches = std::move(stretches), planes]
+        series.find_pages = [members = _members, stretches = std::move(stretches), planes]
         {
-            return find_pages(contents, stretches, planes);
+            return members->find_pages(stretches, planes);
         };
         return series;
     }
 
-    Contents &_contents;
+    const Contents &_contents;
+    std::shared_ptr<Members> _members;
     pugi::xml_document _document;
     Node _root;
     /** Of the file that was named. */
@@ -316,9 +326,24 @@ private:
 };
 } // namespace
 
+std::optional<std::string> ome_xml(const std::vector<std::string> &descriptions)
+{
+    for (const std::string &text : descriptions)
+    {
+        const size_t start = text.find_first_not_of("\xef\xbb\xbf \t\r\n");
+        if (start != std::string::npos && text[start] == '<' &&
+            (text.find("<OME") != std::string::npos || text.find(":OME ") != std::string::npos))
+        {
+            return text;
+        }
+    }
+    return std::nullopt;
+}
+
 std::vector<Series> ome_series(Contents &contents)
 {
-    const std::optional<std::string> xml = contents.takes_pages_as_frames ? std::nullopt : ome_xml(contents);
+    const std::optional<std::string> xml =
+        contents.takes_pages_as_frames ? std::nullopt : ome_xml(contents.descriptions);
     try
     {
         return xml ? Document(contents, *xml).series() : std::vector<Series>();

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
 namespace clstat::io
@@ -258,5 +259,33 @@ private:
 std::unique_ptr<ImageReader> open_tiff(InputFile file, const ReadOptions &options)
 {
     return std::make_unique<TiffReader>(std::move(file), options);
+}
+
+LinkedFiles files_linked_from_tiff(const InputFile &file, const ReadOptions &options)
+{
+    try
+    {
+        // Most TIFFs are not worth listing the pages of.
+        const File whole(file);
+        if (!ome_xml(Directory(whole, whole.first_directory()).texts(TIFFTAG_IMAGEDESCRIPTION)))
+        {
+            return {};
+        }
+        Contents contents(file);
+        std::set<std::string> paths;
+        for (const PageRun &run : choose_series(contents, options).find_pages())
+        {
+            if (run.path)
+            {
+                paths.insert(*run.path);
+            }
+        }
+        return {{paths.begin(), paths.end()}, contents.describing_files};
+    }
+    catch (const FileError &)
+    {
+        // Reading it will report that.
+        return {};
+    }
 }
 } // namespace clstat::io

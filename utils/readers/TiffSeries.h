@@ -29,7 +29,7 @@ struct Series
 {
     std::string name{};
     std::vector<ArrayAxis> axes{};
-    /** Called only for a series that is read, since it may open other files. The Contents must still exist. */
+    /** Called only for a series that is read, since it may open other files. */
     std::function<std::vector<PageRun>()> find_pages{};
 
     /** Nothing but its pages' likeness sets it apart, so by default it joins the others of this form. */
@@ -56,8 +56,8 @@ struct Contents
     /** Given --layout thw, pages are read as frames where a description is of no use. */
     bool takes_pages_as_frames{false};
     std::vector<std::string> notices{};
-    /** The other files that have been read. */
-    std::vector<std::string> linked_files{};
+    /** Other files from which a description was read. */
+    std::vector<std::string> describing_files{};
 
     /** The first description that begins so. */
     std::optional<std::string> description(const std::string &start) const;
@@ -83,6 +83,9 @@ std::vector<Series> group_pages(const Contents &contents, size_t index);
  *  the file does not hold it, of which @p author, as "ImageJ", is accused.
  */
 std::vector<Series> whole_stack(Contents &contents, const std::vector<ArrayAxis> &leading, const std::string &author);
+
+/** The one of a page's descriptions that is OME's. */
+std::optional<std::string> ome_xml(const std::vector<std::string> &descriptions);
 
 // Each of these gives nothing for a file that is not of its kind.
 std::vector<Series> shaped_series(Contents &contents);

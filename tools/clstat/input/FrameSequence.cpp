@@ -81,7 +81,7 @@ std::optional<uint64_t> length_in_stack(const io::Description &file, io::AxisOrd
 FrameSequence::FrameSequence(const std::vector<std::string> &names, const FrameOptions &options)
     : _options(options), _name(names.at(0) + (names.size() == 1 ? "" : " and the files after it"))
 {
-    for (const std::string &name : names)
+    for (const std::string &name : names.size() > 1 ? io::without_linked(names, options.read) : names)
     {
         for (const std::string &path : files_of(name, options.read))
         {
