@@ -28,6 +28,9 @@ struct ReadOptions
      */
     bool as_shown{false};
 
+    /** The description's notices will not be shown, so a reader need not go through the whole file for them. */
+    bool omits_notices{false};
+
     /** For files without a header. */
     std::optional<RawFormat> raw{};
 

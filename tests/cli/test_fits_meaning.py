@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from astropy.io import fits
+from astropy.nddata import CCDData, StdDevUncertainty
 from command import json_lines, write
 
 VALUES = np.random.default_rng(0).integers(0, 100, (12, 16))
@@ -105,3 +106,62 @@ def test_flawed_cards_are_mended_in_a_result(clstat):
         file.verify("exception")
         header = file[0].header
     assert [header[key] for key in ["OBJECT", "OBSERVER", "EXPTIME", "AIRMASS"]] == ["M 31", "Jos?", 3, 1.5]
+
+
+def test_masks(clstat):
+    values, bad = VALUES.astype("i4"), VALUES % 3 == 0
+    CCDData(values, unit="adu", mask=bad, uncertainty=StdDevUncertainty(values)).write("ccd.fits")
+
+    def with_mask(name, *extensions):
+        fits.HDUList([fits.PrimaryHDU(), *extensions]).writeto(name)
+        return name
+
+    def mask(flags, dtype="u1", kind=fits.ImageHDU, **options):
+        return kind(flags.astype(dtype), name="MASK", **options)
+
+    first, second = (fits.ImageHDU(values, name="SCI", ver=version) for version in [1, 2])
+    expected = {
+        "ccd.fits": values[~bad].sum(),
+        with_mask("packed", fits.CompImageHDU(values), mask(bad, kind=fits.CompImageHDU)): values[~bad].sum(),
+        with_mask("two", first, second, mask(~bad, ver=2), mask(bad, ver=1)) + "[SCI,2]": values[bad].sum(),
+        "two[*]": values.sum(),
+        with_mask("bits", first, mask(bad, "i4")): values.sum(),
+        with_mask("other shape", first, mask(bad[:5])): values.sum(),
+        write("cut", Path("ccd.fits").read_bytes()[:6000]): values.sum(),
+    }
+    totals, notices = sums(clstat, *expected)
+    assert totals == expected
+    assert "marked as bad by the MASK extension" in notices
+    assert "bits: passing over a MASK of int32" in notices
+    assert "cut: the file is damaged or truncated after its primary image" in notices
+    assert sums(clstat, "ccd.fits", "--keep-bad")[0] == {"ccd.fits": values.sum()}
+    assert sums(clstat, "ccd.fits", "--keep-bad", "--mask", "ccd.fits[MASK]")[0] == {"ccd.fits": values[bad].sum()}
+    assert "truncated" in clstat.error("stats", write("in mask", Path("ccd.fits").read_bytes()[:8700]))
+
+
+def test_datasum(clstat):
+    values = np.random.default_rng(3).integers(-(2**31), 2**31, (301, 299)).astype("i4")
+    fits.writeto("plain", values, checksum=True)
+    fits.CompImageHDU(values).writeto("packed", checksum=True)
+    assert sums(clstat, "plain", "packed") == (dict.fromkeys(["plain", "packed"], values.sum()), "")
+    contents = bytearray(Path("plain").read_bytes())
+    contents[2880 + values.nbytes - 1] ^= 1
+    totals, notices = sums(clstat, write("edited", contents))
+    assert totals == {"edited": fits.getdata("edited").sum()}
+    assert notices.count("edited: the DATASUM is wrong") == 1
+
+
+def test_colours_stay_apart(clstat):
+    planes = np.array([VALUES, VALUES + 100, VALUES + 200], "i4")
+    for name, cards in {"a": {"CTYPE3": "RGB"}, "b": {"COLORSPC": "RGB"}, "c": {}, "d": {}}.items():
+        fits.writeto(name, planes, fits.Header(cards))
+    assert clstat.run("reduce", "a", "b", "--axis", 0, "--op", "max", "-o", "named.fits").returncode == 0
+    assert "--layout chw" in clstat.error("reduce", "c", "d", "--axis", 0, "--op", "max", "-o", "told.fits")
+    clstat.output("reduce", "c", "d", "--layout", "chw", "--axis", 0, "--op", "max", "-o", "told.fits")
+    for name in ["named.fits", "told.fits"]:
+        np.testing.assert_array_equal(fits.getdata(name), planes)
+        assert fits.getval(name, "NCOMBINE") == 2
+    records = json_lines(clstat.run("stats", "named.fits", "told.fits", "--json").stdout)
+    assert len(records) == 2
+    for record in records:
+        assert [channel["sum"] for channel in record["channels"]] == planes.sum((1, 2)).tolist()

@@ -12,6 +12,8 @@ namespace
 /** Times that add up as the values do. */
 const Patterns exposure_times{"EXPTIME",  "EXPOSURE", "XPOSURE",  "EXP_TIME", "ITIME",   "INTTIME", "TRUITIME",
                               "EFFEXPTM", "DARKTIME", "LIVETIME", "ONTIME",   "ELAPSED", "ELAPTIME"};
+/** In a cube's header, these may be of all its frames together. */
+const Patterns times_of_cubes{"XPOSURE", "EFFEXPTM", "LIVETIME", "ONTIME", "ELAPSED", "ELAPTIME"};
 /** Of an earlier combination, which may be of more exposures than the header's own. */
 const Patterns earlier_totals{"TEXPTIME", "TOTEXP", "TOTALEXP", "TELAPSE", "STACKCNT", "NSUMEXP", "SNAPSHOT", "IMCMB#"};
 
@@ -104,6 +106,7 @@ void Combination::add(const Header &header, uint64_t weight)
     }
     _combined += saturating_product({std::max<uint64_t>(header.count("NCOMBINE").value_or(1), 1), weight});
     _weight += weight;
+    ++_headers;
 }
 
 void Combination::compare_with_first(const Header &header)
@@ -154,6 +157,7 @@ void Combination::set_exposure(Header &header, const Operation &operation, uint6
     if (exposures > 1)
     {
         header.erase(earlier_totals);
+        header.erase(exposures > _headers ? times_of_cubes : Patterns());
         header.erase(is_sum ? zero_points : Patterns());
         const uint64_t count = exposures == _weight ? _combined : saturating_product({_combined, exposures}) / _weight;
         header.set(Card::of("NCOMBINE", std::to_string(count), "exposures that were combined"));

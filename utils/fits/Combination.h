@@ -37,6 +37,7 @@ private:
     Header _first;
     std::pair<Moment, Header> _earliest;
     std::pair<Moment, Header> _latest;
+    uint64_t _headers{0};
     uint64_t _weight{0};
     /** Of each time of exposure that all headers have. */
     std::map<std::string, double> _totals;

@@ -152,7 +152,10 @@ public:
         Header header = combination.result(_operation, count_exposures(_axes, parts.header(first)));
         AxisMoves moves =
             moves_of(_axes, header.sizes(), weights.size() == 1 ? std::optional(parts.start(first)) : std::nullopt);
-        move(header, std::move(moves), combination);
+        if (!move(header, std::move(moves), combination))
+        {
+            notify(of_the_first);
+        }
         return header;
     }
 
@@ -175,17 +178,19 @@ public:
     }
 
 private:
-    void move(Header &header, AxisMoves moves, const Combination &combination)
+    static constexpr const char *of_the_first =
+        "the inputs' world coordinates differ, and the result has those of the first";
+
+    /** Returns whether the coordinates that stay are those of all the headers. */
+    bool move(Header &header, AxisMoves moves, const Combination &combination)
     {
+        bool are_shared = true;
         moves.rank = std::max<size_t>(_sizes.size(), 1);
         for (const size_t axis : combination.differing_axes())
         {
             // Images that were aligned with the first often keep their old coordinates.
-            if (moves[axis].fate == Fate::Kept)
-            {
-                notify("the inputs' world coordinates differ, and the result has those of the first");
-            }
-            else if (moves[axis].fate == Fate::Beyond)
+            are_shared = are_shared && moves[axis].fate != Fate::Kept;
+            if (moves[axis].fate == Fate::Beyond)
             {
                 moves.axes[axis].fate = Fate::Lost;
             }
@@ -194,7 +199,9 @@ private:
         {
             notify(notice);
         }
+        header.add_history(are_shared ? "" : of_the_first);
         header.set_sizes(_sizes);
+        return are_shared;
     }
 
     void notify(const std::string &notice)

@@ -143,7 +143,9 @@ std::optional<double> Card::number() const
 
 Card Card::renamed(const std::string &keyword) const
 {
-    return Card(padded(keyword, keyword_size) + _text.substr(keyword_size));
+    const bool is_laid_out = _value_at == 0 || _value_at == keyword_size + 1;
+    return is_laid_out ? Card(padded(keyword, keyword_size) + _text.substr(keyword_size))
+                       : of(keyword, fields().value, fields().comment);
 }
 
 Card Card::with(double value) const
@@ -245,6 +247,17 @@ void Header::set(const Card &card)
 void Header::erase(const Patterns &patterns)
 {
     erase_if([&](const Card &card) { return patterns.count(card.pattern()) != 0; });
+}
+
+void Header::add_history(std::string line)
+{
+    constexpr size_t room = card_size - keyword_size;
+    while (!line.empty())
+    {
+        const size_t end = line.size() <= room ? line.size() : std::min(line.rfind(' ', room), room);
+        cards.emplace_back("HISTORY " + line.substr(0, end));
+        line = trimmed(line.substr(end));
+    }
 }
 
 std::vector<uint64_t> Header::sizes() const

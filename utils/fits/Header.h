@@ -90,6 +90,8 @@ struct Header
 
     /** In the place of the cards with its keyword, or else at the end. */
     void set(const Card &card);
+    /** Breaks the line between words where it can. */
+    void add_history(std::string line);
     void erase(const Patterns &patterns);
 
     template <typename Predicate>

@@ -14,8 +14,6 @@ namespace
 {
 using Fate = AxisMove::Fate;
 
-constexpr size_t max_axes = 99;
-
 /** A keyword of one axis, of an element of the matrix, or of a parameter of an axis. */
 struct Key
 {
@@ -294,7 +292,8 @@ void update_shared_cards(Header &header, const System &system, const std::string
         count_axes(header, letter, count);
     }
     // What CD lacks is 0, so a new axis among the others would make it singular.
-    for (size_t number = 1; System(header, letter).goes_by_cd() && number < count; ++number)
+    const bool goes_by_cd = System(header, letter).goes_by_cd();
+    for (size_t number = 1; goes_by_cd && number < count; ++number)
     {
         if (std::count(numbers.begin(), numbers.end(), number) == 0)
         {
@@ -364,6 +363,10 @@ std::vector<std::string> move_axes(Header &header, const AxisMoves &moves)
         notices.emplace_back("a distortion could not be carried over, so the world coordinates are without it");
     }
     move_pixel_places(header, moves, numbers);
+    for (const std::string &notice : notices)
+    {
+        header.add_history(notice);
+    }
     return notices;
 }
 

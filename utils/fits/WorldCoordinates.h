@@ -10,7 +10,11 @@
 // The world coordinates of the FITS standard, in the primary system and the alternate ones A to Z.
 namespace clstat::io::fits
 {
-/** Drops, renumbers, moves and scales them, with their distortions and IRAF's physical coordinates. Returns notices.
+/** That have world coordinates. */
+constexpr size_t max_axes = 99;
+
+/** Drops, renumbers, moves and scales them, with their distortions and IRAF's physical coordinates. Returns notices of
+ * what is lost, which HISTORY gets too.
  *
  * An axis that is reduced is dropped, unless a kept one depends on it, as on the other half of a celestial pair. Then
  * it follows the array's axes as a single pixel that covers what was reduced.

@@ -52,10 +52,10 @@ Choice parse_choice(const InputFile &file, const std::optional<std::string> &tex
 /** The cards of the primary header that an extension's do not replace. Of a primary image, not those on its pixels. */
 void inherit(fits::Header &header, fits::Header primary)
 {
-    if (const size_t rank = primary.sizes().size(); rank > 0)
+    if (!primary.sizes().empty())
     {
         fits::AxisMoves moves;
-        for (size_t number = 1; number <= std::max<size_t>(rank, primary.count("WCSAXES").value_or(0) % 100); ++number)
+        for (size_t number = 1; number <= fits::max_axes; ++number)
         {
             moves.axes[number].fate = fits::AxisMove::Fate::Lost;
         }
@@ -101,6 +101,14 @@ public:
             layout.axes.insert(layout.axes.begin(), {AxisName::None, _images.size()});
         }
         set_layout(layout);
+        for (const std::vector<FitsImage> *images : {&_images, &_masks})
+        {
+            for (size_t image = 0; !options.omits_notices && image < images->size(); ++image)
+            {
+                const std::vector<std::string> flaws = (*images)[image].flaws();
+                _notices.insert(_notices.end(), flaws.begin(), flaws.end());
+            }
+        }
     }
 
     Description description() const override
@@ -116,18 +124,7 @@ public:
             all.bad.has_flags = true;
             all.bad.source = "the MASK extension";
         }
-        if (!_notices)
-        {
-            _notices = _passed_over;
-            const auto note_flaws = [this](const FitsImage &image)
-            {
-                const std::vector<std::string> flaws = image.flaws();
-                _notices->insert(_notices->end(), flaws.begin(), flaws.end());
-            };
-            std::for_each(_images.begin(), _images.end(), note_flaws);
-            std::for_each(_masks.begin(), _masks.end(), note_flaws);
-        }
-        all.notices = *_notices;
+        all.notices = _notices;
         return all;
     }
 
@@ -192,7 +189,7 @@ private:
             }
             catch (const FileError &)
             {
-                _passed_over.push_back(
+                _notices.push_back(
                     "the file is damaged or truncated after " +
                     (number == 0 ? "its primary image" : "the header of extension " + std::to_string(number)) +
                     ", so any MASK there is not applied");
@@ -228,11 +225,11 @@ private:
             std::for_each(_unmasked.begin(), others, [this](size_t image) { _mask_of_image[image] = _masks.size(); });
             _masks.push_back(std::move(mask));
         }
-        else if (_passed_over.empty())
+        else if (_notices.empty())
         {
-            _passed_over.push_back("passing over a MASK of " + mask.type().name() +
-                                   ", which may not mean bad values; --exclude with [" + std::to_string(unit.number) +
-                                   "] after the file's name applies it");
+            _notices.push_back("passing over a MASK of " + mask.type().name() +
+                               ", which may not mean bad values; --exclude with [" + std::to_string(unit.number) +
+                               "] after the file's name applies it");
         }
         _unmasked.erase(_unmasked.begin(), others);
         return true;
@@ -296,8 +293,7 @@ private:
     std::map<size_t, size_t> _mask_of_image;
     /** The images whose mask may be yet to come. */
     std::vector<size_t> _unmasked;
-    std::vector<std::string> _passed_over;
-    mutable std::optional<std::vector<std::string>> _notices;
+    std::vector<std::string> _notices;
 };
 } // namespace
 

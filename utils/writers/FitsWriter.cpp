@@ -2,7 +2,6 @@
 #include "utils/fits/AxisNames.h"
 #include "utils/fits/WorldCoordinates.h"
 #include "utils/Shape.h"
-#include "utils/Words.h"
 #include "utils/writers/Writers.h"
 
 #include <numeric>
@@ -30,18 +29,6 @@ bool changes_sign(const SampleType &type)
 const fits::Patterns storage{"SIMPLE",   "XTENSION", "BITPIX",  "NAXIS",   "NAXIS#",   "EXTEND", "NEXTEND", "INHERIT",
                              "PCOUNT",   "GCOUNT",   "GROUPS",  "BSCALE",  "BZERO",    "BLANK",  "BLOCKED", "DATE",
                              "CHECKSUM", "DATASUM",  "SCIDATA", "ERRDATA", "QUALDATA", "END"};
-
-/** Breaks the line between words where it can. */
-void add_history(fits::Header &header, std::string line)
-{
-    constexpr size_t room = fits::card_size - 8;
-    while (!line.empty())
-    {
-        const size_t end = line.size() <= room ? line.size() : std::min(line.rfind(' ', room), room);
-        header.cards.emplace_back("HISTORY " + line.substr(0, end));
-        line = trimmed(line.substr(end));
-    }
-}
 
 /** For each axis of the file, its number in the array, both as FITS counts. Channels go after the rows. */
 std::vector<size_t> order_of_axes(const ArrayLayout &layout)
@@ -93,11 +80,7 @@ std::string header_of(const ArrayLayout &layout, std::vector<std::string> &notic
     fits::Header header = meaning_of(layout, order, notices);
     for (const std::string &line : layout.history)
     {
-        add_history(header, line);
-    }
-    for (const std::string &line : notices)
-    {
-        add_history(header, line);
+        header.add_history(line);
     }
 
     const SampleType type = stored_type(layout.sample_type);

@@ -13,8 +13,9 @@ struct Share
 };
 
 /** A file that cannot be opened counts as one frame. Its fault is reported if that is selected. */
-Share share_of(const std::string &path, const FrameOptions &options)
+Share share_of(const std::string &path, FrameOptions options)
 {
+    options.read.omits_notices = true;
     try
     {
         const ShownImage image(path, options);

@@ -88,6 +88,8 @@ FrameSequence::FrameSequence(const std::vector<std::string> &names, const FrameO
             add_file(path);
         }
     }
+    // From here on, files are only opened again.
+    _options.read.omits_notices = true;
     _stored.data_type = options.wide_integers_as_f64 && _stored.sample_type.bytes == sizeof(int64_t)
                             ? DataType::F64
                             : _stored.data_type;

@@ -46,6 +46,7 @@ io::ArrayLayout ArrayOutput::array_in(size_t file) const
             picking.axes[axis] = {io::AxisChange::Kind::Reduced, rest % _array.shape[axis]};
         }
         array.description = io::derive(_array.description, picking);
+        array.description.notices = _array.description.notices;
         array.shape = io::shape_of(array.description.axes);
     }
     return array;
