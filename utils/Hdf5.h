@@ -5,8 +5,10 @@
 
 #include <hdf5.h>
 
+#include <cstdint>
 #include <memory>
 #include <mutex>
+#include <numeric>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -77,7 +79,10 @@ struct Box
 /** The values in an array of this shape, or the greatest uint64_t if there are more. */
 inline uint64_t count_values(const Sizes &shape)
 {
-    return io::count_values({shape.begin(), shape.end()});
+    return std::accumulate(shape.begin(), shape.end(), uint64_t{1},
+                           [](uint64_t count, uint64_t size) {
+                               return saturating_product({count, size});
+                           });
 }
 
 Id make_space(const Sizes &shape);
