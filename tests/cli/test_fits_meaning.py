@@ -84,6 +84,7 @@ def by_hand(name, cards, padding=b" ", tail=bytes(2880 - VALUES.size * 4)):
 
 
 FLAWED = ["OBJECT  = M 31", "OBSERVER= 'Jos\xe9", "exptime = 3", "date obs= 1", "AIRMASS=1.5e0", "\0" * 80]
+FLAWED += ["HIERARCH ESO DET SPACE = 5.000e-05 / metres"]
 
 
 def test_harmless_flaws(clstat):

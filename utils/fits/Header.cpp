@@ -162,7 +162,11 @@ Card Card::mended() const
 {
     if (_keyword.rfind("HIERARCH", 0) == 0)
     {
-        return *this;
+        // ESO's instruments have written exponents in lower case.
+        const std::string value = fields().value;
+        return number_in(value)
+                   ? Card(std::string(_text).replace(_text.find(value, _value_at), value.size(), upper_case(value)))
+                   : *this;
     }
     if (_keyword.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_") != std::string::npos)
     {

@@ -1,5 +1,6 @@
 #include "utils/readers/FitsHeaders.h"
 
+#include "utils/fits/Header.h"
 #include "utils/Words.h"
 
 #include <algorithm>
@@ -15,8 +16,8 @@ namespace clstat::io
 {
 namespace
 {
-constexpr size_t card_size = 80;
-constexpr size_t block_size = 2880;
+using fits::block_size;
+using fits::card_size;
 
 /** Nothing unless the card gives @p keyword a number that is whole and not negative. */
 std::optional<uint64_t> count_in(const std::string &card, std::string keyword)

@@ -5,7 +5,6 @@
 
 #include <cmath>
 #include <limits>
-#include <set>
 #include <utility>
 
 namespace clstat::io
@@ -13,20 +12,6 @@ namespace clstat::io
 namespace
 {
 using Kind = SampleType::Kind;
-
-constexpr uint64_t max_rank = 999;
-
-SampleType stored_type(const InputFile &file, const FitsUnit &unit)
-{
-    const std::string keyword = unit.is_plain_image() ? "BITPIX" : "ZBITPIX";
-    const double bits = unit.header.number(keyword).value_or(0);
-    if (std::set<double>{8, 16, 32, 64, -32, -64}.count(bits) == 0)
-    {
-        fail_at_keyword(file, keyword);
-    }
-    return {bits < 0 ? Kind::Float : (bits == 8 ? Kind::Unsigned : Kind::Signed),
-            static_cast<size_t>(std::fabs(bits)) / 8};
-}
 
 double scaling(const InputFile &file, const fits::Header &header, const std::string &keyword, double otherwise)
 {
@@ -58,7 +43,7 @@ std::vector<uint64_t> FitsImage::shape_of(const InputFile &file, const FitsUnit 
             }
             return *unit.header.count(keyword);
         };
-        for (const uint64_t rank = std::min(count("ZNAXIS"), max_rank); sizes.size() < rank;)
+        for (const uint64_t rank = std::min(count("ZNAXIS"), FitsUnit::max_rank); sizes.size() < rank;)
         {
             sizes.push_back(count("ZNAXIS" + std::to_string(sizes.size() + 1)));
         }
@@ -68,8 +53,9 @@ std::vector<uint64_t> FitsImage::shape_of(const InputFile &file, const FitsUnit 
 
 FitsImage::FitsImage(InputFile file, FitsUnit unit, std::shared_ptr<Cfitsio> &library)
     : _file(std::move(file)), _unit(std::move(unit)), _shape(shape_of(_file, _unit)),
-      _stored(stored_type(_file, _unit)), _scale(scaling(_file, _unit.header, "BSCALE", 1)),
-      _zero(scaling(_file, _unit.header, "BZERO", 0)), _blank(_stored.is_integer() ? blank_of(_unit) : std::nullopt)
+      _stored(_unit.stored_type(_file, _unit.is_plain_image() ? "BITPIX" : "ZBITPIX")),
+      _scale(scaling(_file, _unit.header, "BSCALE", 1)), _zero(scaling(_file, _unit.header, "BZERO", 0)),
+      _blank(_stored.is_integer() ? blank_of(_unit) : std::nullopt)
 {
     _file.require(_unit.data, _unit.data_size);
     if (_unit.is_compressed_image())

@@ -4,6 +4,7 @@
 #include "utils/readers/FitsHeaders.h"
 #include "utils/Words.h"
 
+#include <cmath>
 #include <set>
 #include <utility>
 #include <vector>
@@ -14,8 +15,6 @@ namespace
 {
 using fits::block_size;
 using fits::card_size;
-
-constexpr uint64_t max_rank = 999;
 
 uint64_t whole_blocks(uint64_t size)
 {
@@ -70,7 +69,7 @@ uint64_t size_of_data(const InputFile &file, const FitsUnit &unit)
     const auto count = [&](const std::string &keyword, std::optional<uint64_t> otherwise = {})
     {
         const std::optional<uint64_t> value = unit.header.find(keyword) ? unit.header.count(keyword) : otherwise;
-        if (!value || (keyword == "NAXIS" && *value > max_rank))
+        if (!value || (keyword == "NAXIS" && *value > FitsUnit::max_rank))
         {
             fail_at_keyword(file, keyword);
         }
@@ -80,11 +79,6 @@ uint64_t size_of_data(const InputFile &file, const FitsUnit &unit)
     if (rank == 0)
     {
         return 0;
-    }
-    const double bits = unit.header.number("BITPIX").value_or(0);
-    if (std::set<double>{8, 16, 32, 64, -32, -64}.count(bits) == 0)
-    {
-        fail_at_keyword(file, "BITPIX");
     }
     const bool has_groups = unit.number == 0 && unit.header.value("GROUPS") == "T" && count("NAXIS1") == 0;
     uint64_t values = 1;
@@ -96,7 +90,7 @@ uint64_t size_of_data(const InputFile &file, const FitsUnit &unit)
     {
         values = saturating_product({count("GCOUNT", 1), std::min<uint64_t>(values, INT64_MAX) + count("PCOUNT", 0)});
     }
-    return saturating_product({values, static_cast<uint64_t>(bits < 0 ? -bits : bits) / 8});
+    return saturating_product({values, unit.stored_type(file, "BITPIX").bytes});
 }
 
 FitsUnit read_unit(const InputFile &file, uint64_t start, int number)
@@ -134,6 +128,18 @@ std::optional<FitsUnit> FitsUnit::next(const InputFile &file) const
     const uint64_t end = data + whole_blocks(data_size);
     return end < file.size() && file.read_up_to(end, 8) == "XTENSION" ? std::optional(read_unit(file, end, number + 1))
                                                                       : std::nullopt;
+}
+
+SampleType FitsUnit::stored_type(const InputFile &file, const std::string &keyword) const
+{
+    using Kind = SampleType::Kind;
+    const double bits = header.number(keyword).value_or(0);
+    if (std::set<double>{8, 16, 32, 64, -32, -64}.count(bits) == 0)
+    {
+        fail_at_keyword(file, keyword);
+    }
+    return {bits < 0 ? Kind::Float : (bits == 8 ? Kind::Unsigned : Kind::Signed),
+            static_cast<size_t>(std::fabs(bits)) / 8};
 }
 
 bool FitsUnit::is_plain_image() const

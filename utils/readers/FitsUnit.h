@@ -2,6 +2,7 @@
 
 #include "utils/fits/Header.h"
 #include "utils/InputFile.h"
+#include "utils/SampleType.h"
 
 #include <cstdint>
 #include <optional>
@@ -25,6 +26,12 @@ struct FitsUnit
     static FitsUnit first(const InputFile &file);
     /** Nothing after the last. What follows that may be anything but the start of another. */
     std::optional<FitsUnit> next(const InputFile &file) const;
+
+    /** The standard's limit for NAXIS. */
+    static constexpr uint64_t max_rank = 999;
+
+    /** The type that BITPIX or ZBITPIX gives. Throws a FileError if it gives none. */
+    SampleType stored_type(const InputFile &file, const std::string &keyword) const;
 
     bool is_plain_image() const;
     bool is_compressed_image() const;
