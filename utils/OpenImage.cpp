@@ -224,7 +224,7 @@ LinkedFiles linked_files(const std::string &name, ReadOptions options)
 #ifdef CLSTAT_HAVE_HDF5
     if (format == format_of(hdf5_signature))
     {
-        return {files_linked_from_hdf5(file, options.part)};
+        return files_linked_from_hdf5(file, options.part);
     }
 #endif
 #ifdef CLSTAT_HAVE_TIFF

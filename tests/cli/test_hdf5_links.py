@@ -144,9 +144,12 @@ def test_a_folder_counts_linked_frames_once(clstat):
     eiger("in")
     with h5py.File("in/log.h5", "w") as file:
         file["temperatures"] = np.arange(5.0)
+    source("in/dark.h5", FRAMES[:1])
+    with h5py.File("in/a_master.h5", "a") as master:
+        master["entry/dark"] = h5py.ExternalLink("dark.h5", "a")
     result = clstat.run("stats", "in", "--json")
     assert result.returncode == 0, result.stderr
-    assert [record["file"] for record in json_lines(result.stdout)] == ["in/a_master.h5"] * 5
+    assert [record["file"] for record in json_lines(result.stdout)] == ["in/a_master.h5"] * 5 + ["in/dark.h5"]
 
 
 def test_bad_pixels_are_left_out(clstat):

@@ -23,6 +23,13 @@ Frames::Frames(Object root, Dataset dataset, bool has_channels, std::string owne
     {
         _tile[axis] = std::min(shape[axis], _storage.chunk()[axis]);
     }
+    // The library's own cache of one chunk does for bands of a frame, and saves a copy.
+    if (_storage.source_count() == 0 && count_values(_tile) == _tile[_rows] * count_values(box_of(0, {}).count) &&
+        _tile[_rows + 1] == shape[_rows + 1] && (!has_channels || _storage.chunk().back() >= shape.back()))
+    {
+        _tile.clear();
+        return;
+    }
     for (const size_t axis : {_rows + 1, _rows})
     {
         constexpr uint64_t wanted_bytes = uint64_t{4} << 20U;

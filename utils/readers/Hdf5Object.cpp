@@ -74,7 +74,10 @@ herr_t note_link(hid_t /*group*/, const char *name, const H5L_info_t * /*link*/,
 /** What the objects that were reached from one root share. */
 struct Object::Links
 {
+    /** With this one a dataset keeps the last chunk that was read. */
     Id access;
+    /** Each source of a virtual dataset would keep one too, so those have this. */
+    Id virtual_access;
     std::set<std::string> files;
     /** Why the last external link was not followed. */
     std::string refusal;
@@ -134,6 +137,8 @@ Object Object::root_of(const InputFile &file)
     H5_CALL(H5Pset_elink_cb, links->access, Links::on_external_link, links.get());
     // A virtual dataset that is still growing ends where the first of its sources does.
     H5_CALL(H5Pset_virtual_view, links->access, H5D_VDS_FIRST_MISSING);
+    links->virtual_access = Id(H5_CALL(H5Pcopy, links->access));
+    H5_CALL(H5Pset_chunk_cache, links->access, size_t{1}, size_t{1} << 31U, 1.0);
     if (file.path())
     {
         return open_root(links, *file.path(), H5P_DEFAULT);
@@ -216,7 +221,14 @@ std::optional<Object> Object::find(const std::string &path) const
         try
         {
             _links->refusal.clear();
-            object._id = Id(H5_CALL(H5Oopen, object._id, step.c_str(), _links->access));
+            const Id group = object._id;
+            object._id = Id(H5_CALL(H5Oopen, group, step.c_str(), _links->access));
+            if (object.is_dataset() &&
+                H5_CALL(H5Pget_layout, Id(H5_CALL(H5Dget_create_plist, object._id))) == H5D_VIRTUAL)
+            {
+                object._id = {};
+                object._id = Id(H5_CALL(H5Oopen, group, step.c_str(), _links->virtual_access));
+            }
         }
         catch (const Error &error)
         {

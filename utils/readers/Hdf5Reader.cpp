@@ -286,18 +286,21 @@ bool hdf5_holds_image(const InputFile &file)
     }
 }
 
-std::vector<std::string> files_linked_from_hdf5(const InputFile &file, const std::optional<std::string> &part)
+LinkedFiles files_linked_from_hdf5(const InputFile &file, const std::optional<std::string> &part)
 {
-    std::optional<Object> root;
+    // The search for the datasets follows links that reading them does not.
+    std::optional<Object> searched;
+    std::optional<Object> read;
     try
     {
-        root = Object::root_of(file);
-        const std::vector<std::string> paths = choose_datasets(*root, part).paths;
+        searched = Object::root_of(file);
+        const std::vector<std::string> paths = choose_datasets(*searched, part).paths;
+        read = Object::root_of(file);
         for (const std::string &path : paths)
         {
-            const Storage storage(dataset_at(*root, path));
+            const Storage storage(dataset_at(*read, path));
         }
-        if (const std::optional<Dataset> mask = meaning_of(*root, dataset_at(*root, paths[0])).pixel_mask)
+        if (const std::optional<Dataset> mask = meaning_of(*searched, dataset_at(*searched, paths[0])).pixel_mask)
         {
             const Storage storage(*mask);
         }
@@ -306,6 +309,11 @@ std::vector<std::string> files_linked_from_hdf5(const InputFile &file, const std
     {
         // Reading the file will say what is wrong with it.
     }
-    return root ? std::vector(root->linked_files().begin(), root->linked_files().end()) : std::vector<std::string>();
+    const auto files_of = [](const std::optional<Object> &root)
+    {
+        return root ? std::vector(root->linked_files().begin(), root->linked_files().end())
+                    : std::vector<std::string>();
+    };
+    return {files_of(read), files_of(searched)};
 }
 } // namespace clstat::io

@@ -32,6 +32,6 @@ std::unique_ptr<ImageReader> open_webp(InputFile file, const ReadOptions &option
 // For is_image() and linked_files().
 bool compressed_holds_image(const InputFile &packed);
 bool hdf5_holds_image(const InputFile &file);
-std::vector<std::string> files_linked_from_hdf5(const InputFile &file, const std::optional<std::string> &part);
+LinkedFiles files_linked_from_hdf5(const InputFile &file, const std::optional<std::string> &part);
 LinkedFiles files_linked_from_tiff(const InputFile &file, const ReadOptions &options);
 } // namespace clstat::io
