@@ -3,6 +3,7 @@
 #include "utils/fits/DeriveHeader.h"
 
 #include <algorithm>
+#include <cmath>
 #include <stdexcept>
 #include <utility>
 
@@ -113,6 +114,21 @@ bool continues(const ArrayAxis &axis, const ArrayAxis &next)
     const double end = axis.scale->origin + static_cast<double>(axis.size) * axis.scale->step;
     return next.scale->origin == end || (axis.name == AxisName::Time && next.scale->origin == 0);
 }
+
+/** Inputs with other pixel sizes, or of other places on a map, leave a stack without those. FITS has its own rules. */
+void keep_shared_places(Description &stack, const Description &next)
+{
+    const bool is_elsewhere = !(stack.geo == next.geo);
+    stack.geo = is_elsewhere ? Georeference() : stack.geo;
+    for (size_t i = 1; i < stack.axes.size() && i <= next.axes.size() && stack.cards.empty(); ++i)
+    {
+        std::optional<AxisScale> &scale = stack.axes[stack.axes.size() - i].scale;
+        const std::optional<AxisScale> &other = next.axes[next.axes.size() - i].scale;
+        const bool differs =
+            scale && other && (std::abs(other->step / scale->step - 1) > 1e-6 || other->unit != scale->unit);
+        scale = is_elsewhere || differs ? std::nullopt : scale;
+    }
+}
 } // namespace
 
 Sampling sampling_of(const AxisChange &change)
@@ -204,7 +220,7 @@ void append(Description &stack, const Description &next)
     stack.video.colour.bits = stack.video.colour.bits == next.video.colour.bits ? next.video.colour.bits : 0;
     axis.size += more.size;
     stack.unit = stack.unit == next.unit ? stack.unit : "";
-    stack.geo = stack.geo == next.geo ? stack.geo : std::nullopt;
+    keep_shared_places(stack, next);
 }
 
 ArrayLayout array_of(Description description)

@@ -44,7 +44,9 @@ def fuzz(harness: Harness) -> Outcome:
 
     def run_on(group: Path) -> Outcome:
         failures = f"-artifact_prefix={harness.fresh_file(f'fuzz-{group.name}-')}"
-        command: Command = [harness.bin_dir / "clstat_fuzz", *options, failures, group]
+        # libhdf5 itself hangs on some damaged files, so it gets only the seeds.
+        runs = f"-runs={0 if group.name == 'hdf5' else -1}"
+        command: Command = [harness.bin_dir / "clstat_fuzz", *options, runs, failures, group]
         return harness.run(command, LSAN_OPTIONS=leaks)
 
     return seeded + total_of([partial(run_on, group) for group in sorted(corpus.glob("*")) if group.is_dir()])

@@ -104,6 +104,11 @@ def test_a_geotiff_stays_georeferenced(clstat):
 
     out = result_of(clstat, "reduce", "area.tif", "--axis", "y", "--op", "max")
     assert TIE_POINTS not in out
+    result = clstat.run("reduce", "area.tif", "point.tif", "--axis", 0, "--op", "max", "-o", "out.tif")
+    assert "out.tif: it is not georeferenced" in result.stderr
+    with tifffile.TiffFile("out.tif") as file:
+        assert not file.is_geotiff
+        assert "axis_scales" not in file.shaped_metadata[0]
 
 
 def test_rotated_maps_and_control_points(clstat):

@@ -135,7 +135,8 @@ bool Hyperstack::is_more_than_pages() const
 std::optional<std::string> imagej_description(const Hyperstack &stack)
 {
     const std::string type = stack.type.name();
-    const bool is_grey = stack.images.channels == 1 && (type == "uint8" || type == "uint16" || type == "float32");
+    const bool is_grey =
+        stack.images.channels == 1 && (type == "bool" || type == "uint8" || type == "uint16" || type == "float32");
     const bool is_rgb = stack.images.channels == 3 && type == "uint8";
     if (!stack.is_picture || stack.bands > 1 || !(is_grey || is_rgb) || !is_part_of(letters_of(stack.leading), "TZC"))
     {

@@ -152,6 +152,11 @@ private:
             file().write(bytes.data(), bytes.size());
             offset += bytes.size();
         }
+        // append() leaves an empty one.
+        if (layout().description.geo == Georeference())
+        {
+            return "it is not georeferenced, because the inputs differ in their georeferencing";
+        }
         return std::nullopt;
     }
 
