@@ -187,6 +187,17 @@ def test_numbered_files_keep_their_channels(clstat):
     np.testing.assert_array_equal([np.load("t1.npy"), np.load("t2.npy")], HYPER[1:].max(1))
 
 
+def test_planes_in_a_picture(clstat, needs):
+    needs("PNG")
+    colours = noise((2, 3, 6, 7), "uint16") // 256
+    command = ["reduce", "a.npy", "--axis", "0", "--op", "max", *PLANAR, "-o", "out.png"]
+    save("a.npy", colours)
+    clstat.output(*command)
+    assert channels_of(clstat.json("stats", "out.png")) == [statistics(np.moveaxis(colours.max(0), 0, 2))]
+    save("a.npy", colours[:, :2])
+    assert "2 channels, which are no colours" in clstat.error(*command)
+
+
 def test_what_is_no_video(clstat):
     assert "a video has one axis of frames" in clstat.error("denoise", save("a.npy", HYPER), "-o", "out.npy")
     assert "it has 6 channels" in clstat.error("match", save("b.npy", BANDS), *INTERLEAVED, "-o", "out.npy")

@@ -130,11 +130,16 @@ size_t Stack::row_values() const
     return whole_layout().width * _layout.channels;
 }
 
+size_t Stack::decoded_planes() const
+{
+    return _layout.is_seekable || _copy || _layout.frames > _frames.count ? 1 : _sequence.planes();
+}
+
 std::vector<io::Span> Stack::blocks_of(io::Span rows) const
 {
-    // A reader that is sent from plane to plane may have to decode each from its start.
-    const size_t planes = std::min<size_t>(_sequence.planes() / (whole_layout().channels / _layout.channels), 8);
-    return io::blocks_of(rows, row_values() * data_size_from_type(_layout.data_type) / planes);
+    constexpr size_t most_blocks = 8;
+    return io::blocks_of(rows, row_values() * data_size_from_type(_layout.data_type) /
+                                   std::min(decoded_planes(), most_blocks));
 }
 
 uint64_t Stack::place_in_copy(const FrameRows &part) const
@@ -212,8 +217,9 @@ void Stack::read(const Box &box, uint8_t *destination, uint8_t *flags, Progress 
     const size_t size = data_size_from_type(_layout.data_type);
     const size_t run = box.x.count * _layout.channels;
     const bool is_direct = run == row_values();
-    // A video's frame decodes fastest whole. Readers need no room of their own for bytes.
-    const bool goes_whole = is_direct && size == 1 && box.y.count * run <= size_t{32} << 20U;
+    // A video's frame decodes fastest whole, as do planes. Readers need no room of their own for bytes.
+    const bool goes_whole = is_direct && ((size == 1 && box.y.count * run <= size_t{32} << 20U) ||
+                                          (decoded_planes() > 1 && !_flags_bad_values));
     const std::vector<io::Span> blocks = goes_whole ? std::vector{box.y} : blocks_of(box.y);
     std::vector<uint8_t> block;
     std::vector<uint8_t> good;

@@ -65,6 +65,8 @@ public:
 private:
     /** Of the whole width. */
     size_t row_values() const;
+    /** How many planes a reader goes through for any rows, if it may have to decode each from its start; else 1. */
+    size_t decoded_planes() const;
     /** Those that are best read together. */
     std::vector<io::Span> blocks_of(io::Span rows) const;
     /** Of one frame, at the whole width. @p good is needed if bad values are flagged. */

@@ -5,6 +5,7 @@
 #include "utils/Derivation.h"
 #include "utils/FileNames.h"
 #include "utils/Shape.h"
+#include "utils/Words.h"
 
 #include <algorithm>
 #include <utility>
@@ -59,7 +60,19 @@ const std::vector<std::string> &ArrayOutput::paths() const
 
 void ArrayOutput::check_format() const
 {
-    io::create_image(_paths[0], array_in(0));
+    const io::ArrayLayout array = array_in(0);
+    const std::vector<io::ArrayAxis> &axes = array.description.axes;
+    for (size_t i = 0; io::holds_only_levels(_paths[0]) && i + (array.has_channels ? 3 : 2) < axes.size(); ++i)
+    {
+        if (axes[i].name == io::AxisName::Channel && axes[i].size > 1)
+        {
+            throw io::FileError(_paths[0],
+                                "the result has " + io::counted(axes[i].size, "channel") +
+                                    ", which are no colours that this format can show; write .tif, .fits, .h5 "
+                                    "or .npy, or a file for each plane with a name like plane%03d.png");
+        }
+    }
+    io::create_image(_paths[0], array);
 }
 
 bool ArrayOutput::maps_frames_apart() const
