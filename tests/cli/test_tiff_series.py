@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import tifffile
 from batch import assert_frames, assert_refused
-from command import write
+from command import json_lines, write
 from PIL import Image
 from reference import noise
 from tiff_files import PLAIN, fluoview, lsm, ome_in_files, ome_xml, patch, stk, tag_of
@@ -139,6 +139,8 @@ def test_the_files_of_one_ome_tiff_count_once_and_are_no_outputs(clstat):
     for inputs in [["folder"], names]:
         assert clstat.run("reduce", *inputs, "--axis", "t", "--op", "sum", "-o", "out.npy").returncode == 0
         np.testing.assert_array_equal(np.load("out.npy"), STACK.sum(0))
+    total = json_lines(clstat.run("stats", *names, "--total", "--json").stdout)[-1]
+    assert [channel["sum"] for channel in total["channels"]] == STACK.sum((0, 1, 3, 4)).tolist()
     assert "would overwrite the input" in clstat.error("reduce", names[0], "--axis", 0, "--op", "max", "-o", names[1])
 
 

@@ -1,5 +1,7 @@
 #include "tools/clstat/commands/StatsInputs.h"
 
+#include "utils/FileNames.h"
+
 namespace clstat::cli
 {
 namespace
@@ -60,7 +62,8 @@ void add_sequence(std::vector<StatsInput> &inputs, const std::string &name, cons
 std::vector<StatsInput> list_inputs(const StatsOptions &options)
 {
     std::vector<StatsInput> inputs;
-    for (const std::string &name : options.files)
+    for (const std::string &name :
+         options.total ? io::without_linked(options.files, options.input.read) : options.files)
     {
         try
         {
