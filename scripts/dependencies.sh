@@ -6,8 +6,7 @@ BUILD_PACKAGES=(g++ scons ocl-icd-opencl-dev opencl-clhpp-headers libcli11-dev l
     libhdf5-dev libcbf-dev libarchive-dev)
 # HDF5's filters are plugins, which only the files that use them need.
 # shellcheck disable=SC2034
-HDF5_PLUGINS=(bitshuffle hdf5-filter-plugin hdf5-plugin-lzf hdf5-filter-plugin-blosc-serial
-    hdf5-filter-plugin-zfp-serial)
+HDF5_PLUGINS=(bitshuffle hdf5-filter-plugin hdf5-plugin-lzf hdf5-filter-plugin-blosc-serial)
 
 # The comment at the top of the running script.
 print_usage() {

@@ -36,7 +36,7 @@ const std::map<H5Z_filter_t, Filter> known_filters{{H5Z_FILTER_DEFLATE, {"deflat
                                                    {32001, {"Blosc", "hdf5-filter-plugin-blosc-serial", unbounded}},
                                                    {32004, {"LZ4", "hdf5-filter-plugin", 256}},
                                                    {bitshuffle, {"bitshuffle", "bitshuffle", 256}},
-                                                   {32013, {"ZFP", "hdf5-filter-plugin-zfp-serial", unbounded}},
+                                                   {32013, {"ZFP", nullptr, unbounded}},
                                                    {32015, {"Zstandard", nullptr, unbounded}},
                                                    {32026, {"Blosc2", nullptr, unbounded}}};
 
