@@ -130,7 +130,8 @@ def test_histograms_of_many_bands_share_their_bins(clstat, options):
         assert record["counts"] == [np.histogram(frame[..., c], 5, span)[0].tolist() for c in range(6)]
 
 
-@pytest.mark.parametrize("grid", cases([[]], [["--grid", "1,2"], ["--labels", "halves.npy"]]), ids=str)
+@full_only
+@pytest.mark.parametrize("grid", [[], ["--grid", "1,2"], ["--labels", "halves.npy"]], ids=str)
 def test_comparison_pools_many_bands(clstat, grid):
     other = noise(BANDS.shape, "uint16", seed=1)
     save("halves.npy", np.repeat(np.uint8([0, 1]), 36).reshape(8, 9))
@@ -146,9 +147,8 @@ def with_outliers(shape):
     return (random.integers(1000, 1100, shape) + 3000 * (random.random(shape) < 0.05)).astype("uint16")
 
 
-@pytest.mark.parametrize(
-    "options", cases([[]], [SMALL, ["--offset", "median"], ["--offset", "median", *SMALL]]), ids=str
-)
+@full_only
+@pytest.mark.parametrize("options", [[], SMALL, ["--offset", "median"], ["--offset", "median", *SMALL]], ids=str)
 def test_clipping_along_time(clstat, options):
     array = with_outliers((12, 2, 5, 4, 5))
     command = ["clip", save("a.npy", array), "--sigma", "2", "--max-iters", "1", *PLANAR, *options]
@@ -187,6 +187,7 @@ def test_numbered_files_keep_their_channels(clstat):
     np.testing.assert_array_equal([np.load("t1.npy"), np.load("t2.npy")], HYPER[1:].max(1))
 
 
+@full_only
 def test_planes_in_a_picture(clstat, needs):
     needs("PNG")
     colours = noise((2, 3, 6, 7), "uint16") // 256

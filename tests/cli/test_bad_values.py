@@ -71,6 +71,7 @@ def test_flags_of_a_file(clstat, needs):
     assert channels_of(records) == [statistics(IMAGES[0], ~flags)]
 
 
+@full_only
 def test_in_masks_and_labels(clstat):
     image, marks = save("a.npy", IMAGES[0]), with_no_data("m.tif", IMAGES[1], 4)
     records, _ = clstat.noted("stats", image, "--mask", marks, "--json")
