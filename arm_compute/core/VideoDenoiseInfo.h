@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 namespace arm_compute
@@ -27,6 +28,13 @@ struct VideoDenoiseInfo
 
     /** An F64 video stands for 64-bit integers, and is rounded as 32-bit ones are. Other types ignore this. */
     bool holds_integers{false};
+
+    /** Also lowers the step, if need be, so that patches still overlap by half. */
+    void set_patch_width(unsigned int width)
+    {
+        patch_width = width;
+        step = std::min(step, std::max(width / 2, 1U));
+    }
 
     /** For live video on a small GPU: a fraction of the work, and no future frames to wait for. */
     static VideoDenoiseInfo light()

@@ -238,8 +238,9 @@ Steps gather(Function &f, const Options &options)
 
 Steps denoise(Function &f, const Options &options)
 {
-    VideoDenoiseInfo info =
-        options.with_windows(options.get<bool>("light") ? VideoDenoiseInfo::light() : VideoDenoiseInfo());
+    VideoDenoiseInfo preset = options.get<bool>("light") ? VideoDenoiseInfo::light() : VideoDenoiseInfo();
+    preset.set_patch_width(options.with_windows(preset).patch_width);
+    VideoDenoiseInfo info = options.with_windows(preset);
     options.read("sigma", info.sigma);
     options.read("strength", info.strength);
     options.read("holds_integers", info.holds_integers);

@@ -115,7 +115,8 @@ def denoise(
         strength: Above 1, less similar patches count too, which removes more noise and more detail.
         light: Whether to take the sizes for live video on a small GPU, which need no future frames.
         patch, window, past, future, step, best: As in `patch_search`. The step is at most the patch. By default they
-            are 12, 21, 2, 2, 4 and 32, or with `light` 16, 8, 3, 0, 8 and 16.
+            are 12, 21, 2, 2, 4 and 32, or with `light` 16, 8, 3, 0, 8 and 16. A smaller patch lowers the default
+            step to half of it.
         has_channels: Whether the last of three axes is channels. By default it is if it has at most 4.
         on_device: Whether the result stays on the device, as a DeviceArray.
     """

@@ -140,6 +140,12 @@ def test_the_light_preset_gives_the_sizes_that_are_left_out(rng):
     assert (ahead[0] != light[0]).any() and (ahead[-1] == light[-1]).all()
 
 
+def test_a_smaller_patch_lowers_the_default_step_as_in_the_command(rng):
+    noisy = rng.normal(100, 10, (3, 12, 14)).round().astype("u1")
+    options = {"patch": 4, "window": 5, "best": 8, "past": 1, "future": 1}
+    assert_array_equal(clstat.denoise(noisy, 10, **options), clstat.denoise(noisy, 10, step=2, **options))
+
+
 def test_denoising(rng):
     clean = np.broadcast_to(np.where(np.arange(16) < 8, 60, 180), (3, 12, 16))
     noisy = (clean + rng.normal(0, 10, clean.shape)).round().astype("u1")

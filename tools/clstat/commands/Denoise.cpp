@@ -48,9 +48,9 @@ VideoDenoiseInfo info_for(const DenoiseOptions &options, const io::ImageLayout &
     info.strength = options.strength.value_or(info.strength);
     info.past_frames = std::min<size_t>(options.past_frames.value_or(info.past_frames), layout.frames - 1);
     info.future_frames = std::min<size_t>(options.future_frames.value_or(info.future_frames), layout.frames - 1);
-    info.patch_width = options.patch_width.value_or(info.patch_width);
+    info.set_patch_width(options.patch_width.value_or(info.patch_width));
     info.window_width = options.window_width.value_or(info.window_width);
-    info.step = options.step.value_or(std::clamp(info.patch_width / 2, 1U, info.step));
+    info.step = options.step.value_or(info.step);
     info.best = options.best.value_or(info.best);
     info.holds_integers = holds_integers(layout);
     return info;

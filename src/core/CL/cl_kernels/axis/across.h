@@ -36,10 +36,14 @@ INLINE void tally_step(Tally *tallies, const Vector *vectors, const Line *line, 
 }
 
 /* Without a filter all lines have one count, which spares registers, and for floats divisions. */
-INLINE void share_count(Tally *tallies){
+INLINE void share_count(Tally *tallies)
+{
 #ifndef HAVE_FILTER
-    FOR_UNROLLED(i, VECTOR){tallies[i].count = tallies[0].count;
-}
+    const Tally *const first = tallies;
+    FOR_UNROLLED(i, VECTOR)
+    {
+        tallies[i].count = first->count;
+    }
 #endif
 }
 

@@ -96,19 +96,23 @@ INLINE void flush_part(local digit_t *digits, uint field, part_t part, uint bit)
     }
 }
 
-INLINE void flush_moments(Moments *moments, local digit_t *digits){FOR_UNROLLED(i, SUM_PARTS){
+INLINE void flush_moments(Moments *moments, local digit_t *digits)
+{
+    const uint top = moments->top;
+    FOR_UNROLLED(i, SUM_PARTS)
+    {
 #ifdef SUM
-    flush_part(digits, SUM_AT, moments->sum[i], BIT_OF_SUM(moments->top, i));
+        flush_part(digits, SUM_AT, moments->sum[i], BIT_OF_SUM(top, i));
 #endif
 #ifdef ABS_SUM
-flush_part(digits, ABS_SUM_AT, moments->abs_sum[i], BIT_OF_SUM(moments->top, i));
+        flush_part(digits, ABS_SUM_AT, moments->abs_sum[i], BIT_OF_SUM(top, i));
 #endif
-}
+    }
 #ifdef STDDEV
-FOR_UNROLLED(i, SQUARES_PARTS)
-{
-    flush_part(digits, SQUARES_AT, moments->squares[i], BIT_OF_SQUARES(moments->top, i));
-}
+    FOR_UNROLLED(i, SQUARES_PARTS)
+    {
+        flush_part(digits, SQUARES_AT, moments->squares[i], BIT_OF_SQUARES(top, i));
+    }
 #endif
 }
 

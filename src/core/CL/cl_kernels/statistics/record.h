@@ -4,10 +4,10 @@
  * 2^(32 i), so that adding records word by word adds their values with no carries to look after.
  *
  * -DLANES          lanes that a work-group takes
- * -DLANE_GROUPS    1, if those are all of the record's. Otherwise LANES is 1, and this many groups read the same
- * pixels. -DNONZERO_AT, -DNON_FINITE_AT, -DSUM_AT, -DABS_SUM_AT, -DSQUARES_AT, -DLANE_WORDS where each field starts; an
- * absent one is empty -DEXTREMA        each lane's minimum and maximum follow, as a rank and a pixel number plus 1.
- * Zeros mean none yet.
+ * -DLANE_GROUPS    1, if those are all of the record's; otherwise LANES is 1, and so many groups read each pixel
+ * -DNONZERO_AT, -DNON_FINITE_AT, -DSUM_AT, -DABS_SUM_AT, -DSQUARES_AT, -DLANE_WORDS
+ *                  where each field starts; an absent one is empty
+ * -DEXTREMA        each lane's minimum and maximum follow, as a rank and a pixel number plus 1. Zeros mean none yet.
  *
  * Groups add their sums straight to the record. They leave their extrema in a table, a row each, for statistics/fold.h.
  */

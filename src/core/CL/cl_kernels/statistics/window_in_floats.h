@@ -9,6 +9,9 @@
 
 #include "statistics/float_window.h"
 
+// Sums that round to a level must be rounded as written.
+#pragma OPENCL FP_CONTRACT OFF
+
 /* 1.5 * 2^23 units of a level, where the unit of level 0 is 1. A sum that starts there is rounded to whole units, which
  * its bits then count.
  */

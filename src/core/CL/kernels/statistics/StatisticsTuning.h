@@ -19,7 +19,7 @@ struct StatisticsTuning
      */
     bool gpu_shape;
     unsigned group_size;      /**< Work-items in a group. */
-    unsigned block_bytes;     /**< Bytes that a work-item takes in one step, all inputs together; at least a vector. */
+    unsigned block_bytes;     /**< Bytes that a work-item takes in one step, all inputs together, or about a vector. */
     unsigned groups_per_unit; /**< For an image large enough. Best a multiple of those that a unit holds at once. */
     unsigned min_blocks_per_item; /**< Steps worth a work-item's start and end, once every unit is busy. */
     unsigned max_blocks_per_item; /**< Some drivers end a work-item's loops after 65535 iterations in all. */
