@@ -6,6 +6,7 @@ from mali.gpus import GPUS, INT64_ATOMICS, Target
 from mali.toolchain import Toolchain
 
 CL_PLATFORM_NAME = 0x0902
+CL_DEVICE_TYPE = 0x1000
 CL_DEVICE_MAX_WORK_GROUP_SIZE = 0x1004
 CL_DEVICE_LOCAL_MEM_SIZE = 0x1023
 CL_DEVICE_NAME = 0x102B
@@ -23,6 +24,11 @@ DESKTOP_ANSWERS = {
     CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV: (9).to_bytes(4, "little"),
     CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV: bytes(4),
 }
+CPU_ANSWERS = {
+    CL_DEVICE_TYPE: (2).to_bytes(8, "little"),
+    CL_DEVICE_NAME: b"A CPU\0",
+    CL_DEVICE_EXTENSIONS: " ".join([*INT64_ATOMICS, "cl_khr_fp64\0"]).encode(),
+}
 
 
 def answers_of(toolchain: Toolchain, target: Target) -> dict[int, bytes]:
@@ -30,4 +36,4 @@ def answers_of(toolchain: Toolchain, target: Target) -> dict[int, bytes]:
     answers = toolchain.answers(gpu) | {CL_PLATFORM_NAME: b"CLStat's simulator\0"}
     if target.driver == "arm":
         answers[CL_DEVICE_EXTENSIONS] = " ".join([*gpu.arm_extensions, ""]).encode() + answers[CL_DEVICE_EXTENSIONS]
-    return answers | (DESKTOP_ANSWERS if target.driver == "nvidia" else {})
+    return answers | {"nvidia": DESKTOP_ANSWERS, "cpu": CPU_ANSWERS}.get(target.driver, {})

@@ -13,7 +13,7 @@ from embed_kernels import find_kernels
 from mali import budgets, page
 from mali.figures import Figures, Sweep, measure, of_compilation
 from mali.goals import G610, GOALS, MAIN, OTHER_TARGETS, matching
-from mali.gpus import DESKTOP, Target
+from mali.gpus import CPU, DESKTOP, Target
 from mali.session import Benchmark
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -38,9 +38,9 @@ def all_jobs(benchmark: Benchmark) -> list[Job]:
 
 
 def uncovered(benchmark: Benchmark, kernels: Collection[str]) -> list[str]:
-    """The kernels that no workload makes, neither on a Mali nor on a desktop GPU."""
+    """The kernels that no workload makes, on a Mali, a desktop GPU or a CPU."""
     left = set(kernels)
-    for target in (G610, DESKTOP, Target(driver="arm"), Target("g52")):
+    for target in (G610, DESKTOP, CPU, Target(driver="arm"), Target("g52")):
         for workload in benchmark.workloads:
             left -= {made.name for made in benchmark.collect(workload, target)} if left else set()
     return sorted(left)

@@ -43,5 +43,6 @@ class Target:
         return f"{self.gpu}, {self.driver}" + (", llvm" if self.llvm else "")
 
 
-# Nothing is compiled for it. It only shows which kernels the library keeps for desktop GPUs.
+# Nothing is compiled for these. They only show which kernels the library keeps for other kinds of device.
 DESKTOP = Target(driver="nvidia")
+CPU = Target(driver="cpu")

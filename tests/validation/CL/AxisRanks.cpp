@@ -88,6 +88,12 @@ std::vector<LineShape> shapes_for(size_t way)
     return ways.at(way);
 }
 
+/** Stacks of several strips and of a narrow one, rows, and lines of one value. */
+std::vector<LineShape> strip_shapes()
+{
+    return {{{53, 2, 13}, {2}}, {{5, 33}, {1}}, {{70, 3}, {0}}, {{18, 1}, {1}}};
+}
+
 struct Case
 {
     Variant variant;
@@ -192,6 +198,18 @@ BOOST_DATA_TEST_CASE(LengthsAroundEverySwitch, data::xrange(2) * data::xrange(da
                           { return validate_quantiles(target, axis, random); });
 }
 
+BOOST_AUTO_TEST_CASE(Strips, *boost::unit_test::precondition(has_strips))
+{
+    const Target target = Target::Cpu;
+    for (const Variant &variant : {Variant{target, DataType::F32, 1, Masked}, Variant{target, DataType::S8, 3},
+                                   Variant{target, DataType::U32, 1, Ignoring}})
+    {
+        for_each_axis_problem(variant, strip_shapes(), strip_tuning(), all_kinds_of_values(),
+                              [&](const AxisProblem &axis, Random &random)
+                              { return validate_quantiles(target, axis, random); });
+    }
+}
+
 BOOST_AUTO_TEST_CASE(SubnormalsAndSeveralAxes, *label("portable") * label("oclgrind"))
 {
     const Target target = Target::GpuWithGroupsOf7;
@@ -246,6 +264,21 @@ BOOST_DATA_TEST_CASE(LengthsAroundEverySwitch, data::xrange(4) * data::xrange(da
                                                                                        : datasets::num_parts);
     validate_clipping_of({target, DataType::F32}, choice, datasets::part_of(shapes, part),
                          default_line_tuning(description_of(target)), {Values::Typical, Values::Outliers});
+}
+
+BOOST_TEST_DECORATOR(*boost::unit_test::precondition(has_strips))
+BOOST_DATA_TEST_CASE(Strips, data::xrange(datasets::num_parts), part)
+{
+    const Target target = Target::Cpu;
+    const std::vector<std::pair<Variant, ClipChoice>> cases{
+        {{target, DataType::F32}, {ClipCenter::Mean, ClipSpread::StdDev, Median::Unwanted}},
+        {{target, DataType::F32, 1, Masked}, {ClipCenter::Median, ClipSpread::MAD}},
+        {{target, DataType::U16, 3, Ignoring}, {ClipCenter::Median, ClipSpread::StdDev}},
+        {{target, DataType::F16, 1, Ranged}, {ClipCenter::Mean, ClipSpread::MAD}}};
+    for (const auto &[variant, choice] : datasets::part_of(cases, part))
+    {
+        validate_clipping_of(variant, choice, strip_shapes(), strip_tuning());
+    }
 }
 
 BOOST_AUTO_TEST_CASE(KnownCases, *label("portable"))

@@ -396,6 +396,40 @@ BOOST_AUTO_TEST_CASE(VectorsMayLoseTheirAlignmentAfterConfiguring, *label("oclgr
     }
 }
 
+BOOST_TEST_DECORATOR(*boost::unit_test::precondition(has_strips))
+BOOST_DATA_TEST_CASE(StripsOfEveryType, boost::unit_test::data::xrange(datasets::num_parts), part)
+{
+    const std::vector<LineShape> across{{{67, 3, 9}, {2}}, {{17, 130, 2}, {1}}, {{20, 3, 2, 3}, {1, 3}}};
+    const std::vector<LineShape> along{{{37, 9}, {0}}, {{333, 2}, {0}}, {{21, 3, 4}, {0, 2}}};
+    const Target target = Target::Cpu;
+    const std::vector<std::pair<Variant, bool>> cases{
+        {{target, DataType::F32, 3}, true},          {{target, DataType::F32, 1, Masked | Omitting}, false},
+        {{target, DataType::F16, 1, Masked}, true},  {{target, DataType::U8}, false},
+        {{target, DataType::S8, 1, Ignoring}, true}, {{target, DataType::S16, 1, Ranged}, false},
+        {{target, DataType::U16, 2}, true},          {{target, DataType::S32, 1, Masked}, true}};
+    for (const auto &[variant, is_across] : datasets::part_of(cases, part))
+    {
+        validate_shapes(variant, is_across ? across : along, strip_tuning());
+    }
+}
+
+BOOST_AUTO_TEST_CASE(TheLongestStripsStayAccurate, *label("optimised"))
+{
+    LineTuning tuning = default_line_tuning(description_of(Target::Cpu));
+    tuning.strips.items_per_unit = 0;
+    for (const auto &[type, level, step] :
+         {std::tuple{DataType::U8, 255.0, 1.0}, {DataType::U16, 65535.0, 1.0}, {DataType::F32, 0x1.fffffep20, 0x1p-3}})
+    {
+        // Only the first value of every other line differs from the rest, which makes it the worst pivot.
+        HostTensor values(TensorShape(16, size_t{device::MAX_STRIP_LENGTH}), type, 1, level);
+        for (size_t line = 0; line < 16; line += 2)
+        {
+            values[line] -= step * static_cast<double>(line + 1);
+        }
+        validate_statistics(Target::Cpu, {Problem(values), {1}, tuning, 0}, Extrema::Unwanted);
+    }
+}
+
 BOOST_AUTO_TEST_CASE(TheRemainderCompletesAMeanFarFromZero, *label("portable"))
 {
     Random random(17);

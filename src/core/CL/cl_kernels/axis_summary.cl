@@ -12,6 +12,10 @@
 #include "axis/across.h"
 #endif
 
+#ifdef STRIPS
+#include "axis/strip_summary.h"
+#endif
+
 #ifdef REDUCTION
 #include "axis/reduction_output.h"
 #elif !defined(NORMALISING)
@@ -30,7 +34,39 @@ INLINE void finish_line(const Summary *summary, const Line *line, const Outputs 
 
 kernel void summarise_lines(LINE_ARGUMENTS)
 {
-#ifdef ACROSS_LINES
+#ifdef ALONG_STRIPS
+    GET_OUTPUTS(outputs);
+    NO_UNROLL for (uint index = 0; index < job.group_lines; ++index)
+    {
+        const Item item = item_at(index, 0, 1, &job, segments);
+        const Line line = LINE_OF(&item);
+        const Summary summary = summarise_along(&line, &job, &item);
+        if (holds_whole_line(&summary, scratch, &job, &item))
+        {
+            finish_line(&summary, &line, &outputs, scratch, &job, &item);
+        }
+    }
+#elif defined(STRIPS)
+    GET_OUTPUTS(outputs);
+    RunSummaries all;
+    FOR_EACH_RUN(run, &job, segments)
+    {
+        const Line first_line = LINE_OF(&run.item);
+        summarise_run(&all, &run, &first_line, &job);
+        NO_UNROLL for (uint i = 0; job.parts > 1 && i < run.lines; ++i)
+        {
+            *summary_of_part(scratch, &job, run.item.slot + i, run.item.part) = summary_in_run(&all, i);
+        }
+        FOR_ADJACENT(i, job.parts == 1 ? run.lines : 0)
+        {
+            const Summary summary = summary_in_run(&all, i);
+            const Item item = item_in(&run, i);
+            Line line = first_line;
+            line.input += i * ELEMENT_BYTES;
+            finish_line(&summary, &line, &outputs, scratch, &job, &item);
+        }
+    }
+#elif defined(ACROSS_LINES)
     local Tally shared[MAX_GROUP * VECTOR];
     const Item reader = this_item_with(VECTOR, &job, segments);
     const Line first_line = LINE_OF(&reader);

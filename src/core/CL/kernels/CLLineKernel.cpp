@@ -56,6 +56,9 @@ void add_shape_options(CLBuildOptions &options, const LineProgram &program, cons
     options.add_option_if(shape.is_single_lane, "-DSINGLE_LANE");
     options.add_option_if(shape.is_one_chunk, "-DONE_CHUNK");
     options.add_option_if(shape.splits, "-DSPLITS");
+    options.add_option_if(shape.strips != Strips::None, "-DSTRIPS");
+    options.add_option_if(shape.strips != Strips::None, "-DSTORES_ANYWHERE");
+    options.add_option_if(shape.strips == Strips::AlongLines, "-DALONG_STRIPS");
     options.add_option_if(shape.capacity != 0, define("CAPACITY", shape.capacity));
     options.add_option_if(shape.capacity != 0, define("IN_BOUNDS", shape.in_bounds));
 }
@@ -126,6 +129,8 @@ size_t CLLineKernel::configure(const CLCompileContext &compile_context, const ch
                program.operation);
     add_shape_options(options, program, shape, compile_context.description());
     add_arithmetic_options(options, program, compile_context.description());
+    options.add_option_if(shape.strips == Strips::AcrossLines && !std::holds_alternative<LineClip>(program.operation),
+                          define("WANTED", _walk->wanted()));
 
     _kernel = create_kernel(compile_context, kernel_name, options.options());
     configure_internal(window_of_lines(0, _walk->problem().lines));

@@ -2,6 +2,7 @@
 
 #include "arm_compute/core/CL/ICLKernel.h"
 #include "src/core/CL/kernels/axis/LineWalk.h"
+#include "src/core/CL/kernels/axis/StripPlan.h"
 
 namespace arm_compute
 {
@@ -50,6 +51,15 @@ struct ItemShape
     bool splits{false};
     /** No line is longer than a chunk. */
     bool is_one_chunk{false};
+    Strips strips{Strips::None};
+
+    /** Strips have no use for chunks, so all lengths share a kernel. */
+    static ItemShape of(Strips strips)
+    {
+        ItemShape shape{4, true};
+        shape.strips = strips;
+        return shape;
+    }
 };
 
 /** Any of the kernels in cl_kernels/axis_*.cl, which all take the same arguments. Its window's positions are lines. */

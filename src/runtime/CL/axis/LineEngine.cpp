@@ -67,11 +67,24 @@ const LineTiling &LineEngine::configure_pass(const CLCompileContext &compile_con
                                              const char *fold_name, const ItemShape &shape, size_t items)
 {
     const size_t pass_group = _pass.configure(compile_context, pass_name, _program, shape);
-    const size_t fold_group = _fold.configure(compile_context, fold_name, _program, shape);
     _pass.set_tiling(_planner.streaming(pass_group, pass_group, items));
-    _fold.set_tiling(_planner.folding(_pass.tiling().parts, fold_group));
-    _fold.set_argument(_pass.tiling().parts);
+    configure_fold(compile_context, fold_name, shape);
     return _pass.tiling();
+}
+
+void LineEngine::configure_pass(const CLCompileContext &compile_context, const char *pass_name, const char *fold_name,
+                                const ItemShape &shape, const LineTiling &tiling)
+{
+    _pass.configure(compile_context, pass_name, _program, shape);
+    _pass.set_tiling(tiling);
+    configure_fold(compile_context, fold_name, shape);
+}
+
+void LineEngine::configure_fold(const CLCompileContext &compile_context, const char *name, const ItemShape &shape)
+{
+    const size_t group = _fold.configure(compile_context, name, _program, shape);
+    _fold.set_tiling(_planner.folding(_pass.tiling().parts, group));
+    _fold.set_argument(_pass.tiling().parts);
 }
 
 void LineEngine::enqueue_pass(const Window &lines, cl::CommandQueue &queue)

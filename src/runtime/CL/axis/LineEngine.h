@@ -71,6 +71,9 @@ protected:
     /** Builds the two kernels of a pass that summarises lines, for about @p items work-items at most. */
     const LineTiling &configure_pass(const CLCompileContext &compile_context, const char *pass_name,
                                      const char *fold_name, const ItemShape &shape, size_t items = SIZE_MAX);
+    /** Likewise, with a tiling of the caller's. */
+    void configure_pass(const CLCompileContext &compile_context, const char *pass_name, const char *fold_name,
+                        const ItemShape &shape, const LineTiling &tiling);
     void enqueue_pass(const Window &lines, cl::CommandQueue &queue);
 
     /** Makes batches of lines that have this much scratch memory each, after a header, and room for the pass's parts.
@@ -87,6 +90,8 @@ protected:
     LineProgram _program;
 
 private:
+    void configure_fold(const CLCompileContext &compile_context, const char *name, const ItemShape &shape);
+
     CLLineKernel _pass;
     CLLineKernel _fold;
     size_t _batch_lines;

@@ -45,7 +45,8 @@ public:
           _quantiles(outputs.quantiles != nullptr ? info.quantiles.size() : 0), _needs_mad(outputs.mad != nullptr),
           _needs_middle(_needs_mad || outputs.median != nullptr)
     {
-        configure_kernels(setting, {"resident_quantiles", "streamed_quantile_step"}, true, Splits::Nothing);
+        configure_kernels(setting, {"strip_quantiles", "resident_quantiles", "streamed_quantile_step"}, true,
+                          Splits::Nothing);
         if (_quantiles != 0)
         {
             std::vector<device::LineQuantile> table(_quantiles);

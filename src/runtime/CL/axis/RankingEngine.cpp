@@ -28,6 +28,17 @@ size_t RankingEngine::key_bits() const
     }
 }
 
+bool RankingEngine::configure_strips(const CLCompileContext &compile_context, const char *name)
+{
+    const auto plan = plan_held_strips(_problem, _program.operation, compile_context.description(), _tuning);
+    if (plan)
+    {
+        _whole.configure(compile_context, name, _program, ItemShape::of(plan->strips));
+        _whole.set_tiling(plan->tiling);
+    }
+    return plan.has_value();
+}
+
 bool RankingEngine::configure_resident(const CLCompileContext &compile_context, const char *name, bool needs_ranks)
 {
     const LineValues values = values_of(_problem, _program.operation);
@@ -111,7 +122,10 @@ void RankingEngine::configure_kernels(const LineSetting &setting, Kernels kernel
 {
     const CLCompileContext &compile_context = setting.compile_context;
     splits = _planner.is_long_enough_to_split() ? splits : Splits::Nothing;
-    _is_one_launch = (splits == Splits::Everything && configure_split(setting, kernels.whole)) ||
+    // A row that is split need not be turned into a column first.
+    const bool splits_rows = splits == Splits::Everything && _problem.is_reduced[0];
+    _is_one_launch = (!splits_rows && configure_strips(compile_context, kernels.strips)) ||
+                     (splits == Splits::Everything && configure_split(setting, kernels.whole)) ||
                      configure_resident(compile_context, kernels.whole, needs_ranks);
     if (_is_one_launch)
     {

@@ -8,8 +8,8 @@ inline namespace clstat_v1
 {
 /** What quantiles and clipping share: both look at each line many times.
  *
- * Lines that fit their lanes' registers take one kernel. Longer ones are streamed, with a launch for each look.
- * Clipping by mean and deviation splits those into cores and tails, if it can in one launch.
+ * Lines that fit their lanes' registers, or a CPU's strips, take one kernel. Longer ones are streamed, with a launch
+ * for each look. Clipping by mean and deviation splits those into cores and tails, if it can in one launch.
  */
 class RankingEngine : public LineEngine
 {
@@ -27,6 +27,7 @@ protected:
     /** The names of an operation's own kernels. */
     struct Kernels
     {
+        const char *strips;
         const char *whole;
         const char *step;
     };
@@ -46,6 +47,7 @@ protected:
     CLLineKernel _mark;
 
 private:
+    bool configure_strips(const CLCompileContext &compile_context, const char *name);
     bool configure_resident(const CLCompileContext &compile_context, const char *name, bool needs_ranks);
     bool configure_split(const LineSetting &setting, const char *name);
     std::optional<TailPlanner::Lists> configure_split_pass(const CLCompileContext &compile_context,

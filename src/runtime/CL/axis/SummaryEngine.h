@@ -16,6 +16,14 @@ public:
                   const LineSummary &summary)
         : LineEngine(setting, problem, tensors, summary)
     {
+        if (const auto plan = plan_summary_strips(problem, *tensors.input->info(), info_of(tensors.mask), summary,
+                                                  setting.compile_context.description(), _tuning))
+        {
+            configure_pass(setting.compile_context, "summarise_lines", "fold_lines", ItemShape::of(plan->strips),
+                           plan->tiling);
+            allocate_scratch(setting.context, 0, 0);
+            return;
+        }
         const bool is_one_chunk = problem.length <= _planner.streaming_chunk() && !_vectors.are_across_lines;
         ItemShape shape{_planner.streaming_chunk(), !_tuning.gpu_shape || is_one_chunk};
         shape.is_one_chunk = is_one_chunk;

@@ -108,6 +108,9 @@ typedef struct
     uint end;
     uint length; // of the line
     uint origin; // where its first position lies in the row
+#ifdef STRIPS
+    size_t neighbour; // results are those of the line that lies so many values further on
+#endif
 } Item;
 
 INLINE uint lanes_of(const LineJob *job)
@@ -127,6 +130,9 @@ INLINE Item item_at(uint line_in_group, uint lane, const uint item_lines, const 
     Item item;
     item.line_in_group = line_in_group;
     item.lane = lane;
+#ifdef STRIPS
+    item.neighbour = 0;
+#endif
     const uint group = job->first_group + get_group_id(0);
 #ifdef CAPACITY
     item.part = 0; // lines that are held are whole

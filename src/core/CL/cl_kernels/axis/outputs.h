@@ -1,4 +1,7 @@
-/* Stores per-line results, at any address. */
+/* Stores per-line results, at any address.
+ *
+ * -DWANTED  the job's bits for the outputs. In a vectorised loop, a store that is masked off is slow.
+ */
 #ifndef CLSTAT_AXIS_OUTPUTS_H
 #define CLSTAT_AXIS_OUTPUTS_H
 
@@ -16,12 +19,21 @@ typedef struct
 
 INLINE bool is_wanted(const LineJob *job, const uint output)
 {
+#ifdef WANTED
+    return (WANTED >> output & 1) != 0;
+#else
     return (job->wanted >> output & 1) != 0;
+#endif
 }
 
-INLINE global uchar *output_address(const Outputs *outputs, const uint output, const LineJob *job, const Item *item)
+INLINE global uchar *output_address(const Outputs *outputs, const uint output, const LineJob *job, const Item *item,
+                                    const uint bytes)
 {
-    return outputs->buffers[output] + line_offset(job, &job->outputs[output], item);
+    global uchar *address = outputs->buffers[output] + line_offset(job, &job->outputs[output], item);
+#ifdef STRIPS
+    address += item->neighbour * bytes;
+#endif
+    return address;
 }
 
 INLINE void store(const Outputs *outputs, const uint output, const LineJob *job, const Item *item, ulong bits,
@@ -29,7 +41,7 @@ INLINE void store(const Outputs *outputs, const uint output, const LineJob *job,
 {
     if (is_wanted(job, output))
     {
-        store_bits(output_address(outputs, output, job, item), bits, bytes);
+        store_bits(output_address(outputs, output, job, item, bytes), bits, bytes);
     }
 }
 

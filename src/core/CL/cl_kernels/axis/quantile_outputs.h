@@ -13,9 +13,11 @@ INLINE Ranks ranks_of_quantile(global const uchar *table, uint index, uint count
 INLINE void store_quantile(const Outputs *outputs, uint index, KeyPair keys, Ranks ranks, bool exists,
                            const LineJob *job, const Item *item)
 {
+    const bool is_linear = job->parameters.quantiles.method == METHOD_LINEAR;
     global uchar *address =
-        output_address(outputs, QUANTILES_VALUES, job, item) + index * job->parameters.quantiles.output_stride;
-    if (job->parameters.quantiles.method == METHOD_LINEAR)
+        output_address(outputs, QUANTILES_VALUES, job, item, is_linear ? RESULT_BYTES : ELEMENT_BYTES) +
+        index * job->parameters.quantiles.output_stride;
+    if (is_linear)
     {
         store_bits(address, bits_of_result(exists ? value_between(keys, ranks) : NO_RESULT), RESULT_BYTES);
     }

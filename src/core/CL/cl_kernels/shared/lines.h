@@ -67,7 +67,13 @@ enum
     LINE_STATE_BYTES_BESIDE_SUMMARY = 240,
     // The most values that a Tally can take, and the local memory for those of a work-item of axis/across.h.
     MAX_TALLIED_VALUES = 2048,
-    TALLY_BYTES_PER_ITEM = 192
+    TALLY_BYTES_PER_ITEM = 192,
+    // The limits of axis/strip.h: the lines of a vector, of a strip that is summed and of one that is held.
+    STRIP_BLOCK = 16,
+    MAX_STRIP_LINES = 1024,
+    MAX_STRIP_LENGTH = 16384,
+    MAX_HELD_STRIP_LINES = 15 * STRIP_BLOCK,
+    MAX_HELD_STRIP_VALUES = 4096 * STRIP_BLOCK
 };
 
 /* A number below 2^31, divided by size, is mul_hi(2 * number, magic) >> shift. */
@@ -192,8 +198,10 @@ typedef struct
     uint32 group_lines;
     uint32 parts;
     uint32 part_length;
-    uint32 step;          // a LineStep
-    uint32 step_argument; // each kernel that takes one says what it is
+    uint32 step;               // a LineStep
+    uint32 step_argument;      // each kernel that takes one says what it is
+    uint32 has_adjacent_lines; // in every tensor, those along the first coordinate lie one value apart
+    uint32 unused;
 } LineJob;
 
 /* A stretch of a row that holds the pixels of a labelled region. */

@@ -42,6 +42,15 @@ struct LineTuning
         uint64_t scratch_bytes;  /**< It may take this much, or an eleventh of the input up to 16 times this much. */
         unsigned most_chunk;     /**< Values that a work-item loads at once: 4, 8 or 16. */
     } splitting;
+
+    /** A CPU's vectors, across lines or along them: cl_kernels/axis/strip.h. */
+    struct Strips
+    {
+        unsigned lines;          /**< The most that a work-item sums side by side; 0 for no such strips. */
+        unsigned length;         /**< The most of a line that it sums. */
+        unsigned held_length;    /**< The longest line that a strip holds, to clip or sort it. */
+        unsigned items_per_unit; /**< Strips are narrowed, or lines cut, until there are as many. */
+    } strips;
 };
 
 /** The row of the tuning table for @p device, with any values that were tuned for it. */

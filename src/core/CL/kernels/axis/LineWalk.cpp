@@ -253,10 +253,13 @@ void LineWalk::prepare()
     }
     _job.lines = lines.grid();
     _job.positions = positions.grid();
+    bool are_adjacent = !_problem.segments;
     const std::array<device::FullView *, num_full_views> full_views{&_job.input, &_job.mask, &_job.full_output};
     for (size_t view = 0; view < num_views; ++view)
     {
         device::LineView start{offsets[view], lines.strides_of(view)};
+        const ICLTensor *tensor = _tensors[view].get();
+        are_adjacent &= tensor == nullptr || start.lines.first == data_size_from_type(tensor->info()->data_type());
         if (_problem.segments)
         {
             // Channels and images take at most three coordinates.
@@ -271,6 +274,7 @@ void LineWalk::prepare()
             _job.outputs[view - num_full_views] = start;
         }
     }
+    _job.has_adjacent_lines = are_adjacent ? 1 : 0;
 }
 
 void LineWalk::enqueue(cl::CommandQueue &queue, cl::Kernel &kernel, const LineTiling &tiling,

@@ -61,6 +61,12 @@ public:
         return _problem;
     }
 
+    /** A bit for each output that there is. */
+    cl_uint wanted() const
+    {
+        return _job.wanted;
+    }
+
     /** Whether the real results of integers are F64. */
     bool has_wide_results() const
     {
