@@ -1,5 +1,6 @@
 """WebP, animations, and the still formats that FFmpeg decodes."""
 
+import struct
 from pathlib import Path
 
 import numpy as np
@@ -85,3 +86,38 @@ def test_stored_values_and_truncation(clstat, needs):
     assert clstat.assert_reads_all(expected) == ""
     cut = {write(f"cut_{name}", Path(name).read_bytes()[:-30]) for name in expected}
     clstat.assert_refuses_all(dict.fromkeys(cut, "truncated"))
+
+
+def exr(name, planes):
+    """Writes uncompressed float32 channels, by their names."""
+    planes = dict(sorted(planes.items()))
+    height, width = GREY.shape
+    window = struct.pack("<4i", 0, 0, width - 1, height - 1)
+    attributes = {
+        b"compression\0compression": b"\0",
+        b"channels\0chlist": b"".join(key.encode() + struct.pack("<x4i", 2, 0, 1, 1) for key in planes) + b"\0",
+        b"dataWindow\0box2i": window,
+        b"displayWindow\0box2i": window,
+        b"lineOrder\0lineOrder": b"\0",
+    }
+    head = b"".join(key + struct.pack("<xi", len(value)) + value for key, value in attributes.items())
+    head = b"v/1\1\2\0\0\0" + head + b"\0"
+    rows = np.stack(list(planes.values()), axis=1).astype("<f4")
+    lines = [struct.pack("<2i", y, row.nbytes) + row.tobytes() for y, row in enumerate(rows)]
+    offsets = len(head) + 8 * height + len(lines[0]) * np.arange(height, dtype="<i8")
+    return write(name, head + offsets.tobytes() + b"".join(lines))
+
+
+def test_an_exr_loses_no_channel_in_silence(clstat, needs):
+    needs("video")
+    colours = dict(zip("RGB", RGB.transpose(2, 0, 1), strict=True))
+    expected = {
+        exr("plain.exr", colours): [RGB.astype("f4")],
+        exr("depth.exr", colours | {"Z": GREY}): [RGB.astype("f4")],
+        exr("layers.exr", {"Y": GREY, "normal.X": GREY // 2, "normal.Y": GREY // 3}): [GREY.astype("f4")],
+    }
+    assert clstat.assert_reads_all(expected).splitlines() == [
+        "clstat: depth.exr: passing over 1 channel that FFmpeg does not read: Z",
+        "clstat: layers.exr: passing over 2 channels that FFmpeg does not read, such as normal.X",
+    ]
+    assert "beside its colours" in clstat.error("stats", exr("both.exr", colours | {"Y": GREY}))

@@ -1,6 +1,10 @@
 #include "utils/readers/CodecHeaders.h"
 
 #include "utils/readers/Fields.h"
+#include "utils/Words.h"
+
+#include <array>
+#include <map>
 
 namespace clstat::io
 {
@@ -36,6 +40,35 @@ size_t find_unit(std::string_view bytes, uint32_t type, size_t length_bytes)
     }
     return nowhere;
 }
+
+/** Takes a text and its closing zero, or else all, from the front. */
+std::string_view take_text(std::string_view &bytes)
+{
+    const std::string_view text = bytes.substr(0, bytes.find('\0'));
+    bytes.remove_prefix(std::min(text.size() + 1, bytes.size()));
+    return text;
+}
+
+/** After 8 bytes come the first part's attributes: a name, a type, a size and a value. */
+std::string_view exr_channel_list(std::string_view bytes)
+{
+    for (uint64_t skip = 8; skip < bytes.size();)
+    {
+        bytes.remove_prefix(static_cast<size_t>(skip));
+        const std::string_view name = take_text(bytes);
+        take_text(bytes);
+        if (name.empty() || bytes.size() < 4)
+        {
+            break;
+        }
+        if (name == "channels")
+        {
+            return bytes.substr(4, little_endian(bytes, 0, 4));
+        }
+        skip = uint64_t{4} + little_endian(bytes, 0, 4);
+    }
+    return {};
+}
 } // namespace
 
 bool is_monochrome_h264(const AVCodecParameters &stream)
@@ -68,5 +101,40 @@ bool is_signed_jpeg2000(const AVPacket &packet, const AVCodecParameters &stream)
     constexpr size_t first_component = 42;
     const size_t start = stream.codec_id == AV_CODEC_ID_JPEG2000 ? bytes_of(packet).find("\xff\x4f\xff\x51") : nowhere;
     return start != nowhere && (big_endian(bytes_of(packet), start + first_component, 1) & 0x80U) != 0;
+}
+
+ExrOmissions exr_omissions(const AVPacket &packet, const AVCodecParameters &stream)
+{
+    ExrOmissions omitted;
+    if (stream.codec_id != AV_CODEC_ID_EXR)
+    {
+        return omitted;
+    }
+    omitted.has_more_parts = (little_endian(bytes_of(packet), 4, 4) & 0x1000U) != 0;
+    // FFmpeg gives each of four places to the first channel that claims it. If the last colour is Y, it reads grey.
+    static const std::map<std::string, size_t> places{{"r", 0}, {"x", 0}, {"u", 0}, {"g", 1}, {"y", 1},
+                                                      {"v", 1}, {"b", 2}, {"z", 2}, {"w", 2}, {"a", 3}};
+    constexpr size_t bytes_after_name = 16;
+    std::array<std::string, 4> taken;
+    bool is_grey = false;
+    for (std::string_view list = exr_channel_list(bytes_of(packet)); list.size() > bytes_after_name;)
+    {
+        const std::string name(take_text(list));
+        list.remove_prefix(std::min(bytes_after_name, list.size()));
+        const auto place = places.find(lower_case(name));
+        is_grey = place == places.end() || place->first == "a" ? is_grey : place->first == "y";
+        if (place != places.end() && taken.at(place->second).empty())
+        {
+            taken.at(place->second) = name;
+            continue;
+        }
+        omitted.channels.push_back(name);
+    }
+    omitted.mistakes_green = is_grey && lower_case(taken[1]) != "y";
+    for (const std::string &name : {taken[0], taken[2]})
+    {
+        omitted.channels.insert(omitted.channels.end(), is_grey && !name.empty() ? 1 : 0, name);
+    }
+    return omitted;
 }
 } // namespace clstat::io

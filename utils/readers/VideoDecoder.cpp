@@ -115,6 +115,7 @@ void VideoDecoder::send_packet()
         }
         _starts_open = opens_a_gop(*packet, *stream().codecpar);
         _raises_values = is_signed_jpeg2000(*packet, *stream().codecpar);
+        _omissions = exr_omissions(*packet, *stream().codecpar);
     }
     // The thread that gets a packet gets this pointer with it.
     const bool leads_in = _starts_open && (_sent <= most_leading_frames + 1 || _count == 0);
@@ -146,6 +147,11 @@ const AVCodecContext &VideoDecoder::codec() const
 const AVStream &VideoDecoder::stream() const
 {
     return _demuxer.stream();
+}
+
+const ExrOmissions &VideoDecoder::omissions() const
+{
+    return _omissions;
 }
 
 bool VideoDecoder::raises_values() const

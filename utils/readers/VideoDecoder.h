@@ -1,6 +1,7 @@
 #pragma once
 
 #include "utils/FFmpeg.h"
+#include "utils/readers/CodecHeaders.h"
 #include "utils/readers/VideoDemuxer.h"
 
 #include <cstddef>
@@ -25,6 +26,7 @@ public:
     const AVStream &stream() const;
     /** Whether the frames hold signed values, raised by half of their range. */
     bool raises_values() const;
+    const ExrOmissions &omissions() const;
 
 private:
     void send_packet();
@@ -41,6 +43,7 @@ private:
     bool _has_skipped{false};
     bool _starts_open{false};
     bool _raises_values{false};
+    ExrOmissions _omissions;
     size_t _sent{0};
     size_t _count{0};
 };

@@ -100,6 +100,23 @@ private:
         return streams;
     }
 
+    void note_omissions(const ExrOmissions &omitted)
+    {
+        if (omitted.mistakes_green)
+        {
+            file().fail("this EXR has a channel Y beside its colours, and FFmpeg reads neither; save one or the other");
+        }
+        if (const size_t count = omitted.channels.size())
+        {
+            _described.notices.push_back("passing over " + counted(count, "channel") + " that FFmpeg does not read" +
+                                         (count > 1 ? ", such as " : ": ") + omitted.channels[0].substr(0, 255));
+        }
+        if (omitted.has_more_parts)
+        {
+            _described.notices.emplace_back("it is an EXR of several parts, of which only the first is read");
+        }
+    }
+
     /** Returns the number of its frames. */
     size_t add_track(int stream, size_t first_frame, bool as_indices)
     {
@@ -111,6 +128,7 @@ private:
         {
             _described.notices.emplace_back("it was cut out of a longer video, so it is read from its first key frame");
         }
+        note_omissions(_decoder->omissions());
         Description own;
         Description &described = first_frame == 0 ? _described : own;
         read_stream_tags(_av, _decoder->stream(), _decoder->latest(), described);
