@@ -115,7 +115,14 @@ bool continues(const ArrayAxis &axis, const ArrayAxis &next)
     return next.scale->origin == end || (axis.name == AxisName::Time && next.scale->origin == 0);
 }
 
-/** Inputs with other pixel sizes, or of other places on a map, leave a stack without those. FITS has its own rules. */
+bool agree(const AxisScale &a, const AxisScale &b)
+{
+    const double pixel = std::abs(a.step);
+    return a.unit == b.unit && std::abs(a.step - b.step) <= 1e-6 * pixel &&
+           std::abs(a.origin - b.origin) <= 1e-3 * pixel;
+}
+
+/** Inputs with other coordinates, or of other places on a map, leave a stack without those. FITS has its own rules. */
 void keep_shared_places(Description &stack, const Description &next)
 {
     const bool is_elsewhere = !(stack.geo == next.geo);
@@ -124,8 +131,7 @@ void keep_shared_places(Description &stack, const Description &next)
     {
         std::optional<AxisScale> &scale = stack.axes[stack.axes.size() - i].scale;
         const std::optional<AxisScale> &other = next.axes[next.axes.size() - i].scale;
-        const bool differs =
-            scale && other && (std::abs(other->step / scale->step - 1) > 1e-6 || other->unit != scale->unit);
+        const bool differs = scale && other && !agree(*scale, *other);
         scale = is_elsewhere || differs ? std::nullopt : scale;
     }
 }
@@ -220,6 +226,7 @@ void append(Description &stack, const Description &next)
     stack.video.colour.bits = stack.video.colour.bits == next.video.colour.bits ? next.video.colour.bits : 0;
     axis.size += more.size;
     stack.unit = stack.unit == next.unit ? stack.unit : "";
+    stack.orientation = stack.orientation == next.orientation ? stack.orientation : Orientation::TopLeft;
     keep_shared_places(stack, next);
 }
 

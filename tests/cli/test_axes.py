@@ -199,6 +199,13 @@ def test_planes_in_a_picture(clstat, needs):
     assert "2 channels, which are no colours" in clstat.error(*command)
 
 
+def test_comparison_does_not_cross_time_with_depth(clstat, needs):
+    needs("TIFF")
+    for axes in ["TZYX", "ZTYX"]:
+        tifffile.imwrite(f"{axes}.tif", HYPER[:2, :2, 0], photometric="minisblack", metadata={"axes": axes})
+    assert "they must be in one order" in clstat.error("compare", "TZYX.tif", "ZTYX.tif")
+
+
 def test_what_is_no_video(clstat):
     assert "a video has one axis of frames" in clstat.error("denoise", save("a.npy", HYPER), "-o", "out.npy")
     assert "it has 6 channels" in clstat.error("match", save("b.npy", BANDS), *INTERLEAVED, "-o", "out.npy")

@@ -1,5 +1,6 @@
 """The values that a file marks as bad are left out, together with those that the options leave out."""
 
+import h5py
 import numpy as np
 import pytest
 import tifffile
@@ -69,6 +70,31 @@ def test_flags_of_a_file(clstat, needs):
     fits.HDUList([fits.PrimaryHDU(IMAGES[0]), fits.ImageHDU(flags.astype("uint8"), name="MASK")]).writeto("a.fits")
     records, _ = clstat.noted("stats", "a.fits", "--json")
     assert channels_of(records) == [statistics(IMAGES[0], ~flags)]
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    cases(
+        [("out.tif", "--op max"), ("out.fits", "--op max"), ("out.h5", "--op max")],
+        [("out.tif", "--op min --memory-limit 1K"), ("out.tif", "--op quantile --quantile 0,1 --method lower")],
+    ),
+)
+def test_an_integer_result_of_nothing_stays_bad(clstat, needs, name, options):
+    needs({"out.tif": "TIFF", "out.fits": "FITS", "out.h5": "HDF5"}[name])
+    images = np.where(IMAGES[0] == 4, 3, IMAGES)
+    stack = np.ma.masked_equal(images, 3)
+    both = np.ma.stack([stack.min(0), stack.max(0)])
+    expected = both[{"min": slice(1), "max": slice(1, 2), "quantile": slice(2)}[options.split()[1]]]
+    assert expected.mask.any()
+    source = with_no_data("a.tif", images, 3, photometric="minisblack")
+    _, notices = clstat.noted("reduce", source, "--axis", "0", *options.split(), "-o", name)
+    assert f"writing 3 for {expected.mask.sum()} result" in notices[-1]
+    load = {"out.tif": tifffile.imread, "out.fits": fits.getdata, "out.h5": lambda n: h5py.File(n)["entry/data/data"]}
+    mark = np.nan if name == "out.fits" else 3
+    np.testing.assert_array_equal(load[name](name), expected.astype(float).filled(mark).squeeze())
+    records, _ = clstat.noted("stats", name, "--nan", "omit", "--json")
+    found = [(record["channels"][0]["count"], record["channels"][0]["sum"]) for record in records]
+    assert found == [(frame.count(), frame.sum()) for frame in expected]
 
 
 @full_only

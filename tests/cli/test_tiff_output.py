@@ -129,3 +129,14 @@ def test_rotated_maps_and_control_points(clstat):
     tifffile.imwrite("points.tif", bands, extratags=geo_tags((TIE_POINTS, points.ravel().tolist())), **options)
     out = result_of(clstat, "reduce", "points.tif", *crop)
     np.testing.assert_array_equal(np.reshape(out[TIE_POINTS], (3, 6)), points - [2, 1, 0, 0, 0, 0])
+
+
+@pytest.mark.parametrize("other", [{"resolution": (8, 4)}, {"metadata": {"unit": "um", "xorigin": 5}}], ids=str)
+def test_a_stack_keeps_only_what_its_files_share(clstat, other):
+    options = {"imagej": True, "resolution": (4, 4), "metadata": {"unit": "um"}}
+    tifffile.imwrite("a.tif", STACK[0, 0, 0], **options, extratags=[(274, "H", 1, 3)])
+    tifffile.imwrite("b.tif", STACK[0, 0, 1], **options | other)
+    command = ["--axis", 0, "--op", "max", "--no-rotate"]
+    alike, mixed = (result_of(clstat, "reduce", "a.tif", name, *command) for name in ["a.tif", "b.tif"])
+    assert (alike["resolution"], alike[274]) == ((4, 4), 3)
+    assert not {"unit", 282, 274} & mixed.keys()

@@ -4,6 +4,7 @@
 #include "utils/Shape.h"
 #include "utils/writers/Writers.h"
 
+#include <cmath>
 #include <numeric>
 
 namespace clstat::io
@@ -84,6 +85,12 @@ std::string header_of(const ArrayLayout &layout, std::vector<std::string> &notic
     }
 
     const SampleType type = stored_type(layout.sample_type);
+    for (const double value : layout.description.bad.values)
+    {
+        const double zero = type.bytes == 1 ? -128 : (type.highest() + 1) / 2;
+        const double stored = changes_sign(type) ? value - zero : value;
+        header.set(fits::Card::of("BLANK", std::to_string(std::llround(stored))));
+    }
     if (changes_sign(type))
     {
         const std::string zero = type.bytes == 1 ? "-128" : std::to_string(uint64_t{1} << (8 * type.bytes - 1));

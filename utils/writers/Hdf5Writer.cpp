@@ -135,6 +135,12 @@ uint64_t write_structure(const Id &file, const ArrayLayout &layout)
                              make_space(Sizes(layout.shape.begin(), layout.shape.end())), H5P_DEFAULT, creation,
                              H5P_DEFAULT));
     set_text(dataset, "units", layout.description.unit);
+    for (const double value : layout.description.bad.values)
+    {
+        std::array<uint8_t, sizeof(double)> bytes{};
+        layout.sample_type.store_at(bytes.data(), 0, value);
+        set_attribute(dataset, "_FillValue", type_of(layout.sample_type), {}, bytes.data());
+    }
     describe_axes(group, dataset, layout);
     return H5_CALL(H5Dget_offset, dataset);
 }

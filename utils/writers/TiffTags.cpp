@@ -133,6 +133,10 @@ PagePlan plan_pages(const std::string &path, const ArrayLayout &array)
     {
         add_resolution(stack, is_for_imagej, plan.of_all);
     }
+    for (const double value : description.bad.values)
+    {
+        plan.of_all[geo_tag::no_data] = TagValues::of_text(std::to_string(std::llround(value)));
+    }
     if (description.orientation != Orientation::TopLeft)
     {
         plan.of_all[TIFFTAG_ORIENTATION] =

@@ -10,6 +10,7 @@
 #include "tools/clstat/stream/PieceLoader.h"
 #include "utils/Words.h"
 
+#include <algorithm>
 #include <cmath>
 #include <optional>
 #include <stdexcept>
@@ -36,6 +37,23 @@ std::string describe(Stack &stack)
            stack.whole_layout().describe();
 }
 
+/** Frames are paired in the order of their files, which would cross time with depth. */
+void check_order(const CompareOptions &options, const std::vector<io::ArrayAxis> &a,
+                 const std::vector<io::ArrayAxis> &b)
+{
+    const std::vector<size_t> of_a = frame_axes(a);
+    const std::vector<size_t> of_b = frame_axes(b);
+    const auto fit = [&](size_t i, size_t j)
+    {
+        return a[i].name == b[j].name || a[i].name == io::AxisName::None || b[j].name == io::AxisName::None;
+    };
+    if (of_a.size() > 1 && !std::equal(of_a.begin(), of_a.end(), of_b.begin(), of_b.end(), fit))
+    {
+        throw std::runtime_error(options.first + " has the axes " + axes_text(a) + " but " + options.second + " has " +
+                                 axes_text(b) + "; they must be in one order");
+    }
+}
+
 /** With --as f32, the ignored value is judged as each input is read. */
 InputOptions options_of_each(InputOptions input, bool wide_integers_as_f64)
 {
@@ -57,6 +75,7 @@ struct StackPair
             throw std::runtime_error(options.first + " is " + describe(first) + " but " + options.second + " is " +
                                      describe(second) + "; they must be alike");
         }
+        check_order(options, first.sequence().description().axes, second.sequence().description().axes);
     }
 
     Mask no_mask{InputOptions()};

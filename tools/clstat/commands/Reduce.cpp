@@ -1,6 +1,7 @@
 #include "arm_compute/runtime/CL/functions/CLAxisStatistics.h"
 #include "arm_compute/runtime/CL/functions/CLQuantiles.h"
 #include "tools/clstat/commands/Commands.h"
+#include "tools/clstat/commands/EmptyLines.h"
 #include "tools/clstat/output/Console.h"
 #include "tools/clstat/output/ResultFiles.h"
 #include "tools/clstat/output/TensorValues.h"
@@ -119,6 +120,23 @@ std::unique_ptr<IFunction> configure(CLRuntimeContext &context, const ReduceOpti
     return function;
 }
 
+/** Puts the results of a piece's lines, which are in @p output. */
+void put_marked(CLRuntimeContext &context, const Piece &piece, const Reduction &reduced, CLTensor &output,
+                EmptyLines &empty, ResultArray &result)
+{
+    const size_t size = io::SampleType::of(output.info()->data_type()).bytes;
+    std::vector<uint8_t> results;
+    with_dense(output, [&](const uint8_t *values, size_t count) { results.assign(values, values + count * size); });
+    ReduceOptions counting;
+    counting.operation = ReduceOperation::Count;
+    CLTensor counts(&context);
+    const auto function = configure(context, counting, piece, reduced.dimensions(), &counts);
+    counts.allocator()->allocate();
+    function->run();
+    with_dense(counts, [&](const uint8_t *values, size_t lines) { empty.mark(results, values, lines); });
+    result.put(piece.box.without(reduced), results.data());
+}
+
 /** In C order. */
 double index_of(const PixelLocation &at, const Plan &plan)
 {
@@ -159,7 +177,7 @@ std::vector<double> rank_long_line(PieceLoader &loader, const ReduceOptions &opt
 
 /** For a line that does not fit the device, and so goes there in pieces. */
 void reduce_long_line(PieceLoader &loader, const ReduceOptions &options, const Plan &plan, const Box &place,
-                      ResultArray &result)
+                      EmptyLines &empty, ResultArray &result)
 {
     std::vector<double> values;
     std::vector<ChannelStatistics> channels;
@@ -189,8 +207,7 @@ void reduce_long_line(PieceLoader &loader, const ReduceOptions &options, const P
     {
         values.push_back(statistic_of(line, options.operation, plan));
     }
-    std::replace_if(
-        values.begin(), values.end(), [&type](double value) { return type.is_integer() && std::isnan(value); }, 0.0);
+    empty.mark(values);
     result.put(place, values);
 }
 } // namespace
@@ -219,7 +236,9 @@ ExitStatus run_reduce(const ReduceOptions &options)
     files.check(stack.files());
 
     PieceLoader loader(context);
-    const Cost cost{static_cast<double>(type.bytes * std::max<size_t>(options.quantiles.size(), 1)) /
+    EmptyLines empty(stack.sequence(), options.output, quantity_of(options.operation), type);
+    const size_t bytes = type.bytes * std::max<size_t>(options.quantiles.size(), 1);
+    const Cost cost{static_cast<double>(empty.need_counts() ? 2 * bytes + sizeof(uint32_t) : bytes) /
                     static_cast<double>(length)};
     const std::optional<Plan> plan = budget.plan(stack, stack.box(), reduced, cost);
     prepare_for_lines(stack, reduced, plan);
@@ -236,6 +255,11 @@ ExitStatus run_reduce(const ReduceOptions &options)
                             const auto function = configure(context, options, piece, reduced.dimensions(), &output);
                             output.allocator()->allocate();
                             function->run();
+                            if (empty.need_counts())
+                            {
+                                put_marked(context, piece, reduced, output, empty, result);
+                                return;
+                            }
                             with_dense(output, [&](const uint8_t *values, size_t /*count*/)
                                        { result.put(piece.box.without(reduced), values); });
                         });
@@ -243,9 +267,10 @@ ExitStatus run_reduce(const ReduceOptions &options)
     for (const Box &line : plan ? std::vector<Box>() : each_line(stack.box(), reduced))
     {
         reduce_long_line(loader, options, budget.plan_freely(stack, line, {}, reduced.includes(Axis::Channel)),
-                         line.without(reduced), result);
+                         line.without(reduced), empty, result);
     }
     loader.release();
+    empty.finish(result);
     files.write();
     return ExitStatus::Success;
 }

@@ -165,8 +165,19 @@ void FrameSequence::stack_up(const ShownImage &image)
                                               " do not fit those of the files before it, " + axes_text(axes) +
                                               (has_depth ? "; --layout thw lets their slices follow one another" : ""));
     }
-    next.axes.resize(1);
-    next.axes.insert(next.axes.end(), axes.begin() + 1, axes.end());
+    if (next.axes.size() != axes.size())
+    {
+        // They differ only in axes of size 1.
+        const std::vector<io::ArrayAxis> own = std::exchange(next.axes, axes);
+        next.axes[0] = own[0];
+        for (auto axis = next.axes.begin() + 1; axis != next.axes.end(); ++axis)
+        {
+            const auto same = std::find_if(own.begin() + 1, own.end(),
+                                           [&axis](const io::ArrayAxis &other)
+                                           { return other.name == axis->name && other.size == axis->size; });
+            axis->scale = same != own.end() ? same->scale : axis->scale;
+        }
+    }
     io::append(_description, next);
 }
 
@@ -240,6 +251,26 @@ void FrameSequence::report_axes() const
 bool FrameSequence::has_bad_values() const
 {
     return _has_bad_values;
+}
+
+std::optional<double> FrameSequence::bad_integer() const
+{
+    const io::SampleType type = io::SampleType::of(_layout.data_type);
+    std::vector<double> candidates = _sources[0].meaning.bad.values;
+    candidates.insert(candidates.end(), {-1, type.highest(), type.lowest()});
+    for (const double value : candidates)
+    {
+        const auto is_bad_in = [&](const Source &source)
+        {
+            return BadValueRule(source.meaning.bad, _layout.data_type).is_bad(value);
+        };
+        if (value == std::trunc(value) && value >= type.lowest() && value <= type.highest() &&
+            std::all_of(_sources.begin(), _sources.end(), is_bad_in))
+        {
+            return value;
+        }
+    }
+    return std::nullopt;
 }
 
 void FrameSequence::report_bad_values(const std::string &action, const std::string &advice) const

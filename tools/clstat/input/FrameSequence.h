@@ -49,6 +49,8 @@ public:
 
     /** Whether any of the files has some. */
     bool has_bad_values() const;
+    /** A value of their integer type that is bad in all the files, and so is no result; nothing if there is none. */
+    std::optional<double> bad_integer() const;
     /** Tells the user of those: "FILE: <action> -9999, as <source> says<advice>". */
     void report_bad_values(const std::string &action, const std::string &advice) const;
 

@@ -48,6 +48,7 @@ io::ArrayLayout ArrayOutput::array_in(size_t file) const
         }
         array.description = io::derive(_array.description, picking);
         array.description.notices = _array.description.notices;
+        array.description.bad = _array.description.bad;
         array.shape = io::shape_of(array.description.axes);
     }
     return array;
@@ -85,6 +86,11 @@ bool ArrayOutput::maps_frames_apart() const
 void ArrayOutput::share_span(const io::ValueSpan &span)
 {
     _array.shared_span = span;
+}
+
+void ArrayOutput::mark_as_bad(double value)
+{
+    _array.description.bad.values = {value};
 }
 
 void ArrayOutput::write(const uint8_t *values, size_t count)

@@ -25,6 +25,9 @@ public:
     bool maps_frames_apart() const;
     void share_span(const io::ValueSpan &span);
 
+    /** Has the header say that @p value stands for no data. */
+    void mark_as_bad(double value);
+
     /** Appends dense values. Of a sequence, each file but the last appears as soon as the next begins. */
     void write(const uint8_t *values, size_t count);
 

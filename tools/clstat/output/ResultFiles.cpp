@@ -62,6 +62,11 @@ void ResultArray::put(const Box &box, const std::vector<double> &values)
     put(box, bytes.data());
 }
 
+void ResultArray::mark_as_bad(double value)
+{
+    _output.mark_as_bad(value);
+}
+
 void ResultArray::for_each_block(const std::function<void(const uint8_t *, size_t)> &take) const
 {
     const auto run =

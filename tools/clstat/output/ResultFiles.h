@@ -24,6 +24,9 @@ public:
     /** Likewise, converting them to the array's type. */
     void put(const Box &box, const std::vector<double> &values);
 
+    /** As that of ArrayOutput. */
+    void mark_as_bad(double value);
+
 private:
     friend class ResultFiles;
 
