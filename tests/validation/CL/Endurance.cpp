@@ -126,15 +126,28 @@ std::vector<std::unique_ptr<Workload>> ready_workloads(const std::vector<Recipe>
     return workloads;
 }
 
+std::vector<std::string> copy_environment()
+{
+    std::vector<std::string> entries;
+    for (char **entry = environ; *entry != nullptr; ++entry)
+    {
+        entries.emplace_back(*entry);
+    }
+    return entries;
+}
+
+// Some OpenCL loaders cut OCL_ICD_FILENAMES down to its first driver as they read it.
+std::vector<std::string> first_environment = copy_environment();
+
 /** The exit status of this program, run again with one argument; -1 if a signal ended it. */
 int status_of_self(std::string argument, std::string variable)
 {
     std::string program = "/proc/self/exe";
     const std::array<char *, 3> arguments{program.data(), argument.data(), nullptr};
     std::vector<char *> environment{variable.data()};
-    for (char **entry = environ; *entry != nullptr; ++entry)
+    for (std::string &entry : first_environment)
     {
-        environment.push_back(*entry);
+        environment.push_back(entry.data());
     }
     environment.push_back(nullptr);
     pid_t child = 0;

@@ -91,10 +91,13 @@ INLINE uint bin_of(number_t x, const Binner *binner, uint bins, const bool takes
             const bool reached = order_of(x) >= binner->thresholds[middle];
             low = reached ? middle : low;
             high = reached ? high : middle - 1;
+#ifdef SEARCHES_STAY_ROLLED
+            // NVIDIA's compiler would forget not to unroll a loop that has a break.
             if (takes_one_step)
             {
                 break;
             }
+#endif
         }
     }
     // An integer on the last edge has a position beyond it.

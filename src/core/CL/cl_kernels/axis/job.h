@@ -178,12 +178,12 @@ INLINE Item this_item(const LineJob *job, global const LineSegment *segments)
     return this_item_with(1, job, segments);
 }
 
-/* The same place. Finding it anew frees registers in the meantime. With floats, NVIDIA's compiler would use that to run
- * more work-items, each with fewer loads in flight, which is slower.
+/* The same place. Finding it anew frees registers in the meantime. NVIDIA's compiler then runs more work-items,
+ * each with fewer loads in flight, which pays only for bytes and for clipping integers.
  */
 INLINE Item item_again(const Item *item, const LineJob *job, global const LineSegment *segments)
 {
-#if defined(MOBILE_GPU) || !defined(IS_FLOAT)
+#if defined(MOBILE_GPU) || ELEMENT_BITS == 8 || (defined(CLIPPING) && !defined(IS_FLOAT))
     return this_item(job, segments);
 #else
     return *item;
