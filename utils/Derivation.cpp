@@ -122,12 +122,12 @@ bool agree(const AxisScale &a, const AxisScale &b)
            std::abs(a.origin - b.origin) <= 1e-3 * pixel;
 }
 
-/** Inputs with other coordinates, or of other places on a map, leave a stack without those. FITS has its own rules. */
+/** Inputs with other coordinates, or of other places on a map, leave a stack without those. FITS cards stay. */
 void keep_shared_places(Description &stack, const Description &next)
 {
     const bool is_elsewhere = !(stack.geo == next.geo);
     stack.geo = is_elsewhere ? Georeference() : stack.geo;
-    for (size_t i = 1; i < stack.axes.size() && i <= next.axes.size() && stack.cards.empty(); ++i)
+    for (size_t i = 1; i < stack.axes.size() && i <= next.axes.size(); ++i)
     {
         std::optional<AxisScale> &scale = stack.axes[stack.axes.size() - i].scale;
         const std::optional<AxisScale> &other = next.axes[next.axes.size() - i].scale;
@@ -174,6 +174,12 @@ Description derive(const Description &input, const Operation &operation)
     result.notices.clear();
     result.unit = operation.keeps_unit() ? input.unit : "";
     fits::derive_header(input, operation, result);
+    for (ArrayAxis &axis : result.axes)
+    {
+        // A FITS header has the file's own names already.
+        axis.name = input.cards.empty() ? axis.own_name() : axis.name;
+        axis.given_name.reset();
+    }
     const bool is_picture = find_axis(result.axes, AxisName::Row) != result.axes.end() &&
                             find_axis(result.axes, AxisName::Column) != result.axes.end();
     result.orientation = is_picture ? input.orientation : Orientation::TopLeft;

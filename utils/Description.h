@@ -34,6 +34,13 @@ struct ArrayAxis
     AxisName name{AxisName::None};
     uint64_t size{1};
     std::optional<AxisScale> scale{};
+    /** What the file calls it, if its place makes it something else: the time of (y, x, t) is read as columns. */
+    std::optional<AxisName> given_name{};
+
+    AxisName own_name() const
+    {
+        return given_name.value_or(name);
+    }
 };
 
 /** Where a viewer shows the first stored row and the first stored column. The numbers are those of TIFF and EXIF. */

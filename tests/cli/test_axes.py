@@ -1,8 +1,10 @@
 """Every command works from the axes that a file names: any number of them, with channels anywhere."""
 
+import h5py
 import numpy as np
 import pytest
 import tifffile
+from astropy.io import fits
 from astropy.stats import sigma_clip
 from command import cases, full_only, save
 from reference import channels_of, noise, statistics, total_statistics
@@ -204,6 +206,23 @@ def test_comparison_does_not_cross_time_with_depth(clstat, needs):
     for axes in ["TZYX", "ZTYX"]:
         tifffile.imwrite(f"{axes}.tif", HYPER[:2, :2, 0], photometric="minisblack", metadata={"axes": axes})
     assert "they must be in one order" in clstat.error("compare", "TZYX.tif", "ZTYX.tif")
+
+
+@pytest.mark.parametrize(("name", "needed"), [("a.h5", "HDF5"), ("a.tif", "TIFF"), ("a.fits", "FITS")])
+def test_time_may_come_last(clstat, needs, name, needed):
+    needs(needed)
+    cube = noise((5, 6, 7), "uint16")
+    tifffile.imwrite("a.tif", cube, metadata={"axes": "YXT"})
+    fits.writeto("a.fits", cube, fits.Header({"CTYPE1": "TIME"}))
+    with h5py.File("a.h5", "w") as file:
+        file["cube"] = cube
+        for dimension, label in zip(file["cube"].dims, ["y", "x", "time"], strict=True):
+            dimension.label = label
+    np.testing.assert_array_equal(reduced(clstat, name, "--axis", "t", "--op", "max"), cube.max(2))
+    if name == "a.h5":
+        clstat.noted("reduce", name, "--axis", "y", "--op", "max", "-o", "out.h5")
+        with h5py.File("out.h5") as file:
+            assert [dimension.label for dimension in file["entry/data/data"].dims] == ["x", "t"]
 
 
 def test_what_is_no_video(clstat):

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import tifffile
+from astropy.io import fits
 from command import save
 from reference import noise
 from tiff_files import SHORT, geo_tags, lsm, stk
@@ -140,3 +141,13 @@ def test_a_stack_keeps_only_what_its_files_share(clstat, other):
     alike, mixed = (result_of(clstat, "reduce", "a.tif", name, *command) for name in ["a.tif", "b.tif"])
     assert (alike["resolution"], alike[274]) == ((4, 4), 3)
     assert not {"unit", 282, 274} & mixed.keys()
+
+
+def test_fits_files_of_other_scales_leave_none(clstat, needs):
+    needs("FITS")
+    for step in [1, 2]:
+        cards = {"CDELT1": step, "CDELT2": step, "CUNIT1": "mm", "CUNIT2": "mm", "CTYPE1": "X", "CTYPE2": "Y"}
+        fits.writeto(f"{step}.fits", STACK[0, 0, 0], fits.Header(cards))
+    command = ["reduce", "--axis", 0, "--op", "max", "2.fits"]
+    assert result_of(clstat, *command, "2.fits")["resolution"] == (0.5, 0.5)
+    assert 282 not in result_of(clstat, *command, "1.fits")

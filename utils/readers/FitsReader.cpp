@@ -254,6 +254,11 @@ private:
             ArrayAxis &axis = layout.axes[rank - number];
             axis.scale = scales[number - 1];
             const AxisName name = fits::name_of_axis(header, number);
+            const bool is_in_plane = axis.name == AxisName::Row || axis.name == AxisName::Column;
+            if (is_in_plane && (name == AxisName::Time || name == AxisName::Depth))
+            {
+                axis.given_name = name;
+            }
             axis.name = axis.name == AxisName::None && taken.insert(name).second ? name : axis.name;
         }
         return layout;

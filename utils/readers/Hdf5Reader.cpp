@@ -138,12 +138,15 @@ private:
             const AxisName own = named[i].name;
             axes[i].scale = named[i].scale;
             axes[i].name = axes[i].name == AxisName::None && !has_axis(axes, own) ? own : axes[i].name;
-            is_renamed = is_renamed || (own != AxisName::None && own != axes[i].name);
+            const bool differs = !is_told && own != AxisName::None && own != axes[i].name;
+            axes[i].given_name = differs ? std::optional(own) : std::nullopt;
+            is_renamed = is_renamed || differs;
         }
-        if (is_renamed && !is_told)
+        if (is_renamed)
         {
             _meaning.description.notices.emplace_back(
-                "its axes do not end with y and x, so the last ones are given those names");
+                "its axes do not end with y and x, so the last ones are taken as rows and columns; "
+                "--axis takes the file's own names");
         }
         return axes;
     }

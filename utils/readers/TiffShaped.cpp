@@ -120,6 +120,13 @@ std::optional<std::vector<ArrayAxis>> name_picture(const Shaped &shaped, const D
         axis->name = is_in_picture || (is_as_stored && shaped.letters.empty()) ? stored->name : axis->name;
         axis->scale = is_as_stored && !axis->scale ? stored->scale : axis->scale;
     }
+    for (size_t i = 0; may_guess && i < std::min(axes.size(), shaped.letters.size()); ++i)
+    {
+        const char letter = shaped.letters[i];
+        const AxisName given =
+            letter == 'Y' ? AxisName::Row : (letter == 'X' ? AxisName::Column : axis_of_letter(letter));
+        axes[i].given_name = given != AxisName::None && given != axes[i].name ? std::optional(given) : std::nullopt;
+    }
     return axes;
 }
 } // namespace

@@ -65,10 +65,10 @@ ArrayAxes::ArrayAxes(const FrameSequence &sequence, const arm_compute::ImageRegi
 
 size_t ArrayAxes::find(const AxisChoice::Entry &wanted) const
 {
-    std::vector<io::ArrayAxis> axes;
-    for (const Entry &entry : _entries)
+    std::vector<io::ArrayAxis> axes = _sequence->description().axes;
+    for (size_t i = 0; i < axes.size(); ++i)
     {
-        axes.push_back({entry.name, entry.size()});
+        axes[i].size = _entries.at(i).size();
     }
     if (const int *const number = std::get_if<int>(&wanted))
     {
@@ -81,21 +81,22 @@ size_t ArrayAxes::find(const AxisChoice::Entry &wanted) const
         }
         return static_cast<size_t>(*number < 0 ? *number + rank : *number);
     }
-    const auto places_of = [&axes](AxisName name)
+    const auto places_of = [&axes](AxisName name, bool is_own)
     {
         std::vector<size_t> places;
         for (size_t i = 0; i < axes.size(); ++i)
         {
-            places.insert(places.end(), axes[i].name == name ? 1 : 0, i);
+            places.insert(places.end(), (is_own ? axes[i].own_name() : axes[i].name) == name ? 1 : 0, i);
         }
         return places;
     };
     const AxisName name = std::get<AxisName>(wanted);
-    std::vector<size_t> places = places_of(name);
+    std::vector<size_t> places = places_of(name, true);
+    places = places.empty() ? places_of(name, false) : places;
     // A lone axis of frames that the file does not name may be either.
     const std::vector<size_t> counting = frame_axes(_sequence->description().axes);
     if (places.empty() && (name == AxisName::Time || name == AxisName::Depth) && counting.size() == 1 &&
-        axes[counting[0]].name == AxisName::None)
+        axes[counting[0]].own_name() == AxisName::None)
     {
         places = counting;
     }

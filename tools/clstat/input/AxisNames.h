@@ -24,7 +24,7 @@ inline std::string axes_text(const std::vector<io::ArrayAxis> &axes)
     for (const io::ArrayAxis &axis : axes)
     {
         text += text.empty() ? "" : ", ";
-        text += axis.name == io::AxisName::None ? std::string() : std::string{letter_of(axis.name), '='};
+        text += axis.own_name() == io::AxisName::None ? std::string() : std::string{letter_of(axis.own_name()), '='};
         text += std::to_string(axis.size);
     }
     return "(" + text + ")";

@@ -72,7 +72,7 @@ FrameOptions companion_options(const std::string &name, const FrameOptions &inpu
 
 std::optional<uint64_t> length_in_stack(const io::Description &file, io::AxisOrder order)
 {
-    const io::AxisName first = file.axes.at(0).name;
+    const io::AxisName first = file.axes.at(0).own_name();
     const bool goes_on = first == io::AxisName::None || first == io::AxisName::Time ||
                          (first == io::AxisName::Depth && order == io::AxisOrder::FramesFirst);
     return goes_on ? std::optional(file.axes[0].size) : std::nullopt;
@@ -147,8 +147,8 @@ void FrameSequence::stack_up(const ShownImage &image)
     std::vector<io::ArrayAxis> &axes = _description.axes;
     if (_sources.size() == 1 && !length_in_stack(_description, _options.read.axis_order))
     {
-        const bool has_time = std::any_of(axes.begin(), axes.end(),
-                                          [](const io::ArrayAxis &axis) { return axis.name == io::AxisName::Time; });
+        const bool has_time = std::any_of(
+            axes.begin(), axes.end(), [](const io::ArrayAxis &axis) { return axis.own_name() == io::AxisName::Time; });
         // Plain images may as well be the slices of a volume.
         const bool is_time = !has_time && !frame_axes(axes).empty();
         axes.insert(axes.begin(), {is_time ? io::AxisName::Time : io::AxisName::None, 1});
