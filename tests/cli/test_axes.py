@@ -223,6 +223,8 @@ def test_time_may_come_last(clstat, needs, name, needed):
         clstat.noted("reduce", name, "--axis", "y", "--op", "max", "-o", "out.h5")
         with h5py.File("out.h5") as file:
             assert [dimension.label for dimension in file["entry/data/data"].dims] == ["x", "t"]
+        (summary,), _ = clstat.noted("clip", name, "--json")
+        assert (summary["lines"], summary["length"]) == (30, 7)
 
 
 def test_what_is_no_video(clstat):

@@ -50,14 +50,28 @@ void warn_if_too_few(const SigmaClipInfo &info, uint64_t length)
 
 AxisChoice choose_axis(const ClipOptions &options, Stack &stack)
 {
-    const std::vector<size_t> counting = frame_axes(stack.sequence().description().axes);
+    const std::vector<io::ArrayAxis> &axes = stack.sequence().description().axes;
+    const std::vector<size_t> counting = frame_axes(axes);
     if (options.axis || options.per_frame || stack.layout().frames == 1)
     {
         return options.axis.value_or(AxisChoice());
     }
     // --frames may have left one element of the first.
     const bool is_picked = stack.sequence().selected().run == stack.layout().frames;
-    return {{static_cast<int>(counting.at(is_picked ? 1 : 0))}};
+    const size_t first = counting.at(is_picked ? 1 : 0);
+    const auto is_across = [](const io::ArrayAxis &axis)
+    {
+        return axis.own_name() == io::AxisName::Row || axis.own_name() == io::AxisName::Column;
+    };
+    // Of (y, x, t), it is the time that has the frames.
+    for (size_t axis = first; axis < axes.size(); ++axis)
+    {
+        if (!is_across(axes[axis]) && axes[axis].own_name() != io::AxisName::Channel && axes[axis].size > 1)
+        {
+            return {{static_cast<int>(axis)}};
+        }
+    }
+    return {{static_cast<int>(first)}};
 }
 
 void check_usage(const ClipOptions &options)
