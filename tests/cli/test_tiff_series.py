@@ -170,3 +170,8 @@ def test_descriptions_that_do_not_fit(clstat):
     Image.fromarray(FRAMES[0]).save("one_page.tif", description=imagej)
     assert "so it was passed over" in assert_frames(clstat, {"one_page.tif": FRAMES[:1]})
     assert_frames(clstat, dict.fromkeys(["some_pages.tif", "huge.tif", "broken.tif"], FRAMES[:4]), "--layout", "thw")
+
+
+def test_a_calibration_of_values_is_not_applied_in_silence(clstat):
+    saved("signed.tif", FRAMES, imagej=True, metadata={"axes": "TYX", "cf": 0, "c0": -32768, "c1": 1})
+    assert "through a calibration" in assert_frames(clstat, {"signed.tif": FRAMES})

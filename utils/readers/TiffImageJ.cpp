@@ -100,6 +100,10 @@ std::vector<Series> imagej_series(Contents &contents)
     {
         calibrate(all[0], properties, contents.first);
     }
+    if (properties.number("cf"))
+    {
+        contents.notices.emplace_back("its values are the stored ones; ImageJ would show them through a calibration");
+    }
     return all;
 }
 } // namespace clstat::io::tiff
