@@ -5,6 +5,7 @@
  */
 #include "order/exact_moments.h"
 #include "order/ranked.h"
+#include "shared/shortlist.h"
 
 #define ORDER_OF_NAN LONG_MAX
 
@@ -73,6 +74,14 @@ INLINE void find_bounds(global ClipWindow *window, const ClipStepParameters *cli
     }
 }
 
+INLINE void clear_sums(global long *sums, uint words)
+{
+    for (uint i = 0; i < words; ++i)
+    {
+        sums[i] = 0;
+    }
+}
+
 /* Returns whether that is a change. */
 INLINE bool move_window(global ClipWindow *window, long lower, long upper, global long *sums, uint words)
 {
@@ -80,19 +89,17 @@ INLINE bool move_window(global ClipWindow *window, long lower, long upper, globa
     const bool changes = is_empty ? window->lower <= window->upper : lower != window->lower || upper != window->upper;
     window->lower = is_empty ? 1 : lower;
     window->upper = is_empty ? 0 : upper;
-    for (uint i = 0; changes && i < words; ++i)
-    {
-        sums[i] = 0;
-    }
+    clear_sums(sums, changes ? words : 0);
     return changes;
 }
 
 /* state   as for clip_moments, all zero before CLIP_START. Its word flag_at becomes the round, if a window changes.
  * ranks   the records of selection; unused without a median or a MAD
  * step    a ClipStepKind
+ * list    unused unless clip.has_shortlist
  */
 kernel void clip_step(global long *state, global const long *ranks, const ClipStepParameters clip, uint step,
-                      uint round)
+                      uint round, global const Shortlist *list)
 {
     local LaneReals reals[MAX_REAL_GROUP_SIZE];
 
@@ -116,6 +123,15 @@ kernel void clip_step(global long *state, global const long *ranks, const ClipSt
     {
         window->is_active |= move_window(window, max(window->limits[0], clip.lowest),
                                          min(window->limits[1], clip.highest), sums, clip.sums.lane_words);
+    }
+    else if (clip.has_shortlist && list->last_round == round)
+    {
+        clear_sums(sums, clip.sums.lane_words);
+        *(global uint *)(state + clip.flag_at) = round;
+    }
+    else if (step == CLIP_SPARE_ITERATION && (list->last_round == 0 || list->last_round > round))
+    {
+        window->is_active = false;
     }
     else if (window->is_active)
     {

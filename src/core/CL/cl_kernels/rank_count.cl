@@ -6,9 +6,11 @@
  * -DNARROWS    a work-group can first narrow its own copy of the searches by the previous digit's counts, which saves
  *              a launch of rank_choose between two passes
  *
- * It also takes the options of order/count_blocks.h. With -DCHANNEL_RANGES, windows narrow the selection.
+ * It also takes the options of order/count_blocks.h and order/listed.h. With -DCHANNEL_RANGES, windows narrow the
+ * selection.
  */
 #include "order/counters.h"
+#include "order/listed.h"
 #include "order/search.h"
 #include "order/sets.h"
 
@@ -205,7 +207,7 @@ INLINE void count_channel(const Block *block, uint channel, const PassParameters
 INLINE void start_lane(Lane *lane, global const RankTarget *search, const PassParameters *pass,
                        global const long *record)
 {
-    lane->is_open = pass->digit.is_first || !search->is_over;
+    lane->is_open = has_bits_left(search, &pass->digit);
     lane->largest = 0;
     lane->counted_bits = 0;
 #ifdef DISTANCES
@@ -227,6 +229,38 @@ INLINE void count_flags(const Lane *lane, uint channel, const RadixDigit *digit,
 #endif
 }
 
+#ifdef LISTED
+/* Counts what a zone of the shortlist has in the window, and says which keys that leaves in doubt. */
+INLINE void count_zone(global Shortlist *list, uint index, const Filter *window, Lane *lane,
+                       local const key_t *slot_keys, const PassParameters *pass, global ulong *totals)
+{
+    global Zone *zone = list->zones + index;
+    ulong count = unlisted_in_zone(list, index);
+    bool is_cut = false;
+#ifdef CHANNEL_RANGES
+    count = zone->upper >= window->lower && zone->lower <= window->upper ? count : 0;
+    is_cut = zone->lower < window->lower || zone->upper > window->upper;
+#endif
+    const key_t key = key_of(number_of_order(zone->lower), lane, pass);
+    const key_t other_key = key_of(number_of_order(zone->upper), lane, pass);
+    const bool is_in_doubt = count != 0 && zone->lower < zone->upper;
+    zone->least_key = is_in_doubt ? (is_cut ? 0 : min(key, other_key)) : 1;
+    zone->greatest_key = is_in_doubt ? (is_cut ? ULONG_MAX : max(key, other_key)) : 0;
+
+    const RadixDigit *digit = &pass->digit;
+    const uint slot = digit->is_first ? 0 : find_slot(slot_keys, pass->targets, key);
+    const key_t bin = (key - (digit->is_first ? 0 : slot_keys[slot])) >> digit->shift;
+    if (count != 0 && bin >> digit->bits == 0)
+    {
+        add_to_total(totals + (slot << digit->bits) + bin, count);
+        lane->counted_bits |= key;
+    }
+#ifdef IS_FLOAT
+    lane->largest = list->has_nan && digit->is_first ? ~SIGN_BIT : lane->largest;
+#endif
+}
+#endif
+
 /* searches, totals  for the lanes of the chunk
  * records, windows  for all lanes
  */
@@ -234,7 +268,7 @@ kernel void rank_count(global const uchar *restrict input, global const uchar *r
                        global const uchar *restrict mask, const Job job, const SetChunk chunk,
                        const RankPassParameters pass, global RankTarget *searches, global ulong *totals,
                        global const long *quantiles, global long *records, global const ClipWindow *windows,
-                       local uint *memory)
+                       global Shortlist *list, global const uchar *restrict listed, local uint *memory)
 {
     local key_t slot_keys[CHANNELS * MAX_RANK_TARGETS];
 
@@ -248,8 +282,8 @@ kernel void rank_count(global const uchar *restrict input, global const uchar *r
     NO_UNROLL for (uint channel = 0; channel < pass.channels; ++channel)
     {
         global RankTarget *search = search_of(searches, &pass, set, copy, channel);
-        const bool is_open =
-            pass.previous.bits != 0 && is_search_open(search, &pass.previous, &pass, windows + channel);
+        const bool is_open = pass.previous.bits != 0 && is_search_due(&pass, windows + channel, list) &&
+                             has_bits_left(search, &pass.previous);
         narrow_search(search, is_open, counters_of(totals, &pass.previous, set * CHANNELS + channel), &pass.previous,
                       &pass, quantiles, copy == 0 ? records + channel * pass.record_words : 0, &narrowing);
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -282,6 +316,14 @@ kernel void rank_count(global const uchar *restrict input, global const uchar *r
         binner.lanes[channel].middles = middles[channel];
     }
 #endif
+#ifdef LISTED
+    any_open &= is_search_due(&pass, windows, list);
+    const bool reads_list = any_open && is_readable(list, pass.round);
+    if (reads_list)
+    {
+        enter_list(&partition, list, listed, true);
+    }
+#endif
     partition.end_block = any_open ? partition.end_block : 0;
     FOR_SHARE_OF_GROUP(slot, pass.digit.is_first ? 0 : pass.targets)
     {
@@ -295,6 +337,12 @@ kernel void rank_count(global const uchar *restrict input, global const uchar *r
     const uint num_counters = any_open ? CHANNELS * pass.digit.counters_per_lane : 0;
     Counters counters;
     clear_counters(&counters, memory, num_counters, pass.copies);
+#ifdef LISTED
+    FOR_SHARE_OF_GROUP(zone, reads_list && get_group_id(0) == 0 ? list->num_zones : 0)
+    {
+        count_zone(list, zone, partition.filters, binner.lanes, slot_keys, &pass, counters_of(totals, &pass.digit, 0));
+    }
+#endif
     count_blocks(&partition, &pass, &binner, &counters);
     FOR_UNROLLED(channel, CHANNELS)
     {

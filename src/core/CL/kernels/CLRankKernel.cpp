@@ -14,6 +14,7 @@ namespace
 constexpr size_t least_bins_per_target = 32;
 // Small images get few bins, since a group clears and adds up all of them.
 constexpr uint64_t least_bins = 512;
+constexpr uint64_t bins_for_shortlist = 16384;
 
 /** Which bits of a key can differ, and what is added to an order to make it one. */
 struct KeyFormat
@@ -48,6 +49,7 @@ void CLRankKernel::configure(const char *function_name, const CLCompileContext &
     options.add_option_if(may_narrow, "-DNARROWS");
     options.add_option_if(keys == Keys::Distances, "-DDISTANCES");
     options.add_option_if(buffers->windows != nullptr, "-DCHANNEL_RANGES");
+    options.add_option_if(buffers->shortlist != nullptr, "-DLISTED");
     _kernel = create_kernel(compile_context, "rank_count", options.options());
     _choose = SmallKernel(compile_context, "rank_choose", device::MAX_BIN_SEGMENTS);
     _buffers = buffers;
@@ -57,8 +59,9 @@ void CLRankKernel::configure(const char *function_name, const CLCompileContext &
     const size_t slot_key_bytes = channels * device::MAX_RANK_TARGETS * (format.bits > 32 ? 8 : 4);
     const size_t capacity =
         tuning.capacity(device, slot_key_bytes + (may_narrow ? sizeof(device::NarrowingMemory) : 0));
+    const uint64_t worthwhile_bins = buffers->shortlist != nullptr ? bins_for_shortlist : problem.image_pixels();
     const auto bins = static_cast<size_t>(
-        std::min<uint64_t>(capacity / channels - device::FLAG_COUNTERS, std::max(problem.image_pixels(), least_bins)));
+        std::min<uint64_t>(capacity / channels - device::FLAG_COUNTERS, std::max(worthwhile_bins, least_bins)));
     const size_t pairs = keys == Keys::Values ? layout.quantiles.size() : 1;
     const size_t pairs_at_once =
         std::min({pairs, size_t{device::MAX_RANK_TARGETS} / 2, bins / least_bins_per_target / 2});
@@ -83,17 +86,21 @@ void CLRankKernel::configure(const char *function_name, const CLCompileContext &
             pass.digit.is_first = is_first ? 1 : 0;
             pass.digit.shift = shift;
             pass.digit.bits = bits;
+            pass.is_last_digit = shift == format.lowest_bit ? 1 : 0;
             lane_counters = std::max<size_t>(lane_counters, pass.digit.counters_per_lane);
             _passes.push_back(pass);
         }
     }
 
+    const StatisticsTuning walk = tuning.walk_for(channels * lane_counters, problem.element_bytes());
     _walk.emplace(function_name, compile_context, _kernel, inputs, problem,
-                  tuning.walk_for(channels * lane_counters, problem.element_bytes()), ItemLimits::None,
+                  buffers->shortlist != nullptr ? CountingTuning::listed_walk(walk) : walk, ItemLimits::None,
                   channels * (2 * pairs_at_once * sizeof(device::RankTarget) + lane_counters * sizeof(cl_ulong)));
+    // A shortlist has a few percent of the values.
+    const uint64_t group_values = _walk->values_per_group() / (buffers->shortlist != nullptr ? 32 : 1);
     for (device::RankPassParameters &pass : _passes)
     {
-        pass.copies = tuning.copies(channels * pass.digit.counters_per_lane, capacity, _walk->values_per_group());
+        pass.copies = tuning.copies(channels * pass.digit.counters_per_lane, capacity, group_values);
     }
     const size_t sets = _walk->sets_in(0);
     _search_targets = sets * channels * 2 * pairs_at_once;
@@ -139,11 +146,18 @@ void CLRankKernel::check_ready() const
     _walk.value().check_ready();
 }
 
-void CLRankKernel::set_only_active(bool only_active)
+size_t CLRankKernel::listing_groups() const
+{
+    return _walk.value().groups_of_only_launch().value_or(0);
+}
+
+void CLRankKernel::set_round(const Round &round)
 {
     for (device::RankPassParameters &pass : _passes)
     {
-        pass.only_active = only_active ? 1 : 0;
+        pass.round = _buffers->shortlist != nullptr ? round.number : 0;
+        pass.only_active = round.only_active ? 1 : 0;
+        pass.is_retry = round.is_retry ? 1 : 0;
     }
 }
 
@@ -151,6 +165,8 @@ void CLRankKernel::run(const Window &window, cl::CommandQueue &queue)
 {
     const Buffers &buffers = *_buffers;
     const cl::Buffer &windows = buffers.windows != nullptr ? *buffers.windows : buffers.records;
+    const cl::Buffer &list = buffers.shortlist != nullptr ? buffers.shortlist->state : buffers.quantiles;
+    const cl::Buffer &listed = buffers.shortlist != nullptr ? buffers.shortlist->values : buffers.quantiles;
     for (int position = window.x().start(); position < window.x().end(); ++position)
     {
         const auto chunk = static_cast<size_t>(position);
@@ -158,13 +174,14 @@ void CLRankKernel::run(const Window &window, cl::CommandQueue &queue)
         {
             const device::RankPassParameters &pass = _passes[i];
             set_arguments(_kernel, SetWalk::first_free_argument, pass, buffers.searches, buffers.counters,
-                          buffers.quantiles, buffers.records, windows,
+                          buffers.quantiles, buffers.records, windows, list, listed,
                           cl::Local(sizeof(cl_uint) * pass.channels * pass.digit.counters_per_lane * pass.copies));
             _walk->enqueue(queue, _kernel, chunk);
             if (i + 1 == _passes.size() || _passes[i + 1].previous.bits == 0)
             {
                 _choose.enqueue_groups(queue, _walk->sets_in(chunk) * pass.channels, _walk->argument_for(chunk), pass,
-                                       buffers.searches, buffers.counters, buffers.quantiles, buffers.records, windows);
+                                       buffers.searches, buffers.counters, buffers.quantiles, buffers.records, windows,
+                                       list);
             }
         }
     }

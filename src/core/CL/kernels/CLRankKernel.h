@@ -1,6 +1,7 @@
 #pragma once
 
 #include "arm_compute/core/CL/ICLKernel.h"
+#include "src/core/CL/kernels/CLShortlistKernel.h"
 #include "src/core/CL/kernels/order/CountingTuning.h"
 #include "src/core/CL/kernels/order/Launch.h"
 #include "src/core/CL/kernels/order/SetWalk.h"
@@ -34,6 +35,19 @@ public:
         cl::Buffer counters;  /**< counter_words(), which must be zero. A run that succeeds leaves them so. */
         /** Optional: a ClipWindow for each lane, which replaces the valid range that the problem must have. */
         const cl::Buffer *windows{nullptr};
+        /** Optional: read in place of the inputs, until a search misses. */
+        const CLShortlistKernel::Buffers *shortlist{nullptr};
+    };
+
+    /** One of the searches of a run. */
+    struct Round
+    {
+        /** From 1, and higher for each search of a window. A search of distances shares that of its values. */
+        cl_uint number{1};
+        /** Whether it skips the lanes whose window is not active, and leaves their records as they are. */
+        bool only_active{false};
+        /** Whether it does nothing, unless the round before has missed with the shortlist. */
+        bool is_retry{false};
     };
 
     /** The problem must be valid. @p buffers is read by each run(), and may be filled after this call. */
@@ -47,8 +61,11 @@ public:
     /** Throws, naming the cause, unless every tensor can be read now. */
     void check_ready() const;
 
-    /** Whether the following runs skip the lanes whose window is not active, and leave their records as they are. */
-    void set_only_active(bool only_active);
+    /** Those that can read a shortlist; 0 if the inputs take several launches. */
+    size_t listing_groups() const;
+
+    /** For the following runs. */
+    void set_round(const Round &round);
 
     void run(const Window &window, cl::CommandQueue &queue) override;
 

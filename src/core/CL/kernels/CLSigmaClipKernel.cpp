@@ -34,9 +34,12 @@ device::ClipStepParameters clip_of(const ClipProblem &problem)
 } // namespace
 
 void CLSigmaClipKernel::configure(const char *function_name, const CLCompileContext &compile_context,
-                                  const StatisticsInputs &inputs, const ClipProblem &problem, const cl::Buffer *state)
+                                  const StatisticsInputs &inputs, const ClipProblem &problem, const cl::Buffer *state,
+                                  const CLShortlistKernel::Buffers *shortlist)
 {
+    _shortlist = shortlist;
     configure_sums(function_name, compile_context, inputs, problem, state);
+    _clip.has_shortlist = shortlist != nullptr ? 1 : 0;
     _step = SmallKernel(compile_context, "clip_step", device::MAX_REAL_GROUP_SIZE);
 }
 
@@ -48,8 +51,10 @@ void CLSigmaClipKernel::configure_sums(const char *function_name, const CLCompil
     const StatisticsTuning tuning = default_statistics_tuning(device);
     CLBuildOptions options = statistics_build_options(problem.sets, device, tuning, ItemLimits::Sums);
     options.add_option("-DCHANNEL_RANGES");
+    options.add_option_if(_shortlist != nullptr, "-DLISTED");
     _kernel = create_kernel(compile_context, "clip_moments", options.options());
-    _walk.emplace(function_name, compile_context, _kernel, inputs, problem.sets, tuning, ItemLimits::Sums);
+    _walk.emplace(function_name, compile_context, _kernel, inputs, problem.sets,
+                  _shortlist != nullptr ? CountingTuning::listed_walk(tuning) : tuning, ItemLimits::Sums);
     _clip = clip_of(problem);
     _state = state;
     configure_internal(_walk->window());
@@ -60,6 +65,11 @@ void CLSigmaClipKernel::check_ready() const
     _walk.value().check_ready();
 }
 
+size_t CLSigmaClipKernel::listing_groups() const
+{
+    return _walk.value().groups_of_only_launch().value_or(0);
+}
+
 void CLSigmaClipKernel::set_only_active(bool only_active)
 {
     _only_active = only_active;
@@ -67,7 +77,9 @@ void CLSigmaClipKernel::set_only_active(bool only_active)
 
 void CLSigmaClipKernel::run(const Window &window, cl::CommandQueue &queue)
 {
-    set_arguments(_kernel, SetWalk::first_free_argument, *_state, _clip.records_at, cl_uint{_only_active});
+    set_arguments(_kernel, SetWalk::first_free_argument, *_state, _clip.records_at, cl_uint{_only_active},
+                  _shortlist != nullptr ? _shortlist->state : cl::Buffer(),
+                  _shortlist != nullptr ? _shortlist->values : cl::Buffer());
     for (int chunk = window.x().start(); chunk < window.x().end(); ++chunk)
     {
         _walk->enqueue(queue, _kernel, static_cast<size_t>(chunk));
@@ -78,7 +90,7 @@ void CLSigmaClipKernel::enqueue_step(cl::CommandQueue &queue, device::ClipStepKi
                                      cl_uint round)
 {
     _step.enqueue_items(queue, static_cast<size_t>(_clip.lanes), *_state, ranks, _clip, static_cast<cl_uint>(step),
-                        round);
+                        round, _shortlist != nullptr ? _shortlist->state : cl::Buffer());
 }
 } // namespace clstat_v1
 } // namespace arm_compute

@@ -139,7 +139,8 @@ void FrameCorrections::enqueue(cl::CommandQueue &queue)
     if (_medians)
     {
         _medians->check_ready();
-        _medians->enqueue(queue);
+        _medians->clear_counters(queue);
+        _medians->enqueue_until_found(queue);
         if (!_records.empty())
         {
             check_cl(queue.enqueueReadBuffer(_medians->buffer(), CL_FALSE, 0, _records.size() * sizeof(int64_t),

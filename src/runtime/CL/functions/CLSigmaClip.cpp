@@ -52,7 +52,8 @@ void CLSigmaClip::configure(const CLCompileContext &compile_context, const ICLTe
         auto_init_if_empty(*rejected->info(), input->info()->tensor_shape(), input->info()->num_channels(),
                            DataType::U8);
     }
-    _impl->whole.configure(compile_context, StatisticsInputs{input, nullptr, mask}, rejected, info);
+    _impl->whole.configure(compile_context, StatisticsInputs{input, nullptr, mask}, rejected, info,
+                           default_counting_tuning(compile_context.description()));
     _impl->lines.reset();
 }
 

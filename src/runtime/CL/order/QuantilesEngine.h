@@ -3,6 +3,7 @@
 #include "src/runtime/CL/order/EngineHolder.h"
 #include "src/runtime/CL/order/RankSelection.h"
 #include "src/runtime/CL/order/SelfClearingCounters.h"
+#include "src/runtime/CL/order/Shortlist.h"
 
 namespace arm_compute
 {
@@ -18,12 +19,21 @@ public:
     QuantilesEngine(const char *function_name, CLRuntimeContext *context, const CLCompileContext &compile_context,
                     const StatisticsInputs &inputs, const QuantilesInfo &info, const CountingTuning &tuning)
         : _problem(infos_of(inputs), info, info.per_image),
+          _shortlist(plan_shortlist(_problem, RankLayout(info.quantiles, info.with_mad), nullptr,
+                                    compile_context.description(), tuning)),
           _selection(function_name, context, compile_context, inputs, _problem,
-                     RankLayout(info.quantiles, info.with_mad), tuning),
+                     RankLayout(info.quantiles, info.with_mad), tuning, _shortlist.buffers()),
           _read_backs(compile_context, _selection.record_words()),
           _format(
               std::make_shared<const Format>(Format{_problem, info, _selection.layout(), _selection.record_words()}))
     {
+        _shortlist.configure(function_name, context, compile_context, inputs, _problem, tuning,
+                             _selection.listing_groups());
+    }
+
+    const Shortlist &shortlist() const
+    {
+        return _shortlist;
     }
 
     CLAsyncResult<Result> run(cl::CommandQueue &queue)
@@ -33,8 +43,8 @@ public:
         {
             _selection.clear_counters(queue);
         }
-        _selection.enqueue_values(queue, false);
-        _selection.enqueue_distances(queue, false);
+        _shortlist.enqueue(queue);
+        _selection.enqueue_until_found(queue);
         const ReadBackPool::Read read = _read_backs.enqueue(queue, _selection.buffer());
         _counters.end_run(read.event);
         return {read.event, [read, format = _format]
@@ -64,6 +74,7 @@ private:
     }
 
     SetProblem _problem;
+    Shortlist _shortlist;
     RankSelection _selection;
     ReadBackPool _read_backs;
     std::shared_ptr<const Format> _format;

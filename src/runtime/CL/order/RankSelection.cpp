@@ -17,11 +17,12 @@ inline namespace clstat_v1
 RankSelection::RankSelection(const char *function_name, CLRuntimeContext *context,
                              const CLCompileContext &compile_context, const StatisticsInputs &inputs,
                              const SetProblem &problem, RankLayout layout, const CountingTuning &tuning,
-                             const cl::Buffer *windows)
+                             const CLShortlistKernel::Buffers *shortlist, const cl::Buffer *windows)
     : _layout(std::move(layout)),
       _record_words(std::max<size_t>(checked_product(problem.set_lanes(), _layout.record_words()), 1))
 {
     _buffers.windows = windows;
+    _buffers.shortlist = shortlist;
     _values.configure(function_name, compile_context, inputs, problem, _layout, CLRankKernel::Keys::Values, tuning,
                       &_buffers);
     if (_layout.with_mad)
@@ -57,11 +58,9 @@ void RankSelection::check_ready() const
     _values.check_ready();
 }
 
-void RankSelection::enqueue(cl::CommandQueue &queue)
+size_t RankSelection::listing_groups() const
 {
-    clear_counters(queue);
-    enqueue_values(queue, false);
-    enqueue_distances(queue, false);
+    return std::min(_values.listing_groups(), (_distances ? *_distances : _values).listing_groups());
 }
 
 void RankSelection::clear_counters(cl::CommandQueue &queue)
@@ -69,18 +68,23 @@ void RankSelection::clear_counters(cl::CommandQueue &queue)
     clear_words(queue, _buffers.counters, 0, _counter_words);
 }
 
-void RankSelection::enqueue_values(cl::CommandQueue &queue, bool only_active)
+void RankSelection::enqueue_round(cl::CommandQueue &queue, const Round &round, bool wants_mad)
 {
-    _values.set_only_active(only_active);
+    _values.set_round(round);
     _values.run(_values.window(), queue);
+    if (_distances && wants_mad)
+    {
+        _distances->set_round(round);
+        _distances->run(_distances->window(), queue);
+    }
 }
 
-void RankSelection::enqueue_distances(cl::CommandQueue &queue, bool only_active)
+void RankSelection::enqueue_until_found(cl::CommandQueue &queue, const Round &round, bool wants_mad)
 {
-    if (_distances)
+    enqueue_round(queue, round, wants_mad);
+    if (_buffers.shortlist != nullptr)
     {
-        _distances->set_only_active(only_active);
-        _distances->run(_distances->window(), queue);
+        enqueue_round(queue, {round.number + 1, false, true}, wants_mad);
     }
 }
 } // namespace clstat_v1

@@ -18,10 +18,13 @@ class CLRuntimeContext;
 class RankSelection
 {
 public:
-    /** The problem must be valid. @p windows is optional, as in CLRankKernel::Buffers, and must outlive this. */
+    using Round = CLRankKernel::Round;
+
+    /** The problem must be valid. The last two are optional, as in CLRankKernel::Buffers, and must outlive this. */
     RankSelection(const char *function_name, CLRuntimeContext *context, const CLCompileContext &compile_context,
                   const StatisticsInputs &inputs, const SetProblem &problem, RankLayout layout,
-                  const CountingTuning &tuning, const cl::Buffer *windows = nullptr);
+                  const CountingTuning &tuning, const CLShortlistKernel::Buffers *shortlist = nullptr,
+                  const cl::Buffer *windows = nullptr);
     // The kernels point into the object.
     RankSelection(const RankSelection &) = delete;
     RankSelection &operator=(const RankSelection &) = delete;
@@ -29,15 +32,17 @@ public:
     /** Throws, naming the cause, unless every tensor can be read now. */
     void check_ready() const;
 
-    /** Enqueues the search for all that the layout holds. */
-    void enqueue(cl::CommandQueue &queue);
+    /** The fewest that any of its kernels has; see CLRankKernel. */
+    size_t listing_groups() const;
 
-    /** Its parts. The first is needless if the last search is known to have succeeded. The others can skip the lanes
-     *  whose window is not active.
-     */
+    /** Needless if the last search is known to have succeeded. */
     void clear_counters(cl::CommandQueue &queue);
-    void enqueue_values(cl::CommandQueue &queue, bool only_active);
-    void enqueue_distances(cl::CommandQueue &queue, bool only_active);
+
+    /** Enqueues one search for the values, and then for the layout's MAD if that is wanted. It may miss. */
+    void enqueue_round(cl::CommandQueue &queue, const Round &round, bool wants_mad = true);
+
+    /** Likewise, and with a shortlist a second search that takes place if the first has missed. */
+    void enqueue_until_found(cl::CommandQueue &queue, const Round &round = {}, bool wants_mad = true);
 
     const cl::Buffer &buffer() const
     {

@@ -2,25 +2,43 @@
 
 #include "arm_compute/runtime/CL/CLMemory.h"
 
+#include <algorithm>
+#include <climits>
+
 namespace arm_compute
 {
 inline namespace clstat_v1
 {
+namespace
+{
+std::optional<device::ShortlistPlan> plan_for(const ClipProblem &problem, const CLDeviceDescription &device,
+                                              const CountingTuning &tuning)
+{
+    const bool has_ranks = problem.iterates_on_ranks() || problem.info.with_median;
+    return plan_shortlist(problem.sets, has_ranks ? problem.ranks : RankLayout({}, false), &problem.info, device,
+                          tuning);
+}
+} // namespace
+
 SigmaClipEngine::SigmaClipEngine(const char *function_name, CLRuntimeContext *context,
                                  const CLCompileContext &compile_context, const StatisticsInputs &inputs,
-                                 const ICLTensor *rejected, const SigmaClipInfo &info)
+                                 const ICLTensor *rejected, const SigmaClipInfo &info, const CountingTuning &tuning)
     : _problem(std::make_shared<const ClipProblem>(infos_of(inputs), info)),
       _state(CLMemory(context, _problem->state_words(), sizeof(int64_t)).cl_buffer()),
+      _shortlist(plan_for(*_problem, compile_context.description(), tuning)),
       _state_reads(compile_context, _problem->state_words())
 {
-    _kernel.configure(function_name, compile_context, inputs, *_problem, &_state);
+    _kernel.configure(function_name, compile_context, inputs, *_problem, &_state, _shortlist.buffers());
+    size_t listing_groups = _kernel.listing_groups();
     SetProblem uncounted = _problem->sets;
     uncounted.info.statistics = Statistic::Count;
     if (_problem->iterates_on_ranks() || info.with_median)
     {
-        _selection.emplace(function_name, context, compile_context, inputs, uncounted, _problem->ranks,
-                           default_counting_tuning(compile_context.description()), &_state);
+        _selection.emplace(function_name, context, compile_context, inputs, uncounted, _problem->ranks, tuning,
+                           _shortlist.buffers(), &_state);
+        listing_groups = std::min(listing_groups, _selection->listing_groups());
     }
+    _shortlist.configure(function_name, context, compile_context, inputs, _problem->sets, tuning, listing_groups);
     if (info.with_median)
     {
         _rank_reads.emplace(compile_context, _selection->record_words());
@@ -49,18 +67,29 @@ void SigmaClipEngine::enqueue_sums(cl::CommandQueue &queue, bool only_active)
     _kernel.run(_kernel.window(), queue);
 }
 
-void SigmaClipEngine::enqueue_iteration(cl::CommandQueue &queue, cl_uint round)
+cl_uint SigmaClipEngine::enqueue_iterations(cl::CommandQueue &queue)
 {
-    if (_problem->iterates_on_sums())
+    const uint64_t limit = _problem->info.max_iterations.value_or(UINT_MAX);
+    const cl_uint rounds_between_questions = _problem->info.max_iterations ? most_unwatched_iterations : 1;
+    // A round in which ranks miss with the shortlist is lost. No later one reads the list.
+    const uint64_t rounds = limit + (_shortlist.buffers() != nullptr && _problem->iterates_on_ranks() ? 1 : 0);
+    for (cl_uint round = 1;; ++round)
     {
-        enqueue_sums(queue, true);
+        if (_problem->iterates_on_sums())
+        {
+            enqueue_sums(queue, true);
+        }
+        if (_problem->iterates_on_ranks())
+        {
+            _selection->enqueue_round(queue, {round, true});
+        }
+        _kernel.enqueue_step(queue, round <= limit ? device::CLIP_ITERATION : device::CLIP_SPARE_ITERATION, ranks(),
+                             round);
+        if (round == rounds || (round < limit && round % rounds_between_questions == 0 && !changed_in(queue, round)))
+        {
+            return round;
+        }
     }
-    if (_problem->iterates_on_ranks())
-    {
-        _selection->enqueue_values(queue, true);
-        _selection->enqueue_distances(queue, true);
-    }
-    _kernel.enqueue_step(queue, device::CLIP_ITERATION, ranks(), round);
 }
 
 bool SigmaClipEngine::changed_in(cl::CommandQueue &queue, cl_uint round) const
@@ -82,18 +111,14 @@ CLAsyncResult<SigmaClipResult> SigmaClipEngine::run(cl::CommandQueue &queue)
         _mark->check_apart();
     }
 
+    _shortlist.enqueue(queue);
     clear_words(queue, _state, 0, _problem->state_words());
     if (_selection)
     {
         _selection->clear_counters(queue);
     }
     _kernel.enqueue_step(queue, device::CLIP_START, ranks());
-    const cl_uint rounds_between_questions = info.max_iterations ? most_unwatched_iterations : 1;
-    cl_uint round = 0;
-    do
-    {
-        enqueue_iteration(queue, ++round);
-    } while (round != info.max_iterations && (round % rounds_between_questions != 0 || changed_in(queue, round)));
+    const cl_uint rounds = enqueue_iterations(queue);
     if (info.final_mask == FinalMask::LastBounds)
     {
         _kernel.enqueue_step(queue, device::CLIP_APPLY_LAST_BOUNDS, ranks());
@@ -103,7 +128,7 @@ CLAsyncResult<SigmaClipResult> SigmaClipEngine::run(cl::CommandQueue &queue)
     enqueue_sums(queue, _problem->iterates_on_sums());
     if (info.with_median)
     {
-        _selection->enqueue_values(queue, _problem->iterates_on_ranks());
+        _selection->enqueue_until_found(queue, {rounds + 1, _problem->iterates_on_ranks()}, false);
     }
     if (_unmark)
     {

@@ -42,9 +42,16 @@ INLINE bool is_usable(number_t x, const Filter *filter)
     return usable;
 }
 
+// As invert_mask, this selects all of a shortlist.
+#define IGNORE_MASK 2
+
 INLINE bool mask_selects(uchar mask, const Filter *filter)
 {
+#ifdef LISTED
+    return (uint)(mask != 0) != (uint)filter->invert_mask;
+#else
     return (mask != 0) != ((uint)filter->invert_mask != 0);
+#endif
 }
 
 #endif

@@ -8,6 +8,7 @@
 #ifndef CLSTAT_ORDER_SEARCH_H
 #define CLSTAT_ORDER_SEARCH_H
 
+#include "order/listed.h"
 #include "order/ranked.h"
 
 /* Sets are numbered through the chunk. */
@@ -141,11 +142,16 @@ INLINE void narrow_search(global RankTarget *search, bool is_open, global const 
     }
 }
 
-/* Whether a search has bits left to find, before it is narrowed by this digit. */
-INLINE bool is_search_open(global const RankTarget *search, const RadixDigit *digit, const RankPassParameters *pass,
-                           global const ClipWindow *window)
+/* Whether a lane is searched in this round. */
+INLINE bool is_search_due(const RankPassParameters *pass, global const ClipWindow *window, global const Shortlist *list)
 {
-    return (!pass->only_active || window->is_active) && (digit->is_first || !search->is_over);
+    return pass->is_retry ? list->last_round == pass->round - 1 : !pass->only_active || window->is_active;
+}
+
+/* Whether a search has bits left to find, before it is narrowed by this digit. */
+INLINE bool has_bits_left(global const RankTarget *search, const RadixDigit *digit)
+{
+    return digit->is_first || !search->is_over;
 }
 
 #endif

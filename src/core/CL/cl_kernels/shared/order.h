@@ -161,6 +161,10 @@ typedef struct
     uint32 copies;        // of each counter
     uint32 only_active;   // skip the lanes whose window is not active
     uint32 may_end_early; // rank_count looks for SAW_LOWER_BITS
+    uint32 round;         // as a Shortlist numbers them; 0 if there is none
+    uint32 is_retry;      // skip it all, unless the round before has missed
+    uint32 is_last_digit;
+    uint32 unused;
 } RankPassParameters;
 
 // Clipping
@@ -181,6 +185,7 @@ typedef enum
 {
     CLIP_START,
     CLIP_ITERATION,
+    CLIP_SPARE_ITERATION, // makes up for one that missed with a shortlist, and otherwise only ends a measurement
     CLIP_APPLY_LAST_BOUNDS
 } ClipStepKind;
 
@@ -201,7 +206,7 @@ typedef struct
     uint32 ranked_words;
     uint32 centers_on_median;
     uint32 spreads_by_mad;
-    uint32 unused;
+    uint32 has_shortlist;
 } ClipStepParameters;
 
 END_SHARED

@@ -132,8 +132,8 @@ INLINE void take_block(Tally *tally, Block *block, local digit_t *digits)
 
 #endif
 
-/* Every work-item calls this. It leaves the group's sums in digits, and the work-item's extremes in tally. */
-INLINE void accumulate(Tally *tally, const Partition *partition, local digit_t *digits)
+/* Every work-item calls this. It ends with a barrier. */
+INLINE void start_tally(Tally *tally, local digit_t *digits)
 {
     FOR_UNROLLED(lane, LANES)
     {
@@ -145,15 +145,11 @@ INLINE void accumulate(Tally *tally, const Partition *partition, local digit_t *
     }
     clear_digits(digits);
     barrier(CLK_LOCAL_MEM_FENCE);
+}
 
-    Cursor cursor = first_cursor(partition);
-    NO_UNROLL while (cursor.block < partition->end_block)
-    {
-        Block block;
-        next_block(&block, &cursor, partition);
-        take_block(tally, &block, digits);
-    }
-
+/* Likewise. It leaves the group's sums in digits, and the work-item's extremes in tally. */
+INLINE void end_tally(Tally *tally, local digit_t *digits)
+{
     FOR_UNROLLED(lane, LANES)
     {
         local digit_t *lane_digits = digits_of_lane(digits, lane);
@@ -164,6 +160,19 @@ INLINE void accumulate(Tally *tally, const Partition *partition, local digit_t *
         flush_moments(tally->moments + lane, lane_digits);
     }
     total_digits(digits);
+}
+
+INLINE void accumulate(Tally *tally, const Partition *partition, local digit_t *digits)
+{
+    start_tally(tally, digits);
+    Cursor cursor = first_cursor(partition);
+    NO_UNROLL while (cursor.block < partition->end_block)
+    {
+        Block block;
+        next_block(&block, &cursor, partition);
+        take_block(tally, &block, digits);
+    }
+    end_tally(tally, digits);
 }
 
 #endif

@@ -23,16 +23,16 @@ CountingTuning row_for(const CLDeviceDescription &device)
     if (device.device_class == CLDeviceClass::MobileGPU && device.target != GPUTarget::UNKNOWN)
     {
         return get_arch_from_target(device.target) == GPUTarget::MIDGARD
-            ? CountingTuning                   {{true,  64,    16,    8,        16,    128,      32768,  one << 24}, 1,     64,        true}
-            : CountingTuning                   {{true,  128,   16,    8,        32,    256,      32768,  one << 26}, 1,     64,        true};
+            ? CountingTuning                   {{true,  64,    16,    8,        16,    128,      32768,  one << 24}, 1,     64,        true,       {one << 23, 4}}
+            : CountingTuning                   {{true,  128,   16,    8,        32,    256,      32768,  one << 26}, 1,     64,        true,       {one << 23, 4}};
     }
     switch (device.device_class)
     {
-        //                                         GPU    group  block  groups    blocks per item  local   launch             narrowing  slow local
-        //                                         shape  size   bytes  per unit  least  most      bytes   pixels     copies  groups     memory
-        case CLDeviceClass::DesktopGPU: return {{true,  256,   64,    32,       8,     4096,     45056,  one << 32}, 8,     0,         false};
-        case CLDeviceClass::MobileGPU:  return {{true,  128,   16,    8,        32,    256,      32768,  one << 26}, 2,     64,        false};
-        default:                        return {{false, 1,     4096,  4,        64,    1 << 30,  270336, one << 32}, 1,     0,         false};
+        //                                         GPU    group  block  groups    blocks per item  local   launch             narrowing  slow local  shortlists
+        //                                         shape  size   bytes  per unit  least  most      bytes   pixels     copies  groups     memory      from       parts
+        case CLDeviceClass::DesktopGPU: return {{true,  256,   64,    32,       8,     4096,     45056,  one << 32}, 8,     0,         false,      {one << 26, 64}};
+        case CLDeviceClass::MobileGPU:  return {{true,  128,   16,    8,        32,    256,      32768,  one << 26}, 2,     64,        false,      {one << 23, 4}};
+        default:                        return {{false, 1,     4096,  4,        64,    1 << 30,  270336, one << 32}, 1,     0,         false,      {one << 21, 1}};
     }
     // clang-format on
 }
@@ -60,6 +60,12 @@ size_t CountingTuning::capacity(const CLDeviceDescription &device, size_t other_
 bool CountingTuning::counts_globally(const CLDeviceDescription &device, size_t counters) const
 {
     return has_slow_local_memory && counters > capacity(device, 0);
+}
+
+StatisticsTuning CountingTuning::listed_walk(StatisticsTuning walk)
+{
+    walk.groups_per_unit = std::min(walk.groups_per_unit, 4U);
+    return walk;
 }
 
 StatisticsTuning CountingTuning::walk_for(size_t counters, size_t element_bytes) const

@@ -23,6 +23,18 @@ struct CountingTuning
     /** Local memory is no quicker than global memory, so it is not worth a second pass over the pixels. */
     bool has_slow_local_memory{false};
 
+    /** See cl_kernels/shared/shortlist.h. */
+    struct Shortlists
+    {
+        /** One is made if it spares the later passes so many values. */
+        uint64_t least_spared_values{UINT64_MAX};
+        unsigned sublists{1};
+        unsigned least_samples{8192};
+        unsigned most_samples{131072};
+        /** How far a bracket reaches, in standard errors of the sample. 1 in 2,000 then misses, at most. */
+        float margin{3.5F};
+    } shortlists{};
+
     /** Those of a kernel built on cl_kernels/order/counters.h. */
     CLBuildOptions build_options(const StatisticsProblem &problem, const CLDeviceDescription &device) const;
 
@@ -31,6 +43,9 @@ struct CountingTuning
 
     /** Whether so many @p counters are kept in global memory, with -DGLOBAL_COUNTERS. */
     bool counts_globally(const CLDeviceDescription &device, size_t counters) const;
+
+    /** For a pass that mostly reads a shortlist or nothing, where idle groups would cost more than the work. */
+    static StatisticsTuning listed_walk(StatisticsTuning walk);
 
     /** The walk for groups that each clear and add up @p counters, which needs so many values to be worthwhile. */
     StatisticsTuning walk_for(size_t counters, size_t element_bytes) const;

@@ -17,29 +17,42 @@ void set_arguments(cl::Kernel &kernel, cl_uint first, const Arguments &...argume
     (check_cl(kernel.setArg(first++, arguments), "set a kernel's argument"), ...);
 }
 
-/** A kernel with no build options, which does the little work that lies between two passes over the pixels. */
+/** A kernel that does the little work that lies between two passes over the pixels. */
 class SmallKernel
 {
 public:
     SmallKernel() = default;
 
     /** A GPU gets groups of up to @p group_size; a CPU, of one. */
-    SmallKernel(const CLCompileContext &compile_context, const char *name, size_t group_size)
-        : _kernel(create_kernel(compile_context, name)),
+    SmallKernel(const CLCompileContext &compile_context, const char *name, size_t group_size,
+                const CLBuildOptions &options = {})
+        : _kernel(create_kernel(compile_context, name, options.options())),
           _group_size(compile_context.description().device_class == CLDeviceClass::CPU
                           ? 1
                           : std::min(group_size, compile_context.max_local_workgroup_size(_kernel)))
     {
     }
 
+    cl::Kernel &kernel()
+    {
+        return _kernel;
+    }
+
+    /** The arguments before the @p first must have been set. */
     template <typename... Arguments>
-    void enqueue_groups(cl::CommandQueue &queue, size_t groups, const Arguments &...arguments)
+    void enqueue_from(cl_uint first, cl::CommandQueue &queue, size_t groups, const Arguments &...arguments)
     {
         if (groups != 0)
         {
-            set_arguments(_kernel, 0, arguments...);
+            set_arguments(_kernel, first, arguments...);
             launch_kernel(queue, _kernel, groups * _group_size, _group_size);
         }
+    }
+
+    template <typename... Arguments>
+    void enqueue_groups(cl::CommandQueue &queue, size_t groups, const Arguments &...arguments)
+    {
+        enqueue_from(0, queue, groups, arguments...);
     }
 
     /** The kernel must ignore the work-items that fill up the last group. */

@@ -79,6 +79,11 @@ uint64_t SetWalk::values_per_group() const
     return _problem.image_pixels() * _problem.channels / _problem.tiles() / _plan.groups_per_image();
 }
 
+void SetWalk::pass_inputs(cl::Kernel &kernel, size_t groups) const
+{
+    _walk.pass_inputs(kernel, _problem.region, groups);
+}
+
 void SetWalk::enqueue(cl::CommandQueue &queue, cl::Kernel &kernel, size_t chunk) const
 {
     check_cl(kernel.setArg(InputWalk::first_free_argument, argument_for(chunk)), "pass a chunk of sets to a kernel");

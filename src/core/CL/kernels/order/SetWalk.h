@@ -43,6 +43,9 @@ public:
     /** Enqueues all the launches that read the sets of @p chunk. */
     void enqueue(cl::CommandQueue &queue, cl::Kernel &kernel, size_t chunk) const;
 
+    /** Passes the first set's inputs to a kernel that finds its own way, in up to @p groups work-groups. */
+    void pass_inputs(cl::Kernel &kernel, size_t groups) const;
+
 private:
     InputWalk _walk;
     SetProblem _problem;

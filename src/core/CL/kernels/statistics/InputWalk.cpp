@@ -2,7 +2,6 @@
 
 #include "arm_compute/core/Helpers.h"
 #include "src/core/CheckedSize.h"
-#include "src/core/CL/cl_kernels/shared/statistics.h"
 #include "src/core/CL/KernelLaunch.h"
 #include "src/core/CL/kernels/KernelLayout.h"
 #include "src/core/statistics/ElementOrder.h"
@@ -69,30 +68,48 @@ void InputWalk::check_ready() const
     }
 }
 
-void InputWalk::enqueue(cl::CommandQueue &queue, cl::Kernel &kernel, const ImageRegion &region, const LaunchPlan &plan,
-                        size_t index) const
+device::Job InputWalk::start_job(cl::Kernel &kernel, size_t x, size_t y) const
 {
-    const Launch launch = plan.launch(index);
-    const ImageRegion &slice = launch.slice;
-
     device::Job job{};
     const std::array layouts{&job.input, &job.second, &job.mask};
-    bool rows_adjoin = !_is_split;
     for (cl_uint i = 0; i < _tensors.size(); ++i)
     {
         cl_mem buffer = nullptr;
         if (const ICLTensor *tensor = _tensors[i].get())
         {
             buffer = tensor->cl_buffer()();
-            *layouts[i] = layout_from(*tensor, region.x + slice.x, region.y + slice.y);
-            rows_adjoin = rows_adjoin && layouts[i]->stride_y == slice.width * layouts[i]->stride_x;
+            *layouts[i] = layout_from(*tensor, x, y);
         }
         check_cl(kernel.setArg(i, sizeof(cl_mem), &buffer), "pass a tensor to a statistics kernel");
+    }
+    job.filter = _filter;
+    job.depth = _depth;
+    return job;
+}
+
+void InputWalk::pass_inputs(cl::Kernel &kernel, const ImageRegion &region, size_t groups) const
+{
+    device::Job job = start_job(kernel, region.x, region.y);
+    job.groups_per_image = groups;
+    check_cl(kernel.setArg(3, job), "pass a job to a statistics kernel");
+}
+
+void InputWalk::enqueue(cl::CommandQueue &queue, cl::Kernel &kernel, const ImageRegion &region, const LaunchPlan &plan,
+                        size_t index) const
+{
+    const Launch launch = plan.launch(index);
+    const ImageRegion &slice = launch.slice;
+
+    device::Job job = start_job(kernel, region.x + slice.x, region.y + slice.y);
+    // An absent input has no strides.
+    bool rows_adjoin = !_is_split;
+    for (const device::Layout *layout : {&job.input, &job.second, &job.mask})
+    {
+        rows_adjoin = rows_adjoin && layout->stride_y == slice.width * layout->stride_x;
     }
 
     // Rows with no gaps between them are one long row, with no partial blocks but the last.
     const uint64_t group_size = plan.group_size();
-    job.filter = _filter;
     job.first_pixel = uint64_t{slice.y} * region.width + slice.x;
     job.width = rows_adjoin ? slice.width * slice.height : slice.width;
     job.blocks_per_row = divide_up<uint64_t>(job.width, plan.block_pixels());
@@ -105,7 +122,6 @@ void InputWalk::enqueue(cl::CommandQueue &queue, cl::Kernel &kernel, const Image
     job.second_steps = steps_in(job.second, job, plan.block_pixels());
     job.mask_steps = steps_in(job.mask, job, plan.block_pixels());
     job.first_image = launch.first_image;
-    job.depth = _depth;
     // Tiles, labels and lists of places are refused where these would not fit.
     const auto narrow = [](uint64_t number)
     {

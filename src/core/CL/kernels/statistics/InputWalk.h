@@ -1,6 +1,7 @@
 #pragma once
 
 #include "arm_compute/core/Window.h"
+#include "src/core/CL/cl_kernels/shared/statistics.h"
 #include "src/core/CL/kernels/ConfiguredTensor.h"
 #include "src/core/CL/kernels/KernelFilter.h"
 #include "src/core/CL/kernels/statistics/LaunchPlan.h"
@@ -32,7 +33,13 @@ public:
     void enqueue(cl::CommandQueue &queue, cl::Kernel &kernel, const ImageRegion &region, const LaunchPlan &plan,
                  size_t index) const;
 
+    /** Passes the inputs to a kernel that finds its own way through @p region, in up to @p groups work-groups. */
+    void pass_inputs(cl::Kernel &kernel, const ImageRegion &region, size_t groups) const;
+
 private:
+    /** Passes the buffers, and returns a job with the tensors' layouts from a corner on. */
+    device::Job start_job(cl::Kernel &kernel, size_t x, size_t y) const;
+
     std::array<ConfiguredTensor, 3> _tensors;
     device::Filter _filter;
     size_t _depth;
