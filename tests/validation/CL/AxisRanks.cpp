@@ -15,6 +15,7 @@
 #include <boost/test/data/test_case.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -79,6 +80,28 @@ bool validate_quantiles(Target target, const AxisProblem &axis, Random &random)
     return verdict.deliver();
 }
 
+bool validate_median(Target target, const AxisProblem &axis)
+{
+    CLRuntimeContext *context = context_of(target);
+    PlacedProblem tensors(context, axis.problem);
+    LineOutput median(context);
+    QuantilesInfo info;
+    static_cast<ReductionScope &>(info) = axis.problem.info;
+    const auto engine =
+        make_quantiles_engine({"CLQuantiles", context, context->compile_context(), axis.tuning}, tensors.input(),
+                              tensors.mask(), axis.axes, {nullptr, median.get()}, info);
+    median.allocate();
+    engine->run(context->scheduler().queue());
+    const std::vector<double> actual = median.read();
+    const std::vector<reference::Line> lines = axis.lines();
+    Verdict verdict;
+    for (size_t i = 0; i < lines.size(); ++i)
+    {
+        verdict.expect_quantile(i, actual.at(i), lines[i].values, 0.5, axis.problem.input.data_type());
+    }
+    return verdict.deliver();
+}
+
 /** Under cramped_tuning(), lines for one lane, for several, and to stream. 8-byte values leave room for half as many.
  */
 std::vector<LineShape> shapes_for(size_t way)
@@ -92,6 +115,41 @@ std::vector<LineShape> shapes_for(size_t way)
 std::vector<LineShape> strip_shapes()
 {
     return {{{53, 2, 13}, {2}}, {{5, 33}, {1}}, {{70, 3}, {0}}, {{18, 1}, {1}}};
+}
+
+/** Lines of 129 values and more are bracketed, a few at a time. Without a @p margin, many brackets miss. */
+LineTuning bracketing_tuning(Target target, float margin)
+{
+    LineTuning tuning = cramped_tuning(target);
+    tuning.bracketed_values = 1U << 16;
+    tuning.bracket_margin = margin;
+    tuning.splitting.item_values = 1U << 16;
+    return tuning;
+}
+
+/** Rows whose samples mislead, or whose values crowd into a few keys or a few lists. */
+HostTensor awkward_rows(size_t length)
+{
+    Random random(length);
+    HostTensor values(TensorShape(length, 8), DataType::F32);
+    for (size_t x = 0; x < length; ++x)
+    {
+        const auto place = static_cast<double>(x);
+        const double noise = static_cast<double>(random.below(1 << 20)) / 1024 - 512;
+        const std::array<double, 8> column{noise,
+                                           place,
+                                           std::max(noise, 0.0),
+                                           7,
+                                           static_cast<double>(x % 2),
+                                           x % 256 == 0 ? noise / 1024 : std::copysign(1000, noise) + noise,
+                                           x == length / 3 ? not_a_number : noise,
+                                           x % 3 == 0 ? std::copysign(inf, noise) : noise};
+        for (size_t y = 0; y < column.size(); ++y)
+        {
+            values.at(x, y) = column.at(y);
+        }
+    }
+    return values;
 }
 
 struct Case
@@ -129,8 +187,8 @@ std::vector<Case> cases_of(const std::vector<DataType> &types, size_t choices)
 /** Lines on both sides of each change of kernel or of lanes under the default tuning, in both directions. */
 std::vector<LineShape> shapes_around_switches(Target target)
 {
-    std::vector<size_t> switches{4,   8,   12,   16,   24,   32,   48,    64,    96,    128,   160,  192,
-                                 256, 512, 1024, 2048, 4096, 8192, 16384, 24576, 32768, 40960, 49152};
+    std::vector<size_t> switches{4,   8,   12,   16,   24,   32,   48,    64,    96,    128,   160,   192,
+                                 256, 512, 1024, 2048, 4096, 8192, 12288, 16384, 24576, 32768, 40960, 49152};
     if (!datasets::is_full_run() && !description_of(target).is_gpu)
     {
         switches = target == Target::Cpu ? std::vector<size_t>{64, 1024} : std::vector<size_t>{12, 64, 16384, 49152};
@@ -208,6 +266,75 @@ BOOST_AUTO_TEST_CASE(Strips, *boost::unit_test::precondition(has_strips))
                               [&](const AxisProblem &axis, Random &random)
                               { return validate_quantiles(target, axis, random); });
     }
+}
+
+// Each length has its own passes of the sorting network. The longest are searched without sorting, but for the MAD.
+BOOST_AUTO_TEST_CASE(LongStrips, *boost::unit_test::precondition(has_strips))
+{
+    const Target target = Target::Cpu;
+    std::vector<LineShape> shapes;
+    for (const size_t length : {2, 3, 8, 15, 17, 63, 64, 129, 257, 600, 1501, 4097})
+    {
+        shapes.push_back({{length < 1000 ? 50U : 3U, length}, {1}});
+    }
+    const auto by_each_way = [&](const AxisProblem &axis, Random &random)
+    {
+        return validate_quantiles(target, axis, random) && validate_median(target, axis);
+    };
+    for (const Variant &variant : {Variant{target, DataType::F32, 1, Masked}, Variant{target, DataType::S8, 3}})
+    {
+        for_each_axis_problem(variant, shapes, strip_tuning(), {Values::Typical, Values::Edges}, by_each_way);
+    }
+}
+
+BOOST_DATA_TEST_CASE(BracketsOfEveryType, data::xrange(datasets::num_parts), part)
+{
+    std::vector<Variant> variants{{Target::DesktopGpu, DataType::F16, 1, Masked},
+                                  {Target::Cpu, DataType::S32, 2, Ignoring},
+                                  {Target::MobileGpu, DataType::U8, 3},
+                                  {Target::DesktopGpu, DataType::F64, 1, Ranged}};
+    if (datasets::is_full_run() || description_of(native_target()).is_gpu)
+    {
+        for (const DataType type : datasets::all_types())
+        {
+            variants.push_back({Target::DesktopGpu, type, variants.size() % 2 + 1});
+        }
+    }
+    for (const Variant &variant : datasets::part_of(variants, part))
+    {
+        for (const float margin : {0.0F, 4.0F})
+        {
+            for_each_axis_problem(variant, {{{2100, 3}, {0}}, {{23, 9, 2, 5}, {0, 1, 3}}},
+                                  bracketing_tuning(variant.target, margin), all_kinds_of_values(),
+                                  [&](const AxisProblem &axis, Random &random)
+                                  { return validate_quantiles(variant.target, axis, random); });
+        }
+    }
+}
+
+BOOST_AUTO_TEST_CASE(WrongBracketsChangeNothing, *label("portable") * label("optimised"))
+{
+    for (const Target target : {Target::Cpu, Target::DesktopGpu})
+    {
+        LineTuning tuning = default_line_tuning(description_of(target));
+        for (const float margin : {0.0F, tuning.bracket_margin})
+        {
+            tuning.bracket_margin = margin;
+            const AxisProblem axis{Problem(awkward_rows(40'001)), {0}, tuning, 0};
+            Random random(5);
+            validate_quantiles(target, axis, random);
+            const size_t before = num_launches();
+            validate_median(target, axis);
+            BOOST_TEST((num_launches() - before == 1) == (tuning.bracketed_values != 0));
+        }
+    }
+}
+
+BOOST_AUTO_TEST_CASE(TinyBrackets, *label("oclgrind"))
+{
+    const Target target = Target::GpuWithGroupsOf7;
+    Random random(3);
+    validate_quantiles(target, {Problem(awkward_rows(520)), {0}, bracketing_tuning(target, 0), 0}, random);
 }
 
 BOOST_AUTO_TEST_CASE(SubnormalsAndSeveralAxes, *label("portable") * label("oclgrind"))

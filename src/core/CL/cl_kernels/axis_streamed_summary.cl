@@ -44,10 +44,10 @@ INLINE Summary summarise_kept(global const State *state, global uchar *scratch, 
     }
     const Bounds kept = kept_of(state);
     const bool is_first = state->clip.iterations == 0;
-    const Tails tails = tails_of(scratch, job);
+    const List tails = list_of(scratch, job);
     // These lie before the lists, in reverse order.
     global SplitValues *const saved =
-        (global SplitValues *)(scratch + job->scratch.tails) - 1 - first_item_of_group(job) - get_local_id(0);
+        (global SplitValues *)(scratch + job->scratch.lists) - 1 - first_item_of_group(job) - get_local_id(0);
     SplitValues values;
     values.split.kept = load_bounds(&saved->split.kept);
     values.split.core = load_bounds(is_first ? &state->guess.core : &saved->split.core);

@@ -28,6 +28,7 @@ typedef struct
     result_t median[MAX_HELD_STRIP_LINES];
     result_t stddev[MAX_HELD_STRIP_LINES];
     uint middle[2][MAX_HELD_STRIP_LINES];
+    uint below[MAX_HELD_STRIP_LINES];
 } Clips;
 
 INLINE Bounds kept_of(const Clips *clips, size_t line)
@@ -89,26 +90,9 @@ INLINE void tally_block(StripTallies *tallies, Clips *clips, const StripKeys *ke
         const KeyPair middle = keys_in_column(keys, first + i, below[i], middle_ranks(tallies->count[i]), columns, job);
         clips->middle[0][first + i] = middle.lower;
         clips->middle[1][first + i] = middle.upper;
+        clips->below[first + i] = below[i];
     }
 #endif
-}
-
-/* Of the kept values of a block of lines from their middle, with a column for each line. */
-INLINE void sort_distances(StripKeys *distances, const Clips *clips, const StripKeys *keys, size_t first, uint columns,
-                           const LineJob *job)
-{
-    NO_UNROLL for (size_t position = 0; position < job->length; ++position)
-    {
-        FOR_ADJACENT(i, STRIP_BLOCK)
-        {
-            const value_t value = value_of_key(keys->at[position * columns + first + i]);
-            const uint distance = distance_key(value, value_of_key(clips->middle[0][first + i]),
-                                               value_of_key(clips->middle[1][first + i]));
-            distances->at[position * STRIP_BLOCK + i] =
-                is_within(value, kept_of(clips, first + i)) ? distance : HIGHEST_KEY;
-        }
-    }
-    sort_columns(distances, job->length, STRIP_BLOCK);
 }
 
 INLINE double deviation_of(const StripTally *tally, uint ddof)
@@ -147,9 +131,15 @@ INLINE bool find_active(Estimates *estimates, const Clips *clips, const StripTal
     return any != 0;
 }
 
-INLINE void estimate_block(Estimates *estimates, const Clips *clips, const StripTallies *tallies,
-                           const StripKeys *distances, size_t first, const LineJob *job)
+INLINE void estimate_block(Estimates *estimates, const Clips *clips, const StripTallies *tallies, const StripKeys *keys,
+                           size_t first, uint columns, const LineJob *job)
 {
+#ifdef MAD_SPREAD
+    uint distances[2][STRIP_BLOCK];
+    const BlockMiddles middles = {clips->below + first, tallies->count, clips->middle[0] + first,
+                                  clips->middle[1] + first};
+    find_block_distances(distances[0], distances[1], middles, keys->at + first, columns, job);
+#endif
     FOR_ADJACENT(i, STRIP_BLOCK)
     {
         const StripTally tally = tally_of(tallies, i);
@@ -159,7 +149,7 @@ INLINE void estimate_block(Estimates *estimates, const Clips *clips, const Strip
         estimates->centres[i] = tally.sum / tally.count;
 #endif
 #ifdef MAD_SPREAD
-        const KeyPair outer = keys_in_column(distances, i, 0, middle_ranks(tally.count), STRIP_BLOCK, job);
+        const KeyPair outer = {distances[0][i], distances[1][i]};
         const double inner =
             (double)value_of_key(clips->middle[1][first + i]) - value_of_key(clips->middle[0][first + i]);
         const double mad = (inner + distance_of_key(outer.lower) + distance_of_key(outer.upper)) / 2;
@@ -227,8 +217,7 @@ INLINE bool apply_last_bounds(Clips *clips, size_t first)
     return changed != 0;
 }
 
-INLINE void clip_block(Clips *clips, StripKeys *distances, const StripKeys *keys, size_t first, uint columns,
-                       const LineJob *job)
+INLINE void clip_block(Clips *clips, const StripKeys *keys, size_t first, uint columns, const LineJob *job)
 {
     const Clip start = start_clipping();
     FOR_ADJACENT(i, STRIP_BLOCK)
@@ -242,10 +231,7 @@ INLINE void clip_block(Clips *clips, StripKeys *distances, const StripKeys *keys
         Estimates estimates;
         if (!is_final && find_active(&estimates, clips, &tallies, first, job))
         {
-#ifdef MAD_SPREAD
-            sort_distances(distances, clips, keys, first, columns, job);
-#endif
-            estimate_block(&estimates, clips, &tallies, distances, first, job);
+            estimate_block(&estimates, clips, &tallies, keys, first, columns, job);
             reject_in_block(clips, &estimates, &tallies, first, job);
         }
         else if (is_final || !needs_final_pass(job) || !apply_last_bounds(clips, first))
@@ -300,7 +286,6 @@ INLINE void mark_run(global uchar *full_output, const Clips *clips, const Run *r
 kernel void clip_strips(LINE_ARGUMENTS)
 {
     StripKeys keys;
-    StripKeys distances;
     StripCounts counts;
     Clips clips;
     const uint columns = columns_of(&job, segments);
@@ -311,11 +296,11 @@ kernel void clip_strips(LINE_ARGUMENTS)
         hold_run(&keys, &counts, columns, &run, &line, &job);
     }
 #ifdef SORTS
-    sort_columns(&keys, job.length, columns);
+    sort_columns(keys.at, job.length, columns);
 #endif
     NO_UNROLL for (uint first = 0; first < columns; first += STRIP_BLOCK)
     {
-        clip_block(&clips, &distances, &keys, first, columns, &job);
+        clip_block(&clips, &keys, first, columns, &job);
     }
 
     GET_OUTPUTS(outputs);

@@ -43,12 +43,24 @@ void add_operation_options(CLBuildOptions &options, const LineClip &clip, const 
     options.add_option_if(clip.is_weighted, "-DWEIGHTED");
 }
 
+/** That pays where each iteration needs ranks, and where local memory is quick. */
+bool sorts_in_local_memory(const LineProgram &program, const ItemShape &shape, const CLDeviceDescription &device)
+{
+    const auto *clip = std::get_if<LineClip>(&program.operation);
+    const size_t bytes =
+        shape.capacity * program.max_group * held_value_bytes(program.walk->problem(), program.operation);
+    return clip != nullptr && (clip->center == ClipCenter::Median || clip->spread == ClipSpread::MAD) &&
+           program.gpu_shape && device.device_class == CLDeviceClass::DesktopGPU && shape.is_single_lane &&
+           bytes != 0 && bytes <= device.local_memory_size / 2;
+}
+
 void add_shape_options(CLBuildOptions &options, const LineProgram &program, const ItemShape &shape,
                        const CLDeviceDescription &device)
 {
     const bool lacks_registers =
         holds_in_local_memory(device, program.walk->problem(), program.operation, program.gpu_shape);
     options.add_option_if(lacks_registers && shape.capacity != 0, "-DHELD_IN_LOCAL_MEMORY");
+    options.add_option_if(sorts_in_local_memory(program, shape, device), "-DSORTED_IN_LOCAL_MEMORY");
     options.add_option(define("CHUNK", lacks_registers ? 1 : shape.chunk));
     options.add_option(define("MAX_GROUP", program.max_group));
     options.add_option(define("MAX_GROUP_LINES", std::min(program.max_group, LinePlanner::max_counting_lines)));
@@ -59,6 +71,7 @@ void add_shape_options(CLBuildOptions &options, const LineProgram &program, cons
     options.add_option_if(shape.strips != Strips::None, "-DSTRIPS");
     options.add_option_if(shape.strips != Strips::None, "-DSTORES_ANYWHERE");
     options.add_option_if(shape.strips == Strips::AlongLines, "-DALONG_STRIPS");
+    options.add_option_if(shape.brackets != 0, define("BRACKETS", shape.brackets));
     options.add_option_if(shape.capacity != 0, define("CAPACITY", shape.capacity));
     options.add_option_if(shape.capacity != 0, define("IN_BOUNDS", shape.in_bounds));
 }
@@ -101,6 +114,13 @@ LineValues values_of(const LineProblem &problem, const LineOperation &operation)
     }
     // F32 holds every integer of up to 16 bits.
     return problem.is_float() || data_size_from_type(problem.data_type) < 4 ? LineValues::Reals : LineValues::Longs;
+}
+
+size_t held_value_bytes(const LineProblem &problem, const LineOperation &operation)
+{
+    const LineValues values = values_of(problem, operation);
+    const bool are_long = values == LineValues::Longs || values == LineValues::Binary64;
+    return are_long ? sizeof(cl_long) : data_size_from_type(problem.real_type());
 }
 
 size_t summary_bytes(const LineProblem &problem)

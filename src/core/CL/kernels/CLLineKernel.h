@@ -19,6 +19,9 @@ enum class LineValues
 
 LineValues values_of(const LineProblem &problem, const LineOperation &operation);
 
+/** The size of that type. */
+size_t held_value_bytes(const LineProblem &problem, const LineOperation &operation);
+
 /** An upper bound on a Summary of cl_kernels/axis/summary.h, which the kernels check. */
 size_t summary_bytes(const LineProblem &problem);
 
@@ -52,6 +55,8 @@ struct ItemShape
     /** No line is longer than a chunk. */
     bool is_one_chunk{false};
     Strips strips{Strips::None};
+    /** That a pass of cl_kernels/axis_bracketed_quantiles.cl serves. */
+    size_t brackets{0};
 
     /** Strips have no use for chunks, so all lengths share a kernel. */
     static ItemShape of(Strips strips)

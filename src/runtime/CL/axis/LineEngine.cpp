@@ -7,6 +7,7 @@
 #include "src/runtime/CL/SameContext.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace arm_compute
 {
@@ -14,10 +15,17 @@ inline namespace clstat_v1
 {
 namespace
 {
-// What a work-item may need of local memory beside a Summary: its share of counts and sums, and of a line's counters.
+// What a work-item may need of local memory beside a Summary and counters: its share of counts and sums.
 constexpr size_t other_local_bytes_per_item = 32;
-constexpr size_t counter_bytes_per_line = device::LINE_COUNTERS * sizeof(cl_uint);
 constexpr size_t spare_local_bytes = 256;
+
+/** GROUP_COUNTERS of cl_kernels/axis/radix.h. */
+size_t counter_bytes(size_t items, bool gpu_shape)
+{
+    const size_t lines = std::min(items, LinePlanner::max_counting_lines);
+    return sizeof(cl_uint) * (gpu_shape ? device::COUNTER_WORDS_PER_LANE * std::max(items, 2 * lines)
+                                        : (size_t{device::CPU_LINE_COUNTERS} + device::COUNTER_WORDS_PER_LANE) * lines);
+}
 
 size_t max_group_for(size_t wished, const CLDeviceDescription &device, const LineProblem &problem,
                      const LineTuning &tuning, const LineVectors &vectors, const LineOperation &operation)
@@ -33,8 +41,12 @@ size_t max_group_for(size_t wished, const CLDeviceDescription &device, const Lin
         {
             return items * device::TALLY_BYTES_PER_ITEM + spare_local_bytes;
         }
-        return items * (summary_bytes(problem) + other_local_bytes_per_item + held_bytes) +
-               std::min(items, LinePlanner::max_counting_lines) * counter_bytes_per_line + spare_local_bytes;
+        const size_t summaries = items * summary_bytes(problem);
+        const size_t counters = needs_ranks(operation) ? counter_bytes(items, tuning.gpu_shape) : 0;
+        // Only clipping has both in one kernel.
+        const size_t both =
+            std::holds_alternative<LineClip>(operation) ? summaries + counters : std::max(summaries, counters);
+        return both + items * (other_local_bytes_per_item + held_bytes) + spare_local_bytes;
     };
     size_t group = std::min<size_t>(wished, device.max_work_group_size);
     while (group > 1 && local_bytes(group) > device.local_memory_size)
@@ -97,8 +109,9 @@ void LineEngine::enqueue_pass(const Window &lines, cl::CommandQueue &queue)
 }
 
 void LineEngine::allocate_scratch(CLRuntimeContext *context, size_t header_bytes, size_t line_bytes,
-                                  const std::optional<TailPlanner::Lists> &lists)
+                                  const std::optional<TailPlanner::Lists> &lists, size_t counters)
 {
+    const size_t state_bytes = std::exchange(line_bytes, line_bytes + counters * sizeof(cl_uint));
     const size_t parts = _pass.tiling().parts;
     const size_t all_line_bytes = line_bytes + (parts > 1 ? checked_product(parts, summary_bytes(_problem)) : 0);
     if ((all_line_bytes == 0 && !lists) || _problem.lines == 0)
@@ -110,11 +123,11 @@ void LineEngine::allocate_scratch(CLRuntimeContext *context, size_t header_bytes
     _batch_lines =
         static_cast<size_t>(std::clamp<uint64_t>(fitting - fitting % item_lines, item_lines, _problem.lines));
     _scratch_bytes = header_bytes + _batch_lines * all_line_bytes;
-    device::LineScratch layout{header_bytes + _batch_lines * line_bytes, 0};
+    device::LineScratch layout{header_bytes + _batch_lines * state_bytes, header_bytes + _batch_lines * line_bytes, 0};
     if (lists)
     {
         _scratch_bytes += lists->bytes;
-        layout.tails = _scratch_bytes - lists->items * lists->slots * data_size_from_type(_problem.data_type);
+        layout.lists = _scratch_bytes - lists->items * lists->slots * data_size_from_type(_problem.data_type);
     }
     _walk.set_scratch_layout(layout, lists ? lists->slots : 0);
     _walk.scratch = CLMemory(context, _scratch_bytes, 1).cl_buffer();

@@ -45,8 +45,10 @@ public:
           _quantiles(outputs.quantiles != nullptr ? info.quantiles.size() : 0), _needs_mad(outputs.mad != nullptr),
           _needs_middle(_needs_mad || outputs.median != nullptr)
     {
-        configure_kernels(setting, {"strip_quantiles", "resident_quantiles", "streamed_quantile_step"}, true,
-                          Splits::Nothing);
+        std::vector<double> turns = _quantiles != 0 ? info.quantiles : std::vector<double>();
+        turns.insert(turns.end(), _needs_middle ? 1 : 0, 0.5);
+        configure_kernels(setting, {"strip_quantiles", "resident_quantiles", "streamed_quantile_step"}, Splits::Nothing,
+                          turns);
         if (_quantiles != 0)
         {
             std::vector<device::LineQuantile> table(_quantiles);

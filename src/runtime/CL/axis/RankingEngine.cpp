@@ -2,6 +2,8 @@
 
 #include "arm_compute/core/Utils.h"
 #include "src/core/CheckedSize.h"
+#include "src/core/CL/kernels/axis/BracketPlan.h"
+#include "src/core/CL/kernels/order/Launch.h"
 
 #include <algorithm>
 #include <numeric>
@@ -13,6 +15,11 @@ inline namespace clstat_v1
 size_t RankingEngine::state_bytes() const
 {
     return summary_bytes(_problem) + device::LINE_STATE_BYTES_BESIDE_SUMMARY;
+}
+
+size_t RankingEngine::counters_for(const LineTiling &tiling) const
+{
+    return needs_ranks(_program.operation) ? line_counters(tiling.lanes, _tuning.gpu_shape) : 0;
 }
 
 size_t RankingEngine::key_bits() const
@@ -39,11 +46,9 @@ bool RankingEngine::configure_strips(const CLCompileContext &compile_context, co
     return plan.has_value();
 }
 
-bool RankingEngine::configure_resident(const CLCompileContext &compile_context, const char *name, bool needs_ranks)
+bool RankingEngine::configure_resident(const CLCompileContext &compile_context, const char *name)
 {
-    const LineValues values = values_of(_problem, _program.operation);
-    const bool are_long = values == LineValues::Longs || values == LineValues::Binary64;
-    const size_t value_bytes = are_long ? sizeof(cl_long) : data_size_from_type(_problem.real_type());
+    const size_t value_bytes = held_value_bytes(_problem, _program.operation);
 
     // Several lanes need registers to work together, so a larger group is better than lanes as full as a single one.
     LineProgram program = _program;
@@ -53,16 +58,50 @@ bool RankingEngine::configure_resident(const CLCompileContext &compile_context, 
         program.max_group = allowed_group(compile_context.description(), 2 * program.max_group);
     }
 
+    const bool ranks = needs_ranks(_program.operation);
     // Only the built kernel tells how large a group may be, and a smaller group may call for another kernel.
-    for (size_t group = program.max_group; const auto residence = _planner.resident(value_bytes, needs_ranks, group);)
+    for (size_t group = program.max_group; const auto residence = _planner.resident(value_bytes, ranks, group);)
     {
         const LineTiling &tiling = residence->tiling;
         const ItemShape shape{std::gcd(residence->capacity, size_t{_tuning.chunk}), tiling.lanes == 1,
                               residence->capacity, residence->in_bounds};
+        if (ranks)
+        {
+            // Local memory for a larger group would keep others from the compute unit. Each size is a kernel build.
+            const size_t items = std::max<size_t>(tiling.lanes * tiling.group_lines, _tuning.resident_group);
+            while (program.max_group / 2 >= items)
+            {
+                program.max_group /= 2;
+            }
+        }
         group = _whole.configure(compile_context, name, program, shape);
         if (tiling.lanes * tiling.group_lines <= group)
         {
             _whole.set_tiling({tiling.adjacent, tiling.lanes, tiling.group_lines, 1, _problem.length});
+            return true;
+        }
+    }
+    return false;
+}
+
+bool RankingEngine::configure_bracketed(const LineSetting &setting, const std::vector<double> &quantiles)
+{
+    for (size_t group = _program.max_group; const auto tiling = _planner.bracketing(group);)
+    {
+        const auto plan = plan_brackets(_problem, quantiles, *tiling, setting.compile_context.description(), _tuning);
+        if (!plan)
+        {
+            break;
+        }
+        ItemShape shape{_tuning.chunk, !_tuning.gpu_shape};
+        shape.brackets = plan->brackets;
+        group = _whole.configure(setting.compile_context, "bracketed_quantiles", _program, shape);
+        if (tiling->lanes * tiling->group_lines <= group)
+        {
+            _whole.set_tiling(*tiling);
+            _walk.parameters().quantiles.lane_samples = static_cast<cl_uint>(plan->lane_samples);
+            _walk.parameters().quantiles.margin = _tuning.bracket_margin;
+            allocate_scratch(setting.context, 0, 0, plan->lists);
             return true;
         }
     }
@@ -102,8 +141,10 @@ bool RankingEngine::configure_split(const LineSetting &setting, const char *name
 std::optional<TailPlanner::Lists> RankingEngine::configure_split_pass(const CLCompileContext &compile_context,
                                                                       const ItemShape &shape)
 {
-    const TailPlanner tails(_problem, compile_context.description(), _tuning.splitting,
-                            {summary_bytes(_problem), summary_bytes(_problem), state_bytes()});
+    const size_t counters = counters_for(_planner.streaming(_program.max_group, LinePlanner::max_counting_lines));
+    const TailPlanner tails(
+        _problem, compile_context.description(), _tuning.splitting,
+        {summary_bytes(_problem), summary_bytes(_problem), state_bytes() + counters * sizeof(cl_uint)});
     if (tails.most_items() < _problem.lines)
     {
         return std::nullopt;
@@ -118,7 +159,8 @@ std::optional<TailPlanner::Lists> RankingEngine::configure_split_pass(const CLCo
     return lists;
 }
 
-void RankingEngine::configure_kernels(const LineSetting &setting, Kernels kernels, bool needs_ranks, Splits splits)
+void RankingEngine::configure_kernels(const LineSetting &setting, Kernels kernels, Splits splits,
+                                      const std::vector<double> &quantiles)
 {
     const CLCompileContext &compile_context = setting.compile_context;
     splits = _planner.is_long_enough_to_split() ? splits : Splits::Nothing;
@@ -126,7 +168,7 @@ void RankingEngine::configure_kernels(const LineSetting &setting, Kernels kernel
     const bool splits_rows = splits == Splits::Everything && _problem.is_reduced[0];
     _is_one_launch = (!splits_rows && configure_strips(compile_context, kernels.strips)) ||
                      (splits == Splits::Everything && configure_split(setting, kernels.whole)) ||
-                     configure_resident(compile_context, kernels.whole, needs_ranks);
+                     configure_resident(compile_context, kernels.whole) || configure_bracketed(setting, quantiles);
     if (_is_one_launch)
     {
         return;
@@ -144,16 +186,19 @@ void RankingEngine::configure_kernels(const LineSetting &setting, Kernels kernel
         return kernel.configure(compile_context, name, _program, shape);
     };
     _step.set_tiling(LinePlanner::line_by_line(build(_step, kernels.step)));
-    if (needs_ranks)
+    if (needs_ranks(_program.operation))
     {
-        _count.set_tiling(_planner.streaming(build(_count, "streamed_count"), LinePlanner::max_counting_lines));
-        _choose.set_tiling(LinePlanner::line_by_line(build(_choose, "streamed_choose")));
+        const size_t group = std::min(build(_count, "streamed_count"), build(_choose, "streamed_choose"));
+        LineTiling tiling = _planner.streaming(group, LinePlanner::max_counting_lines);
+        _count.set_tiling(tiling);
+        tiling.parts = 1;
+        _choose.set_tiling(tiling);
     }
     if (const auto *clip = std::get_if<LineClip>(&_program.operation); clip != nullptr && clip->marks_rejected)
     {
         _mark.set_tiling(_planner.streaming(build(_mark, "streamed_mark"), _program.max_group));
     }
-    allocate_scratch(setting.context, device::LINE_HEADER_BYTES, state_bytes(), lists);
+    allocate_scratch(setting.context, device::LINE_HEADER_BYTES, state_bytes(), lists, counters_for(_count.tiling()));
 }
 
 void RankingEngine::enqueue_step(const Window &lines, cl::CommandQueue &queue, device::LineStep step, size_t argument)
@@ -164,11 +209,12 @@ void RankingEngine::enqueue_step(const Window &lines, cl::CommandQueue &queue, d
 void RankingEngine::enqueue_search(const Window &lines, cl::CommandQueue &queue, device::LineStep seek, size_t argument)
 {
     enqueue_step(lines, queue, seek, argument);
-    for (size_t shift = key_bits(); shift != 0;)
+    // Once the two ranks have parted, each has half of the counters.
+    const auto digit_bits = static_cast<size_t>(__builtin_ctzll(counters_for(_count.tiling()))) - 1;
+    for (size_t digits = divide_up(key_bits() - 1, digit_bits); digits != 0; --digits)
     {
-        shift -= device::LINE_DIGIT_BITS;
-        _count.set_argument(shift).run(lines, queue);
-        _choose.set_argument(shift).run(lines, queue);
+        _count.run(lines, queue);
+        _choose.run(lines, queue);
     }
 }
 
@@ -180,6 +226,9 @@ void RankingEngine::enqueue_batch(const Window &lines, cl::CommandQueue &queue)
     }
     else
     {
+        const device::LineScratch &layout = _walk.scratch_layout();
+        clear_words(queue, _walk.scratch, layout.counters / sizeof(cl_ulong),
+                    (layout.partials - layout.counters) / sizeof(cl_ulong));
         enqueue_step(lines, queue, device::STEP_START);
         if (_guess)
         {

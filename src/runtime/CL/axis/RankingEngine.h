@@ -9,7 +9,8 @@ inline namespace clstat_v1
 /** What quantiles and clipping share: both look at each line many times.
  *
  * Lines that fit their lanes' registers, or a CPU's strips, take one kernel. Longer ones are streamed, with a launch
- * for each look. Clipping by mean and deviation splits those into cores and tails, if it can in one launch.
+ * for each look. Where they can be taken in one launch, clipping by mean and deviation splits them into cores and
+ * tails, and quantiles are bracketed.
  */
 class RankingEngine : public LineEngine
 {
@@ -32,8 +33,9 @@ protected:
         const char *step;
     };
 
-    /** Without @p needs_ranks, enqueue_search() must not be called. */
-    void configure_kernels(const LineSetting &setting, Kernels kernels, bool needs_ranks, Splits splits);
+    /** @p quantiles are those that may be bracketed, in the order of their turns. */
+    void configure_kernels(const LineSetting &setting, Kernels kernels, Splits splits,
+                           const std::vector<double> &quantiles = {});
 
     /** The launches for a batch of lines that are streamed, after STEP_START. */
     virtual void enqueue_streamed(const Window &lines, cl::CommandQueue &queue) = 0;
@@ -48,12 +50,14 @@ protected:
 
 private:
     bool configure_strips(const CLCompileContext &compile_context, const char *name);
-    bool configure_resident(const CLCompileContext &compile_context, const char *name, bool needs_ranks);
+    bool configure_resident(const CLCompileContext &compile_context, const char *name);
+    bool configure_bracketed(const LineSetting &setting, const std::vector<double> &quantiles);
     bool configure_split(const LineSetting &setting, const char *name);
     std::optional<TailPlanner::Lists> configure_split_pass(const CLCompileContext &compile_context,
                                                            const ItemShape &shape);
     ItemShape split_shape() const;
     size_t state_bytes() const;
+    size_t counters_for(const LineTiling &tiling) const;
     size_t key_bits() const;
     void enqueue_batch(const Window &lines, cl::CommandQueue &queue) override;
 

@@ -1,6 +1,7 @@
 /* The Source of axis_clip.cl for a line that is held in registers.
  *
  * -DHELD_IN_LOCAL_MEMORY  for emulated doubles, whose arithmetic needs all of a Mali's registers. CHUNK must be 1.
+ * -DSORTED_IN_LOCAL_MEMORY  a single lane keeps a sorted copy there, to search in
  */
 #ifndef CLSTAT_AXIS_HELD_H
 #define CLSTAT_AXIS_HELD_H
@@ -40,9 +41,16 @@ typedef struct
 typedef struct
 {
     value_t values[CAPACITY];
+#ifdef SORTED_IN_LOCAL_MEMORY
+    local value_t *sorted;
+#endif
 } Source;
 
+#ifdef SORTED_IN_LOCAL_MEMORY
+#define LOCAL_VALUES (CAPACITY * MAX_GROUP)
+#else
 #define LOCAL_VALUES 1
+#endif
 #define HELD(source, i) (source)->values[i]
 #endif
 
@@ -55,14 +63,34 @@ typedef struct
 
 #if defined(HELD_IN_LOCAL_MEMORY) && defined(SINGLE_LANE)
 #define ARRANGED(source, i) HELD(source, (LOCAL_ARRAYS - 1) * CAPACITY + (i))
+#elif defined(SORTED_IN_LOCAL_MEMORY)
+#define ARRANGED(source, i) (source)->sorted[(i)*MAX_GROUP]
 #else
 #define ARRANGED(source, i) HELD(source, i)
+#endif
+
+#if defined(SINGLE_LANE) && (defined(HELD_IN_LOCAL_MEMORY) || defined(SORTED_IN_LOCAL_MEMORY) || !defined(GPU_SHAPE))
+#define SEARCHES_SORTED
+typedef Source Sorted;
+
+INLINE value_t sorted_value(const Sorted *sorted, uint index)
+{
+    return ARRANGED(sorted, min(index, CAPACITY - 1u));
+}
+
+#include "axis/sorted.h"
+#endif
+
+#if defined(MEDIAN_CENTRE) || defined(MAD_SPREAD) || defined(NEED_MEDIAN)
+#define SHARED_COUNTERS RESIDENT_COUNTERS
+#else
+#define SHARED_COUNTERS 1
 #endif
 
 #define DECLARE_SHARED(shared)                                                                                         \
     local Summary summaries[REDUCTION_SLOTS];                                                                          \
     local Counts counts[REDUCTION_SLOTS];                                                                              \
-    local uint counters[RESIDENT_COUNTERS];                                                                            \
+    local uint counters[SHARED_COUNTERS];                                                                              \
     local Offsets offsets[REDUCTION_SLOTS];                                                                            \
     local uint flag;                                                                                                   \
     local value_t values[LOCAL_VALUES];                                                                                \
@@ -87,6 +115,8 @@ INLINE void open_source(Source *source, const Line *line, global uchar *scratch,
 {
 #ifdef HELD_IN_LOCAL_MEMORY
     source->values = shared.values + get_local_id(0);
+#elif defined(SORTED_IN_LOCAL_MEMORY)
+    source->sorted = shared.values + get_local_id(0);
 #endif
     FOR_HELD_CHUNKS(index)
     {
@@ -115,6 +145,7 @@ INLINE void arrange_values(Source *source)
     FOR_HELD(i)
     {
         HELD(source, i) = value_of_key(keys.at[i]);
+        ARRANGED(source, i) = HELD(source, i);
     }
 #elif defined(SINGLE_LANE)
     Keys keys;
@@ -208,18 +239,13 @@ INLINE Moments moments_within(const Source *source, Bounds bounds, bool is_resul
 INLINE KeyPair middle_within(const Source *source, Bounds bounds, uint *count, Shared shared, const LineJob *job,
                              const Item *item)
 {
-#if defined(HELD_IN_LOCAL_MEMORY) && defined(SINGLE_LANE)
-    uint below = 0;
-    *count = 0;
-    FOR_ROLLED(i, CAPACITY)
-    {
-        below += ARRANGED(source, i) < bounds.lower ? 1 : 0;
-        *count += is_within(ARRANGED(source, i), bounds) ? 1 : 0;
-    }
-    const Ranks ranks = middle_ranks(*count);
-    const KeyPair middle = {held_key(ARRANGED(source, min(below + ranks.lower, CAPACITY - 1u))),
-                            held_key(ARRANGED(source, min(below + ranks.upper, CAPACITY - 1u)))};
-    return middle;
+#ifdef SEARCHES_SORTED
+    const Kept kept = find_kept(source, bounds, CAPACITY);
+    *count = kept.count;
+    const Ranks ranks = middle_ranks(kept.count);
+    const KeyPair middle = {held_key(sorted_value(source, kept.first + ranks.lower)),
+                            held_key(sorted_value(source, kept.first + ranks.upper))};
+    return found_keys(middle);
 #else
     DECLARE_KEYS(keys, shared);
     Counts counts = {0, 0};
@@ -246,7 +272,19 @@ INLINE sort_key_t distance_within(value_t value, Bounds bounds, KeyPair middle)
     return is_within(value, bounds) ? distance : HIGHEST_KEY;
 }
 
-#if defined(MOBILE_GPU) && defined(GPU_SHAPE) && defined(SINGLE_LANE)
+#ifdef SEARCHES_SORTED
+INLINE KeyPair middle_distances(const Source *source, Bounds bounds, KeyPair middle, uint count, Shared shared,
+                                const LineJob *job, const Item *item)
+{
+    const Kept kept = find_kept(source, bounds, CAPACITY);
+    uint skipped = 0;
+    FOR_STEPS(step, CAPACITY / 2 - 1)
+    {
+        skipped += starts_later(source, kept, middle, skipped, step) ? step : 0;
+    }
+    return distances_at_run(source, kept, middle, skipped);
+}
+#elif defined(MOBILE_GPU) && defined(SINGLE_LANE)
 #define HALF_KEYS (1 << (SORT_LEVELS - 1))
 
 /* No middle rank lies beyond the first of the upper half, so the other distances there need no registers. The sorting

@@ -88,6 +88,14 @@ INLINE offset_t offset_of(const LineGrid *grid, Point point, const LineStrides *
 INLINE offset_t position_offset(const LineJob *job, const FullView *view, uint position)
 {
 #ifdef SEVERAL_AXES
+#ifndef MOBILE_GPU
+    // So it is with the channels of a dense batch.
+    if (job->positions.rank <= 2)
+    {
+        const uint first = take_coordinate(&position, job->positions.extents[0]);
+        return first * (offset_t)view->positions.first + position * (offset_t)view->positions.second;
+    }
+#endif
     return offset_of(&job->positions, point_of(&job->positions, position), &view->positions);
 #else
     return position * (offset_t)view->positions.first;

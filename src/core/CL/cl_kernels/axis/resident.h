@@ -63,7 +63,18 @@ typedef struct
      : CAPACITY <= 512 ? 9                                                                                             \
                        : 10)
 
-/* One layer of a bitonic network. Keys beyond the capacity would be the highest, and never move. */
+/* Keys beyond the capacity would be the highest, and never move. */
+INLINE void order_keys(Keys *keys, const uint low, const uint high)
+{
+    if (high < CAPACITY)
+    {
+        const sort_key_t least = min(keys->at[low], keys->at[high]);
+        keys->at[high] = max(keys->at[low], keys->at[high]);
+        keys->at[low] = least;
+    }
+}
+
+/* One layer of a bitonic network. Only a CPU's is ever mirrored. */
 INLINE void compare_layer(Keys *keys, const uint gap, const bool mirrors)
 {
 #ifndef GPU_SHAPE
@@ -90,13 +101,7 @@ INLINE void compare_layer(Keys *keys, const uint gap, const bool mirrors)
     OVER_HELD(i, 1u << (SORT_LEVELS - 1))
     {
         const uint low = i + (i & -gap);
-        const uint high = mirrors ? low ^ (2 * gap - 1) : low + gap;
-        if (high < CAPACITY)
-        {
-            const sort_key_t least = min(keys->at[low], keys->at[high]);
-            keys->at[high] = max(keys->at[low], keys->at[high]);
-            keys->at[low] = least;
-        }
+        order_keys(keys, low, low + gap);
     }
 #endif
 }
@@ -119,8 +124,25 @@ INLINE void arrange(Keys *keys)
 {
     FOR_UNROLLED(level, SORT_LEVELS)
     {
+#ifdef GPU_SHAPE
+        // Batcher's odd-even merge has a fifth fewer comparisons, which do not lie in whole vectors.
+        compare_layer(keys, 1u << level, false);
+        FOR_UNROLLED(layer, SORT_LEVELS)
+        {
+            const uint gap = 1u << (SORT_LEVELS - 1 - layer);
+            OVER_HELD(i, 1u << (SORT_LEVELS - 1))
+            {
+                const uint low = i + (i & -gap) + gap;
+                if (gap < 1u << level && (low ^ (low + gap)) < 2u << level)
+                {
+                    order_keys(keys, low, low + gap);
+                }
+            }
+        }
+#else
         compare_layer(keys, 1u << level, true);
         sort_valleys(keys, level);
+#endif
     }
 }
 
@@ -187,39 +209,56 @@ INLINE void arrange_distances(Keys *keys)
 {
 }
 
+/* A range that holds the keys of all the line's values. Every work-item calls this. */
+INLINE KeyPair range_of(const Keys *keys, local uint *counters, const LineJob *job, const Item *item)
+{
+#if defined(REAL_VALUES) || defined(BINARY64_VALUES)
+    // The highest key is no number, and wraps.
+    const uint wrap = 1;
+#else
+    const uint wrap = 0;
+#endif
+    const uint dropped = 8 * sizeof(sort_key_t) - 32;
+    uint least = UINT_MAX;
+    uint most = 0;
+    FOR_HELD(i)
+    {
+        least = min(least, (uint)(keys->at[i] >> dropped));
+        most = max(most, (uint)(keys->at[i] >> dropped) + wrap);
+    }
+    local uint *ends = counters + 2 * item->line_in_group;
+    lane_barrier();
+    if (item->lane == 0)
+    {
+        ends[0] = UINT_MAX;
+        ends[1] = 0;
+    }
+    lane_barrier();
+    atomic_min(ends, least);
+    atomic_max(ends + 1, most);
+    lane_barrier();
+    const KeyPair range = {(sort_key_t)ends[0] << dropped, ((sort_key_t)(ends[1] - wrap + 1) << dropped) - 1};
+    return range;
+}
+
 INLINE KeyPair keys_at(const Keys *keys, Ranks ranks, local uint *counters, const LineJob *job, const Item *item)
 {
-    Search search = start_search(ranks);
-    NO_UNROLL for (int shift = KEY_BITS - LINE_DIGIT_BITS; shift >= 0; shift -= LINE_DIGIT_BITS)
+    Search search = KEY_BITS > 16 ? search_within(range_of(keys, counters, job, item), ranks) : start_search(ranks);
+    do
     {
         local uint *mine = clear_counters(counters, job, item);
+        const Digit digit = next_digit(&search, job);
         FOR_HELD(i)
         {
-            count_key(mine, search.keys, keys->at[i], shift);
+            count_key(mine, &digit, keys->at[i], true);
         }
-        lane_barrier();
-        CHOOSE_DIGITS(search, mine, shift)
-    }
+        choose_digits(&search, mine, job, item);
+    } while (any_in_group(search.bits != 0, FLAG_AMONG(counters)));
     return search.keys;
 }
 
-#define RESIDENT_COUNTERS (MAX_GROUP_LINES * LINE_COUNTERS)
+#define RESIDENT_COUNTERS GROUP_COUNTERS
 
 #endif
-
-/* How many values there are, and how many more that come before them or spoil them. */
-typedef struct
-{
-    uint count;
-    uint others;
-} Counts;
-
-INLINE void merge_counts(Counts *a, const Counts *b)
-{
-    a->count += b->count;
-    a->others += b->others;
-}
-
-DEFINE_LANE_REDUCTION(reduce_counts, Counts, merge_counts)
 
 #endif

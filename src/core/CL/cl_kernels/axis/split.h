@@ -5,7 +5,7 @@
 #include "axis/tails.h"
 
 /* is_first says that there are no bounds yet. The split must then have a core, such as the guessed one. */
-INLINE void split_values(Core *core, Split *split, real_t centre, Bounds kept, bool is_first, Tails tails,
+INLINE void split_values(Core *core, Split *split, real_t centre, Bounds kept, bool is_first, List tails,
                          const Line *line, const LineJob *job, const Item *item)
 {
     start_split(split, centre, kept, is_first);

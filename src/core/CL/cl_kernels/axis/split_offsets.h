@@ -36,7 +36,7 @@ typedef struct
 typedef struct
 {
     real_t centre; // as it was guessed
-    Tails tails;
+    List tails;
     Split split;
     Core core;
 } Source;
@@ -98,7 +98,7 @@ INLINE void open_source(Source *source, const Line *line, global uchar *scratch,
     const Guess guess = guess_core(line, shared.samples, job, item);
     source->centre = guess.centre;
     source->split.core = guess.core;
-    source->tails = tails_of(scratch, job);
+    source->tails = list_of(scratch, job);
     source->core.scale = 0;
 }
 

@@ -29,7 +29,6 @@ typedef struct
 #endif
     Search search;
     KeyPair middle;
-    uint counters[LINE_COUNTERS];
     uint is_active;
     uint seeks_distances;
 } State;
@@ -66,14 +65,6 @@ INLINE Bounds kept_of(global const State *state)
 #endif
 }
 
-INLINE void clear_state_counters(global State *state)
-{
-    UNROLL for (uint i = 0; i < LINE_COUNTERS; ++i)
-    {
-        state->counters[i] = 0;
-    }
-}
-
 INLINE void start_state(global State *state)
 {
     const KeyPair none = {0, 0};
@@ -81,7 +72,6 @@ INLINE void start_state(global State *state)
     state->middle = none;
     state->is_active = 1;
     state->seeks_distances = 0;
-    clear_state_counters(state);
 }
 
 /* Starts the search for the middle values, or for the middle distances from those that were found last. */

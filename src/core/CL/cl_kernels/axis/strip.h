@@ -9,6 +9,7 @@
 #define CLSTAT_AXIS_STRIP_H
 
 #include "axis/chunk.h"
+#include "common/cpu.h"
 
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
@@ -68,12 +69,10 @@ INLINE Stretch stretch_at(const Line *line, const LineJob *job, uint position)
 /* Asks for so many elements after the first few. The address need not be valid. */
 INLINE void prefetch_after(Stretch stretch, size_t skipped, size_t count)
 {
-#if defined(__x86_64__) || defined(__aarch64__)
-    NO_UNROLL for (size_t at = skipped * ELEMENT_BYTES; at < (skipped + count) * ELEMENT_BYTES; at += 64)
+    NO_UNROLL for (size_t at = skipped * ELEMENT_BYTES; at < (skipped + count) * ELEMENT_BYTES; at += CACHE_LINE)
     {
-        __builtin_prefetch((const void *)((size_t)stretch.elements + at), 0, 2);
+        prefetch_line((size_t)stretch.elements + at);
     }
-#endif
 }
 
 INLINE number_t number_in(Stretch stretch, size_t i)

@@ -6,10 +6,11 @@
 
 #include "axis/ranks.h"
 #include "axis/strip.h"
+#include "axis/strip_sort.h"
 
 typedef struct
 {
-    uint at[MAX_HELD_STRIP_VALUES] __attribute__((aligned(64)));
+    uint at[MAX_HELD_STRIP_VALUES + MAX_HELD_STRIP_LINES] __attribute__((aligned(64)));
 } StripKeys;
 
 /* Of each line. */
@@ -68,6 +69,10 @@ INLINE void clear_strip(StripKeys *keys, StripCounts *counts, uint columns, cons
     }
 }
 
+// Frames of a round size all fall into the same few sets of a cache.
+#define MOST_CACHED_POSITIONS 64
+#define POSITIONS_AHEAD 12
+
 INLINE void hold_run(StripKeys *keys, StripCounts *counts, uint columns, const Run *run, const Line *line,
                      const LineJob *job)
 {
@@ -78,35 +83,14 @@ INLINE void hold_run(StripKeys *keys, StripCounts *counts, uint columns, const R
     NO_UNROLL for (uint position = 0; run->lines > 1 && position < run->item.length; ++position)
     {
         hold_position(keys->at + position * columns, counts, position, run, run->lines, line, job);
-        // The next strip arrives while this one is sorted.
-        prefetch_after(stretch_at(line, job, position), job->group_lines, run->lines);
-    }
-}
-
-/* Sorts each column by Batcher's merge exchange, which suits any number of rows. */
-INLINE void sort_columns(StripKeys *keys, uint rows, uint columns)
-{
-    uint16 *const blocks = (uint16 *)keys->at;
-    const size_t pitch = columns / STRIP_BLOCK;
-    const uint top = rows > 1 ? 1u << (31 - clz(rows - 1)) : 0;
-    NO_UNROLL for (uint bit = top; bit != 0; bit /= 2)
-    {
-        // The first layer pairs the rows that lack the bit, and the later ones those that have it.
-        uint gap = bit;
-        NO_UNROLL for (uint span = top, start = 0; gap != 0; gap = span - bit, span /= 2, start = bit)
+        if (job->length <= MOST_CACHED_POSITIONS)
         {
-            NO_UNROLL for (uint row = start; row + gap < rows; row = (((row | bit) + 1) & ~bit) | start)
-            {
-                uint16 *const low = blocks + row * pitch;
-                uint16 *const high = low + gap * pitch;
-                NO_UNROLL for (size_t block = 0; block < pitch; ++block)
-                {
-                    const uint16 a = low[block];
-                    const uint16 b = high[block];
-                    low[block] = a < b ? a : b;
-                    high[block] = a < b ? b : a;
-                }
-            }
+            // The next strip arrives while this one is sorted.
+            prefetch_after(stretch_at(line, job, position), job->group_lines, run->lines);
+        }
+        else
+        {
+            prefetch_after(stretch_at(line, job, position + POSITIONS_AHEAD), 0, run->lines + STRIP_BLOCK - 1);
         }
     }
 }
@@ -118,6 +102,56 @@ INLINE KeyPair keys_in_column(const StripKeys *keys, uint column, uint skipped, 
     const KeyPair found = {keys->at[min(skipped + ranks.lower, job->length - 1) * columns + column],
                            keys->at[min(skipped + ranks.upper, job->length - 1) * columns + column]};
     return found;
+}
+
+typedef struct
+{
+    const uint *block;
+    uint column;
+    uint pitch;
+    uint last;
+} Sorted;
+
+INLINE value_t sorted_value(const Sorted *sorted, uint index)
+{
+    return value_of_key(sorted->block[(int)(min(index, sorted->last) * sorted->pitch + sorted->column)]);
+}
+
+#include "axis/sorted.h"
+
+/* For each of a block of sorted columns, which values are kept, and their middle keys. */
+typedef struct
+{
+    const uint *first;
+    const uint *count;
+    const uint *lower;
+    const uint *upper;
+} BlockMiddles;
+
+/* The middle ones of those values' distances from their middle. */
+INLINE void find_block_distances(uint *lower, uint *upper, BlockMiddles middles, const uint *block, uint columns,
+                                 const LineJob *job)
+{
+    uint skipped[STRIP_BLOCK] = {0};
+    FOR_STEPS(step, (job->length + 1) / 2)
+    {
+        FOR_ADJACENT(i, STRIP_BLOCK)
+        {
+            const Sorted sorted = {block, i, columns, job->length - 1};
+            const Kept kept = {middles.first[i], middles.count[i]};
+            const KeyPair middle = {middles.lower[i], middles.upper[i]};
+            skipped[i] += starts_later(&sorted, kept, middle, skipped[i], step) ? step : 0;
+        }
+    }
+    FOR_ADJACENT(i, STRIP_BLOCK)
+    {
+        const Sorted sorted = {block, i, columns, job->length - 1};
+        const Kept kept = {middles.first[i], middles.count[i]};
+        const KeyPair middle = {middles.lower[i], middles.upper[i]};
+        const KeyPair found = distances_at_run(&sorted, kept, middle, skipped[i]);
+        lower[i] = found.lower;
+        upper[i] = found.upper;
+    }
 }
 
 #endif

@@ -109,6 +109,24 @@ INLINE uint adjacent_positions(uint position, const LineJob *job, const Item *it
     return are_adjacent ? min(in_row, item->end - position) : 1;
 }
 
+INLINE void tally_stretch(StripTally *tally, Stretch stretch, uint count, const Line *line, const LineJob *job)
+{
+#if defined(NATIVE_CPU) && ELEMENT_BITS == 8 && !defined(IS_SIGNED) && !defined(REAL_VALUES) &&                        \
+    !defined(HAVE_FILTER) && !defined(READS_KEPT)
+    const uint2 sums = sums_of_bytes((const uchar *)(size_t)stretch.elements, count);
+    tally->count += count;
+    tally->sum += sums.x;
+#ifdef SQUARES
+    tally->squares += sums.y;
+#endif
+#else
+    FOR_ADJACENT(i, count)
+    {
+        tally_value(tally, value_of(number_in(stretch, i)), is_selected_in(stretch, i, line, job));
+    }
+#endif
+}
+
 INLINE Summary summarise_along(const Line *line, const LineJob *job, const Item *item)
 {
     Summary summary = no_summary();
@@ -125,10 +143,7 @@ INLINE Summary summarise_along(const Line *line, const LineJob *job, const Item 
         }
         offer_pivot(&tally, value_of(number_in(stretch, skipped)));
 #endif
-        FOR_ADJACENT(i, count)
-        {
-            tally_value(&tally, value_of(number_in(stretch, i)), is_selected_in(stretch, i, line, job));
-        }
+        tally_stretch(&tally, stretch, count, line, job);
 #ifdef EXTREMA
         offer_extremes(&summary, stretch, first, count, line, job);
 #endif

@@ -8,6 +8,7 @@
 #define CLSTAT_AXIS_TAILS_H
 
 #include "axis/clipping.h"
+#include "axis/lists.h"
 #include "axis/offsets.h"
 
 /* Where a line's values seem to lie. */
@@ -101,29 +102,6 @@ typedef struct
     uint end; // of its list, in elements from its start
 } Split;
 
-/* The lists of a group's work-items interleave. */
-typedef struct
-{
-    global element_t *first;
-    uint step;
-    uint room;
-} Tails;
-
-/* Among all the work-items of its batch. */
-INLINE ulong first_item_of_group(const LineJob *job)
-{
-    return (ulong)(job->first_group + get_group_id(0)) * get_local_size(0);
-}
-
-INLINE Tails tails_of(global uchar *scratch, const LineJob *job)
-{
-    const uint slots = job->tail_slots;
-    global element_t *all = (global element_t *)(scratch + job->scratch.tails);
-    const uint group = get_local_size(0);
-    const Tails tails = {all + first_item_of_group(job) * slots + get_local_id(0), group, (slots - 1) * group};
-    return tails;
-}
-
 /* Whether the core and the tails still tell all about the values within these bounds. */
 INLINE bool serves(const Split *split, Bounds kept)
 {
@@ -144,18 +122,8 @@ INLINE void start_split(Split *split, real_t guessed_centre, Bounds kept, bool i
     split->end = 0;
 }
 
-/* A full list takes the value in a spare slot, where it is lost. */
-INLINE void list_if(bool is_listed, value_t value, Split *split, Tails tails)
-{
-    if (is_listed)
-    {
-        tails.first[split->end] = element_of(value);
-        split->end = min(split->end + tails.step, tails.room);
-    }
-}
-
 /* Lists a chunk's tails while there is room, and leaves selected only the other values that are kept. */
-INLINE void split_chunk(Chunk *chunk, Split *split, Tails tails)
+INLINE void split_chunk(Chunk *chunk, Split *split, List tails)
 {
     FOR_CHUNK(i)
     {
@@ -163,7 +131,7 @@ INLINE void split_chunk(Chunk *chunk, Split *split, Tails tails)
         const bool is_kept = chunk->selected[i] & (value >= split->kept.lower) & (value <= split->kept.upper);
         const bool is_tail = (value < split->core.lower) | (value > split->core.upper);
         const bool is_listed = is_kept & is_tail & (split->end < tails.room);
-        list_if(is_listed, value, split, tails);
+        list_if(is_listed, value, &split->end, tails);
         chunk->selected[i] = is_kept & !is_listed;
     }
 }
@@ -171,7 +139,7 @@ INLINE void split_chunk(Chunk *chunk, Split *split, Tails tails)
 /* As split_chunk(), at half the cost, before there are bounds. Values that are not finite may be listed, and if the
  * list fills up, the work must be done again.
  */
-INLINE void split_whole_chunk(Chunk *chunk, Split *split, Tails tails)
+INLINE void split_whole_chunk(Chunk *chunk, Split *split, List tails)
 {
     FOR_CHUNK(i)
     {
@@ -181,13 +149,13 @@ INLINE void split_whole_chunk(Chunk *chunk, Split *split, Tails tails)
         const bool is_selected = chunk->selected[i];
 #endif
         const bool is_core = (chunk->values[i] >= split->core.lower) & (chunk->values[i] <= split->core.upper);
-        list_if(is_selected & !is_core, chunk->values[i], split, tails);
+        list_if(is_selected & !is_core, chunk->values[i], &split->end, tails);
         chunk->selected[i] = is_selected & is_core;
     }
 }
 
 /* Fills the first few places of a chunk from the list, and selects those of them that lie within the bounds. */
-INLINE void load_tails(Chunk *chunk, const uint count, uint first, Bounds kept, const Split *split, Tails tails)
+INLINE void load_tails(Chunk *chunk, const uint count, uint first, Bounds kept, const Split *split, List tails)
 {
     FOR_CHUNK(i)
     {

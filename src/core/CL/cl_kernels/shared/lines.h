@@ -59,12 +59,16 @@ enum LineStep
 
 enum
 {
-    // Each pass of a radix selection finds this many bits of a key, with counters for two ranks.
-    LINE_DIGIT_BITS = 4,
-    LINE_COUNTERS = 2 << LINE_DIGIT_BITS,
+    // The counters of axis/radix.h: for each lane of a GPU, the words that those take at most, and for a CPU's line.
+    LANE_COUNTERS = 16,
+    COUNTER_WORDS_PER_LANE = 20,
+    CPU_LINE_COUNTERS = 512,
+    // A bracket reaches so many samples beyond its margin.
+    BRACKET_SPARE_SAMPLES = 5,
+    SAMPLES_AT_ONCE = 4,
     // The states of streamed lines follow a header, whose first word is 1 while any of them is being clipped.
     LINE_HEADER_BYTES = 16,
-    LINE_STATE_BYTES_BESIDE_SUMMARY = 240,
+    LINE_STATE_BYTES_BESIDE_SUMMARY = 144,
     // The most values that a Tally can take, and the local memory for those of a work-item of axis/across.h.
     MAX_TALLIED_VALUES = 2048,
     TALLY_BYTES_PER_ITEM = 192,
@@ -73,7 +77,7 @@ enum
     MAX_STRIP_LINES = 1024,
     MAX_STRIP_LENGTH = 16384,
     MAX_HELD_STRIP_LINES = 15 * STRIP_BLOCK,
-    MAX_HELD_STRIP_VALUES = 4096 * STRIP_BLOCK
+    MAX_HELD_STRIP_VALUES = 12288 * STRIP_BLOCK
 };
 
 /* A number below 2^31, divided by size, is mul_hi(2 * number, magic) >> shift. */
@@ -139,6 +143,8 @@ typedef struct
     uint64 output_stride; // the bytes between one line's quantiles
     uint32 count;         // of the LineQuantiles in the table
     uint32 method;
+    uint32 lane_samples; // for brackets
+    float margin;        // of a bracket, in standard errors of the sample
 } LineQuantileParameters;
 
 typedef struct
@@ -169,8 +175,9 @@ typedef struct
 /* Where things start in the scratch memory, in bytes. */
 typedef struct
 {
+    uint64 counters;
     uint64 partials;
-    uint64 tails;
+    uint64 lists;
 } LineScratch;
 
 typedef struct
@@ -188,7 +195,7 @@ typedef struct
     uint32 channels;
     uint32 wanted;      // a bit for each output
     uint32 has_vectors; // the strides and offsets of the input and the mask keep vectors aligned
-    uint32 tail_slots;  // in each work-item's list
+    uint32 list_slots;  // in each work-item's list
     uint32 first_line;  // of the batch: the lines that the scratch memory serves at once
     uint32 batch_lines;
     uint32 first_group;

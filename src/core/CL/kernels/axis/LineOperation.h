@@ -46,5 +46,12 @@ struct LineClip
 
 /** What the kernels along axes are built to do. */
 using LineOperation = std::variant<LineSummary, LineRanks, LineClip>;
+
+inline bool needs_ranks(const LineOperation &operation)
+{
+    const auto *clip = std::get_if<LineClip>(&operation);
+    return clip != nullptr ? clip->median || clip->center == ClipCenter::Median || clip->spread == ClipSpread::MAD
+                           : std::holds_alternative<LineRanks>(operation);
+}
 } // namespace clstat_v1
 } // namespace arm_compute

@@ -31,6 +31,9 @@ constexpr size_t few_neighbours = 4;
 // A merge costs about as much as this many chunks, so a line is split no finer.
 constexpr size_t min_chunks_per_item = 4;
 
+// With fewer values for each lane, the searches would cost more than the pass.
+constexpr size_t least_bracketed_values = 256;
+
 // A float counts up to here.
 constexpr size_t most_float_count = size_t{1} << 24;
 
@@ -71,6 +74,11 @@ size_t count_neighbours(const LineProblem &problem, const ITensorInfo &input)
     return neighbours;
 }
 } // namespace
+
+size_t line_counters(size_t lanes, bool gpu_shape)
+{
+    return gpu_shape ? device::LANE_COUNTERS * std::max<size_t>(lanes, 2) : size_t{device::CPU_LINE_COUNTERS};
+}
 
 LinePlanner::LinePlanner(const LineProblem &problem, const ITensorInfo &input, const CLDeviceDescription &device,
                          const LineTuning &tuning, const LineVectors &vectors)
@@ -175,6 +183,21 @@ bool LinePlanner::suits_splitting(const LineTiling &tiling) const
     const bool is_brief = item_values <= 4 * size_t{_tuning.splitting.item_values};
     const bool fills_device = _lines * tiling.lanes >= _compute_units * _tuning.splitting.items_per_unit;
     return (is_brief || fills_device) && item_values <= _tuning.max_item_values && _length <= most_float_count;
+}
+
+std::optional<LineTiling> LinePlanner::bracketing(size_t group_size) const
+{
+    if (_neighbours > few_neighbours)
+    {
+        return std::nullopt;
+    }
+    if (!_tuning.gpu_shape)
+    {
+        return tiled(1, 1, 1);
+    }
+    const size_t adjacent = std::min(_neighbours, group_size);
+    const size_t wished = ceil_to_power_of_two(_length / least_bracketed_values);
+    return tiled(std::min(wished, floor_to_power_of_two(group_size / adjacent)), adjacent, adjacent);
 }
 
 LineTiling LinePlanner::folding(size_t parts, size_t group_size) const

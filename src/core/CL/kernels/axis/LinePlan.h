@@ -24,6 +24,9 @@ struct LineTiling
     LineVectors vectors{};
 };
 
+/** The counters of a streamed line that has so many @p lanes: see cl_kernels/axis/radix.h. */
+size_t line_counters(size_t lanes, bool gpu_shape);
+
 /** Chooses tilings by the length and the stride of the lines. */
 class LinePlanner
 {
@@ -49,6 +52,9 @@ public:
 
     /** Whether that tiling has work-items enough, and not too much work for each. */
     bool suits_splitting(const LineTiling &tiling) const;
+
+    /** For bracketing the quantiles of whole rows; nothing for columns. */
+    std::optional<LineTiling> bracketing(size_t group_size) const;
 
     /** For merging each line's @p parts. */
     LineTiling folding(size_t parts, size_t group_size) const;

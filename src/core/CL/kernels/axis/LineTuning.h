@@ -24,10 +24,11 @@ struct LineTuning
     unsigned one_lane_values; /**< The longest line that one work-item holds, to clip or sort it. */
     unsigned lane_values;     /**< The most that each lane holds of a longer line; 0 if none is held. */
     unsigned long_values;     /**< The same for a line that no group can hold otherwise, if no ranks are needed. */
-    unsigned resident_group;  /**< Work-items in a group that holds lines. Small groups wait less at barriers. */
-    unsigned spare_values;    /**< Padding that costs less than a launch, by which classes of regions are joined. */
-    uint64_t launch_values;   /**< Values or vectors in one launch, so that no driver's watchdog stops it. */
-    uint64_t scratch_bytes;   /**< Lines are taken in batches that need no more. */
+    unsigned bracketed_values; /**< The most that a lane takes of a row whose quantiles are bracketed from a sample. */
+    unsigned resident_group;   /**< Work-items in a group that holds lines. Small groups wait less at barriers. */
+    unsigned spare_values;     /**< Padding that costs less than a launch, by which classes of regions are joined. */
+    uint64_t launch_values;    /**< Values or vectors in one launch, so that no driver's watchdog stops it. */
+    uint64_t scratch_bytes;    /**< Lines are taken in batches that need no more. */
 
     /** Clipping by mean and deviation that reads a line once: cl_kernels/axis/tails.h. */
     struct Splitting
@@ -51,6 +52,9 @@ struct LineTuning
         unsigned held_length;    /**< The longest line that a strip holds, to clip or sort it. */
         unsigned items_per_unit; /**< Strips are narrowed, or lines cut, until there are as many. */
     } strips;
+
+    /** How far a bracket reaches, in standard errors of the sample. A launch waits for the 1 in 30,000 that misses. */
+    float bracket_margin{4.2F};
 };
 
 /** The row of the tuning table for @p device, with any values that were tuned for it. */

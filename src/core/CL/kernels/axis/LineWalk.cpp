@@ -163,10 +163,10 @@ device::LineReal LineWalk::real_of(double value) const
     return {bits_of_real(value, _problem.real_type())};
 }
 
-void LineWalk::set_scratch_layout(const device::LineScratch &layout, size_t tail_slots)
+void LineWalk::set_scratch_layout(const device::LineScratch &layout, size_t list_slots)
 {
     _job.scratch = layout;
-    _job.tail_slots = static_cast<cl_uint>(tail_slots);
+    _job.list_slots = static_cast<cl_uint>(list_slots);
 }
 
 uint64_t LineWalk::stride_of_copies() const

@@ -84,8 +84,13 @@ public:
     /** @p value, rounded to the kernels' real_t. */
     device::LineReal real_of(double value) const;
 
-    /** Says where things lie in the scratch memory, and how long the lists of tails are. */
-    void set_scratch_layout(const device::LineScratch &layout, size_t tail_slots);
+    const device::LineScratch &scratch_layout() const
+    {
+        return _job.scratch;
+    }
+
+    /** Says where things lie in the scratch memory, and how long the work-items' lists are. */
+    void set_scratch_layout(const device::LineScratch &layout, size_t list_slots);
 
     /** The bytes between the copies of output 0 along its last dimension. */
     uint64_t stride_of_copies() const;
