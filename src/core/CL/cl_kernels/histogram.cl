@@ -114,6 +114,30 @@ INLINE void count_value(number_t x, bool is_selected, uint first, const PassPara
     }
 }
 
+/* What can be told of a sample's counter without the thresholds. */
+typedef struct
+{
+    uint index;
+    bool is_counted; // there, in this pass
+    bool is_near_edge;
+} Estimate;
+
+INLINE Estimate estimate_bin(Sample sample, uint first, const PassParameters *pass, const Binner *binner)
+{
+    const bool counts = sample.selected & is_counted(sample.a, binner);
+#ifdef INLINE_PTX
+    // Any float has an integer there.
+    const number_t x = sample.a;
+#else
+    const number_t x = counts ? sample.a : number_of_order(binner->lowest);
+#endif
+    const int low = bin_estimate(x, binner, -1);
+    const uint index = first + min((uint)low, pass->bins - 1);
+    const bool is_clear = low == bin_estimate(x, binner, 1);
+    const Estimate estimate = {index, counts & is_clear & (index < pass->count), counts & !is_clear};
+    return estimate;
+}
+
 /* The channel's first bin has this index among those of the pass, modulo 2^32. */
 INLINE void count_in_bins(const Block *block, uint channel, uint first, const PassParameters *pass,
                           const Binner *binner, const Counters *counters)
@@ -129,42 +153,59 @@ INLINE void count_in_bins(const Block *block, uint channel, uint first, const Pa
         return;
     }
 #endif
-#ifdef GPU_SHAPE
+#if defined(GPU_SHAPE) && !defined(SHORT_BLOCKS)
+    // The few values near an edge wait, so that the others need no branch.
+    ulong near_edges = 0;
+    FOR_EACH_PIXEL(i, block)
+    {
+        const Sample sample = sample_of(block, i, channel);
+        const Estimate estimate = estimate_bin(sample, first, pass, binner);
+        count_if(counters, estimate.index, estimate.is_counted);
+        near_edges |= estimate.is_near_edge ? 1UL << i : 0;
+    }
+    NO_UNROLL for (; near_edges != 0; near_edges &= near_edges - 1)
+    {
+        const Sample sample = any_sample_of(block, popcount(~near_edges & (near_edges - 1)), channel);
+        count_value(sample.a, true, first, pass, binner, counters, false);
+    }
+#elif defined(GPU_SHAPE)
     FOR_EACH_PIXEL(i, block)
     {
         const Sample sample = pick_sample(block, i, channel);
         count_value(sample.a, sample.selected, first, pass, binner, counters, false);
     }
 #else
-    // The few values near an edge wait, so that the others go in vectors.
-    const uint near_edge = NO_COUNTER - 1;
+    // Likewise, so that the others go in vectors.
     PendingCounts pending;
+    uchar is_near_edge[BLOCK_PIXELS];
+    uint near_edges = 0;
     FOR_EACH_PIXEL(i, block)
     {
-        const Sample sample = sample_of(block, i, channel);
-        const bool counts = sample.selected & is_counted(sample.a, binner);
-        const number_t x = counts ? sample.a : number_of_order(binner->lowest);
-        const int low = bin_estimate(x, binner, -1);
-        const uint index = first + min((uint)low, pass->bins - 1);
-        const bool is_clear = low == bin_estimate(x, binner, 1);
-        add_pending(&pending, i, counters, is_clear ? index : near_edge, counts & (!is_clear | (index < pass->count)));
+        const Estimate estimate = estimate_bin(sample_of(block, i, channel), first, pass, binner);
+        add_pending(&pending, i, counters, estimate.index, estimate.is_counted | estimate.is_near_edge);
+        is_near_edge[i] = estimate.is_near_edge;
+        near_edges += estimate.is_near_edge;
     }
-    for (size_t i = 0; i < block->pixels; ++i)
+    NO_UNROLL for (size_t i = 0; near_edges != 0; ++i)
     {
-        uint index = pending.indices[i];
-        if (index == near_edge)
+        if (is_near_edge[i])
         {
-            index = first + bin_of(sample_of(block, i, channel).a, binner, pass->bins, false);
+            const uint index = first + bin_of(sample_of(block, i, channel).a, binner, pass->bins, false);
+            add_pending(&pending, i, counters, index, index < pass->count);
+            --near_edges;
         }
-        count_if(counters, index, index < pass->count);
     }
+    count_pending(&pending, block->pixels, counters);
 #endif
 }
 
 INLINE void count_channel(const Block *block, uint channel, const PassParameters *pass, const Binner *binner,
                           const Counters *counters)
 {
-#if ELEMENT_BITS == 8
+#if ELEMENT_BITS == 8 && !defined(GPU_SHAPE)
+    COUNT_IN_TURN(counters, i, (size_t)block->pixels, channel * BYTE_VALUES + (uchar)sample_of(block, i, channel).a,
+                  sample_of(block, i, channel).selected ? 1 : 0)
+#elif ELEMENT_BITS == 8
     FOR_EACH_PIXEL(i, block)
     {
         const Sample sample = sample_of(block, i, channel);

@@ -10,9 +10,10 @@
 #include "statistics/accumulate.h"
 #include "statistics/fold.h"
 
-INLINE void publish_extrema(global long *record, global long *row, bool alone, local const ArgMax *argmaxes,
+INLINE void publish_extrema(global long *record, global long *row, bool alone, local ArgMax *argmaxes,
                             const Partition *partition)
 {
+    skip_to_best(argmaxes, partition);
     FOR_SHARE_OF_GROUP(extreme, EXTREMES)
     {
         const Extreme found = locate_extreme(argmaxes + extreme, extreme, partition);
@@ -98,15 +99,7 @@ kernel void statistics(global const uchar *restrict input, global const uchar *r
         }
         FOR_SHARE_OF_GROUP(word, tag != 0 ? RECORD_WORDS : 0)
         {
-            const long total = ((volatile global long *)record)[word];
-            if (tags_at != 0)
-            {
-                ((global long *)mailbox)[record_at + word] = total;
-            }
-            else
-            {
-                post_word(mailbox, record_at + word, total, tag);
-            }
+            post_in_record(mailbox, record_at + word, ((volatile global long *)record)[word], tag, tags_at);
         }
         if (tag != 0 && tags_at != 0)
         {

@@ -3,13 +3,11 @@
 #include "arm_compute/runtime/CL/CLAsyncResult.h"
 #include "arm_compute/runtime/CL/CLRuntimeContext.h"
 #include "src/runtime/CL/Planned.h"
-#include "src/runtime/CL/ReadBackPool.h"
 #include "src/runtime/CL/SameContext.h"
 
 #include <memory>
 #include <optional>
 #include <string>
-#include <vector>
 
 namespace arm_compute
 {
@@ -102,14 +100,5 @@ private:
     Planned<Engine> _engine;
     std::optional<CLAsyncResult<Result>> _latest;
 };
-
-using Words = std::shared_ptr<const std::vector<int64_t>>;
-
-/** Waits for @p read and copies its @p count words, so that keeping a result does not keep the pool's memory. */
-inline Words wait_for_words(const ReadBackPool::Read &read, size_t count)
-{
-    check_cl(read.event.wait(), "finish a run");
-    return std::make_shared<const std::vector<int64_t>>(read.words.get(), read.words.get() + count);
-}
 } // namespace clstat_v1
 } // namespace arm_compute

@@ -2,8 +2,10 @@
 
 #include "arm_compute/core/HistogramResult.h"
 #include "src/core/order/Bins.h"
+#include "src/runtime/CL/order/Courier.h"
 #include "src/runtime/CL/order/EngineHolder.h"
 #include "src/runtime/CL/order/HistogramPass.h"
+#include "src/runtime/CL/order/SelfClearingCounters.h"
 
 namespace arm_compute
 {
@@ -20,19 +22,20 @@ public:
                     const StatisticsInputs &inputs, const HistogramInfo &info, const CountingTuning &tuning)
         : _format(format_for(SetProblem(infos_of(inputs), info), info)),
           _pass(function_name, context, compile_context, inputs, request_for(_format, info), tuning),
-          _read_backs(compile_context, _pass.words())
+          _courier(compile_context, _pass.words())
     {
     }
 
     CLAsyncResult<Result> run(cl::CommandQueue &queue)
     {
-        _pass.enqueue(queue);
-        const ReadBackPool::Read read = _read_backs.enqueue(queue, _pass.buffer());
-        return {read.event, [read, format = _format, count = _pass.words()]
-                {
-                    const Words words = wait_for_words(read, count);
-                    return format.lowest_byte ? result_of_bytes(format, words) : result_of(format, words);
-                }};
+        _pass.enqueue(queue, _courier.can_clear() && _counters.begin_run());
+        const Courier::Delivery delivery = _courier.enqueue(queue, _pass.buffer(), _pass.count_words());
+        _counters.end_run(delivery.event, delivery.has_arrived);
+        const auto result = [wait = delivery.wait, format = _format]
+        {
+            return format.lowest_byte ? result_of_bytes(format, wait()) : result_of(format, wait());
+        };
+        return {delivery.event, result, delivery.has_arrived};
     }
 
 private:
@@ -105,7 +108,8 @@ private:
 
     Format _format;
     HistogramPass _pass;
-    ReadBackPool _read_backs;
+    Courier _courier;
+    SelfClearingCounters _counters;
 };
 } // namespace clstat_v1
 } // namespace arm_compute

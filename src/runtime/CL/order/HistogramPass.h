@@ -56,8 +56,11 @@ public:
         clear_words(queue, _buffers.results, 0, counts_are_zero ? 0 : count_words());
         if (_extrema_pass)
         {
-            // Nobody here learns whether the last pass failed on the device, and left the records unclear.
-            _extrema_pass->forget_state();
+            if (!counts_are_zero)
+            {
+                // The last pass may have failed on the device, and left the records unclear.
+                _extrema_pass->forget_state();
+            }
             device::ExtremaRecords extrema = _extrema;
             extrema.at += _extrema_pass->enqueue(queue);
             _kernel.set_extrema(_extrema_pass->buffer(), extrema);

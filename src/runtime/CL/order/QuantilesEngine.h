@@ -1,5 +1,6 @@
 #pragma once
 
+#include "src/runtime/CL/order/Courier.h"
 #include "src/runtime/CL/order/EngineHolder.h"
 #include "src/runtime/CL/order/RankSelection.h"
 #include "src/runtime/CL/order/SelfClearingCounters.h"
@@ -23,9 +24,8 @@ public:
                                     compile_context.description(), tuning)),
           _selection(function_name, context, compile_context, inputs, _problem,
                      RankLayout(info.quantiles, info.with_mad), tuning, _shortlist.buffers()),
-          _read_backs(compile_context, _selection.record_words()),
-          _format(
-              std::make_shared<const Format>(Format{_problem, info, _selection.layout(), _selection.record_words()}))
+          _courier(compile_context, _selection.record_words()),
+          _format(std::make_shared<const Format>(Format{_problem, info, _selection.layout()}))
     {
         _shortlist.configure(function_name, context, compile_context, inputs, _problem, tuning,
                              _selection.listing_groups());
@@ -45,12 +45,10 @@ public:
         }
         _shortlist.enqueue(queue);
         _selection.enqueue_until_found(queue);
-        const ReadBackPool::Read read = _read_backs.enqueue(queue, _selection.buffer());
-        _counters.end_run(read.event);
-        return {read.event, [read, format = _format]
-                {
-                    return result_of(format, wait_for_words(read, format->words));
-                }};
+        const Courier::Delivery delivery = _courier.enqueue(queue, _selection.buffer());
+        _counters.end_run(delivery.event, delivery.has_arrived);
+        return {delivery.event, [wait = delivery.wait, format = _format] { return result_of(format, wait()); },
+                delivery.has_arrived};
     }
 
 private:
@@ -59,7 +57,6 @@ private:
         SetProblem problem;
         QuantilesInfo info;
         RankLayout layout;
-        size_t words;
     };
 
     static Result result_of(const std::shared_ptr<const Format> &format, const Words &words)
@@ -76,7 +73,7 @@ private:
     SetProblem _problem;
     Shortlist _shortlist;
     RankSelection _selection;
-    ReadBackPool _read_backs;
+    Courier _courier;
     std::shared_ptr<const Format> _format;
     SelfClearingCounters _counters;
 };

@@ -3,6 +3,7 @@
 #include "src/core/CL/ProcessExit.h"
 #include "src/core/CL/Query.h"
 
+#include <functional>
 #include <utility>
 
 namespace arm_compute
@@ -17,14 +18,16 @@ public:
     bool begin_run()
     {
         const ExitSafe<cl::Event> last_run = std::exchange(_last_run, {});
-        return !std::exchange(_has_run, true) ||
+        const std::function<bool()> has_arrived = std::exchange(_has_arrived, nullptr);
+        return !std::exchange(_has_run, true) || (has_arrived && has_arrived()) ||
                (last_run() != nullptr &&
                 query<CL_EVENT_COMMAND_EXECUTION_STATUS>(last_run, "query a run's event") == CL_COMPLETE);
     }
 
-    /** @p end is the event of the run's last command. */
-    void end_run(const ExitSafe<cl::Event> &end)
+    /** @p end is the event of the run's last command. @p has_arrived may tell sooner that it has ended well. */
+    void end_run(const ExitSafe<cl::Event> &end, std::function<bool()> has_arrived = nullptr)
     {
+        _has_arrived = std::move(has_arrived);
         _last_run = end;
     }
 
@@ -32,6 +35,7 @@ private:
     bool _has_run{false};
     /** Empty after a run that threw. */
     ExitSafe<cl::Event> _last_run{};
+    std::function<bool()> _has_arrived{};
 };
 } // namespace clstat_v1
 } // namespace arm_compute

@@ -26,7 +26,7 @@ SigmaClipEngine::SigmaClipEngine(const char *function_name, CLRuntimeContext *co
     : _problem(std::make_shared<const ClipProblem>(infos_of(inputs), info)),
       _state(CLMemory(context, _problem->state_words(), sizeof(int64_t)).cl_buffer()),
       _shortlist(plan_for(*_problem, compile_context.description(), tuning)),
-      _state_reads(compile_context, _problem->state_words())
+      _state_courier(compile_context, _problem->state_words())
 {
     _kernel.configure(function_name, compile_context, inputs, *_problem, &_state, _shortlist.buffers());
     size_t listing_groups = _kernel.listing_groups();
@@ -41,7 +41,7 @@ SigmaClipEngine::SigmaClipEngine(const char *function_name, CLRuntimeContext *co
     _shortlist.configure(function_name, context, compile_context, inputs, _problem->sets, tuning, listing_groups);
     if (info.with_median)
     {
-        _rank_reads.emplace(compile_context, _selection->record_words());
+        _rank_courier.emplace(compile_context, _selection->record_words());
     }
     if (rejected != nullptr)
     {
@@ -143,18 +143,17 @@ CLAsyncResult<SigmaClipResult> SigmaClipEngine::run(cl::CommandQueue &queue)
 
 CLAsyncResult<SigmaClipResult> SigmaClipEngine::enqueue_reads(cl::CommandQueue &queue)
 {
-    const size_t rank_words = _rank_reads ? _selection->record_words() : 0;
-    const ReadBackPool::Read rank_read = _rank_reads ? _rank_reads->enqueue(queue, ranks()) : ReadBackPool::Read();
-    const ReadBackPool::Read state_read = _state_reads.enqueue(queue, _state);
-    const auto wait = [problem = _problem, rank_words, rank_read, state_read]
+    const auto wait_for_ranks = _rank_courier ? _rank_courier->enqueue(queue, ranks()).wait : nullptr;
+    const Courier::Delivery delivery = _state_courier.enqueue(queue, _state);
+    const auto wait = [problem = _problem, wait_for_ranks, wait_for_state = delivery.wait]
     {
-        const Words state = wait_for_words(state_read, problem->state_words());
-        const Words ranked = rank_words != 0 ? wait_for_words(rank_read, rank_words) : state;
+        const Words state = wait_for_state();
+        const Words ranked = wait_for_ranks ? wait_for_ranks() : state;
         return Result(problem->sets.sets(), problem->sets.channels,
                       [problem, state, ranked](size_t set, size_t channel)
                       { return problem->read(state, ranked->data(), set, channel); });
     };
-    return {state_read.event, wait};
+    return {delivery.event, wait, delivery.has_arrived};
 }
 } // namespace clstat_v1
 } // namespace arm_compute

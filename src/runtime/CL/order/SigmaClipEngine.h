@@ -2,6 +2,7 @@
 
 #include "src/core/CL/kernels/CLSigmaClipKernel.h"
 #include "src/core/CL/kernels/order/ByteMap.h"
+#include "src/runtime/CL/order/Courier.h"
 #include "src/runtime/CL/order/EngineHolder.h"
 #include "src/runtime/CL/order/RankSelection.h"
 #include "src/runtime/CL/order/Shortlist.h"
@@ -53,8 +54,8 @@ private:
     /** The second clears what lies outside a region. */
     std::optional<ByteMap> _mark;
     std::optional<ByteMap> _unmark;
-    ReadBackPool _state_reads;
-    std::optional<ReadBackPool> _rank_reads;
+    Courier _state_courier;
+    std::optional<Courier> _rank_courier;
 };
 } // namespace clstat_v1
 } // namespace arm_compute

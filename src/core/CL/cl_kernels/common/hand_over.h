@@ -50,6 +50,19 @@ INLINE void post_word(global ulong2 *mailbox, uint index, long word, uint tag)
     mailbox[index] = (ulong2)(upsample(tag, (uint)word), upsample(tag, (uint)(word >> 32)));
 }
 
+/* Without a tag of its own if tags_at is not 0. */
+INLINE void post_in_record(global ulong2 *mailbox, uint index, long word, uint tag, uint tags_at)
+{
+    if (tags_at != 0)
+    {
+        ((global long *)mailbox)[index] = word;
+    }
+    else
+    {
+        post_word(mailbox, index, word, tag);
+    }
+}
+
 /* For many words, whose tags would double the traffic. Every work-item calls this after writing its share of them to
  * the host as they are; the tag arrives after those.
  */

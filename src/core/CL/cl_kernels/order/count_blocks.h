@@ -35,8 +35,8 @@ INLINE void count_blocks(const Partition *partition, const PassParameters *pass,
     {
         Block block;
         next_block(&block, &cursor, partition);
-#if defined(SHORT_BLOCKS) && ELEMENT_BITS == 8
-        // Whole blocks get code of their own, which does not test each byte against the row's end.
+#if defined(GPU_SHAPE) && (ELEMENT_BITS == 8 || !defined(SHORT_BLOCKS))
+        // Whole blocks get code of their own, which does not test each pixel against the row's end.
         if (block.pixels == BLOCK_PIXELS)
         {
             block.pixels = BLOCK_PIXELS;

@@ -1,7 +1,8 @@
 /* A work-group's counters in local memory, from which histograms and selection are both made.
  *
  * -DCOUNTER_COPIES   each may have a power of two of copies in neighbouring banks, among which the work-items spread
- *                    their atomics
+ *                    their atomics. A CPU's copies are separate tables that take values in turn, so that equal
+ *                    neighbours do not wait for each other.
  * -DGLOBAL_COUNTERS  a GPU's group keeps none, and counts straight into the totals in global memory
  *
  * A launch has fewer than 2^32 pixels for each image, so no counter overflows.
@@ -17,24 +18,29 @@
 #define SEARCHES_STAY_ROLLED
 #endif
 
-/* sample_of(), for a loop over the pixels that holds a search. A variable index would put the block in memory. */
-INLINE Sample pick_sample(const Block *block, size_t pixel, uint channel)
+/* sample_of(), of a pixel that is no constant. As an index it would put a GPU's block in memory. */
+INLINE Sample any_sample_of(const Block *block, uint pixel, uint channel)
 {
-#ifdef SEARCHES_STAY_ROLLED
     Sample picked = {0, 0, false};
     uint selected = 0;
     FOR_EACH_PIXEL(i, block)
     {
         const Sample sample = sample_of(block, i, channel);
-        picked.a = (uint)i == (uint)pixel ? sample.a : picked.a;
-        selected = (uint)i == (uint)pixel ? sample.selected : selected;
+        picked.a = (uint)i == pixel ? sample.a : picked.a;
+        selected = (uint)i == pixel ? sample.selected : selected;
     }
     picked.selected = selected != 0;
     return picked;
-#else
-    return sample_of(block, pixel, channel);
-#endif
 }
+
+// For a loop over the pixels that holds a search.
+#ifdef SEARCHES_STAY_ROLLED
+#define pick_sample any_sample_of
+#else
+#define pick_sample sample_of
+#endif
+
+#define CPU_TABLES 4
 
 typedef struct
 {
@@ -42,6 +48,10 @@ typedef struct
     local uint *mine;
 #ifdef GLOBAL_COUNTERS
     global ulong *totals;
+#endif
+#ifndef GPU_SHAPE
+    local uint *in_turn[CPU_TABLES];
+    uint count;
 #endif
     uint copies;
 } Counters;
@@ -60,6 +70,13 @@ INLINE void clear_counters(Counters *counters, local uint *memory, uint count, u
     counters->all = memory;
     counters->mine = memory + ((uint)get_local_id(0) & (copies - 1));
     counters->copies = copies;
+#ifndef GPU_SHAPE
+    counters->count = count;
+    FOR_UNROLLED(i, CPU_TABLES)
+    {
+        counters->in_turn[i] = memory + (i & (copies - 1)) * count;
+    }
+#endif
 }
 
 INLINE void count_if(const Counters *counters, uint index, bool condition)
@@ -71,11 +88,28 @@ INLINE void count_if(const Counters *counters, uint index, bool condition)
 #elif defined(GPU_SHAPE)
         atomic_add(counters->mine + index * counters->copies, 1);
 #else
-        // The group is one work-item, with one copy.
+        // The group is one work-item.
         ++counters->all[index];
 #endif
     }
 }
+
+/* Adds an amount to the counter at an index, on a CPU, for each i below the end. */
+#define COUNT_IN_TURN(counters, i, end, index, amount)                                                                 \
+    {                                                                                                                  \
+        size_t i = 0;                                                                                                  \
+        NO_UNROLL for (const size_t last = (end) & -(2 * CPU_TABLES); i != last;)                                      \
+        {                                                                                                              \
+            UNROLL for (uint turn = 0; turn < 2 * CPU_TABLES; ++turn, ++i)                                             \
+            {                                                                                                          \
+                (counters)->in_turn[turn % CPU_TABLES][index] += (amount);                                             \
+            }                                                                                                          \
+        }                                                                                                              \
+        NO_UNROLL for (; i < (end); ++i)                                                                               \
+        {                                                                                                              \
+            (counters)->all[index] += (amount);                                                                        \
+        }                                                                                                              \
+    }
 
 /* What a block's pixels add to the counters. A GPU counts each at once. A CPU lists them all first, which its compiler
  * can do in vectors, and then counts without a branch to mispredict.
@@ -118,10 +152,7 @@ INLINE void count_pending(PendingCounts *pending, uint pixels, const Counters *c
             kept += index != NO_COUNTER ? 1 : 0;
         }
     }
-    for (size_t i = 0; i < count; ++i)
-    {
-        ++counters->all[pending->indices[i]];
-    }
+    COUNT_IN_TURN(counters, i, count, pending->indices[i], 1)
 #endif
 }
 
@@ -131,8 +162,12 @@ INLINE uint total_of(const Counters *counters, uint index)
     uint total = 0;
     for (uint i = 0; i < counters->copies; ++i)
     {
+#ifdef GPU_SHAPE
         // Work-items on different counters start in different banks.
         total += counters->all[index * counters->copies + ((index + i) & (counters->copies - 1))];
+#else
+        total += counters->all[i * counters->count + index];
+#endif
     }
     return total;
 }

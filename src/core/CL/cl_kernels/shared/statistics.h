@@ -14,7 +14,7 @@ enum
     MAX_ITEM_PIXELS_IN_FLOATS = 511,
     // The pixels that one block may add to statistics/window_in_limbs.h, and to statistics/window_in_doubles.h.
     MAX_BLOCK_PIXELS_IN_LIMBS = 128,
-    MAX_BLOCK_PIXELS_IN_DOUBLES = 512,
+    MAX_BLOCK_PIXELS_IN_DOUBLES = 1024,
     // The longest loop that FOR_UNROLLED takes.
     MAX_UNROLLED_PIXELS = 64,
     // The additions that one of a group's digits holds, and those that a work-item's flush makes to one.

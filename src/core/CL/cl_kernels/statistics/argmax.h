@@ -20,6 +20,7 @@ typedef struct
     uint high;
     uint low;
     uint position;
+    uint skipped; // for statistics/extrema.h
 } ArgMax;
 
 INLINE void clear_candidate(Candidate *candidate)
@@ -46,6 +47,7 @@ INLINE void clear_argmaxes(local ArgMax *argmaxes, const uint count)
         argmaxes[i].high = 0;
         argmaxes[i].low = 0;
         argmaxes[i].position = NO_POSITION;
+        argmaxes[i].skipped = UINT_MAX;
     }
 }
 

@@ -1,8 +1,8 @@
 /* A block: the run of pixels, within one row, that a work-item takes in one step.
  *
  * -DBLOCK_PIXELS    pixels in a block; a row's last block may have fewer
- * -DGPU_SHAPE       a block is held in registers, and loops over it are unrolled. Otherwise it is copied with its
- *                   channels apart, and loops over it are left to the compiler's vectoriser.
+ * -DGPU_SHAPE       a block is held in registers, and loops over it are unrolled. Otherwise it is read where it lies,
+ *                   or from a copy with its channels apart, and loops over it are left to the compiler's vectoriser.
  * -DSHORT_BLOCKS    for a GPU that is at its fastest when neighbouring work-items fetch neighbouring 16 bytes. A
  *                   step is then so short that finding its pixels must take few instructions.
  * -DNO_PREFETCH     for blocks so long that prefetch_block() does harm
@@ -165,11 +165,19 @@ INLINE Sample sample_of(const Block *block, uint pixel, uint lane)
 
 #else
 
+#include "common/cpu.h"
+
+typedef element_t __attribute__((aligned(1))) unaligned_element_t;
+
 typedef struct
 {
-    element_t input[CHANNELS][BLOCK_PIXELS];
-    element_t second[CHANNELS][BLOCK_PIXELS];
-    uchar mask[BLOCK_PIXELS];
+    element_t input_copy[CHANNELS][BLOCK_PIXELS];
+    element_t second_copy[CHANNELS][BLOCK_PIXELS];
+    uchar mask_copy[BLOCK_PIXELS];
+    // Channel c starts c * BLOCK_PIXELS after these.
+    const unaligned_element_t *input;
+    const unaligned_element_t *second;
+    const uchar *mask;
     uint pixels;
     uint first; // row-major number of the first pixel
     uint first_lane;
@@ -179,9 +187,11 @@ typedef struct
 // Left alone, Clang sizes vectors for a loop's widest type, and 64-bit sums would leave most lanes idle.
 #if defined(__clang__) && ELEMENT_BITS != 64
 #pragma clang diagnostic ignored "-Wpass-failed"
-#if ELEMENT_BITS == 8
+#if defined(VECTOR_BYTES) && VECTOR_BYTES == 64 && ELEMENT_BITS == 8
+#define VECTORISE _Pragma("clang loop vectorize_width(64) interleave_count(1)")
+#elif ELEMENT_BITS == 8
 #define VECTORISE _Pragma("clang loop vectorize_width(32) interleave_count(1)")
-#elif ELEMENT_BITS == 16 && !defined(IS_FLOAT)
+#elif (defined(VECTOR_BYTES) && VECTOR_BYTES == 64) || (ELEMENT_BITS == 16 && !defined(IS_FLOAT))
 #define VECTORISE _Pragma("clang loop vectorize_width(16) interleave_count(1)")
 #else
 #define VECTORISE _Pragma("clang loop vectorize_width(8) interleave_count(1)")
@@ -195,7 +205,6 @@ typedef struct
 INLINE void split_channels(element_t (*channels)[BLOCK_PIXELS], const Block *block, global const uchar *first,
                            ulong stride)
 {
-    typedef element_t __attribute__((aligned(1))) unaligned_element_t;
     FOR_EACH_PIXEL(i, block)
     {
         UNROLL for (uint channel = 0; channel < CHANNELS; ++channel)
@@ -205,11 +214,18 @@ INLINE void split_channels(element_t (*channels)[BLOCK_PIXELS], const Block *blo
     }
 }
 
-INLINE void copy_pixels(element_t (*channels)[BLOCK_PIXELS], const Block *block, const Plane *plane,
-                        const Cursor *cursor)
+/* Where the pixels can be read, which may be in the copy. */
+INLINE const unaligned_element_t *find_pixels(element_t (*channels)[BLOCK_PIXELS], const Block *block,
+                                              const Plane *plane, const Cursor *cursor)
 {
-    // Only a constant stride is vectorised.
     global const uchar *first = plane->buffer + offset_at(plane, cursor);
+#ifdef NATIVE_CPU
+    if (CHANNELS == 1 && plane->stride_x == PIXEL_BYTES)
+    {
+        return (const unaligned_element_t *)(size_t)first;
+    }
+#endif
+    // Only a constant stride is vectorised.
     if (plane->stride_x == PIXEL_BYTES)
     {
         split_channels(channels, block, first, PIXEL_BYTES);
@@ -218,20 +234,29 @@ INLINE void copy_pixels(element_t (*channels)[BLOCK_PIXELS], const Block *block,
     {
         split_channels(channels, block, first, plane->stride_x);
     }
+    return channels[0];
 }
 
 INLINE void load_pixels(Block *block, const Partition *partition, const Cursor *cursor)
 {
-    copy_pixels(block->input, block, &partition->input, cursor);
+    block->input = find_pixels(block->input_copy, block, &partition->input, cursor);
 #ifdef HAVE_SECOND
-    copy_pixels(block->second, block, &partition->second, cursor);
+    block->second = find_pixels(block->second_copy, block, &partition->second, cursor);
 #endif
 #ifdef HAVE_MASK
     global const uchar *mask = partition->mask.buffer + offset_at(&partition->mask, cursor);
+#ifdef NATIVE_CPU
+    if (partition->mask.stride_x == 1)
+    {
+        block->mask = (const uchar *)(size_t)mask;
+        return;
+    }
+#endif
     FOR_EACH_PIXEL(i, block)
     {
-        block->mask[i] = mask[i * partition->mask.stride_x];
+        block->mask_copy[i] = mask[i * partition->mask.stride_x];
     }
+    block->mask = block->mask_copy;
 #endif
 }
 
@@ -240,12 +265,13 @@ INLINE Sample sample_of(const Block *block, size_t pixel, uint lane)
     element_t second = 0;
     uchar mask = 0;
 #ifdef HAVE_SECOND
-    second = block->second[lane % CHANNELS][pixel];
+    second = block->second[lane % CHANNELS * BLOCK_PIXELS + pixel];
 #endif
 #ifdef HAVE_MASK
     mask = block->mask[pixel];
 #endif
-    return make_sample(block->input[lane % CHANNELS][pixel], second, mask, lane, block->filters + lane % FILTERS);
+    return make_sample(block->input[lane % CHANNELS * BLOCK_PIXELS + pixel], second, mask, lane,
+                       block->filters + lane % FILTERS);
 }
 
 #endif

@@ -65,6 +65,23 @@ INLINE void add_extrema(Candidate *candidates, const Block *block, uint lane, bo
     }
     lowest >>= 24;
     highest >>= 24;
+#elif !defined(GPU_SHAPE) && !defined(IS_FLOAT) && !defined(HAVE_SECOND)
+    // A vector holds more elements than ranks.
+#ifdef IS_SIGNED
+    typedef signed_element_t narrow_t;
+#else
+    typedef element_t narrow_t;
+#endif
+    const narrow_t greatest = (element_t)-1 >> (SIGNED_RANKS ? 1 : 0);
+    const narrow_t least = (narrow_t)~greatest;
+    narrow_t lowest = greatest;
+    narrow_t highest = least;
+    FOR_EACH_PIXEL(i, block)
+    {
+        const Sample sample = sample_of(block, i, lane);
+        lowest = min(lowest, (narrow_t)(sample.selected ? sample.a : greatest));
+        highest = max(highest, (narrow_t)(sample.selected ? sample.a : least));
+    }
 #else
     rank_t lowest = HIGHEST_RANK;
     rank_t highest = LOWEST_RANK;
@@ -89,6 +106,52 @@ typedef struct
     uint place; // pixel number plus 1; 0 for none
 } Extreme;
 
+INLINE bool is_best(Sample sample, ulong score, uint extreme)
+{
+    const rank_t rank = rank_of(sample);
+    return sample.selected & ((rank_t)score_of(rank, is_nan_rank(rank), is_maximum(extreme)) == (rank_t)score);
+}
+
+/* Every work-item calls this. For each extreme, it skips pixels of the winning block that are not the best. */
+INLINE void skip_to_best(local ArgMax *argmaxes, const Partition *partition)
+{
+#ifndef GPU_SHAPE
+    NO_UNROLL for (uint extreme = 0; extreme < EXTREMES; ++extreme)
+    {
+        local ArgMax *argmax = argmaxes + extreme;
+        if (argmax->position != NO_POSITION)
+        {
+            Cursor cursor;
+            cursor.column = argmax->position % partition->width / BLOCK_PIXELS;
+            cursor.row = argmax->position / partition->width;
+            Block block;
+            load_block(&block, partition, &cursor);
+            const ulong score = upsample(argmax->high, argmax->low);
+            uint first = UINT_MAX;
+            FOR_EACH_PIXEL(i, &block)
+            {
+                first = min(first, is_best(sample_of(&block, i, extreme / 2), score, extreme) ? (uint)i : UINT_MAX);
+            }
+            argmax->skipped = first;
+        }
+    }
+#elif !defined(SHORT_BLOCKS)
+    FOR_SHARE_OF_GROUP(task, EXTREMES * BLOCK_PIXELS)
+    {
+        const uint extreme = task / BLOCK_PIXELS;
+        local ArgMax *argmax = argmaxes + extreme;
+        const uint x = argmax->position % partition->width + task % BLOCK_PIXELS;
+        if (argmax->position != NO_POSITION && x < partition->width &&
+            is_best(sample_at(partition, x, argmax->position / partition->width, extreme / 2),
+                    upsample(argmax->high, argmax->low), extreme))
+        {
+            atomic_min(&argmax->skipped, task % BLOCK_PIXELS);
+        }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+}
+
 INLINE Extreme locate_extreme(local const ArgMax *argmax, uint extreme, const Partition *partition)
 {
     Extreme found = {0, 0};
@@ -102,11 +165,16 @@ INLINE Extreme locate_extreme(local const ArgMax *argmax, uint extreme, const Pa
     const bool maximum = is_maximum(extreme);
     const uint x = first % partition->width;
     const uint pixels = min(partition->width - x, (uint)BLOCK_PIXELS);
-    NO_UNROLL for (uint i = 0; i < pixels && found.place == 0; ++i)
+#ifdef SHORT_BLOCKS
+    const uint skipped = 0;
+#else
+    const uint skipped = argmax->skipped;
+#endif
+    NO_UNROLL for (uint i = skipped; i < pixels && found.place == 0; ++i)
     {
         const Sample sample = sample_at(partition, x + i, first / partition->width, extreme / 2);
         const rank_t rank = rank_of(sample);
-        if (sample.selected && score_of(rank, is_nan_rank(rank), maximum) == score)
+        if (is_best(sample, score, extreme))
         {
             found.rank = is_nan_rank(rank) ? (maximum ? LONG_MAX : LONG_MIN) : rank;
             found.place = first + i + 1;

@@ -133,13 +133,6 @@ INLINE bool move_window(Moments *moments, uint lowest, uint highest, local digit
     return true;
 }
 
-/* The magnitudes in one lane of a block, as bits with the exponent at the top. */
-typedef struct
-{
-    uint largest;
-    uint below_smallest;
-} Span;
-
 INLINE Span span_of(const Block *block, uint lane)
 {
     // Doubling drops the sign. Taking 1 off turns zeros, which fit any window, into the largest number.
@@ -157,11 +150,6 @@ INLINE Span span_of(const Block *block, uint lane)
 #endif
     }
     return span;
-}
-
-INLINE bool is_outside(Span span, uint top, uint exponents)
-{
-    return (span.largest >= top << 24) | (ELEMENT_BITS != 16 && span.below_smallest < ((top - exponents) << 24) - 1);
 }
 
 /* Whether the window holds the block, if need be after moving. */
@@ -183,6 +171,13 @@ INLINE bool add_moments(Moments *moments, const Block *block, uint lane, local d
     // Looking first would keep the whole block in registers as floats.
     return add_block_to_window(moments, block, lane, false);
 #else
+#if defined(SUMS_IN_DOUBLES) && !defined(GPU_SHAPE)
+    // Memory would lie idle in one of two loops over the block.
+    if (!is_wide(moments) && add_block_to_window(moments, block, lane, false))
+    {
+        return true;
+    }
+#endif
     if (!fit_window(moments, block, lane, digits))
     {
         return false;

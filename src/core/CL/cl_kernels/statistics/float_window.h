@@ -68,6 +68,18 @@ INLINE void open_window(Moments *moments, uint top, uint exponents)
     }
 }
 
+/* The magnitudes in one lane of a block, as bits with the exponent at the top. */
+typedef struct
+{
+    uint largest;
+    uint below_smallest;
+} Span;
+
+INLINE bool is_outside(Span span, uint top, uint exponents)
+{
+    return (span.largest >= top << 24) | (ELEMENT_BITS != 16 && span.below_smallest < ((top - exponents) << 24) - 1);
+}
+
 /* The factor that makes a value's whole part its first limb. */
 INLINE float scale_of_window(const Moments *moments)
 {

@@ -5,6 +5,13 @@
 #include "statistics/argmax.h"
 #include "statistics/record.h"
 
+// The whole device waits for the last group's loads.
+#if defined(HAND_OVER) && EXTREMES == 2
+#define ROWS_AT_ONCE 4
+#else
+#define ROWS_AT_ONCE 1
+#endif
+
 /* Every work-item of one group calls this. The words are volatile as they may come from groups of this launch. */
 INLINE void fold_rows(volatile global long *record, volatile global const long *rows, uint count,
                       local ArgMax *argmaxes)
@@ -19,13 +26,17 @@ INLINE void fold_rows(volatile global long *record, volatile global const long *
     {
         clear_candidate(candidates + extreme);
     }
-    FOR_SHARE_OF_GROUP(row, count)
+    NO_UNROLL for (uint first = get_local_id(0); first < count; first += ROWS_AT_ONCE * get_local_size(0))
     {
-        FOR_UNROLLED(extreme, EXTREMES)
+        FOR_UNROLLED(i, ROWS_AT_ONCE)
         {
-            volatile global const long *words = rows + row * ROW_WORDS + 2 * extreme;
-            offer(candidates + extreme, words[0] ^ (is_maximum(extreme) ? LONG_MIN : LONG_MAX),
-                  words[1] != 0 ? row : NO_POSITION, true);
+            const uint row = min(first + (uint)i * (uint)get_local_size(0), count - 1);
+            FOR_UNROLLED(extreme, EXTREMES)
+            {
+                volatile global const long *words = rows + row * ROW_WORDS + 2 * extreme;
+                offer(candidates + extreme, words[0] ^ (is_maximum(extreme) ? LONG_MIN : LONG_MAX),
+                      words[1] != 0 ? row : NO_POSITION, true);
+            }
         }
     }
     reduce_argmaxes(argmaxes, candidates, EXTREMES, true);

@@ -54,6 +54,27 @@ INLINE bool add_moments(Moments *moments, const Block *block, uint lane, local d
     return true;
 }
 
+#elif defined(NATIVE_CPU) && ELEMENT_BITS == 8 && !defined(IS_SIGNED)
+
+INLINE bool add_moments(Moments *moments, const Block *block, uint lane, local digit_t *digits)
+{
+#if defined(HAVE_FILTER) || defined(HAVE_SECOND)
+    uchar bytes[BLOCK_PIXELS];
+    FOR_EACH_PIXEL(i, block)
+    {
+        const Sample sample = sample_of(block, i, lane);
+        bytes[i] = sample.selected ? rank_of(sample) : 0;
+    }
+#else
+    const uchar *bytes = block->input + lane * BLOCK_PIXELS;
+#endif
+    const uint2 sums = sums_of_bytes(bytes, block->pixels);
+    moments->sum += sums.x;
+    moments->abs_sum += sums.x;
+    moments->squares += sums.y;
+    return true;
+}
+
 #else
 
 /* Integers always fit. */

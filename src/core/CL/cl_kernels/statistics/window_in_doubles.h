@@ -21,18 +21,19 @@ INLINE bool are_finite(double x)
     return isfinite(x);
 }
 #else
-typedef double8 doubles_t;
+typedef double16 doubles_t;
 // The products are exact, and fma() is slow on a CPU that lacks it.
 #define MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))
 
-INLINE long steps_between(double8 from, double8 to)
+INLINE long steps_between(double16 from, double16 to)
 {
-    const long8 eight = as_long8(to) - as_long8(from);
+    const long16 sixteen = as_long16(to) - as_long16(from);
+    const long8 eight = sixteen.lo + sixteen.hi;
     const long4 four = eight.lo + eight.hi;
     return four.x + four.y + four.z + four.w;
 }
 
-INLINE bool are_finite(double8 x)
+INLINE bool are_finite(double16 x)
 {
     return all(isfinite(x));
 }
@@ -100,8 +101,40 @@ INLINE void add_to_all(Levels *sum, Levels *abs_sum, Levels *squares, doubles_t 
     add_to_levels(squares, x, x, limbs);
 }
 
+#ifndef GPU_SHAPE
+typedef float __attribute__((aligned(1))) unaligned_float;
+
+/* A lane's summands, followed by zeros to the end of a vector. */
+INLINE const unaligned_float *whole_vectors_of(const Block *block, uint lane, float *copy)
+{
+#if ELEMENT_BITS == 32 && !defined(HAVE_FILTER)
+    if (block->pixels % 16 == 0)
+    {
+        return (const unaligned_float *)block->input + lane * BLOCK_PIXELS;
+    }
+#endif
+    FOR_EACH_PIXEL(i, block)
+    {
+        copy[i] = as_float(summand_of(block, i, lane).a);
+    }
+    vstore16((float16)0, 0, copy + block->pixels);
+    return copy;
+}
+
+/* PoCL's functions would take such vectors by halves. */
+#ifdef NATIVE_CPU
+typedef float16 __attribute__((aligned(1))) unaligned_float16;
+#define LOAD_FLOATS(first) (*(const unaligned_float16 *)(first))
+#define AS_DOUBLES(floats) __builtin_convertvector(floats, double16)
+#else
+#define LOAD_FLOATS(first) vload16(0, first)
+#define AS_DOUBLES convert_double16
+#endif
+#endif
+
 /* Each value adds at most 2^44 units, and the 64 that a sum takes of a block stay within the 2^51 that an anchor
- * allows. Halves need not be known to be finite: if one is not, this adds nothing and returns false. */
+ * allows. Halves need not be known to be finite, nor a CPU's floats to fit: if not, this adds nothing and returns
+ * false. */
 INLINE bool add_block_to_window(Moments *moments, const Block *block, uint lane, const bool wide)
 {
     const int high_unit = (int)moments->top - EXPONENT_BIAS - LIMB_BITS;
@@ -117,15 +150,29 @@ INLINE bool add_block_to_window(Moments *moments, const Block *block, uint lane,
         add_to_all(&sum, &abs_sum, &squares, as_float(summand_of(block, i, lane).a), limbs);
     }
 #else
-    float values[BLOCK_PIXELS + 8];
-    FOR_EACH_PIXEL(i, block)
+    float copy[BLOCK_PIXELS + 16];
+    const unaligned_float *values = whole_vectors_of(block, lane, copy);
+    const size_t ahead = (size_t)(block->input + lane * BLOCK_PIXELS) + PREFETCH_DISTANCE;
+    uint16 largest = 0;
+    uint16 below_smallest = UINT_MAX;
+    for (size_t i = 0, end = block->pixels; i < end; i += 16)
     {
-        values[i] = as_float(summand_of(block, i, lane).a);
+        prefetch_line(ahead + i * ELEMENT_BYTES);
+        const float16 floats = LOAD_FLOATS(values + i);
+        add_to_all(&sum, &abs_sum, &squares, AS_DOUBLES(floats), limbs);
+        const uint16 doubled = 2 * as_uint16(floats);
+        largest = largest > doubled ? largest : doubled;
+        below_smallest = below_smallest < doubled - 1 ? below_smallest : doubled - 1;
     }
-    vstore8((float8)0, 0, values + block->pixels);
-    for (size_t i = 0; i < block->pixels; i += 8)
+    Span span = {0, UINT_MAX};
+    UNROLL for (uint i = 0; i < 16; ++i)
     {
-        add_to_all(&sum, &abs_sum, &squares, convert_double8(vload8(0, values + i)), limbs);
+        span.largest = max(span.largest, ((const uint *)&largest)[i]);
+        span.below_smallest = min(span.below_smallest, ((const uint *)&below_smallest)[i]);
+    }
+    if (ELEMENT_BITS != 16 && is_outside(span, moments->top, moments->exponents))
+    {
+        return false;
     }
 #endif
 #if defined(SUM)

@@ -32,7 +32,7 @@ CountingTuning row_for(const CLDeviceDescription &device)
         //                                         shape  size   bytes  per unit  least  most      bytes   pixels     copies  groups     memory      from       parts
         case CLDeviceClass::DesktopGPU: return {{true,  256,   64,    32,       8,     4096,     45056,  one << 32}, 8,     0,         false,      {one << 26, 64}};
         case CLDeviceClass::MobileGPU:  return {{true,  128,   16,    8,        32,    256,      32768,  one << 26}, 2,     64,        false,      {one << 23, 4}};
-        default:                        return {{false, 1,     4096,  4,        64,    1 << 30,  270336, one << 32}, 1,     0,         false,      {one << 21, 1}};
+        default:                        return {{false, 1,     4096,  4,        64,    1 << 30,  270336, one << 32}, 4,     0,         false,      {one << 21, 1}};
     }
     // clang-format on
 }
@@ -41,7 +41,7 @@ CountingTuning row_for(const CLDeviceDescription &device)
 CLBuildOptions CountingTuning::build_options(const StatisticsProblem &problem, const CLDeviceDescription &device) const
 {
     CLBuildOptions options = statistics_build_options(problem, device, walk);
-    options.add_option_if(walk.gpu_shape && max_copies > 1, "-DCOUNTER_COPIES");
+    options.add_option_if(max_copies > 1, "-DCOUNTER_COPIES");
     return options;
 }
 
@@ -81,9 +81,11 @@ unsigned CountingTuning::copies(size_t counters, size_t capacity, uint64_t value
 {
     // Clearing and adding up a copy should cost little beside the counting.
     constexpr uint64_t values_per_copy = 8;
+    // A CPU's should stay in its first cache.
+    constexpr size_t cached_counters = 4352;
+    const size_t room = walk.gpu_shape ? capacity : std::min(capacity, cached_counters);
     unsigned count = 1;
-    while (walk.gpu_shape && count < max_copies &&
-           2 * count * counters <= std::min<uint64_t>(capacity, values / values_per_copy))
+    while (count < max_copies && 2 * count * counters <= std::min<uint64_t>(room, values / values_per_copy))
     {
         count *= 2;
     }
