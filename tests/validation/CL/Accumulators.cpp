@@ -117,8 +117,14 @@ void validate_spans(const Variant &variant, Random &random)
     for (int span = 0; span <= widest; ++span)
     {
         const int highest_base = limits.max_exponent - span;
-        for (const int base : {limits.unit_exponent(), std::min(limits.min_exponent, highest_base), highest_base,
-                               random.between(limits.unit_exponent(), highest_base)})
+        std::vector<int> bases{limits.unit_exponent(), std::min(limits.min_exponent, highest_base), highest_base,
+                               random.between(limits.unit_exponent(), highest_base)};
+        if (variant.type == DataType::F64)
+        {
+            // Its windows end at 2^-459 and 2^507.
+            bases.insert(bases.end(), {-459 - span % 2, random.between(-400, 400), 506 + span % 2 - span});
+        }
+        for (const int base : bases)
         {
             const size_t run = random.pick<size_t>({2, 16, 256});
             double large = 0;
@@ -179,13 +185,14 @@ BOOST_AUTO_TEST_CASE(FullSignificandsFillWorkItems, *label("optimised"))
                      [](const Variant &variant, Random &)
                      {
                          const TypeLimits limits = limits_of(variant.type);
-                         const int highest_rise = variant.type == DataType::F64
-                                                      ? 0
-                                                      : std::min(limits.max_exponent - limits.min_exponent, 46);
-                         for (int rise = 0; rise <= highest_rise; ++rise)
+                         // No window takes a larger F64, whose square might overflow.
+                         const int top = std::min(limits.max_exponent, 506);
+                         const int highest_rise = std::min(limits.max_exponent - limits.min_exponent, 46);
+                         for (int rise = 0; rise <= highest_rise;
+                              rise += variant.type == DataType::F64 && rise > 5 ? 10 : 1)
                          {
-                             const double first = all_ones(variant.type, limits.max_exponent - rise);
-                             const double rest = rise % 2 == 0 ? limits.highest : limits.lowest;
+                             const double first = all_ones(variant.type, top - rise);
+                             const double rest = (rise % 2 == 0 ? 1 : -1) * all_ones(variant.type, top);
                              const auto value_at = [&](size_t i)
                              {
                                  return i < 4096 ? first : rest;
@@ -204,6 +211,33 @@ BOOST_AUTO_TEST_CASE(RampsOfMagnitude)
 BOOST_AUTO_TEST_CASE(SpansAroundTheWindow)
 {
     for_each_variant(datasets::float_types(), validate_spans);
+}
+
+// Each value comes with its negative but for a few, so that the sum shows any bit that a band has lost or taken twice.
+BOOST_AUTO_TEST_CASE(MagnitudesMixedInEveryBlock)
+{
+    for_each_variant({DataType::F32, DataType::F64},
+                     [](const Variant &variant, Random &random)
+                     {
+                         const TypeLimits limits = limits_of(variant.type);
+                         for (const int span : {50, 100, 200, 270, 500, 2000})
+                         {
+                             const int lowest = std::max(-span / 2, limits.unit_exponent());
+                             const int highest = std::min(span / 2, limits.max_exponent);
+                             double last = 0;
+                             const auto value_at = [&](size_t i)
+                             {
+                                 const int exponent = i % 1000 < 2 ? lowest : random.between(lowest, highest);
+                                 last =
+                                     i % 2 == 0 || i % 1000 == 1 ? random_float(variant.type, exponent, random) : -last;
+                                 return last;
+                             };
+                             BOOST_TEST_INFO_SCOPE(span << " binades");
+                             Problem problem = row_problem(variant, 6000, value_at);
+                             problem.repeats = 100;
+                             validate_problem(variant.target, problem, greedy_tuning(variant.target));
+                         }
+                     });
 }
 
 BOOST_AUTO_TEST_CASE(NarrowFloatsDownToSubnormals, *label("portable"))

@@ -71,8 +71,12 @@ INLINE void add_sample_to_digits(local digit_t *digits, number_t a, number_t b)
 #ifdef ABS_SUM
     add_float(digits, ABS_SUM_AT, magnitude_of(a));
 #endif
-#ifdef STDDEV
+#if defined(STDDEV) && FRACTION_BITS == 52
     add_product(digits, a, a, 0, false);
+#elif defined(STDDEV)
+    // With this much of the shift made first, the square starts on a digit.
+    const uint shifted = significand_of(a) << scale_of(a) % 8;
+    add_wide(digits, SQUARES_AT, (ulong)shifted * shifted, scale_of(a) / 8 * 16, 4, ALONE);
 #endif
 }
 

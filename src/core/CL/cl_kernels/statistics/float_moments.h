@@ -2,8 +2,8 @@
  *
  * Nearby pixels mostly have similar magnitudes. Inside a window of magnitudes, a float is a whole number of units
  * below 2^44, which splits into two limbs of 22 bits; limbs and their products are summed in registers. The window
- * follows the data, and where registers allow, widens by a third limb. A block that fits no window, and all F64, goes
- * to the group's digits value by value.
+ * follows the data, and where registers allow, widens by a third limb. A block that fits no window goes
+ * to the group's digits value by value. F64 has four limbs, and a window only with sums in doubles.
  *
  * -DSUMS_IN_DOUBLES, -DSUMS_IN_FLOATS  these gather the same sums without integer products; only for one image
  */
@@ -35,6 +35,11 @@ INLINE void add_lane_to_digits(const Block *block, uint lane, local digit_t *dig
     }
 }
 
+#if defined(SUMS_IN_DOUBLES) && !defined(GPU_SHAPE) && ELEMENT_BITS != 16
+#define SUMS_IN_BANDS
+INLINE void add_in_bands(const Block *block, uint lane, local digit_t *digits);
+#endif
+
 /* Adds the lanes whose bits are set straight to the group's digits. This uses up the block. */
 INLINE void add_misfits(Block *block, uint lanes, local digit_t *digits)
 {
@@ -53,6 +58,14 @@ INLINE void add_misfits(Block *block, uint lanes, local digit_t *digits)
             }
             drop_first_pixel(block);
         }
+#elif defined(SUMS_IN_BANDS)
+        NO_UNROLL for (uint lane = 0; lane < LANES; ++lane)
+        {
+            if (lanes >> lane & 1)
+            {
+                add_in_bands(block, lane, digits);
+            }
+        }
 #else
         FOR_UNROLLED(lane, LANES)
         {
@@ -65,7 +78,7 @@ INLINE void add_misfits(Block *block, uint lanes, local digit_t *digits)
     }
 }
 
-#if ELEMENT_BITS == 64
+#if ELEMENT_BITS == 64 && !defined(SUMS_IN_DOUBLES)
 
 INLINE bool add_moments(Moments *moments, const Block *block, uint lane, local digit_t *digits)
 {
@@ -120,6 +133,7 @@ INLINE void flush_moments(Moments *moments, local digit_t *digits)
 INLINE bool move_window(Moments *moments, uint lowest, uint highest, local digit_t *digits)
 {
     RARE_BRANCH;
+    ++moments->failures;
     const uint extra = MAY_WIDEN && highest - lowest >= WINDOW_EXPONENTS ? LIMB_BITS : 0;
     const uint first_top = max(highest + 1, LOWEST_TOP + extra);
     const uint last_top = min(lowest + WINDOW_EXPONENTS + extra, (uint)HIGHEST_TOP);
@@ -138,7 +152,7 @@ INLINE Span span_of(const Block *block, uint lane)
     // Doubling drops the sign. Taking 1 off turns zeros, which fit any window, into the largest number.
     Span span;
     span.largest = 0;
-    span.below_smallest = UINT_MAX;
+    span.below_smallest = ~(number_t)0;
     FOR_EACH_PIXEL(i, block)
     {
         const Sample sample = summand_of(block, i, lane);
@@ -152,6 +166,10 @@ INLINE Span span_of(const Block *block, uint lane)
     return span;
 }
 
+#ifdef SUMS_IN_BANDS
+#include "statistics/float_bands.h"
+#endif
+
 /* Whether the window holds the block, if need be after moving. */
 INLINE bool fit_window(Moments *moments, const Block *block, uint lane, local digit_t *digits)
 {
@@ -160,8 +178,24 @@ INLINE bool fit_window(Moments *moments, const Block *block, uint lane, local di
 #if ELEMENT_BITS == 16
     return fits;
 #else
-    return fits || move_window(moments, (span.below_smallest + 1) >> 24, span.largest >> 24, digits);
+    return fits || move_window(moments, (span.below_smallest + 1) >> SPAN_SHIFT, span.largest >> SPAN_SHIFT, digits);
 #endif
+}
+
+#define MOST_FAILURES 7
+#define BLOCKS_WITHOUT_WINDOW 128
+
+/* Where a window has to move for most blocks, the work-items of a warp would each wait for all the others' moves. */
+INLINE bool does_without_window(Moments *moments)
+{
+#if defined(GPU_SHAPE) && !defined(SHORT_BLOCKS) && LANES == 1
+    if (moments->failures >= MOST_FAILURES)
+    {
+        moments->failures = (moments->failures + 1) % (MOST_FAILURES + BLOCKS_WITHOUT_WINDOW);
+        return true;
+    }
+#endif
+    return false;
 }
 
 /* False if no window holds the block, which is then left to add_misfits(). */
@@ -178,7 +212,7 @@ INLINE bool add_moments(Moments *moments, const Block *block, uint lane, local d
         return true;
     }
 #endif
-    if (!fit_window(moments, block, lane, digits))
+    if (does_without_window(moments) || !fit_window(moments, block, lane, digits))
     {
         return false;
     }

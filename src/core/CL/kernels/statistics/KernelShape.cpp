@@ -27,9 +27,9 @@ bool is_mali(const CLDeviceDescription &device)
 
 FloatSums float_sums_for(const StatisticsProblem &problem, const CLDeviceDescription &device, bool gpu_shape)
 {
-    // The square of one F16 or F32 is exact in a double, or in two floats.
+    // The square of one F16 or F32 is exact in a double, or in two floats. That of an F64 is in two doubles.
     const RecordLayout layout(problem);
-    if (!problem.is_float() || problem.data_type == DataType::F64 || problem.has_second ||
+    if (!problem.is_float() || problem.has_second ||
         layout.sum.words + layout.abs_sum.words + layout.squares.words == 0)
     {
         return FloatSums::InLimbs;
@@ -40,7 +40,7 @@ FloatSums float_sums_for(const StatisticsProblem &problem, const CLDeviceDescrip
     }
     // From Bifrost on, a Mali fuses multiply-adds. A 64-bit product takes it ten times as long.
     const bool fuses = is_mali(device) && get_arch_from_target(device.target) != GPUTarget::MIDGARD;
-    return gpu_shape && fuses ? FloatSums::InFloats : FloatSums::InLimbs;
+    return gpu_shape && fuses && problem.data_type != DataType::F64 ? FloatSums::InFloats : FloatSums::InLimbs;
 }
 
 /** Whether a work-item's totals for all lanes leave enough of a mobile GPU's 64 registers to compute with. */
@@ -108,8 +108,9 @@ bool finds_only_f32_extrema(const StatisticsProblem &problem)
 bool needs_many_registers(const StatisticsProblem &problem)
 {
     const bool has_extrema = RecordLayout(problem).extrema_words != 0;
-    return problem.data_type == DataType::F16 ? problem.channels > 1 && !has_extrema
-                                              : problem.channels == 4 && has_extrema && !problem.has_mask;
+    return problem.data_type == DataType::F16
+               ? problem.channels > 1 && !has_extrema
+               : problem.data_type == DataType::F32 && problem.channels == 4 && has_extrema && !problem.has_mask;
 }
 } // namespace
 
