@@ -18,7 +18,8 @@ enum class Distribution
     Span40,       /**< Log-uniform magnitudes from 2^-20 to 2^20, with random signs. */
     WholeRange,   /**< Every finite F32 alike. */
     HalfSet,      /**< A mask: 0 or 255. */
-    NoisyCounts   /**< Noisy, rounded to integers. */
+    NoisyCounts,  /**< Noisy, rounded to integers. */
+    Softmax       /**< Log-uniform from 2^-100 to 1, as probabilities are. */
 };
 
 /** What theory says of the values of a distribution that are not NaN. */
@@ -51,6 +52,11 @@ inline Population population_of(Distribution distribution, DataType type)
         case Distribution::WholeRange:
             // A significand's mean square is 7/3, and the squares of the 255 scales add up to 4^128 / 3.
             return {"whole_range", 0, 0x1p128 * std::sqrt(7.0 / 9 / 255), -0x1p128, 0x1p128};
+        case Distribution::Softmax:
+        {
+            const double mean = 1 / (100 * std::log(2.0));
+            return {"softmax", mean, std::sqrt(mean / 2 - mean * mean), 0, 1.001};
+        }
         case Distribution::HalfSet:
             return {"half_set", 127.5, 127.5, 0, 255};
         case Distribution::Uniform:

@@ -27,6 +27,9 @@ constexpr size_t mobile_rows(size_t bytes_per_pixel)
     return 8192 / bytes_per_pixel;
 }
 
+/** The target of being no more than 3% behind a peer. */
+constexpr double near_peer = 0.97;
+
 using Jobs = std::map<std::string, Job>;
 
 /** What a workload times, with its data on the device and its kernels built. The jobs own what they use. */

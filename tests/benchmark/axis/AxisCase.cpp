@@ -10,7 +10,7 @@ namespace
 {
 std::string task_name(LineTask task)
 {
-    return std::array{"mean_stddev", "median", "clip"}.at(static_cast<size_t>(task));
+    return std::array{"mean_stddev", "median", "clip", "quantiles"}.at(static_cast<size_t>(task));
 }
 
 std::string center_name(ClipCenter center)
@@ -35,6 +35,11 @@ std::map<std::string, ValueRange> plausible_averages(const AxisCase &axis_case)
     const bool has_outliers = axis_case.distribution != Distribution::Uniform;
     const double selected = axis_case.masked ? 0.5 : 1;
     const double six_errors = 6 / std::sqrt(static_cast<double>(axis_case.shape.total_size()) * selected);
+
+    if (axis_case.task == LineTask::Quantiles)
+    {
+        return {{"squared_quantiles", around(2.32635 * 2.32635, 20 * six_errors)}};
+    }
 
     // This admits the lower of two middle values, which PyTorch takes, and not the mean of 1005.
     const ValueRange median =
@@ -68,8 +73,8 @@ std::map<std::string, ValueRange> plausible_averages(const AxisCase &axis_case)
 
 std::string name_of(const AxisCase &axis_case)
 {
-    std::string name = std::array{"row_", "column_", "stack_"}.at(axis_case.axis) + task_name(axis_case.task) + "/" +
-                       string_from_data_type(axis_case.type);
+    std::string name = std::array{"row_", "column_", "stack_", "channel_"}.at(axis_case.axis) +
+                       task_name(axis_case.task) + "/" + string_from_data_type(axis_case.type);
     for (size_t dimension = 0; dimension < axis_case.shape.num_dimensions(); ++dimension)
     {
         name += (dimension == 0 ? "/" : "x") + std::to_string(axis_case.shape[dimension]);
@@ -102,7 +107,7 @@ JsonObject definition_of(const AxisCase &axis_case)
         .add("type", string_from_data_type(axis_case.type))
         .add("distribution", population_of(axis_case.distribution, axis_case.type).name)
         .add("shape", std::vector{axis_case.shape[2], axis_case.shape[1], axis_case.shape[0]})
-        .add("axis", 2 - axis_case.axis)
+        .add("axis", axis_case.axis == within_channels ? 2 : 2 - axis_case.axis)
         .add("center", center_name(axis_case.center))
         .add("spread", spread_name(axis_case.spread))
         .add("masked", axis_case.masked)

@@ -15,8 +15,12 @@ enum class LineTask
 {
     MeanStdDev,
     Median,
-    Clip /**< 3 sigma and 5 iterations, for the mean and the deviation of what is left. */
+    Clip,     /**< 3 sigma and 5 iterations, for the mean and the deviation of what is left. */
+    Quantiles /**< 0.01 and 0.99, of normal values. */
 };
+
+/** In place of a dimension: all but the channels of an NCHW tensor. */
+constexpr size_t within_channels = 3;
 
 /** One piece of work on every line along one dimension of a dense tensor. */
 struct AxisCase
@@ -35,13 +39,13 @@ struct AxisCase
 
     size_t length() const
     {
-        return shape[axis];
+        return axis == within_channels ? shape.total_size() / shape[2] : shape[axis];
     }
 };
 
 /** The range in which the average over all lines of each quantity of a right answer lies.
  *
- * The quantities are "mean", "median", "stddev" and its square, "variance".
+ * The quantities are "mean", "median", "stddev" and its square, "variance", and "squared_quantiles".
  */
 std::map<std::string, ValueRange> plausible_averages(const AxisCase &axis_case);
 

@@ -60,13 +60,15 @@ public:
 private:
     std::unique_ptr<IFunction> configure(const AxisCase &axis_case)
     {
-        const ReductionAxes axes{static_cast<int>(axis_case.axis)};
-        if (axis_case.task == LineTask::Median)
+        const ReductionAxes axes = axis_case.axis == within_channels ? ReductionAxes{0, 1, 3}
+                                                                     : ReductionAxes{static_cast<int>(axis_case.axis)};
+        if (axis_case.task == LineTask::Median || axis_case.task == LineTask::Quantiles)
         {
             QuantilesOutputs outputs;
-            outputs.median = &_outputs["median"];
+            outputs.median = axis_case.task == LineTask::Median ? &_outputs["median"] : nullptr;
+            outputs.quantiles = axis_case.task == LineTask::Quantiles ? &_outputs["squared_quantiles"] : nullptr;
             auto function = std::make_unique<CLQuantiles>();
-            function->configure(_input.get(), _mask.get(), axes, outputs);
+            function->configure(_input.get(), _mask.get(), axes, outputs, QuantilesInfo({0.01, 0.99}));
             return function;
         }
         if (axis_case.task == LineTask::MeanStdDev)
@@ -92,22 +94,18 @@ private:
 
     double average(const std::string &quantity)
     {
-        const bool squared = quantity == "variance";
-        CLTensor &output = _outputs.at(squared ? "stddev" : quantity);
-        const ITensorInfo &info = *output.info();
-        const TensorShape &shape = info.tensor_shape();
+        const bool squared = quantity == "variance" || quantity == "squared_quantiles";
+        CLTensor &output = _outputs.at(quantity == "variance" ? "stddev" : quantity);
+        const size_t count = output.info()->tensor_shape().total_size();
         output.map();
+        const auto *values = reinterpret_cast<const float *>(output.buffer());
         double sum = 0;
-        for (size_t y = 0; y < shape[1]; ++y)
+        for (size_t i = 0; i < count; ++i)
         {
-            const auto *row = reinterpret_cast<const float *>(output.ptr_to_element(Coordinates(0, y)));
-            for (size_t x = 0; x < shape[0]; ++x)
-            {
-                sum += squared ? double{row[x]} * row[x] : row[x];
-            }
+            sum += squared ? double{values[i]} * values[i] : values[i];
         }
         output.unmap();
-        return sum / static_cast<double>(shape[0] * shape[1]);
+        return sum / static_cast<double>(count);
     }
 
     /** Judges the second run, which like those that are timed finds the scratch memory used. */

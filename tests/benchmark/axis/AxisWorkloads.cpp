@@ -57,6 +57,20 @@ Workload ten_times(const AxisCase &plain, size_t dimension)
     return within(time_for_ten_times_the_data / 10, plain, larger);
 }
 
+AxisCase channel_quantiles(size_t images)
+{
+    return {LineTask::Quantiles, DataType::F32, Distribution::Normal, TensorShape(56, 56, 256, images),
+            within_channels};
+}
+
+void add_deep_stacks(Workloads &all, size_t side)
+{
+    for (const LineTask task : {LineTask::Median, LineTask::Clip})
+    {
+        all.push_back(within(1.4, stack(task, 300, side), stack(task, 3000, side)));
+    }
+}
+
 void add_statistics(Workloads &all)
 {
     for (const DataType type : {DataType::F32, DataType::U8, DataType::U16})
@@ -64,7 +78,8 @@ void add_statistics(Workloads &all)
         for (const size_t axis : {along_rows, along_columns})
         {
             all.push_back(workload(lines(LineTask::MeanStdDev, axis, TensorShape(16384, 16384), type),
-                                   type == DataType::F32 ? Targets{{"limit", 0.85}, {"pytorch", 1}} : Targets()));
+                                   type == DataType::F32 ? Targets{{"limit", 0.85}, {"pytorch", 1}, {"cub", near_peer}}
+                                                         : Targets{{"cub", near_peer}}));
         }
     }
     for (const size_t axis : {along_rows, along_columns})
@@ -83,12 +98,13 @@ void add_clipping(Workloads &all)
 
         // Uniform values have no outliers, so only the noisy ones take several iterations.
         AxisCase integers = stack(LineTask::Clip, frames, 2048, DataType::U16);
-        all.push_back(within(1.5, floats, integers));
+        all.push_back(workload(integers, {{"limit", 0.65}}));
         integers.distribution = Distribution::NoisyCounts;
-        all.push_back(within(1.5, floats, integers));
+        all.push_back(workload(integers, {{"limit", 0.65}}));
     }
     all.push_back(within(1.5, stack(LineTask::Clip, 16), stack(LineTask::Clip, 25)));
-    all.push_back(within(8, stack(LineTask::Clip, 32), around_median(stack(LineTask::Clip, 32), ClipSpread::MAD)));
+    all.push_back(workload(around_median(stack(LineTask::Clip, 32), ClipSpread::StdDev)));
+    all.push_back(workload(around_median(stack(LineTask::Clip, 32), ClipSpread::MAD), {{"limit", 0.4}}));
     all.push_back(workload(stack(LineTask::Clip, 100)));
 
     const TensorShape image(4096, 4096);
@@ -105,7 +121,10 @@ void add_medians(Workloads &all)
 {
     all.push_back(workload(stack(LineTask::Median, 32), {{"pytorch", 25}}));
     all.push_back(workload(stack(LineTask::Median, 64), {{"pytorch", 25}}));
-    all.push_back(workload(lines(LineTask::Median, along_rows, TensorShape(4096, 4096))));
+    all.push_back(workload(stack(LineTask::Median, 200, 1024)));
+    all.push_back(workload(lines(LineTask::Median, along_rows, TensorShape(4096, 4096)), {{"limit", 0.45}}));
+    all.push_back(workload(lines(LineTask::Median, along_rows, TensorShape(10'000'000, 3))));
+    all.push_back(workload(channel_quantiles(64), {{"limit", 0.35}}));
 }
 
 /** About 2^26 values in lines of each length, most of them just beyond a change of kernel or of team. */
@@ -152,7 +171,7 @@ void add_mobile_cases(Workloads &all)
           lines(LineTask::Clip, along_columns, TensorShape(512, 4096)),
           lines(LineTask::Clip, along_rows, TensorShape(40960, 64)), lines(LineTask::Clip, along_rows, long_rows),
           stack(LineTask::Median, 16, 512), lines(LineTask::Median, along_rows, TensorShape(4096, 512)),
-          lines(LineTask::Median, along_rows, long_rows)})
+          lines(LineTask::Median, along_rows, long_rows), channel_quantiles(4)})
     {
         all.push_back(workload(axis_case));
     }
@@ -166,7 +185,7 @@ void add_cpu_cases(Workloads &all)
     {
         // sigma_clipped_stats always gives the median too.
         axis_case.with_median = true;
-        all.push_back(workload(axis_case, {{"astropy_cpu", 5}}));
+        all.push_back(workload(axis_case, {{"astropy_cpu", 20}}));
     }
     all.push_back(ten_times(lines(LineTask::Clip, along_frames, TensorShape(1024, 100, 32)), along_columns));
     for (const size_t axis : {along_rows, along_columns})
@@ -186,6 +205,7 @@ std::vector<Workload> axis_workloads(Suite suite)
             add_statistics(all);
             add_clipping(all);
             add_medians(all);
+            add_deep_stacks(all, 512);
             add_sweep(all);
             break;
         case Suite::Mobile:
@@ -193,6 +213,8 @@ std::vector<Workload> axis_workloads(Suite suite)
             break;
         case Suite::CPU:
             add_cpu_cases(all);
+            add_deep_stacks(all, 256);
+            all.push_back(workload(channel_quantiles(16)));
             break;
         case Suite::Smoke:
             all.push_back(workload(stack(LineTask::Clip, 16, 128), {}, stack(LineTask::MeanStdDev, 16, 128)));

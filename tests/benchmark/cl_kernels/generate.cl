@@ -13,7 +13,8 @@ enum Distribution
     SPAN_40,
     WHOLE_RANGE,
     HALF_SET,
-    NOISY_COUNTS
+    NOISY_COUNTS,
+    SOFTMAX
 };
 
 // The output function of SplitMix64, whose state is a plain counter.
@@ -45,6 +46,8 @@ float draw_float(uint distribution, ulong bits, ulong more_bits)
             return standard_normal(bits);
         case SPAN_40:
             return as_float(as_uint(exp2(40.0f * unit_interval(bits) - 20.0f)) | sign_bit);
+        case SOFTMAX:
+            return exp2(-100.0f * unit_interval(bits));
         case WHOLE_RANGE:
             return as_float((uint)(more_bits % 0x7F800000u) | sign_bit);
         default:

@@ -6,6 +6,7 @@
 #include "arm_compute/runtime/CL/functions/CLSigmaClip.h"
 #include "tests/benchmark/RandomTensor.h"
 #include "tests/benchmark/ReadLimit.h"
+#include "tests/benchmark/RealValues.h"
 
 #include <array>
 #include <memory>
@@ -22,7 +23,9 @@ enum class Task
     Median,
     Percentiles, /**< 1, 50 and 99. */
     Mad,
-    Clip
+    Clip,
+    ClipByMedian,
+    ClipByMad /**< About the median. */
 };
 
 struct OrderCase
@@ -34,6 +37,8 @@ struct OrderCase
     size_t bins{256};
     /** Every value is the same, so that every atomic goes to one counter. */
     bool is_constant{false};
+    /** The values are those of real_values(), repeated. */
+    bool is_real{false};
 
     bool is_histogram() const
     {
@@ -55,6 +60,10 @@ struct OrderCase
     /** Where the answer lies: the number of values that a histogram counts, or else a median. */
     ValueRange plausible() const
     {
+        if (is_real)
+        {
+            return real_quartiles();
+        }
         const auto count = static_cast<double>(width * height);
         const double width_of_range = range().upper - range().lower;
         // Six standard errors. The outliers move the median of the noisy values up by 0.127, until they are clipped.
@@ -66,8 +75,15 @@ struct OrderCase
 
 std::string task_name(Task task)
 {
-    return std::array{"histogram", "histogram_default_range", "median", "percentiles", "median_mad", "clip_whole"}.at(
-        static_cast<size_t>(task));
+    return std::array{"histogram",
+                      "histogram_default_range",
+                      "median",
+                      "percentiles",
+                      "median_mad",
+                      "clip_whole",
+                      "clip_whole_median_std",
+                      "clip_whole_median_mad"}
+        .at(static_cast<size_t>(task));
 }
 
 /** A job that runs @p function and takes @p answer of its result, which is checked first. */
@@ -95,13 +111,17 @@ Job job_of(const OrderCase &order_case, const std::shared_ptr<CLTensor> &image)
     {
         return channel.median();
     };
-    if (order_case.task == Task::Clip)
+    if (order_case.task >= Task::Clip)
     {
-        return checked_job<CLSigmaClip>(order_case, image, SigmaClipInfo(), median);
+        SigmaClipInfo info;
+        info.center = order_case.task == Task::Clip ? ClipCenter::Mean : ClipCenter::Median;
+        info.spread = order_case.task == Task::ClipByMad ? ClipSpread::MAD : ClipSpread::StdDev;
+        return checked_job<CLSigmaClip>(order_case, image, info, median);
     }
     if (!order_case.is_histogram())
     {
         QuantilesInfo info(order_case.task == Task::Percentiles ? std::vector{0.01, 0.5, 0.99} : std::vector{0.5});
+        info.selection.nan_policy = order_case.is_real ? NanPolicy::Omit : NanPolicy::Propagate;
         info.with_mad = order_case.task == Task::Mad;
         return checked_job<CLQuantiles>(order_case, image, info, median);
     }
@@ -118,7 +138,8 @@ PreparedWork prepare(const OrderCase &order_case)
 {
     const TensorInfo info(TensorShape(order_case.width, order_case.height), 1, order_case.type);
     require_memory_for(std::vector(order_case.is_constant ? 2 : 1, info));
-    const std::shared_ptr<CLTensor> image = random_tensor(info, order_case.distribution(), 1);
+    const std::shared_ptr<CLTensor> image =
+        order_case.is_real ? real_tensor(info) : random_tensor(info, order_case.distribution(), 1);
 
     if (order_case.is_constant)
     {
@@ -146,7 +167,7 @@ Workload workload_of(const OrderCase &order_case, const std::map<std::string, do
     const std::string name = task_name(order_case.task) + "/" + type + "/" + std::to_string(order_case.width) + "x" +
                              std::to_string(order_case.height) +
                              (order_case.bins != 256 ? "/" + std::to_string(order_case.bins) + "_bins" : "") +
-                             (order_case.is_constant ? "/constant" : "");
+                             (order_case.is_constant ? "/constant" : "") + (order_case.is_real ? "/real" : "");
     // A peer may keep its counts in floats.
     const double slack = order_case.is_histogram() ? order_case.plausible().upper * 1e-4 : 0;
     const ValueRange plausible{order_case.plausible().lower - slack, order_case.plausible().upper + slack};
@@ -157,6 +178,7 @@ Workload workload_of(const OrderCase &order_case, const std::map<std::string, do
             .add("type", type)
             .add("shape", std::vector{order_case.height, order_case.width})
             .add("constant", order_case.is_constant)
+            .add("real", order_case.is_real)
             .add("bins", order_case.bins)
             .add("range", std::vector{order_case.range().lower, order_case.range().upper})
             .add("plausible", JsonObject().add("answer", std::vector{plausible.lower, plausible.upper}));
@@ -180,14 +202,21 @@ std::vector<Workload> order_workloads(Suite suite)
     {
         return is_gpu ? std::map<std::string, double>{{reference, ratio}} : std::map<std::string, double>{};
     };
+    const auto with_cub = [&on_gpu](std::map<std::string, double> targets)
+    {
+        targets.merge(on_gpu("cub", near_peer));
+        return targets;
+    };
     std::vector<Workload> workloads;
     for (const DataType type : {DataType::U8, DataType::F32})
     {
-        workloads.push_back(workload_of({Task::Histogram, type, side, side}, on_gpu("pytorch", 3)));
-        workloads.push_back(workload_of({Task::Histogram, type, side, side, 256, true}, on_gpu("noise", 0.5)));
-        workloads.push_back(workload_of({Task::DefaultRange, type, side, side}));
-        workloads.push_back(workload_of({Task::Histogram, type, 1920, 1080}));
-        workloads.push_back(workload_of({Task::Median, type, side, side}, on_gpu("pytorch", 10)));
+        workloads.push_back(workload_of({Task::Histogram, type, side, side}, with_cub(on_gpu("pytorch", 3))));
+        workloads.push_back(
+            workload_of({Task::Histogram, type, side, side, 256, true}, with_cub(on_gpu("noise", 0.5))));
+        workloads.push_back(workload_of({Task::DefaultRange, type, side, side}, with_cub({})));
+        workloads.push_back(workload_of({Task::Histogram, type, 1920, 1080}, with_cub({})));
+        workloads.push_back(workload_of({Task::Median, type, side, side},
+                                        type == DataType::F32 ? on_gpu("limit", 0.65) : on_gpu("pytorch", 10)));
         workloads.push_back(workload_of({Task::Median, type, 1920, 1080}));
     }
     if (suite == Suite::Mobile)
@@ -196,9 +225,25 @@ std::vector<Workload> order_workloads(Suite suite)
     }
     workloads.push_back(workload_of({Task::Histogram, DataType::U16, side, side, 65536}));
     workloads.push_back(workload_of({Task::Median, DataType::U16, side, side}));
-    for (const Task task : {Task::Percentiles, Task::Mad, Task::Clip})
+    const std::map<Task, double> shares{{Task::Percentiles, 0.55},
+                                        {Task::Mad, 0.35},
+                                        {Task::Clip, 0.5},
+                                        {Task::ClipByMedian, 0.35},
+                                        {Task::ClipByMad, 0.2}};
+    for (const auto &[task, share] : shares)
     {
-        workloads.push_back(workload_of({task, DataType::F32, side, side}));
+        if (task <= Task::Clip || suite != Suite::Mobile)
+        {
+            workloads.push_back(workload_of({task, DataType::F32, side, side}, on_gpu("limit", share)));
+        }
+    }
+    for (const Task task :
+         {Task::Median, Task::Percentiles, Task::Mad, Task::Clip, Task::ClipByMedian, Task::ClipByMad})
+    {
+        if (suite != Suite::Mobile)
+        {
+            workloads.push_back(workload_of({task, DataType::F32, side, side, 256, false, true}));
+        }
     }
     return workloads;
 }

@@ -37,6 +37,8 @@ def draw_floats(shape: tuple[int, ...], distribution: str) -> torch.Tensor:
     if distribution == "span40":
         values.uniform_(-20, 20).exp2_()
         return torch.where(chance(shape, 0.5), values, -values)
+    if distribution == "softmax":
+        return values.uniform_(-100, 0).exp2_()
     if distribution == "normal":
         return values.normal_()
     values.normal_(1000, 10).add_(chance(shape, 0.01), alpha=500)

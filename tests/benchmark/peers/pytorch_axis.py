@@ -14,8 +14,8 @@ def average(values: torch.Tensor) -> list[float]:
 
 def along_axis(definition: Definition) -> list[Call]:
     """The results stay on the device, as ours do."""
-    if definition["task"] == "clip":
-        raise NotOfferedError("no sigma clipping")
+    if definition["task"] not in ("mean_stddev", "median"):
+        raise NotOfferedError("no sigma clipping, and no quantiles of a tensor of this size")
     values = random_tensor(tuple(definition["shape"]), definition["type"], definition["distribution"])
     axis = definition["axis"]
 

@@ -34,6 +34,8 @@ def order(definition: Definition) -> list[Call]:
     task = definition["task"]
     if task not in ("histogram", "histogram_default_range", "median", "median_mad"):
         raise NotOfferedError("no such function for an image of this size")
+    if definition["real"]:
+        raise NotOfferedError("it is timed on noise")
     image = make_image(definition)
     if task.startswith("histogram"):
         return histogram_calls(image, definition)

@@ -66,10 +66,10 @@ Case large(DataType type, size_t channels = 1)
     return {type, channels, 16384, 16384};
 }
 
-/** This share of the speed of @p reference, and no slower than NPP, PyTorch and OpenCV. */
+/** This share of the speed of @p reference, no slower than NPP, PyTorch and OpenCV, and near CUB. */
 Targets gpu_target(const std::string &reference, double share)
 {
-    return {{reference, share}, {"npp", 1}, {"pytorch", 1}, {"opencv_cl", 1}};
+    return {{reference, share}, {"npp", 1}, {"pytorch", 1}, {"opencv_cl", 1}, {"cub", near_peer}};
 }
 
 Targets of_limit(double share)
@@ -118,7 +118,10 @@ void add_harder_work(Rows &rows)
     rows.emplace_back(large(DataType::U8, 3).computing(Operation::All), of_limit(0.8));
     rows.emplace_back(large(DataType::F32, 4).computing(Operation::All), of_limit(0.8));
     rows.emplace_back(large(DataType::F32).filled_with(Distribution::Span40), of_limit(0.6));
-    rows.emplace_back(large(DataType::F32).filled_with(Distribution::WholeRange), of_limit(0.05));
+    for (const Distribution values : {Distribution::Softmax, Distribution::WholeRange})
+    {
+        rows.emplace_back(large(DataType::F32).filled_with(values), Targets{{"limit", 0.75}});
+    }
 }
 
 void add_video_frames(Rows &rows)
@@ -132,16 +135,17 @@ void add_video_frames(Rows &rows)
     }
 }
 
-void add_cases_without_targets(Rows &rows)
+void add_other_cases(Rows &rows)
 {
-    rows.emplace_back(large(DataType::F64), Targets());
-    rows.emplace_back(large(DataType::F32).filled_with(Distribution::Normal), Targets());
+    const Targets near_cub{{"cub", near_peer}};
+    rows.emplace_back(large(DataType::F64), Targets{{"limit", 0.75}});
+    rows.emplace_back(large(DataType::F32).filled_with(Distribution::Normal), near_cub);
     for (const DataType type : main_types)
     {
-        rows.emplace_back(large(type).computing(Operation::MinMax), Targets());
+        rows.emplace_back(large(type).computing(Operation::MinMax), near_cub);
     }
-    rows.emplace_back(large(DataType::F32).computing(Operation::InfDifference), Targets());
-    rows.emplace_back(Case(DataType::U8, 1, 1000, 262144).with_stride(1024), Targets());
+    rows.emplace_back(large(DataType::F32).computing(Operation::InfDifference), near_cub);
+    rows.emplace_back(Case(DataType::U8, 1, 1000, 262144).with_stride(1024), near_cub);
 }
 
 /** Squares, every other one of an odd width, which shows any size at which the time jumps. */
@@ -230,7 +234,7 @@ std::vector<Workload> whole_image_workloads(Suite suite)
             add_large_images(rows);
             add_harder_work(rows);
             add_video_frames(rows);
-            add_cases_without_targets(rows);
+            add_other_cases(rows);
             break;
         case Suite::Mobile:
             add_mobile_cases(rows);
