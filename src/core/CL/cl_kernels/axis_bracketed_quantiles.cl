@@ -94,11 +94,12 @@ INLINE uint list_samples(Source *source, const Line *line, const LineJob *job, c
     return count;
 }
 
-/* The keys from lower to upper, and how many the line has inside and below. */
+/* The keys from lower to upper, and how many a work-item has inside and below. */
 typedef struct
 {
     KeyPair keys;
-    Counts counts;
+    ticks_t inside;
+    ticks_t below;
 } Bracket;
 
 /* Takes the first bracket away, and puts another last. A variable index would put them all in memory. */
@@ -119,7 +120,7 @@ INLINE Bracket guess_bracket(uint place, uint samples, const Source *source, con
 {
     const float variance = (float)place * (float)(samples - place) / (float)max(samples, 1u);
     const uint reach = (uint)(job->parameters.quantiles.margin * sqrt(variance)) + BRACKET_SPARE_SAMPLES;
-    Bracket bracket = {{0, HIGHEST_KEY}, {0, 0}};
+    Bracket bracket = {{0, HIGHEST_KEY}, 0, 0};
     FOR_ROLLED(is_upper, 2)
     {
         Ranks ranks = middle_ranks(0);
@@ -146,8 +147,8 @@ INLINE void collect_chunk(const Chunk *chunk, Counts *all, Bracket *brackets, So
         {
             const KeyPair keys = brackets[b].keys;
             const bool is_inside = is_selected & (key - keys.lower <= keys.upper - keys.lower);
-            brackets[b].counts.count += is_inside ? 1 : 0;
-            brackets[b].counts.others += (is_selected & (key < keys.lower)) ? 1 : 0;
+            tick_if(&brackets[b].inside, is_inside);
+            tick_if(&brackets[b].below, is_selected & (key < keys.lower));
             // However many values tie there, a bracket of one key needs no list.
             is_listed |= is_inside & (keys.lower != keys.upper);
         }
@@ -216,7 +217,7 @@ kernel void bracketed_quantiles(LINE_ARGUMENTS)
 #endif
         Counts samples = {list_samples(&source, &line, &job, &item), 0};
         reduce_counts(&samples, shared, &job, &item);
-        Bracket brackets[BRACKETS] = {{{0, 0}, {0, 0}}};
+        Bracket brackets[BRACKETS] = {{{0, 0}, 0, 0}};
         FOR_ROLLED(b, BRACKETS)
         {
             // A bracket without a turn gets no samples, and stays one key.
@@ -236,13 +237,14 @@ kernel void bracketed_quantiles(LINE_ARGUMENTS)
         {
             const uint turn = first_turn + b;
             const bool has_turn = turn < turns || (b == 0 && ranking.of_distances);
-            Bracket bracket = shift_brackets(brackets, brackets[0]);
-            reduce_counts(&bracket.counts, shared, &job, &item);
+            const Bracket bracket = shift_brackets(brackets, brackets[0]);
+            Counts counts = {(uint)bracket.inside, (uint)bracket.below};
+            reduce_counts(&counts, shared, &job, &item);
             const Ranks ranks = ranks_in_turn(turn, all.count, table, &job);
             Ranks inside = ranks;
-            inside.lower -= bracket.counts.others;
-            inside.upper -= bracket.counts.others;
-            const bool has_hit = inside.lower < bracket.counts.count && inside.upper < bracket.counts.count;
+            inside.lower -= counts.others;
+            inside.upper -= counts.others;
+            const bool has_hit = inside.lower < counts.count && inside.upper < counts.count;
             Search search = start_search(ranks);
             if (has_hit)
             {

@@ -22,6 +22,7 @@ typedef struct
     float scale;
     float start;
     int margin;
+    int clear_positions; // of a bin, which lie further than that from its edges
     uint top_scale;
 } Binner;
 
@@ -34,6 +35,7 @@ INLINE void set_binner(Binner *binner, global const Binning *binning)
     binner->scale = binning->scale;
     binner->start = binning->start;
     binner->margin = binning->margin;
+    binner->clear_positions = (1 << POSITION_BITS) - 2 * min(binning->margin, 1 << POSITION_BITS);
     binner->top_scale = binning->top_scale;
 }
 
@@ -69,11 +71,15 @@ INLINE bool is_counted(number_t x, const Binner *binner)
     return (order_of(x) >= binner->lowest) & (order_of(x) <= binner->highest);
 }
 
+INLINE int position_of(number_t x, const Binner *binner)
+{
+    return (int)(offset_of(x, binner) * binner->scale + binner->start);
+}
+
 /* The lowest bin that a counted value may lie in, for a side of -1, or the highest. It may lie beyond the ends. */
 INLINE int bin_estimate(number_t x, const Binner *binner, const int side)
 {
-    const int position = (int)(offset_of(x, binner) * binner->scale + binner->start);
-    return (position + side * binner->margin) >> POSITION_BITS;
+    return (position_of(x, binner) + side * binner->margin) >> POSITION_BITS;
 }
 
 /* The bin of a counted value. One step of the search is enough unless the margin is WIDEST_MARGIN. */
@@ -114,6 +120,12 @@ INLINE void count_value(number_t x, bool is_selected, uint first, const PassPara
     }
 }
 
+#if BLOCK_PIXELS <= 32
+typedef uint pixel_bits_t;
+#else
+typedef ulong pixel_bits_t;
+#endif
+
 /* What can be told of a sample's counter without the thresholds. */
 typedef struct
 {
@@ -131,9 +143,13 @@ INLINE Estimate estimate_bin(Sample sample, uint first, const PassParameters *pa
 #else
     const number_t x = counts ? sample.a : number_of_order(binner->lowest);
 #endif
-    const int low = bin_estimate(x, binner, -1);
-    const uint index = first + min((uint)low, pass->bins - 1);
-    const bool is_clear = low == bin_estimate(x, binner, 1);
+    const int low = position_of(x, binner) - binner->margin;
+    const bool is_clear = (low & ((1 << POSITION_BITS) - 1)) < binner->clear_positions;
+#ifdef IS_FLOAT
+    const uint index = first + (low >> POSITION_BITS);
+#else
+    const uint index = first + min((uint)(low >> POSITION_BITS), pass->bins - 1);
+#endif
     const Estimate estimate = {index, counts & is_clear & (index < pass->count), counts & !is_clear};
     return estimate;
 }
@@ -154,14 +170,17 @@ INLINE void count_in_bins(const Block *block, uint channel, uint first, const Pa
     }
 #endif
 #if defined(GPU_SHAPE) && !defined(SHORT_BLOCKS)
-    // The few values near an edge wait, so that the others need no branch.
-    ulong near_edges = 0;
+    // The few values near an edge wait, and with those that do not count go to a spare counter, so that none branches.
+    pixel_bits_t near_edges = 0;
     FOR_EACH_PIXEL(i, block)
     {
-        const Sample sample = sample_of(block, i, channel);
-        const Estimate estimate = estimate_bin(sample, first, pass, binner);
+        const Estimate estimate = estimate_bin(sample_of(block, i, channel), first, pass, binner);
+#ifdef GLOBAL_COUNTERS
         count_if(counters, estimate.index, estimate.is_counted);
-        near_edges |= estimate.is_near_edge ? 1UL << i : 0;
+#else
+        count_if(counters, estimate.is_counted ? estimate.index : pass->count, true);
+#endif
+        near_edges |= estimate.is_near_edge ? (pixel_bits_t)1 << i : 0;
     }
     NO_UNROLL for (; near_edges != 0; near_edges &= near_edges - 1)
     {

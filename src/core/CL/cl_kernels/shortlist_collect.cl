@@ -1,7 +1,8 @@
 /* The one pass over the pixels that fills a shortlist. See shared/shortlist.h.
  *
  * A work-item gathers what is to be listed in a stage of its own, and moves it to the list when that may not hold
- * another block.
+ * another block. The loop over the pixels only counts the values below each bracket, and stages a bracket's ends with
+ * its inside. The counts of the other zones are made up from the stage.
  *
  * -DBRACKETS      their number, which may be 0
  * -DSTAGE_PIXELS  the length of a stage
@@ -15,11 +16,18 @@
 
 #define COUNTED_ZONES (ZONES_PER_BRACKET * BRACKETS + 1)
 
+#if ELEMENT_BITS == 64
+typedef ulong offset_t;
+#else
+typedef uint offset_t;
+#endif
+
 typedef struct
 {
     order_t brackets[BRACKETS + 1][2];
     order_t core[2];
-    uint cumulative[COUNTED_ZONES];
+    ticks_t below[BRACKETS + 1]; // in the core or not
+    ticks_t in_core;
     number_t largest;
     local element_t *stage; // the stages of a group interleave
     uint staged;            // times their number
@@ -41,26 +49,18 @@ INLINE bool is_in_core(order_t order, const Sieve *sieve)
 #endif
 }
 
-/* Counts a sample, and returns whether it is to be listed. */
+/* Counts a sample, and returns whether it is to be staged. */
 INLINE bool sift(Sieve *sieve, Sample sample)
 {
     const order_t order = order_of(sample.a);
-    const bool in_core = is_in_core(order, sieve);
-    const bool counts = sample.selected & in_core;
-    bool is_listed = !in_core;
+    bool is_listed = !is_in_core(order, sieve);
     FOR_UNROLLED(i, BRACKETS)
     {
-        const bool is_up_to_lower = order <= sieve->brackets[i][0];
-        const bool is_below_upper = order < sieve->brackets[i][1];
-        sieve->cumulative[ZONES_PER_BRACKET * i] += counts & (order < sieve->brackets[i][0]);
-        sieve->cumulative[ZONES_PER_BRACKET * i + 1] += counts & is_up_to_lower;
-        sieve->cumulative[ZONES_PER_BRACKET * i + 2] += counts & is_below_upper;
-        sieve->cumulative[ZONES_PER_BRACKET * i + 3] += counts & (order <= sieve->brackets[i][1]);
-        is_listed |= !is_up_to_lower & is_below_upper;
+        const order_t lower = sieve->brackets[i][0];
+        tick_if(&sieve->below[i], sample.selected & (order < lower));
+        is_listed |= (offset_t)order - (offset_t)lower <= (offset_t)sieve->brackets[i][1] - (offset_t)lower;
     }
-#ifndef HAVE_SUMS
-    sieve->cumulative[COUNTED_ZONES - 1] += counts;
-#endif
+    tick_if(&sieve->in_core, sample.selected & is_in_core(order, sieve));
 #if defined(IS_FLOAT) && !defined(HAVE_RANGE) && !defined(OMIT_NON_FINITE)
     const number_t magnitude = sample.selected ? magnitude_of(sample.a) : 0;
     sieve->largest = magnitude > sieve->largest ? magnitude : sieve->largest;
@@ -74,7 +74,8 @@ INLINE void add_to_stage(Sieve *sieve, number_t x)
     sieve->staged += STAGES;
 }
 
-INLINE void sift_block(Sieve *sieve, const Block *block)
+/* A GPU's block is left with zeros outside the core. */
+INLINE void sift_block(Sieve *sieve, Block *block)
 {
 #ifdef GPU_SHAPE
     FOR_EACH_PIXEL(i, block)
@@ -83,6 +84,12 @@ INLINE void sift_block(Sieve *sieve, const Block *block)
         if (sift(sieve, sample))
         {
             add_to_stage(sieve, sample.a);
+        }
+        // A GPU has no room to keep the outcomes of so many comparisons.
+        const uint kept = is_in_core(order_of(sample.a), sieve) ? UINT_MAX : ~(uint)(element_t)-1;
+        FOR_UNROLLED(word, (ELEMENT_BYTES + 3) / 4)
+        {
+            block->input[i * ELEMENT_BYTES / 4 + word] &= rotate(kept, (uint)i * ELEMENT_BITS % 32);
         }
     }
 #else
@@ -98,15 +105,71 @@ INLINE void sift_block(Sieve *sieve, const Block *block)
 #endif
 }
 
-INLINE void empty_stage(Sieve *sieve, global Shortlist *list, global element_t *values)
+INLINE bool is_at_an_end(order_t order, const Sieve *sieve)
 {
-    uint tails = 0;
-#ifdef HAVE_SUMS
-    NO_UNROLL for (uint i = 0; i < sieve->staged; i += STAGES)
+    bool is_at_end = false;
+    FOR_UNROLLED(i, BRACKETS)
     {
-        tails += !is_in_core(order_of(number_of(sieve->stage[i])), sieve);
+        is_at_end |= (order == sieve->brackets[i][0]) | (order == sieve->brackets[i][1]);
     }
+    return is_at_end;
+}
+
+/* Adds to the group's counts of the zones, and drops the ends of brackets. Returns how many of the rest are tails. */
+INLINE uint count_stage(Sieve *sieve, local int *cumulative)
+{
+    ticks_t inside[BRACKETS + 1][ZONES_PER_BRACKET - 1] = {{0}};
+    uint low_tails = 0;
+    uint tails = 0;
+    uint kept = 0;
+    NO_UNROLL for (uint at = 0; at < sieve->staged; at += STAGES)
+    {
+        const element_t element = sieve->stage[at];
+        const order_t order = order_of(number_of(element));
+        FOR_UNROLLED(i, BRACKETS)
+        {
+            const bool has_reached = order >= sieve->brackets[i][0];
+            tick_if(&inside[i][0], order == sieve->brackets[i][0]);
+            tick_if(&inside[i][1], has_reached & (order < sieve->brackets[i][1]));
+            tick_if(&inside[i][2], has_reached & (order <= sieve->brackets[i][1]));
+        }
+        low_tails += !is_in_core(order, sieve) & (order < sieve->core[0]);
+        tails += !is_in_core(order, sieve);
+        sieve->stage[kept] = element;
+        kept += is_at_an_end(order, sieve) ? 0 : STAGES;
+    }
+    sieve->staged = kept;
+    FOR_UNROLLED(i, BRACKETS)
+    {
+        sieve->below[i] -= low_tails;
+        FOR_UNROLLED(zone, ZONES_PER_BRACKET - 1)
+        {
+            if (inside[i][zone] != 0)
+            {
+                atomic_add(cumulative + ZONES_PER_BRACKET * i + 1 + zone, (int)inside[i][zone]);
+            }
+        }
+    }
+    return tails;
+}
+
+/* A warp takes as long to empty one stage as to empty them all. */
+INLINE bool is_any_full(bool is_full)
+{
+#ifdef INLINE_PTX
+    uint any = is_full;
+    __asm__ volatile("{ .reg .pred p; .reg .b32 m; activemask.b32 m; setp.ne.u32 p, %0, 0; vote.sync.any.pred p, p, m;"
+                     "selp.u32 %0, 1, 0, p; }"
+                     : "+r"(any));
+    return any != 0;
+#else
+    return is_full;
 #endif
+}
+
+INLINE void empty_stage(Sieve *sieve, local int *cumulative, global Shortlist *list, global element_t *values)
+{
+    const uint tails = count_stage(sieve, cumulative);
     const uint insides = sieve->staged / STAGES - tails;
     const uint sublist = (uint)get_group_id(0) % list->sublists;
     const uint earlier_tails = tails != 0 ? atomic_add(&list->lengths[sublist].tails, tails) : 0;
@@ -137,10 +200,11 @@ INLINE void start_sieve(Sieve *sieve, global const Shortlist *list, local elemen
         }
         sieve->core[side] = list->core[side];
     }
-    FOR_UNROLLED(i, COUNTED_ZONES)
+    FOR_UNROLLED(i, BRACKETS)
     {
-        sieve->cumulative[i] = 0;
+        sieve->below[i] = 0;
     }
+    sieve->in_core = 0;
     sieve->largest = 0;
     sieve->stage = stages + get_local_id(0);
     sieve->staged = 0;
@@ -187,15 +251,20 @@ kernel void shortlist_collect(global const uchar *restrict input, global const u
             sift_block(&sieve, &block);
         }
 #ifdef HAVE_SUMS
+#ifdef GPU_SHAPE
+        block.filters[0].lower = LOWEST_RANK;
+        block.filters[0].upper = HIGHEST_RANK;
+#else
         block.filters[0].lower = sieve.core[0];
         block.filters[0].upper = sieve.core[1];
+#endif
         take_block(&tally, &block, digits);
 #endif
         goes_on = cursor.block < partition.end_block;
-        if (!goes_on || sieve.staged > (STAGE_PIXELS - BLOCK_PIXELS) * STAGES)
+        if (is_any_full(sieve.staged > (STAGE_PIXELS - BLOCK_PIXELS) * STAGES) || !goes_on)
         {
             RARE_BRANCH;
-            empty_stage(&sieve, list, values);
+            empty_stage(&sieve, cumulative, list, values);
             goes_on &= sieve.has_room;
         }
     }
@@ -211,11 +280,12 @@ kernel void shortlist_collect(global const uchar *restrict input, global const u
     }
 #endif
 #ifdef HAVE_SUMS
-    sieve.cumulative[COUNTED_ZONES - 1] = tally.count[0];
+    tally.count[0] = sieve.in_core;
 #endif
-    FOR_UNROLLED(i, COUNTED_ZONES)
+    add_together(cumulative + COUNTED_ZONES - 1, (uint)sieve.in_core);
+    FOR_UNROLLED(i, BRACKETS)
     {
-        add_together(cumulative + i, sieve.cumulative[i]);
+        add_together(cumulative + ZONES_PER_BRACKET * i, (uint)sieve.below[i]);
     }
 #ifdef HAVE_SUMS
     end_tally(&tally, digits);
@@ -225,6 +295,7 @@ kernel void shortlist_collect(global const uchar *restrict input, global const u
 #endif
     FOR_SHARE_OF_GROUP(i, COUNTED_ZONES)
     {
-        add_to_total(&list->zones[i].cumulative, (uint)cumulative[i]);
+        const uint below = i % ZONES_PER_BRACKET != 0 ? cumulative[i - i % ZONES_PER_BRACKET] : 0;
+        add_to_total(&list->zones[i].cumulative, below + (uint)cumulative[i]);
     }
 }

@@ -51,7 +51,7 @@ void CLHistogramKernel::configure(const char *function_name, const CLCompileCont
                   tuning.walk_for(is_global ? 0 : _pass_counters, problem.element_bytes()), ItemLimits::None,
                   info.range ? 0 : words_per_binning(info.bins) * sizeof(cl_long));
     _copies = tuning.copies(_pass_counters, capacity, _walk->values_per_group());
-    _local_bytes = (has_fixed_counters || is_global ? 1 : _pass_counters * _copies) * sizeof(cl_uint);
+    _local_bytes = (has_fixed_counters || is_global ? 1 : (_pass_counters + 1) * _copies) * sizeof(cl_uint);
     _buffers = buffers;
     configure_internal(_walk->window());
 }

@@ -72,6 +72,8 @@ void add_shape_options(CLBuildOptions &options, const LineProgram &program, cons
     options.add_option_if(shape.strips != Strips::None, "-DSTORES_ANYWHERE");
     options.add_option_if(shape.strips == Strips::AlongLines, "-DALONG_STRIPS");
     options.add_option_if(shape.brackets != 0, define("BRACKETS", shape.brackets));
+    // Two groups must fit a compute unit, so that one computes while the other waits.
+    options.add_option_if(shape.brackets != 0 && device.inline_ptx, "-cl-nv-maxrregcount=128");
     options.add_option_if(shape.capacity != 0, define("CAPACITY", shape.capacity));
     options.add_option_if(shape.capacity != 0, define("IN_BOUNDS", shape.in_bounds));
 }
@@ -89,11 +91,12 @@ void add_arithmetic_options(CLBuildOptions &options, const LineProgram &program,
     options.add_option_if(has_wide_results, "-DWIDE_RESULTS");
     options.add_option_if(uses_binary64 && has_native_binary64(device, problem.data_type), "-DNATIVE_BINARY64");
     options.add_option_if(device.inline_ptx, "-DINLINE_PTX");
+    const bool sums_bytes = problem.data_type == DataType::U8 && std::holds_alternative<LineSummary>(program.operation);
+    options.add_option_if(sums_bytes && device.inline_ptx, "-DDOT_PRODUCT");
     if (device.device_class == CLDeviceClass::MobileGPU)
     {
         options.add_option("-DMOBILE_GPU");
-        if (problem.data_type == DataType::U8 && std::holds_alternative<LineSummary>(program.operation) &&
-            uses_dot_product(device))
+        if (sums_bytes && uses_dot_product(device))
         {
             add_dot_product_options(options, device);
         }

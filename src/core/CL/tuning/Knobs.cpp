@@ -45,7 +45,7 @@ std::vector<Field> fields_of(CountingTuning &row)
     std::vector<Field> fields = fields_of(row.walk);
     if (row.walk.gpu_shape)
     {
-        fields.insert(fields.begin(), {"copies", &row.max_copies, {1, 2, 4, 8, 16}});
+        fields.insert(fields.begin(), {"copies", &row.max_copies, {1, 2, 4, 8, 16, 32}});
     }
     return fields;
 }

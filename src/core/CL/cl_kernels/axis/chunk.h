@@ -241,6 +241,26 @@ INLINE global const uchar *next_address(global const uchar *previous, global con
     return line + position_offset(job, view, spaced_position(first, step, i));
 }
 
+INLINE void fetch_spaced(element_t *elements, uchar *mask, const bool is_flat, const uint count, const Line *line,
+                         const LineJob *job, uint first, uint step, uint end, const int in_bounds)
+{
+    global const uchar *element = line->input;
+    global const uchar *mask_byte = line->mask;
+    FOR_CHUNK(i)
+    {
+        const uint position = spaced_position(first, step, i);
+        const bool exists = i < count && ((int)i < in_bounds || position < end);
+        element = is_flat ? line->input + flat_offset(job, &job->input, position)
+                          : next_address(element, line->input, job, &job->input, first, step, i);
+        elements[i] = exists ? load_element(element) : 0;
+#ifdef HAVE_MASK
+        mask_byte = is_flat ? line->mask + flat_offset(job, &job->mask, position)
+                            : next_address(mask_byte, line->mask, job, &job->mask, first, step, i);
+        mask[i] = exists ? *mask_byte : 0;
+#endif
+    }
+}
+
 /* As load_chunk(), with positions that are any step apart, of which only the first few count. */
 INLINE void load_spaced(Chunk *chunk, const uint count, const Line *line, const LineJob *job, uint first, uint step,
                         uint end, const int in_bounds)
@@ -248,17 +268,16 @@ INLINE void load_spaced(Chunk *chunk, const uint count, const Line *line, const 
     // All loads are under way before any is used.
     element_t elements[CHUNK];
     uchar mask[CHUNK];
-    global const uchar *element = line->input;
-    global const uchar *mask_byte = line->mask;
-    FOR_CHUNK(i)
+#if defined(SEVERAL_AXES) && !defined(MOBILE_GPU)
+    // The positions in a channel of a dense batch take one division. This branch spares one for each of them.
+    if (job->positions.rank <= 2)
     {
-        const bool exists = i < count && ((int)i < in_bounds || spaced_position(first, step, i) < end);
-        element = next_address(element, line->input, job, &job->input, first, step, i);
-        elements[i] = exists ? load_element(element) : 0;
-#ifdef HAVE_MASK
-        mask_byte = next_address(mask_byte, line->mask, job, &job->mask, first, step, i);
-        mask[i] = exists ? *mask_byte : 0;
+        fetch_spaced(elements, mask, true, count, line, job, first, step, end, in_bounds);
+    }
+    else
 #endif
+    {
+        fetch_spaced(elements, mask, false, count, line, job, first, step, end, in_bounds);
     }
 
     FOR_CHUNK(i)

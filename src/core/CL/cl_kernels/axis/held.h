@@ -6,6 +6,11 @@
 #ifndef CLSTAT_AXIS_HELD_H
 #define CLSTAT_AXIS_HELD_H
 
+// Floats need not become keys, where comparing them is as quick and keeps subnormals.
+#if defined(SORTED_IN_LOCAL_MEMORY) && defined(REAL_VALUES) && defined(INLINE_PTX) && ELEMENT_BITS != 64
+#define SORTS_FLOATS
+#endif
+
 #include "axis/clipping.h"
 #include "axis/offsets.h"
 #include "axis/resident.h"
@@ -134,7 +139,18 @@ INLINE void open_source(Source *source, const Line *line, global uchar *scratch,
 /* Readies values for middle_within(). They may change places. */
 INLINE void arrange_values(Source *source)
 {
-#if defined(SINGLE_LANE) && defined(REAL_VALUES)
+#ifdef SORTS_FLOATS
+    Keys keys;
+    FOR_HELD(i)
+    {
+        keys.at[i] = as_uint(HELD(source, i));
+    }
+    arrange(&keys);
+    FOR_HELD(i)
+    {
+        ARRANGED(source, i) = HELD(source, i) = as_float(keys.at[i]);
+    }
+#elif defined(SINGLE_LANE) && defined(REAL_VALUES)
     // NO_VALUE sorts last as it is.
     Keys keys;
     FOR_HELD(i)

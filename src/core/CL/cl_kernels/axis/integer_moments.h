@@ -5,7 +5,7 @@
 #ifndef CLSTAT_AXIS_INTEGER_MOMENTS_H
 #define CLSTAT_AXIS_INTEGER_MOMENTS_H
 
-#if defined(MOBILE_GPU) && ELEMENT_BITS < 32
+#if (defined(MOBILE_GPU) || defined(VECTOR)) && ELEMENT_BITS < 32
 #define TALLIES_INTEGERS
 #include "axis/integer_tally.h"
 #endif

@@ -88,18 +88,17 @@ INLINE offset_t offset_of(const LineGrid *grid, Point point, const LineStrides *
 INLINE offset_t position_offset(const LineJob *job, const FullView *view, uint position)
 {
 #ifdef SEVERAL_AXES
-#ifndef MOBILE_GPU
-    // So it is with the channels of a dense batch.
-    if (job->positions.rank <= 2)
-    {
-        const uint first = take_coordinate(&position, job->positions.extents[0]);
-        return first * (offset_t)view->positions.first + position * (offset_t)view->positions.second;
-    }
-#endif
     return offset_of(&job->positions, point_of(&job->positions, position), &view->positions);
 #else
     return position * (offset_t)view->positions.first;
 #endif
+}
+
+/* The same, for a grid of positions whose rank is at most 2. */
+INLINE offset_t flat_offset(const LineJob *job, const FullView *view, uint position)
+{
+    const uint first = take_coordinate(&position, job->positions.extents[0]);
+    return first * (offset_t)view->positions.first + position * (offset_t)view->positions.second;
 }
 
 /* One work-item's place. */

@@ -68,8 +68,13 @@ INLINE void order_keys(Keys *keys, const uint low, const uint high)
 {
     if (high < CAPACITY)
     {
+#ifdef SORTS_FLOATS
+        const uint least = as_uint(fmin(as_float(keys->at[low]), as_float(keys->at[high])));
+        keys->at[high] = as_uint(fmax(as_float(keys->at[low]), as_float(keys->at[high])));
+#else
         const sort_key_t least = min(keys->at[low], keys->at[high]);
         keys->at[high] = max(keys->at[low], keys->at[high]);
+#endif
         keys->at[low] = least;
     }
 }

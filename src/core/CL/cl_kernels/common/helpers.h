@@ -51,6 +51,27 @@
 #define RARE_BRANCH
 #endif
 
+/* A work-item's count of up to 2^24 values. NVIDIA's assembler makes two instructions of adding an integer under a
+ * condition, and one of adding a float.
+ */
+#if defined(INLINE_PTX) && defined(GPU_SHAPE)
+typedef float ticks_t;
+
+INLINE void tick_if(float *ticks, bool condition)
+{
+    __asm__("{ .reg .pred p; setp.ne.u32 p, %1, 0; @p add.rn.f32 %0, %0, 0f3F800000; }"
+            : "+f"(*ticks)
+            : "r"((uint)condition));
+}
+#else
+typedef uint ticks_t;
+
+INLINE void tick_if(uint *ticks, bool condition)
+{
+    *ticks += condition ? 1 : 0;
+}
+#endif
+
 /* Shares the indices below count among a group's work-items.
  *
  * A count of 1 is spelled out: PoCL would take the loop that remains for one that every work-item enters, and crash.

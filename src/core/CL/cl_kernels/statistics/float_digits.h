@@ -8,6 +8,8 @@
 #include "statistics/digits.h"
 #include "statistics/sample.h"
 
+#define SIGNIFICAND_DIGITS (FRACTION_BITS == 52 ? 5 : 3)
+
 INLINE order_t signed_significand(number_t x)
 {
     return is_negative(x) ? -(order_t)significand_of(x) : (order_t)significand_of(x);
@@ -15,7 +17,7 @@ INLINE order_t signed_significand(number_t x)
 
 INLINE void add_float(local digit_t *digits, uint field, number_t x)
 {
-    add_wide(digits, field, signed_significand(x), scale_of(x), FRACTION_BITS == 52 ? 5 : 3, ALONE);
+    add_wide(digits, field, signed_significand(x), scale_of(x), SIGNIFICAND_DIGITS, ALONE);
 }
 
 /* Adds |x * y| * 2^doublings to the squares, or subtracts it. */
@@ -57,27 +59,44 @@ INLINE void add_sample_to_digits(local digit_t *digits, number_t a, number_t b)
 
 #else
 
-INLINE void add_sample_to_digits(local digit_t *digits, number_t a, number_t b)
+INLINE void add_finite_to_digits(local digit_t *digits, number_t a)
 {
-    if (!is_finite(a))
-    {
-        add_count(digits, is_nan(a) ? NAN_AT : (is_negative(a) ? NEGATIVE_INFINITY_AT : POSITIVE_INFINITY_AT), 1,
-                  ALONE);
-        return;
-    }
+#if FRACTION_BITS == 52
+    const long sum = signed_significand(a);
+    const long magnitude = significand_of(a);
+    const uint bit = scale_of(a);
+#else
+    // With this much of the shift made first, the square starts on a digit. Multiplying spares a GPU its adders.
+    const int shifted = significand_of(a) << scale_of(a) % 8;
+    const int factor = (scale_of(a) & 8) != 0 ? 256 : 1;
+    const long sum = (long)shifted * (is_negative(a) ? -factor : factor);
+    const long magnitude = (long)shifted * factor;
+    const uint bit = scale_of(a) / 16 * 16;
+#endif
 #ifdef SUM
-    add_float(digits, SUM_AT, a);
+    add_wide(digits, SUM_AT, sum, bit, SIGNIFICAND_DIGITS, ALONE);
 #endif
 #ifdef ABS_SUM
-    add_float(digits, ABS_SUM_AT, magnitude_of(a));
+    add_wide(digits, ABS_SUM_AT, magnitude, bit, SIGNIFICAND_DIGITS, ALONE);
 #endif
 #if defined(STDDEV) && FRACTION_BITS == 52
     add_product(digits, a, a, 0, false);
 #elif defined(STDDEV)
-    // With this much of the shift made first, the square starts on a digit.
-    const uint shifted = significand_of(a) << scale_of(a) % 8;
-    add_wide(digits, SQUARES_AT, (ulong)shifted * shifted, scale_of(a) / 8 * 16, 4, ALONE);
+    add_wide(digits, SQUARES_AT, (long)shifted * shifted, scale_of(a) / 8 * 16, 4, ALONE);
 #endif
+}
+
+INLINE void add_sample_to_digits(local digit_t *digits, number_t a, number_t b)
+{
+    if (is_finite(a))
+    {
+        add_finite_to_digits(digits, a);
+    }
+    else
+    {
+        add_count(digits, is_nan(a) ? NAN_AT : (is_negative(a) ? NEGATIVE_INFINITY_AT : POSITIVE_INFINITY_AT), 1,
+                  ALONE);
+    }
 }
 
 #endif

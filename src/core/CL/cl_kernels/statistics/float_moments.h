@@ -27,8 +27,23 @@ INLINE void add_summand_to_digits(const Block *block, size_t pixel, uint lane, l
     add_sample_to_digits(digits_of_lane(digits, lane), sample.a, sample.b);
 }
 
+// Such a GPU's work-items run in wide warps, each of which takes every branch that one of them does.
+#if defined(GPU_SHAPE) && !defined(SHORT_BLOCKS) && LANES == 1 && ELEMENT_BITS != 16
+#define MAY_DO_WITHOUT_WINDOW
+#endif
+
 INLINE void add_lane_to_digits(const Block *block, uint lane, local digit_t *digits)
 {
+#if defined(MAY_DO_WITHOUT_WINDOW) && !defined(HAVE_SECOND)
+    if (block->pixels == BLOCK_PIXELS && span_of(block, lane).largest < 2 * INFINITY_BITS)
+    {
+        FOR_EACH_PIXEL(i, block)
+        {
+            add_finite_to_digits(digits_of_lane(digits, lane), summand_of(block, i, lane).a);
+        }
+        return;
+    }
+#endif
     FOR_EACH_PIXEL(i, block)
     {
         add_summand_to_digits(block, i, lane, digits);
@@ -133,37 +148,25 @@ INLINE void flush_moments(Moments *moments, local digit_t *digits)
 INLINE bool move_window(Moments *moments, uint lowest, uint highest, local digit_t *digits)
 {
     RARE_BRANCH;
-    ++moments->failures;
-    const uint extra = MAY_WIDEN && highest - lowest >= WINDOW_EXPONENTS ? LIMB_BITS : 0;
+#ifdef MAY_DO_WITHOUT_WINDOW
+    const bool stays_wide = is_wide(moments);
+#else
+    const bool stays_wide = false;
+#endif
+    const uint extra = MAY_WIDEN && (stays_wide || highest - lowest >= WINDOW_EXPONENTS) ? LIMB_BITS : 0;
     const uint first_top = max(highest + 1, LOWEST_TOP + extra);
     const uint last_top = min(lowest + WINDOW_EXPONENTS + extra, (uint)HIGHEST_TOP);
+    moments->failures += first_top > last_top ? 4 : 1;
     if (first_top > last_top)
     {
         return false;
     }
     flush_moments(moments, digits);
-    // Later values will be a little larger, or far smaller.
-    open_window(moments, first_top + min((last_top - first_top + 1) / 2, HEADROOM), WINDOW_EXPONENTS + extra);
+    // Later values will be a little larger, or far smaller. A wide window keeps what it can of where it has been.
+    const uint room = min((last_top - first_top + 1) / 2, HEADROOM);
+    const uint top = stays_wide ? clamp(moments->top, first_top + room / 2, last_top - room / 2) : first_top + room;
+    open_window(moments, top, WINDOW_EXPONENTS + extra);
     return true;
-}
-
-INLINE Span span_of(const Block *block, uint lane)
-{
-    // Doubling drops the sign. Taking 1 off turns zeros, which fit any window, into the largest number.
-    Span span;
-    span.largest = 0;
-    span.below_smallest = ~(number_t)0;
-    FOR_EACH_PIXEL(i, block)
-    {
-        const Sample sample = summand_of(block, i, lane);
-        span.largest = max(span.largest, 2 * sample.a);
-        span.below_smallest = min(span.below_smallest, 2 * sample.a - 1);
-#ifdef HAVE_SECOND
-        span.largest = max(span.largest, 2 * sample.b);
-        span.below_smallest = min(span.below_smallest, 2 * sample.b - 1);
-#endif
-    }
-    return span;
 }
 
 #ifdef SUMS_IN_BANDS
@@ -182,13 +185,13 @@ INLINE bool fit_window(Moments *moments, const Block *block, uint lane, local di
 #endif
 }
 
-#define MOST_FAILURES 7
+#define MOST_FAILURES 12
 #define BLOCKS_WITHOUT_WINDOW 128
 
 /* Where a window has to move for most blocks, the work-items of a warp would each wait for all the others' moves. */
 INLINE bool does_without_window(Moments *moments)
 {
-#if defined(GPU_SHAPE) && !defined(SHORT_BLOCKS) && LANES == 1
+#ifdef MAY_DO_WITHOUT_WINDOW
     if (moments->failures >= MOST_FAILURES)
     {
         moments->failures = (moments->failures + 1) % (MOST_FAILURES + BLOCKS_WITHOUT_WINDOW);

@@ -67,7 +67,7 @@ typedef struct
 {
     uint top;       // the first exponent field above the window
     uint exponents; // in the window
-    uint failures;  // blocks that did not fit it as it lay
+    uint failures;  // 1 for each move, and 4 for each block that no move would fit
     part_t sum[3];
     part_t abs_sum[3];
     part_t squares[6];
@@ -124,6 +124,25 @@ INLINE Sample summand_of(const Block *block, size_t pixel, uint lane)
     __asm__("" : "+r"(sample.a));
 #endif
     return sample;
+}
+
+INLINE Span span_of(const Block *block, uint lane)
+{
+    // Doubling drops the sign. Taking 1 off turns zeros, which fit any window, into the largest number.
+    Span span;
+    span.largest = 0;
+    span.below_smallest = ~(number_t)0;
+    FOR_EACH_PIXEL(i, block)
+    {
+        const Sample sample = summand_of(block, i, lane);
+        span.largest = max(span.largest, 2 * sample.a);
+        span.below_smallest = min(span.below_smallest, 2 * sample.a - 1);
+#ifdef HAVE_SECOND
+        span.largest = max(span.largest, 2 * sample.b);
+        span.below_smallest = min(span.below_smallest, 2 * sample.b - 1);
+#endif
+    }
+    return span;
 }
 
 #endif

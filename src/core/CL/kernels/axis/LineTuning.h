@@ -53,6 +53,9 @@ struct LineTuning
         unsigned items_per_unit; /**< Strips are narrowed, or lines cut, until there are as many. */
     } strips;
 
+    /** Whether vectors may lie across lines of F32, whose tallies spare a small GPU its pairs of floats. */
+    bool tallies_floats{true};
+
     /** How far a bracket reaches, in standard errors of the sample. A launch waits for the 1 in 30,000 that misses. */
     float bracket_margin{4.2F};
 };
