@@ -39,7 +39,8 @@ def all_jobs(benchmark: Benchmark) -> list[Job]:
 
 def uncovered(benchmark: Benchmark, kernels: Collection[str]) -> list[str]:
     """The kernels that no workload makes, on a Mali, a desktop GPU or a CPU."""
-    left = set(kernels)
+    # The stand-in has no coherent memory, which this one needs.
+    left = set(kernels) - {"post_words"}
     for target in (G610, DESKTOP, CPU, Target(driver="arm"), Target("g52")):
         for workload in benchmark.workloads:
             left -= {made.name for made in benchmark.collect(workload, target)} if left else set()

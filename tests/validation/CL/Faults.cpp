@@ -220,11 +220,9 @@ BOOST_AUTO_TEST_CASE(ARunThatFailsItsFirstChecksLeavesNoNoiseLevel)
 
 BOOST_AUTO_TEST_CASE(EveryCallFailsInTurnOnTheWayToPinnedMemory)
 {
-    std::vector<Call> calls{Call::Allocation, Call::Launch, Call::Fill, Call::Flush, Call::Read, Call::Wait};
-    if (description_of(Target::DesktopGpu).coherent_memory)
-    {
-        calls.push_back(Call::Marker);
-    }
+    std::vector<Call> calls{Call::Allocation, Call::Launch, Call::Fill, Call::Flush, Call::Wait};
+    // Small results are posted where they can be, and otherwise read.
+    calls.push_back(description_of(Target::DesktopGpu).coherent_memory ? Call::Marker : Call::Read);
     fail_every_call(Target::DesktopGpu, {recipe_named("statistics"), recipe_named("tiles"), recipe_named("quantiles")},
                     calls);
 }

@@ -16,7 +16,7 @@ struct LineTuning
     unsigned chunk;           /**< Values that a work-item loads at once: 8 or 16. */
     unsigned long_chunk;      /**< The same for lines of several such chunks; more than 16 only without gpu_shape. */
     unsigned vector_bytes;    /**< 16 if a pass that summarises lines loads vectors where it can; otherwise 0. */
-    unsigned vector_lines;    /**< The most lines of U8 in such a vector: 16, or 8 where squares take more registers. */
+    unsigned vector_lines;    /**< The most lines of U8 in such a vector: 16 or 8; 0 if none lies across lines. */
     unsigned adjacent_lines;  /**< Neighbouring columns that a group takes, where there are few. */
     unsigned items_per_unit;  /**< Work-items that keep a compute unit busy; lines are cut until there are as many. */
     unsigned max_item_values; /**< Some drivers end a work-item's loops after 65535 iterations in all. */
@@ -52,9 +52,6 @@ struct LineTuning
         unsigned held_length;    /**< The longest line that a strip holds, to clip or sort it. */
         unsigned items_per_unit; /**< Strips are narrowed, or lines cut, until there are as many. */
     } strips;
-
-    /** Whether vectors may lie across lines of F32, whose tallies spare a small GPU its pairs of floats. */
-    bool tallies_floats{true};
 
     /** How far a bracket reaches, in standard errors of the sample. A launch waits for the 1 in 30,000 that misses. */
     float bracket_margin{4.2F};

@@ -30,7 +30,7 @@ CountingTuning row_for(const CLDeviceDescription &device)
     {
         //                                         GPU    group  block  groups    blocks per item  local   launch             narrowing  slow local  shortlists
         //                                         shape  size   bytes  per unit  least  most      bytes   pixels     copies  groups     memory      from       parts
-        case CLDeviceClass::DesktopGPU: return {{true,  256,   64,    8,        8,     4096,     45056,  one << 32}, 32,    0,         false,      {one << 26, 64}};
+        case CLDeviceClass::DesktopGPU: return {{true,  256,   64,    8,        8,     4096,     45056,  one << 32}, 32,    0,         false,      {one << 26, 64, 8192, 524288}};
         case CLDeviceClass::MobileGPU:  return {{true,  128,   16,    8,        32,    256,      32768,  one << 26}, 2,     64,        false,      {one << 23, 4}};
         default:                        return {{false, 1,     4096,  4,        64,    1 << 30,  270336, one << 32}, 4,     0,         false,      {one << 21, 1}};
     }
