@@ -65,15 +65,15 @@ INLINE void clip_by_estimates(Clip *clip, Description *left, const Source *sourc
 #ifdef CLIPS_BY_RANK
         middle = middle_within(source, clip->kept, &moments.count, shared, job, item);
 #endif
-        const bool ends = !is_active || is_final || has_ended(clip, moments.count, job);
-#ifdef MAD_SPREAD
-#ifdef SORTED_IN_LOCAL_MEMORY
-        if (!ends)
+#if defined(MAD_SPREAD) && defined(SORTED_IN_LOCAL_MEMORY)
+        if (!has_ended(clip, moments.count, job))
 #endif
+#ifdef MAD_SPREAD
         {
             distances = middle_distances(source, clip->kept, middle, moments.count, shared, job, item);
         }
 #endif
+        const bool ends = !is_active || is_final || has_ended(clip, moments.count, job);
 #ifdef DESCRIBES_IN_LOOP
         const Estimate estimate = estimate_of(&moments, middle, distances, ends ? job->parameters.ddof : 0);
         if (!ends)

@@ -31,6 +31,7 @@ typedef struct
     number_t largest;
     local element_t *stage; // the stages of a group interleave
     uint staged;            // times their number
+    uint blocks_to_wait;
     bool has_room;
 } Sieve;
 
@@ -153,18 +154,30 @@ INLINE uint count_stage(Sieve *sieve, local int *cumulative)
     return tails;
 }
 
-/* A warp takes as long to empty one stage as to empty them all. */
-INLINE bool is_any_full(bool is_full)
+#define SPARE_PIXELS (STAGE_PIXELS - BLOCK_PIXELS)
+
+INLINE uint blocks_to_half_fill(global const Shortlist *list)
 {
+    return list->values_per_listed * SPARE_PIXELS / 2 / BLOCK_PIXELS + 1;
+}
+
+/* A warp takes as long to empty one stage as to empty them all. So its work-items vote, or keep to one schedule. */
+INLINE bool is_time_to_empty(Sieve *sieve, global const Shortlist *list)
+{
+    uint is_time = sieve->staged > SPARE_PIXELS * STAGES;
 #ifdef INLINE_PTX
-    uint any = is_full;
     __asm__ volatile("{ .reg .pred p; .reg .b32 m; activemask.b32 m; setp.ne.u32 p, %0, 0; vote.sync.any.pred p, p, m;"
                      "selp.u32 %0, 1, 0, p; }"
-                     : "+r"(any));
-    return any != 0;
-#else
-    return is_full;
+                     : "+r"(is_time));
+#elif defined(GPU_SHAPE)
+    if (--sieve->blocks_to_wait == 0)
+    {
+        RARE_BRANCH;
+        sieve->blocks_to_wait = blocks_to_half_fill(list);
+        is_time = true;
+    }
 #endif
+    return is_time != 0;
 }
 
 INLINE void empty_stage(Sieve *sieve, local int *cumulative, global Shortlist *list, global element_t *values)
@@ -208,6 +221,7 @@ INLINE void start_sieve(Sieve *sieve, global const Shortlist *list, local elemen
     sieve->largest = 0;
     sieve->stage = stages + get_local_id(0);
     sieve->staged = 0;
+    sieve->blocks_to_wait = blocks_to_half_fill(list);
     sieve->has_room = true;
 }
 
@@ -261,7 +275,7 @@ kernel void shortlist_collect(global const uchar *restrict input, global const u
         take_block(&tally, &block, digits);
 #endif
         goes_on = cursor.block < partition.end_block;
-        if (is_any_full(sieve.staged > (STAGE_PIXELS - BLOCK_PIXELS) * STAGES) || !goes_on)
+        if (is_time_to_empty(&sieve, list) || !goes_on)
         {
             RARE_BRANCH;
             empty_stage(&sieve, cumulative, list, values);

@@ -228,5 +228,6 @@ kernel void shortlist_guess(const ShortlistPlan plan, global Shortlist *list)
         list->last_round = has_core && fits ? UINT_MAX : 0;
         list->has_overflowed = false;
         list->has_nan = false;
+        list->values_per_listed = count_before(&sample, SAMPLE_CELLS) / (inside + tails + 1);
     }
 }

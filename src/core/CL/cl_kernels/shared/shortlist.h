@@ -64,7 +64,7 @@ typedef struct
     uint32 last_round;
     uint32 has_overflowed;
     uint32 has_nan;
-    uint32 unused;
+    uint32 values_per_listed; // as the sample has them
 } Shortlist;
 
 enum

@@ -30,7 +30,7 @@ LineTuning row_for(const CLDeviceDescription &device)
         //                                       GPU    group  chunk      vector        adjacent  items     values an item   values held        bracketed  resident  spare    launch     scratch
         //                                       shape  size   any  long  bytes  lines  lines     per unit  any     strided  one   lane  long   values     group     values   values     bytes
         case CLDeviceClass::DesktopGPU: return {true,  256,   16,  16,   16,    0,     64,       4096,     16384,  16384,   64,   64,   192,   1 << 16,   64,       1 << 22, one << 32, 8 << 20, desktop, {}};
-        case CLDeviceClass::MobileGPU:  return {true,  64,    8,   8,    16,    lines, 16,       1024,     2048,   2048,    32,   16,   32,    1024,      64,       1 << 14, one << 23, 8 << 20, mobile,  {}};
+        case CLDeviceClass::MobileGPU:  return {true,  64,    8,   8,    16,    lines, 16,       1024,     2048,   2048,    32,   16,   32,    0,         64,       1 << 14, one << 23, 8 << 20, mobile,  {}};
         default:                        return {false, 32,    16,  128,  0,     0,     32,       256,      4096,   256,     1024, 0,    0,     cpu_row,   32,       0,       one << 32, 8 << 20, cpu,     strips};
     }
     // clang-format on
