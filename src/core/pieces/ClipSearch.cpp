@@ -1,4 +1,5 @@
 #include "src/core/order/Clipping.h"
+#include "src/core/pieces/ClipForecast.h"
 #include "src/core/pieces/ClipStep.h"
 #include "src/core/pieces/RankSearch.h"
 #include "src/core/pieces/SearchState.h"
@@ -14,6 +15,7 @@ inline namespace clstat_v1
 namespace
 {
 constexpr OrderRange no_orders{1, 0};
+constexpr size_t forecast_edges = size_t{1} << 17;
 
 OrderRange common_orders(const OrderRange &a, const OrderRange &b)
 {
@@ -21,7 +23,9 @@ OrderRange common_orders(const OrderRange &a, const OrderRange &b)
     return both.lower <= both.upper ? both : no_orders;
 }
 
-/** What is left of a channel is a window of orders. A round measures the windows, and then narrows them. */
+/** What is left of a channel is a window of orders. A round measures the windows, and then narrows them. It needs
+ *  no pass of its own if an earlier one has foreseen it.
+ */
 class ClipState : public PieceSearch::State
 {
 public:
@@ -32,7 +36,14 @@ public:
         blank.selection.nan_policy = NanPolicy::Omit;
         // Until a piece says how many channels there are, one stands for all.
         _channels.push_back({_finite, {{not_a_number, not_a_number}, _finite}});
-        pending.emplace(first_of_round());
+        Question first = windows();
+        if (uses_counts())
+        {
+            first.edges = RankSearch::first_edges(type);
+            first.edges.insert(first.edges.end(), {_finite.lower, _finite.upper + 1});
+            first.edges = as_edges(std::move(first.edges), type);
+        }
+        pending.emplace(std::move(first));
     }
 
     std::shared_ptr<State> copy() const override
@@ -42,6 +53,10 @@ public:
 
     std::optional<size_t> most_passes(size_t num_channels) const override
     {
+        if (is_told_by_first_counts())
+        {
+            return 1;
+        }
         if (!_info.max_iterations)
         {
             return std::nullopt;
@@ -57,17 +72,23 @@ public:
 
     std::optional<Question> advance(const Answer &answer) override
     {
+        learn(pending.value().content(), answer);
         if (_ranks)
         {
-            _ranks->advance(pending.value().content(), answer);
+            _ranks->advance(_counts);
         }
-        else
+        while (_ranks || start_round())
         {
-            start_round(answer);
+            if (std::vector<int64_t> edges = _ranks ? _ranks->next_edges() : std::vector<int64_t>(); !edges.empty())
+            {
+                return question_with(std::move(edges));
+            }
+            if (!end_round())
+            {
+                return std::nullopt;
+            }
         }
-        Question next = blank;
-        next.edges = _ranks ? _ranks->next_edges() : std::vector<int64_t>();
-        return next.edges.empty() ? end_round() : next;
+        return question_with({});
     }
 
     ClippedChannel result(size_t index) const
@@ -109,6 +130,8 @@ private:
         ExactTotals sums{};
         /** Empty unless the present values have been ranked. */
         std::vector<int64_t> ranked{};
+        /** By the latest pass. */
+        std::vector<MeasuredWindow> measured{};
     };
 
     std::optional<RankLayout> ranks_of_round(bool is_last) const
@@ -118,28 +141,110 @@ private:
         return is_needed ? std::optional(RankLayout({0.5}, with_mad)) : std::nullopt;
     }
 
-    Question first_of_round() const
+    bool is_told_by_first_counts() const
+    {
+        return order_bits(blank.type) <= 16;
+    }
+
+    /** Counting takes a device much longer than summing does. */
+    bool uses_counts() const
+    {
+        return is_told_by_first_counts() || ranks_of_round(false) || ranks_of_round(true);
+    }
+
+    void learn(const Question &question, const Answer &answer)
+    {
+        _channels.resize(channels, Channel(_channels[0]));
+        for (size_t index = 0; index < channels; ++index)
+        {
+            _channels[index].measured.clear();
+            for (size_t at = index; at < answer.sums.size(); at += channels)
+            {
+                _channels[index].measured.push_back({question.windows[at % question.windows.size()], answer.sums[at]});
+            }
+        }
+        if (uses_counts())
+        {
+            _counts = counts_in(question, answer);
+            for (size_t index = 0; index < _first_counts.size(); ++index)
+            {
+                _counts[index] = std::make_shared<const OrderCounts>(*_first_counts[index], *_counts[index]);
+            }
+            _first_counts = _first_counts.empty() ? _counts : _first_counts;
+        }
+    }
+
+    /** It asks for the present windows' sums and for these @p edges, and for what later rounds are likely to need. */
+    Question question_with(std::vector<int64_t> edges) const
     {
         Question question = windows();
-        if (ranks_of_round(_is_last_round))
+        const uint64_t left = _is_last_round ? 0 : _info.max_iterations.value_or(UINT32_MAX) - _iterations;
+        // The orders of F64 lie too close together to count each.
+        for (size_t index = 0; uses_counts() && order_bits(blank.type) <= 32 && index < channels; ++index)
         {
-            question.edges = RankSearch::first_edges(blank.type, question.windows);
+            const Channel &channel = _channels[index];
+            if (channel.measured[0].sums.count == 0 || (!channel.is_stale && !channel.is_new))
+            {
+                continue;
+            }
+            const ClipForecast forecast(_info, blank.type, *_counts[index], channel.measured[0], channel.window, left);
+            forecast.add_edges(edges, forecast_edges / channels, blank.type, *_counts[index]);
+            question.window_sets = std::max(question.window_sets, 1 + forecast.windows.size());
+            question.windows.resize(question.window_sets * channels, no_orders);
+            for (size_t set = 0; set < forecast.windows.size(); ++set)
+            {
+                question.windows[(1 + set) * channels + index] = common_orders(forecast.windows[set], _finite);
+            }
+        }
+        if (uses_counts())
+        {
+            for (const OrderRange &window : question.windows)
+            {
+                edges.insert(edges.end(), {window.lower, window.upper + 1});
+            }
+            question.edges = as_edges(std::move(edges), blank.type);
         }
         return question;
     }
 
-    void start_round(const Answer &answer)
+    /** Of each channel's window, if the latest pass tells them all. */
+    std::optional<std::vector<ExactTotals>> known_sums() const
     {
-        _channels.resize(channels, Channel(_channels[0]));
+        std::vector<ExactTotals> all;
+        for (const Channel &channel : _channels)
+        {
+            const OrderCounts *counts = uses_counts() ? _counts[all.size()].get() : nullptr;
+            std::optional<ExactTotals> sums;
+            for (auto measured = channel.measured.begin(); !sums && measured != channel.measured.end(); ++measured)
+            {
+                sums = sums_from(*measured, counts, blank.type, channel.window);
+            }
+            if (!sums)
+            {
+                return std::nullopt;
+            }
+            all.push_back(*sums);
+        }
+        return all;
+    }
+
+    /** False if that needs another pass. */
+    bool start_round()
+    {
+        const std::optional<std::vector<ExactTotals>> known = known_sums();
+        if (!known)
+        {
+            return false;
+        }
         std::vector<OrderRange> unranked;
         for (size_t index = 0; index < channels; ++index)
         {
             Channel &channel = _channels[index];
-            const ExactTotals &sums = answer.sums[index];
+            const ExactTotals &sums = (*known)[index];
             channel.first_count = _iterations == 0 ? sums.count : channel.first_count;
             ARM_COMPUTE_ERROR_ON_MSG(sums.count > (_is_last_round ? channel.first_count : channel.sums.count) &&
                                          _iterations != 0,
-                                     "the data has changed since an earlier pass over it, or a piece was left out");
+                                     data_has_changed);
             // The last bounds may take values back, so there an equal count proves nothing.
             channel.is_new =
                 channel.is_stale && (_iterations == 0 || _is_last_round || sums.count != channel.sums.count);
@@ -153,8 +258,9 @@ private:
         }
         if (const std::optional<RankLayout> layout = ranks_of_round(_is_last_round))
         {
-            _ranks.emplace(*layout, unranked, pending.value().content(), answer);
+            _ranks.emplace(*layout, unranked, blank.type, _counts);
         }
+        return true;
     }
 
     static void move_window(Channel &channel, const OrderRange &window)
@@ -168,7 +274,8 @@ private:
         return std::any_of(_channels.begin(), _channels.end(), [](const Channel &channel) { return channel.is_stale; });
     }
 
-    std::optional<Question> end_round()
+    /** Returns whether another follows. */
+    bool end_round()
     {
         for (size_t index = 0; _ranks && index < channels; ++index)
         {
@@ -178,7 +285,7 @@ private:
         _ranks.reset();
         if (_is_last_round)
         {
-            return std::nullopt;
+            return false;
         }
 
         for (Channel &channel : _channels)
@@ -198,12 +305,15 @@ private:
             }
         }
         const bool lacks_median = _info.with_median && _channels[0].ranked.empty();
-        return is_any_stale() || lacks_median ? std::optional(first_of_round()) : std::nullopt;
+        return is_any_stale() || lacks_median;
     }
 
     SigmaClipInfo _info;
     OrderRange _finite;
     std::vector<Channel> _channels;
+    ChannelCounts _first_counts;
+    /** Those and the latest pass's. */
+    ChannelCounts _counts;
     uint64_t _iterations{0};
     /** That round only measures what is left. */
     bool _is_last_round{false};

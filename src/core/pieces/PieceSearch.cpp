@@ -43,7 +43,8 @@ void PieceSearch::advance(const PieceAnswer &total)
                                  std::to_string(_state->channels) + " in an earlier pass");
     const size_t intervals = question.edges.empty() ? 0 : question.edges.size() + 1;
     ARM_COMPUTE_ERROR_ON_MSG(answer.fingerprint != question.fingerprint ||
-                                 answer.sums.size() != (question.windows.empty() ? 0 : answer.channels) ||
+                                 answer.sums.size() !=
+                                     (question.windows.empty() ? 0 : question.window_sets * answer.channels) ||
                                  answer.counts.size() != (question.bins + intervals) * answer.channels,
                              prefix + "the answer is to another question than the latest");
 

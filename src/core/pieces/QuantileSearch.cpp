@@ -17,7 +17,7 @@ public:
     {
         ARM_COMPUTE_ERROR_THROW_ON(validate_quantiles(name, info));
         Question first = blank;
-        first.edges = RankSearch::first_edges(type, {});
+        first.edges = RankSearch::first_edges(type);
         pending.emplace(std::move(first));
     }
 
@@ -35,11 +35,12 @@ public:
     {
         if (_ranks)
         {
-            _ranks->advance(pending.value().content(), answer);
+            _ranks->advance(counts_in(pending.value().content(), answer));
         }
         else
         {
-            _ranks.emplace(layout(), std::vector(channels, all_orders(blank.type)), pending.value().content(), answer);
+            _ranks.emplace(layout(), std::vector(channels, all_orders(blank.type)), blank.type,
+                           counts_in(pending.value().content(), answer));
         }
         Question next = blank;
         next.edges = _ranks->next_edges();

@@ -45,6 +45,7 @@ BytesWriter start_of(const Question &question)
     writer.put(static_cast<uint32_t>(question.type));
     writer.put(static_cast<uint32_t>(question.bins));
     put_range(writer, question.range);
+    writer.put(static_cast<uint32_t>(question.window_sets));
     writer.put<uint64_t>(question.windows.size());
     for (const OrderRange &window : question.windows)
     {
@@ -71,7 +72,8 @@ uint64_t fingerprint_of(const Question &question)
 
 bool is_sound(const Question &question)
 {
-    if (!is_element_type(question.type))
+    const size_t sets = question.window_sets;
+    if (!is_element_type(question.type) || sets == 0 || question.windows.size() % sets != 0)
     {
         return false;
     }
@@ -138,6 +140,7 @@ PieceQuestion PieceQuestion::from_bytes(const std::vector<uint8_t> &bytes)
     question.type = static_cast<DataType>(reader.take<uint32_t>());
     question.bins = reader.take<uint32_t>();
     question.range = take_range(reader);
+    question.window_sets = reader.take<uint32_t>();
     question.windows.resize(reader.take_size(sizeof(OrderRange)));
     for (OrderRange &window : question.windows)
     {

@@ -27,8 +27,11 @@ struct PieceQuestion::Impl
     size_t bins{0};
     ValueRange range{};
 
-    /** Each channel's exact sums of the values in its window. A single window serves all channels. */
+    /** The exact sums of the values in each window. The windows come in sets, each with one for every channel, or with
+     *  a single one that serves all.
+     */
     std::vector<OrderRange> windows{};
+    size_t window_sets{1};
 
     /** Each channel's counts in the intervals between these ascending orders, which run from the type's lowest to one
      *  past its highest. The interval before the first edge, and that from the last on, hold only NaN.
@@ -47,7 +50,7 @@ struct PieceAnswer::Impl
 
     /** The wrong way round if there is no finite value. */
     ValueRange extremes{std::numeric_limits<double>::infinity(), -std::numeric_limits<double>::infinity()};
-    /** For each channel. */
+    /** By set of windows, and within that by channel. */
     std::vector<ExactTotals> sums{};
     /** By bin or by interval, and within that by channel. */
     std::vector<uint64_t> counts{};

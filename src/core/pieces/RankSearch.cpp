@@ -31,82 +31,15 @@ size_t bits_in_pass(size_t brackets)
     return std::clamp(first_bits + 1 - std::min(static_cast<size_t>(bit_length(brackets - 1)), first_bits), fewest,
                       first_bits);
 }
-
-std::vector<int64_t> as_edges(std::vector<int64_t> orders, DataType type)
-{
-    orders.push_back(all_orders(type).lower);
-    orders.push_back(all_orders(type).upper + 1);
-    // They come in ascending and descending runs, on which std::sort() can be ten times slower.
-    std::stable_sort(orders.begin(), orders.end());
-    orders.erase(std::unique(orders.begin(), orders.end()), orders.end());
-    return orders;
-}
 } // namespace
 
-/** What one pass says of one channel. */
-class RankSearch::Counts
-{
-public:
-    Counts(const Question &question, const Answer &answer, size_t channel) : _edges(question.edges)
-    {
-        uint64_t count = 0;
-        for (size_t edge = 0; edge < _edges.size(); ++edge)
-        {
-            count += edge == 0 ? 0 : answer.counts[edge * answer.channels + channel];
-            _below.push_back(count);
-        }
-        nans = answer.counts[channel] + answer.counts[_edges.size() * answer.channels + channel];
-    }
-
-    /** The fewest values that can lie in @p range. It is their number if the range ends at edges. */
-    uint64_t fewest_in(const OrderRange &range) const
-    {
-        const uint64_t before = most_below(range.lower);
-        return std::max(fewest_below(range.upper + 1), before) - before;
-    }
-
-    uint64_t most_in(const OrderRange &range) const
-    {
-        return range.lower > range.upper ? 0 : most_below(range.upper + 1) - fewest_below(range.lower);
-    }
-
-    uint64_t total() const
-    {
-        return _below.back() + nans;
-    }
-
-    uint64_t nans{0};
-
-private:
-    uint64_t fewest_below(int64_t order) const
-    {
-        return _below[static_cast<size_t>(std::upper_bound(_edges.begin(), _edges.end(), order) - _edges.begin()) - 1];
-    }
-
-    uint64_t most_below(int64_t order) const
-    {
-        return _below[static_cast<size_t>(std::lower_bound(_edges.begin(), _edges.end(), order) - _edges.begin())];
-    }
-
-    std::vector<int64_t> _edges;
-    /** For each edge. */
-    std::vector<uint64_t> _below;
-};
-
-std::vector<int64_t> RankSearch::first_edges(DataType type, const std::vector<OrderRange> &windows)
+std::vector<int64_t> RankSearch::first_edges(DataType type)
 {
     std::vector<int64_t> edges;
     const auto [lowest, highest] = all_orders(type);
     for (uint64_t i = 0; i <= orders_between(lowest, highest) >> first_shift(type); ++i)
     {
         edges.push_back(order_after(lowest, i << first_shift(type)));
-    }
-    for (const OrderRange &window : windows)
-    {
-        if (window.lower <= window.upper)
-        {
-            edges.insert(edges.end(), {window.lower, window.upper + 1});
-        }
     }
     return as_edges(std::move(edges), type);
 }
@@ -119,13 +52,13 @@ size_t RankSearch::most_later_passes(DataType type, const RankLayout &layout, si
            divide_up(distance_bits, bits_in_pass(2 * std::max<size_t>(channels, 1)));
 }
 
-RankSearch::RankSearch(const RankLayout &layout, const std::vector<OrderRange> &windows, const Question &question,
-                       const Answer &answer)
-    : _type(question.type), _with_mad(layout.with_mad)
+RankSearch::RankSearch(const RankLayout &layout, const std::vector<OrderRange> &windows, DataType type,
+                       const ChannelCounts &known)
+    : _type(type), _with_mad(layout.with_mad)
 {
     for (const OrderRange &window : windows)
     {
-        const auto counts = std::make_shared<const Counts>(question, answer, _channels.size());
+        const auto &counts = known.at(_channels.size());
         Channel &channel = _channels.emplace_back(Channel{window, counts, std::vector<int64_t>(layout.record_words())});
         const uint64_t count = counts->most_in(window) + counts->nans;
         channel.record[device::RANKED_COUNT_AT] = static_cast<int64_t>(count);
@@ -152,7 +85,7 @@ void RankSearch::open(Channel &channel, size_t first_word, const RankKeys &keys,
     narrow(channel, *channel.first_counts);
 }
 
-void RankSearch::narrow(Channel &channel, const Counts &counts)
+void RankSearch::narrow(Channel &channel, const OrderCounts &counts)
 {
     const RankKeys keys = channel.keys.value();
     for (Bracket &bracket : channel.brackets)
@@ -214,13 +147,13 @@ std::vector<int64_t> RankSearch::next_edges() const
     return edges.empty() ? edges : as_edges(std::move(edges), _type);
 }
 
-void RankSearch::advance(const Question &question, const Answer &answer)
+void RankSearch::advance(const ChannelCounts &known)
 {
     for (size_t index = 0; index < _channels.size(); ++index)
     {
         if (Channel &channel = _channels[index]; !channel.brackets.empty())
         {
-            const Counts counts(question, answer, index);
+            const OrderCounts &counts = *known.at(index);
             const auto holds_rank = [&counts, keys = channel.keys.value()](const Bracket &bracket)
             {
                 return counts.fewest_in(keys.less_than(bracket.lowest)) <= bracket.rank &&
@@ -228,7 +161,7 @@ void RankSearch::advance(const Question &question, const Answer &answer)
             };
             ARM_COMPUTE_ERROR_ON_MSG(counts.total() != channel.first_counts->total() ||
                                          !std::all_of(channel.brackets.begin(), channel.brackets.end(), holds_rank),
-                                     "the data has changed since an earlier pass over it, or a piece was left out");
+                                     data_has_changed);
             narrow(channel, counts);
         }
     }

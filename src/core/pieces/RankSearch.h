@@ -1,7 +1,7 @@
 #pragma once
 
 #include "src/core/order/Ranks.h"
-#include "src/core/pieces/Question.h"
+#include "src/core/pieces/OrderCounts.h"
 #include "src/core/pieces/RankKeys.h"
 
 #include <cstdint>
@@ -21,28 +21,28 @@ inline namespace clstat_v1
 class RankSearch
 {
 public:
-    /** The edges of the first pass, for a search within @p windows. */
-    static std::vector<int64_t> first_edges(DataType type, const std::vector<OrderRange> &windows);
+    /** The edges of the first pass. */
+    static std::vector<int64_t> first_edges(DataType type);
 
     /** The most passes that may follow it. */
     static size_t most_later_passes(DataType type, const RankLayout &layout, size_t channels);
 
-    /** Starts from the first pass. Each channel has a window, and one with an empty window is not searched. */
-    RankSearch(const RankLayout &layout, const std::vector<OrderRange> &windows, const Question &question,
-               const Answer &answer);
+    /** Starts from counts as fine as the first pass's, which tell how many values each channel has in its window. A
+     *  channel with an empty window is not searched.
+     */
+    RankSearch(const RankLayout &layout, const std::vector<OrderRange> &windows, DataType type,
+               const ChannelCounts &known);
 
     /** Those of the next pass; none once all is found. */
     std::vector<int64_t> next_edges() const;
 
     /** Throws if the pieces hold other values than in the first pass, as far as the counts show that. */
-    void advance(const Question &question, const Answer &answer);
+    void advance(const ChannelCounts &known);
 
     /** As RankLayout reads it. */
     const std::vector<int64_t> &record(size_t channel) const;
 
 private:
-    class Counts;
-
     struct Bracket
     {
         uint64_t rank;
@@ -53,7 +53,7 @@ private:
     struct Channel
     {
         OrderRange window;
-        std::shared_ptr<const Counts> first_counts;
+        std::shared_ptr<const OrderCounts> first_counts;
         std::vector<int64_t> record;
         /** The place in the record that the brackets are for. */
         size_t first_word{0};
@@ -64,7 +64,7 @@ private:
 
     void open(Channel &channel, size_t first_word, const RankKeys &keys, const std::vector<double> &quantiles);
     /** Writes the keys to the record once all are found, and goes on from values to distances. */
-    void narrow(Channel &channel, const Counts &counts);
+    void narrow(Channel &channel, const OrderCounts &counts);
 
     DataType _type;
     bool _with_mad;

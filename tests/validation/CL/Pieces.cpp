@@ -75,10 +75,11 @@ void check_quantiles(Target target, const Problem &problem, Pieces &pieces, Rand
     }
 }
 
-void check_clipping_with(const SigmaClipInfo &info, Target target, const Problem &problem, Pieces &pieces)
+/** Returns how many passes the search took. */
+size_t check_clipping_with(const SigmaClipInfo &info, Target target, const Problem &problem, Pieces &pieces)
 {
     ClipSearch search(info, problem.input.data_type());
-    pieces.finish(search);
+    const size_t passes = pieces.finish(search);
 
     PlacedProblem tensors(context_of(target), problem);
     CLTensor rejected(context_of(target));
@@ -96,6 +97,7 @@ void check_clipping_with(const SigmaClipInfo &info, Target target, const Problem
         validate(info.with_median ? found.median() : 0, info.with_median ? whole[channel].median() : 0);
     }
     BOOST_TEST(pieces.rejected(search) == values_in(rejected));
+    return passes;
 }
 
 void check_clipping(Target target, const Problem &problem, Pieces &pieces, Random &random)
@@ -196,6 +198,47 @@ BOOST_AUTO_TEST_CASE(QuantilesHaveTheBitsOfOnePiece)
 BOOST_AUTO_TEST_CASE(ClippingHasTheBitsOfOnePiece)
 {
     check_cut(cut_variants(), check_clipping);
+}
+
+BOOST_AUTO_TEST_CASE(ClippingForeseesItsIterations)
+{
+    const Target target = Target::Cpu;
+    for (const auto &[type, most_passes] : {std::pair(DataType::F32, 3U), {DataType::U16, 1U}})
+    {
+        // A sky with a long tail of stars, so that every iteration rejects some.
+        Random random(4);
+        HostTensor values(TensorShape(300, 200), type, 2);
+        const auto uniform = [&random]
+        {
+            return static_cast<double>(random.below(1 << 20) + 1) * 0x1p-20;
+        };
+        for (double &value : values)
+        {
+            const double sky = 900 + 60 * (uniform() + uniform() + uniform()) + 8 / std::sqrt(uniform());
+            value = type == DataType::F32 ? double{static_cast<float>(sky)} : std::floor(sky);
+        }
+        const Problem problem(values);
+        Pieces pieces(target, problem, {70, 150});
+        for (const ClipSpread spread : {ClipSpread::StdDev, ClipSpread::MAD})
+        {
+            SigmaClipInfo info(2.5);
+            info.center = ClipCenter::Median;
+            info.spread = spread;
+            BOOST_TEST(check_clipping_with(info, target, problem, pieces) <= most_passes);
+        }
+    }
+}
+
+BOOST_AUTO_TEST_CASE(ClippingNoticesOtherData)
+{
+    CLRuntimeContext *context = context_of(Target::Cpu);
+    PlacedTensor first(context, tiled(TensorShape(40), DataType::F32, {1.1F, 1.2F, 1.3F, 1.4F, 90}));
+    PlacedTensor other(context, tiled(TensorShape(40), DataType::F32, {1.1F, 1.2F, 1.3F, 90, 90}));
+    CLPieceMeasure measure(context);
+    ClipSearch search(SigmaClipInfo(1), DataType::F32);
+    search.advance(measure.answer(first.get(), search.next_question().value()));
+    validate_throws([&] { search.advance(measure.answer(other.get(), search.next_question().value())); },
+                    {"has changed"});
 }
 
 BOOST_AUTO_TEST_CASE(HistogramsAreThoseOfOnePiece)

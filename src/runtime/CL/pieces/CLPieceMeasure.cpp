@@ -38,9 +38,10 @@ void check_piece(const StatisticsInputs &inputs, const Question &question)
                              std::string(name) + ": the piece is " + string_from_data_type(piece.data_type()) +
                                  ", but the search is for " + string_from_data_type(question.type) +
                                  "; give it a type that holds every piece's values");
-    ARM_COMPUTE_ERROR_ON_MSG(question.windows.size() > 1 && question.windows.size() != piece.num_channels(),
+    const size_t channels = question.windows.size() / question.window_sets;
+    ARM_COMPUTE_ERROR_ON_MSG(channels > 1 && channels != piece.num_channels(),
                              std::string(name) + ": the piece has " + std::to_string(piece.num_channels()) +
-                                 " channels, but earlier ones had " + std::to_string(question.windows.size()));
+                                 " channels, but earlier ones had " + std::to_string(channels));
 }
 
 /** The first order of a piece of @p type that is not below the question's @p order. */
@@ -61,15 +62,16 @@ ClipProblem clip_problem_of(const StatisticsInputs &inputs, const Question &ques
     return {infos_of(inputs), info};
 }
 
-/** The state of a ClipProblem, with the question's windows and no sums yet. */
-std::vector<int64_t> state_of(const ClipProblem &problem, const Question &question)
+/** The state of a ClipProblem, with a @p set of the question's windows and no sums yet. */
+std::vector<int64_t> state_of(const ClipProblem &problem, const Question &question, size_t set = 0)
 {
+    const size_t channels = question.windows.size() / question.window_sets;
     const DataType type = problem.sets.data_type;
     const OrderRange selected = orders_selected(type, problem.sets.info.selection.valid_range.value());
     std::vector<int64_t> state(problem.state_words());
     for (size_t channel = 0; channel < problem.sets.channels; ++channel)
     {
-        const OrderRange &asked = question.windows[channel % question.windows.size()];
+        const OrderRange &asked = question.windows[set * channels + channel % channels];
         device::ClipWindow window{};
         window.lower = std::max(order_in_piece(question, asked.lower, type), selected.lower);
         window.upper = std::min(order_in_piece(question, asked.upper + 1, type) - 1, selected.upper);
@@ -162,14 +164,14 @@ struct CLPieceMeasure::Impl
         return all;
     }
 
-    std::vector<ExactTotals> sums(const StatisticsInputs &inputs, const Question &question) const
+    std::vector<ExactTotals> sums(const StatisticsInputs &inputs, const Question &question, size_t set) const
     {
         std::vector<ExactTotals> totals;
         attempt(inputs, nullptr,
                 [&](const Setting &setting)
                 {
                     const ClipProblem problem = clip_problem_of(setting.inputs, question);
-                    const auto words = std::make_shared<std::vector<int64_t>>(state_of(problem, question));
+                    const auto words = std::make_shared<std::vector<int64_t>>(state_of(problem, question, set));
                     const cl::Buffer state = constant_buffer(setting.target, *words);
                     CLSigmaClipKernel kernel;
                     kernel.configure_sums(name, setting.target, setting.inputs, problem, &state);
@@ -252,9 +254,10 @@ PieceAnswer CLPieceMeasure::answer(const ICLTensor *piece, const ICLTensor *mask
     {
         found.extremes = _impl->extremes(inputs, asked);
     }
-    if (!asked.windows.empty())
+    for (size_t set = 0; !asked.windows.empty() && set < asked.window_sets; ++set)
     {
-        found.sums = _impl->sums(inputs, asked);
+        const std::vector<ExactTotals> sums = _impl->sums(inputs, asked, set);
+        found.sums.insert(found.sums.end(), sums.begin(), sums.end());
     }
     if (asked.bins != 0 || !asked.edges.empty())
     {
