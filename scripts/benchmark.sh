@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Usage: scripts/benchmark.sh [options of tests/benchmark/compare.py]
 # Installs what is missing, builds the benchmark, and prints our times beside the read limit and the peers.
-# PYTHON names the interpreter whose libraries are the peers; PyTorch and NPP take part if it has them, and CUB if there
-# is nvcc too. With --page, it also rewrites the figures of docs/performance.md.
+# The peers on a CPU come from PyPI, at their current releases. If python3 has PyTorch, or PYTHON names an interpreter,
+# its libraries are the peers; CUB takes part if there is nvcc too. With --page, it rewrites the performance pages.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 source "$root/scripts/dependencies.sh"
@@ -21,10 +21,11 @@ has_module() {
 }
 
 python=${PYTHON:-python3}
-if [[ -z ${PYTHON:-} ]] && ! has_module cv2 && ! has_module torch; then
-    # Without any peer there would be little to compare. Debian's OpenCV serves the system's interpreter alone.
-    install_packages --if-available python3-opencv
-    [[ ! -x /usr/bin/python3 ]] || python=/usr/bin/python3
+if [[ -z ${PYTHON:-} ]] && ! has_module torch; then
+    install_packages python3-venv
+    python=$root/build/peers/bin/python
+    [[ -x $python ]] || python3 -m venv "$root/build/peers"
+    "$python" -m pip install --quiet --upgrade --requirement "$root/tests/benchmark/requirements.txt" >&2
 fi
 
 [[ -x $root/build/bin/clstat_benchmark ]] || echo "Building the benchmark; the first time takes a few minutes." >&2

@@ -1,6 +1,6 @@
 """Times everyday calls of the Python package on NumPy arrays, each beside the fastest common way to do the same.
 
-The peers come from PyPI: pip install opencv-python-headless bottleneck astropy photutils
+The peers come from PyPI: pip install --upgrade --requirement tests/benchmark/requirements.txt
 """
 
 from __future__ import annotations
@@ -20,10 +20,12 @@ import bottleneck
 import clstat
 import cv2
 import numpy as np
+import page
 from astropy.io import fits
 from clstat.compat.astropy import sigma_clipped_stats
 from photutils.background import Background2D
 from PIL import Image
+from tables import figure, lead_cell
 
 Call = Callable[[], Any]
 PEERS = ("opencv-python-headless", "numpy", "bottleneck", "astropy", "photutils")
@@ -141,6 +143,7 @@ def main() -> None:
     )
     parser.add_argument("--sky", type=Path, metavar="FILE", help="tile this FITS image in place of the random floats")
     parser.add_argument("--cpu-time", action="store_true", help="sum all threads' time, for a machine that is busy")
+    parser.add_argument("--page", action="store_true", help="also put the table on docs/performance.md")
     arguments = parser.parse_args()
 
     u8, f32 = noise()
@@ -149,19 +152,28 @@ def main() -> None:
     clock = time.process_time if arguments.cpu_time else time.perf_counter
     (launch,) = median_times((lambda: clstat.sum(u8[0, :1]),), clock, arguments.seconds)
     versions = ", ".join(f"{name} {importlib.metadata.version(name)}" for name in PEERS)
-    print(f"{clstat.current_device().name}; {versions}\nA call on one value takes {1e3 * launch:.3f} ms.\n")
-
-    print("| Call | Ours | Peer | Its time | Ratio |\n|---|--:|---|--:|--:|")
+    lines = ["| Call | Ours | Peer | Its time | Ratio |", "|---|--:|---|--:|--:|"]
+    print(*lines, sep="\n")
     ratios = []
     for contest in contests(u8, f32):
         if re.search(arguments.filter, contest.name):
             ours, theirs = median_times((contest.ours, contest.theirs), clock, arguments.seconds)
             ratios.append(theirs / ours)
-            figures = f"{1e3 * ours:.3g} | `{contest.peer}` | {1e3 * theirs:.3g} | {ratios[-1]:.2f}"
-            print(f"| {contest.name} | {figures} |", flush=True)
+            cells = [contest.name, figure(1e3 * ours), f"`{contest.peer}`", figure(1e3 * theirs), lead_cell(ratios[-1])]
+            lines.append(f"| {' | '.join(cells)} |")
+            print(lines[-1], flush=True)
     if not ratios:
         parser.error(f"no call's name matches {arguments.filter}")
-    print(f"\nThe geometric mean of the ratios is {statistics.geometric_mean(ratios):.2f}.")
+    summary = page.paragraph(
+        f"The geometric mean of the ratios is {statistics.geometric_mean(ratios):.2f}. A call on one value takes "
+        f"{1e3 * launch:.3f} ms. The device is {clstat.current_device().name}, and the peers are {versions}."
+    )
+    print(f"\n{summary}")
+    if arguments.page:
+        path = page.DOCS / "performance.md"
+        block = "\n".join(["<!-- begin everyday -->", "", *lines, "", summary, "", "<!-- end -->"])
+        text = path.read_text(encoding="utf-8")
+        path.write_text(page.BLOCK.sub(lambda old: block if old[2] == "everyday" else old[0], text), encoding="utf-8")
 
 
 if __name__ == "__main__":

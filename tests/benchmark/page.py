@@ -1,14 +1,16 @@
 #!/usr/bin/env python3
-"""Writes the figures of docs/performance.md from the files in docs/measurements, and leaves its prose alone.
+"""Writes the figures of the performance pages from the files in docs/measurements, and leaves their prose alone.
 
-The page asks for each block with a pair of lines. DEVICE is part of a measured device's name; a block whose device has
+A page asks for each block with a pair of lines. DEVICE is part of a measured device's name; a block whose device has
 no measurements stays as it is.
 
     <!-- begin setup DEVICE -->              the device, its driver and the peers' versions
     <!-- begin overview DEVICE -->           a chart of all workloads, and how many are lost
+    <!-- begin highlights DEVICE -->         a table of the workloads in tables.HIGHLIGHTS
     <!-- begin times DEVICE FAMILY... -->    a table of these families' workloads, or of all
     <!-- begin sweeps DEVICE -->             a chart of the sweeps, and their lowest points
     <!-- begin errors -->                    a table of errors, from all devices
+    <!-- begin everyday -->                  left to everyday_calls.py --page
     <!-- end -->
 """
 
@@ -25,9 +27,10 @@ import charts
 import measurements
 from measurements import SWEEP, Measurements, MeasurementsError, slug
 from report import TITLES
-from tables import Result, error_cells, markdown, results_of, time_cells
+from tables import Result, error_cells, highlight_cells, markdown, results_of, time_cells
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
+PAGES = "performance*.md"
 MEASUREMENTS = "measurements"
 BLOCK = re.compile(r"^(<!-- begin (.+?) -->)\n((?:(?!<!-- (?:begin|end) ).*\n)*)<!-- end -->$", re.MULTILINE)
 
@@ -76,7 +79,9 @@ class Page:
     def block(self, kind: str, device: str = "", *families: str) -> str | None:
         if kind == "errors":
             return markdown(cells) if len(cells := error_cells(self._devices)) > 1 else None
-        if kind not in ("setup", "overview", "times", "sweeps") or not device:
+        if kind == "everyday":
+            return None
+        if kind not in ("setup", "highlights", "overview", "times", "sweeps") or not device:
             raise MeasurementsError(f"the page asks for '{kind} {device}'; page.py --help lists the blocks")
         found = [each for each in self._devices if device in each["device"]["name"]]
         if len(found) > 1:
@@ -91,6 +96,8 @@ class Page:
         results = [result for result in results if result.family in families or not families]
         if not results:
             return "Not measured."
+        if kind == "highlights":
+            return markdown(highlight_cells(results))
         picture = f"images/{kind}-{slug(device)}.svg"
         if kind == "overview":
             self.pictures[picture] = charts.overview(name, results)
@@ -114,8 +121,8 @@ class Page:
 
 def regenerate(docs: Path) -> None:
     page = Page([measurements.load(path) for path in sorted((docs / MEASUREMENTS).glob("*.json"))])
-    text = page.rewrite((docs / "performance.md").read_text(encoding="utf-8"))
-    for name, content in {**page.pictures, "performance.md": text}.items():
+    texts = {path.name: page.rewrite(path.read_text(encoding="utf-8")) for path in sorted(docs.glob(PAGES))}
+    for name, content in {**page.pictures, **texts}.items():
         (docs / name).parent.mkdir(exist_ok=True)
         (docs / name).write_text(content, encoding="utf-8")
     for device in sorted({device for device, _ in page.unseen}):

@@ -15,6 +15,22 @@ Cells = list[list[str]]
 # A larger relative error is no rounding, and the answer itself says more.
 LARGEST_ROUNDING = 1e-3
 
+# What users would recognise, whether it is won or lost.
+HIGHLIGHTS = {
+    "mean_stddev/U8x1/16384x16384": "Mean and deviation, U8",
+    "mean_stddev/F32x1/16384x16384": "The same of F32",
+    "mean_stddev/F32x1/16384x16384/softmax": "The same of softmax's output",
+    "mean_stddev/U8x1/1920x1080": "The same of a 1920x1080 U8 frame",
+    "all/F32x1/16384x16384": "Every statistic at once, F32",
+    "histogram/U8/16384x16384": "Histogram, U8",
+    "median/F32/16384x16384": "Median, F32",
+    "clip_whole/F32/16384x16384": "Sigma clipping, F32",
+    "channel_quantiles/F32/56x56x256x64": "Two quantiles by channel, 64x256x56x56 F32",
+    "stack_clip/F32/2048x2048x16": "Sigma clipping down 16 frames of 2048x2048",
+    "stack_median/F32/2048x2048x32": "Median down 32 such frames",
+    "patch_search/paper/U8/960x540x15": "Patch search, 960x540 U8, patch and window 41, 15 frames",
+}
+
 
 @dataclass(frozen=True)
 class Result:
@@ -77,6 +93,13 @@ def time_cells(results: Sequence[Result]) -> Cells:
         lines.append([f"`{result.name}`", *times[:2], share_cell, times[2], title, times[3], lead_cell(result.lead)])
     columns = [column for column in zip(*lines) if set(column[1:]) != {"-"}]
     return [list(line) for line in zip(*columns)]
+
+
+def highlight_cells(results: Sequence[Result]) -> Cells:
+    by_name = {result.name: result for result in results}
+    heading, *lines = time_cells([by_name[name] for name in HIGHLIGHTS if name in by_name])
+    titled = [heading, *([HIGHLIGHTS[line[0].strip("`")], *line[1:]] for line in lines)]
+    return [[cell for cell, title in zip(line, heading) if title not in ("Limit", "Plain")] for line in titled]
 
 
 def relative_error(answer: str, exact: str) -> float:

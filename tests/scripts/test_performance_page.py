@@ -201,8 +201,10 @@ def test_a_filter_updates_only_its_own_entries(compare, tmp_path):
 
 def test_the_projects_page_is_that_of_its_measurements():
     found = page.Page([measurements.load(path) for path in sorted((ROOT / "docs/measurements").glob("*.json"))])
-    text = (ROOT / "docs/performance.md").read_text()
-    assert found.rewrite(text) == text, "run tests/benchmark/page.py"
+    texts = [path.read_text() for path in (ROOT / "docs").glob(page.PAGES)]
+    assert [found.rewrite(text) for text in texts] == texts, "run tests/benchmark/page.py"
+    assert not found.unseen
+    assert all(f"| {title} |" in "".join(texts) for title in tables.HIGHLIGHTS.values())
     assert {name: (ROOT / "docs" / name).read_text() for name in found.pictures} == found.pictures
 
 
