@@ -276,6 +276,12 @@ kernel void histogram(global const uchar *restrict input, global const uchar *re
     }
 #else
     set_binner(&binner, (global const Binning *)words);
+#if defined(GPU_SHAPE) && !defined(SHORT_BLOCKS) && !defined(GLOBAL_COUNTERS)
+    FOR_SHARE_OF_GROUP(copy, pass.copies)
+    {
+        memory[pass.count * pass.copies + copy] = 0; // the spare counter
+    }
+#endif
     count_into_totals(&partition, &pass, &binner, memory, pass.count, pass.copies, totals + pass.first);
 #endif
 }

@@ -28,12 +28,18 @@ public:
 
     CLAsyncResult<Result> run(cl::CommandQueue &queue)
     {
-        _pass.enqueue(queue, _courier.can_clear() && _counters.begin_run());
+        const auto before = _courier.can_clear() ? _counters.run_in_flight() : ExitSafe<cl::Event>();
+        _pass.enqueue(queue, _courier.can_clear() && (_counters.begin_run() || before() != nullptr));
         const Courier::Delivery delivery = _courier.enqueue(queue, _pass.buffer(), _pass.count_words());
         _counters.end_run(delivery.event, delivery.has_arrived);
-        const auto result = [wait = delivery.wait, format = _format]
+        const auto result = [wait = delivery.wait, before, format = _format]
         {
-            return format.lowest_byte ? result_of_bytes(format, wait()) : result_of(format, wait());
+            const Words words = wait();
+            if (before() != nullptr)
+            {
+                check_cl(before.wait(), "finish the run before this one");
+            }
+            return format.lowest_byte ? result_of_bytes(format, words) : result_of(format, words);
         };
         return {delivery.event, result, delivery.has_arrived};
     }

@@ -24,6 +24,15 @@ public:
                 query<CL_EVENT_COMMAND_EXECUTION_STATUS>(last_run, "query a run's event") == CL_COMPLETE);
     }
 
+    /** The last run if it is still in flight. It will leave them zero, unless it fails. */
+    ExitSafe<cl::Event> run_in_flight() const
+    {
+        const bool is_in_flight =
+            _last_run() != nullptr && !(_has_arrived && _has_arrived()) &&
+            query<CL_EVENT_COMMAND_EXECUTION_STATUS>(_last_run, "query a run's event") > CL_COMPLETE;
+        return is_in_flight ? _last_run : ExitSafe<cl::Event>();
+    }
+
     /** @p end is the event of the run's last command. @p has_arrived may tell sooner that it has ended well. */
     void end_run(const ExitSafe<cl::Event> &end, std::function<bool()> has_arrived = nullptr)
     {

@@ -186,6 +186,17 @@ INLINE float2 bracket_mad(local Forecast *forecast, local const Distribution *sa
     return (float2)(0.5f * (nearest + furthest), nearest);
 }
 
+/* Mesa 22 crashes on a variable index into a kernel's argument. */
+INLINE float quantile_of(const ShortlistPlan *plan, uint index)
+{
+    float quantile = 0;
+    FOR_UNROLLED(i, MAX_BRACKETS)
+    {
+        quantile += (uint)i == index ? plan->quantiles[i] : 0;
+    }
+    return quantile;
+}
+
 /* One work-item follows the iterations of clipping on the sample, or makes one round without any. */
 INLINE void make_forecast(local Forecast *forecast, local const Distribution *sample, const ShortlistPlan *plan)
 {
@@ -207,17 +218,14 @@ INLINE void make_forecast(local Forecast *forecast, local const Distribution *sa
 
         // The lowest and the highest that the centre may be.
         float2 centers = 0;
-        FOR_UNROLLED(i, MAX_BRACKETS)
+        NO_UNROLL for (uint i = 0; i < plan->quantile_count; ++i)
         {
-            if (i < plan->quantile_count)
-            {
-                const float rank = sample->before[window.x] + count * plan->quantiles[i];
-                const float doubt = doubt_of_rank(sample, count, plan->quantiles[i], plan->margin);
-                const uint first = cell_of_rank(sample, rank - doubt);
-                const uint last = cell_of_rank(sample, rank + doubt);
-                widen_bracket(forecast, i, first, last);
-                centers = i == 0 ? (float2)(offset_in(sample, first, -1), offset_in(sample, last, 1)) : centers;
-            }
+            const float rank = sample->before[window.x] + count * quantile_of(plan, i);
+            const float doubt = doubt_of_rank(sample, count, quantile_of(plan, i), plan->margin);
+            const uint first = cell_of_rank(sample, rank - doubt);
+            const uint last = cell_of_rank(sample, rank + doubt);
+            widen_bracket(forecast, i, first, last);
+            centers = i == 0 ? (float2)(offset_in(sample, first, -1), offset_in(sample, last, 1)) : centers;
         }
         float2 spreads = plan->with_mad ? DEVIATIONS_PER_MAD * bracket_mad(forecast, sample, window, plan) : 0;
         if (plan->clip_rounds != 0)

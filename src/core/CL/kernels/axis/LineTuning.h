@@ -11,19 +11,19 @@ inline namespace clstat_v1
 /** How the per-line kernels spread lines over work-items. All numbers are wishes, cut down to what is allowed. */
 struct LineTuning
 {
-    bool gpu_shape;           /**< False: every line has a single lane. */
-    unsigned group_size;      /**< Work-items in a group. */
-    unsigned chunk;           /**< Values that a work-item loads at once: 8 or 16. */
-    unsigned long_chunk;      /**< The same for lines of several such chunks; more than 16 only without gpu_shape. */
-    unsigned vector_bytes;    /**< 16 if a pass that summarises lines loads vectors where it can; otherwise 0. */
-    unsigned vector_lines;    /**< The most lines of U8 in such a vector: 16 or 8; 0 if none lies across lines. */
-    unsigned adjacent_lines;  /**< Neighbouring columns that a group takes, where there are few. */
-    unsigned items_per_unit;  /**< Work-items that keep a compute unit busy; lines are cut until there are as many. */
-    unsigned max_item_values; /**< Some drivers end a work-item's loops after 65535 iterations in all. */
-    unsigned strided_values;  /**< The most in a column. The next work-item must still find their neighbours cached. */
-    unsigned one_lane_values; /**< The longest line that one work-item holds, to clip or sort it. */
-    unsigned lane_values;     /**< The most that each lane holds of a longer line; 0 if none is held. */
-    unsigned long_values;     /**< The same for a line that no group can hold otherwise, if no ranks are needed. */
+    bool gpu_shape;            /**< False: every line has a single lane. */
+    unsigned group_size;       /**< Work-items in a group. */
+    unsigned chunk;            /**< Values that a work-item loads at once: 8 or 16. */
+    unsigned long_chunk;       /**< The same for lines of several such chunks; more than 16 only without gpu_shape. */
+    unsigned vector_bytes;     /**< 16 if a pass that summarises lines loads vectors where it can; otherwise 0. */
+    unsigned vector_lines;     /**< The most lines of U8 in such a vector: 16 or 8; 0 if none lies across lines. */
+    unsigned adjacent_lines;   /**< Neighbouring columns that a group takes, where there are few. */
+    unsigned items_per_unit;   /**< Work-items that keep a compute unit busy; lines are cut until there are as many. */
+    unsigned max_item_values;  /**< Some drivers end a work-item's loops after 65535 iterations in all. */
+    unsigned strided_values;   /**< The most in a column. The next work-item must still find their neighbours cached. */
+    unsigned one_lane_values;  /**< The longest line that one work-item holds, to clip or sort it. */
+    unsigned lane_values;      /**< The most that each lane holds of a longer line; 0 if none is held. */
+    unsigned long_values;      /**< The same for a line that no group can hold otherwise, if no ranks are needed. */
     unsigned bracketed_values; /**< The most that a lane takes of a row whose quantiles are bracketed from a sample. */
     unsigned resident_group;   /**< Work-items in a group that holds lines. Small groups wait less at barriers. */
     unsigned spare_values;     /**< Padding that costs less than a launch, by which classes of regions are joined. */

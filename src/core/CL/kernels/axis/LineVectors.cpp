@@ -28,9 +28,9 @@ bool has_filter(const LineProblem &problem, bool has_mask)
 /** 0 if tallies cannot serve. With a filter, each line has a count of its own. */
 size_t most_item_lines(const LineProblem &problem, const LineSummary &summary, bool has_mask, const LineTuning &tuning)
 {
-    const bool has_tally =
-        problem.data_type == DataType::F32 || data_size_from_type(problem.data_type) < 4;
-    if (!has_tally || tuning.vector_lines == 0 || summary.extrema || summary.product || summary.is_norm || (has_mask && problem.channels > 1))
+    const bool has_tally = problem.data_type == DataType::F32 || data_size_from_type(problem.data_type) < 4;
+    if (!has_tally || tuning.vector_lines == 0 || summary.extrema || summary.product || summary.is_norm ||
+        (has_mask && problem.channels > 1))
     {
         return 0;
     }
