@@ -28,9 +28,13 @@ typedef double16 doubles_t;
 INLINE long steps_between(double16 from, double16 to)
 {
     const long16 sixteen = as_long16(to) - as_long16(from);
-    const long8 eight = sixteen.lo + sixteen.hi;
-    const long4 four = eight.lo + eight.hi;
-    return four.x + four.y + four.z + four.w;
+    // Oclgrind takes the halves of such a vector for uninitialised.
+    long total = 0;
+    UNROLL for (uint i = 0; i < 16; ++i)
+    {
+        total += ((const long *)&sixteen)[i];
+    }
+    return total;
 }
 
 INLINE bool are_finite(double16 x)
