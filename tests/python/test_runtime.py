@@ -240,3 +240,10 @@ def test_a_fork_after_use_gets_a_clear_error():
         print(clstat.sum(held))
     """
     assert output_of(python(source)).split() == ["3.0", "6.0", "True", "True", "True", "True", "3.0"]
+
+
+def test_a_drivers_compiler_prints_nothing(tmp_path):
+    source = "import clstat, numpy; print(clstat.sum(numpy.ones(3, 'u1')))"
+    # PoCL adds these options to every build, and its compiler warns of the second.
+    environment = {"POCL_EXTRA_BUILD_FLAGS": "-DTWICE=1 -DTWICE=2", "POCL_CACHE_DIR": str(tmp_path)}
+    assert output_of(python(source, CLSTAT_CACHE_DIR=str(tmp_path), **environment)) == "3\n"

@@ -42,6 +42,8 @@ std::string command_line(const std::set<std::string> &build_options, const CLDev
         line += " " + option;
     }
     line += profile_flushes_subnormals(device) ? " -cl-denorms-are-zero" : "";
+    // PoCL counts its compiler's warnings on the program's standard error.
+    line += " -w";
     return line.find(" -cl-std=") == std::string::npos ? "-cl-std=CL1.2" + line : line.substr(1);
 }
 
