@@ -76,7 +76,7 @@ Statistic wanted_in(const Options &options)
         {"sqr_sum", Statistic::SqrSum}, {"l2_norm", Statistic::SqrSum}, {"mean", Statistic::Mean},
         {"std", Statistic::StdDev},     {"min", Statistic::Min},        {"max", Statistic::Max},
         {"min_index", Statistic::Min},  {"max_index", Statistic::Max},  {"nonzero", Statistic::NonZero},
-        {"all", Statistic::All}};
+        {"var", Statistic::StdDev},     {"all", Statistic::All}};
     Statistic wanted = Statistic::Count;
     for (const std::string &name : options.get<std::vector<std::string>>("wanted"))
     {
@@ -102,8 +102,8 @@ Steps histogram(Function &f, const Options &options)
 Steps quantiles(Function &f, const Options &options)
 {
     return waiting(configured<CLQuantiles>(f, f.tensor("data"), f.tensor("mask"), options.quantiles()),
-                   [is_median = !options.has("q")](const ChannelQuantiles &channel)
-                   { return quantiles_list(channel, is_median); });
+                   [wanted = options.order_statistic()](const ChannelQuantiles &channel)
+                   { return quantiles_list(channel, wanted); });
 }
 
 Steps clip(Function &f, const Options &options)
@@ -164,7 +164,7 @@ Steps axis_quantiles(Function &f, const Options &options)
 {
     const QuantilesInfo info = options.quantiles();
     const QuantilesOutputs outputs{info.method == QuantileMethod::Linear ? real(f, "quantiles") : f.tensor("quantiles"),
-                                   real(f, "median")};
+                                   real(f, "median"), real(f, "mad")};
     return enqueueing(configured<CLQuantiles>(f, f.tensor("data"), f.tensor("mask"), options.axes(), outputs, info));
 }
 

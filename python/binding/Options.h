@@ -1,5 +1,6 @@
 #pragma once
 
+#include "python/binding/Results.h"
 #include "python/binding/Runtime.h"
 
 #include "arm_compute/core/AxisInfo.h"
@@ -124,8 +125,18 @@ public:
     {
         QuantilesInfo info = with_selection(QuantilesInfo());
         read("q", info.quantiles);
+        read("with_mad", info.with_mad);
         choose("method", {"linear", "lower", "higher", "nearest"}, info.method);
         return info;
+    }
+
+    OrderStatistic order_statistic() const
+    {
+        if (has("q"))
+        {
+            return OrderStatistic::Quantiles;
+        }
+        return has("with_mad") ? OrderStatistic::MAD : OrderStatistic::Median;
     }
 
     SigmaClipInfo clipping() const

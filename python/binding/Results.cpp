@@ -82,7 +82,7 @@ class Search
 {
 public:
     Search(const std::string &kind, const std::string &type, const nb::dict &given)
-        : _search(start(kind, type_named(type), Options(given))), _is_median(!Options(given).has("q")),
+        : _search(start(kind, type_named(type), Options(given))), _wanted(Options(given).order_statistic()),
           _with_median(Options(given).get<bool>("with_median"))
     {
     }
@@ -103,7 +103,7 @@ public:
     {
         if (const auto *quantiles = std::get_if<QuantileSearch>(&_search))
         {
-            return quantiles_list(quantiles->result().at(0), _is_median);
+            return quantiles_list(quantiles->result().at(0), _wanted);
         }
         if (const auto *clipping = std::get_if<ClipSearch>(&_search))
         {
@@ -130,7 +130,7 @@ private:
     }
 
     Any _search;
-    bool _is_median;
+    OrderStatistic _wanted;
     bool _with_median;
 };
 
@@ -217,9 +217,13 @@ nb::object histogram_tuple(const ChannelHistogram &channel)
     return nb::make_tuple(bytes_of(channel.counts()), bytes_of(channel.edges()));
 }
 
-nb::object quantiles_list(const ChannelQuantiles &channel, bool is_median)
+nb::object quantiles_list(const ChannelQuantiles &channel, OrderStatistic wanted)
 {
-    return nb::cast(is_median ? std::vector{channel.median()} : channel.quantiles());
+    if (wanted == OrderStatistic::Quantiles)
+    {
+        return nb::cast(channel.quantiles());
+    }
+    return nb::cast(std::vector{wanted == OrderStatistic::MAD ? channel.mad() : channel.median()});
 }
 
 nb::object clipped_tuple(const ClippedChannel &channel, bool with_median)

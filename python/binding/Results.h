@@ -6,10 +6,18 @@
 
 namespace arm_compute::python
 {
+/** Which of its results a call wants of CLQuantiles. */
+enum class OrderStatistic
+{
+    Median,
+    MAD,
+    Quantiles
+};
+
 /** The bytes of the counts, and those of the edges. */
 nb::object histogram_tuple(const ChannelHistogram &channel);
 
-nb::object quantiles_list(const ChannelQuantiles &channel, bool is_median);
+nb::object quantiles_list(const ChannelQuantiles &channel, OrderStatistic wanted);
 
 /** The fields of clstat.Clipped, but for the last. */
 nb::object clipped_tuple(const ClippedChannel &channel, bool with_median);

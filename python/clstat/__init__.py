@@ -20,13 +20,29 @@ from ._devices import Device, current_device, devices, use_device
 from ._exact import Statistics
 from ._inputs import to_device
 from ._matching import Matches
-from ._order import histogram, median, quantile
+from ._order import histogram, mad, median, percentile, quantile
 from ._plans import clear_cache
 from ._regions import Regions, RegionStatistics, region_statistics
 from ._search import PatchSearchStream, patch_search
 from ._standardize import standardize
-from ._statistics import AxisStatistics, count_nonzero, mean, mean_std, min_max, norm, statistics, std, sum
+from ._statistics import (
+    AxisStatistics,
+    argmax,
+    argmin,
+    count_nonzero,
+    max,
+    mean,
+    mean_std,
+    min,
+    min_max,
+    norm,
+    statistics,
+    std,
+    sum,
+    var,
+)
 from ._video import denoise, gather_patches
+from ._without_nan import nanmax, nanmean, nanmedian, nanmin, nanquantile, nanstd, nansum, nanvar
 
 __version__: str = _native.version
 
@@ -40,6 +56,8 @@ __all__ = [
     "RegionStatistics",
     "Regions",
     "Statistics",
+    "argmax",
+    "argmin",
     "clear_cache",
     "count_nonzero",
     "current_device",
@@ -47,12 +65,24 @@ __all__ = [
     "devices",
     "gather_patches",
     "histogram",
+    "mad",
+    "max",
     "mean",
     "mean_std",
     "median",
+    "min",
     "min_max",
+    "nanmax",
+    "nanmean",
+    "nanmedian",
+    "nanmin",
+    "nanquantile",
+    "nanstd",
+    "nansum",
+    "nanvar",
     "norm",
     "patch_search",
+    "percentile",
     "quantile",
     "region_statistics",
     "sigma_clip",
@@ -62,6 +92,7 @@ __all__ = [
     "sum",
     "to_device",
     "use_device",
+    "var",
 ]
 
 # A pickle names its class by module, and must outlive any rearranging of the private ones.

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import math
 import warnings
-from typing import Literal, NamedTuple, Union
+from numbers import Real
+from typing import Any, Literal, NamedTuple, Union
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from ._inputs import Inputs, inputs_of, is_lazy, shape_of
@@ -16,6 +18,7 @@ from ._regions import Regions, by_region
 from ._selection import selection
 from ._summaries import Names
 from ._types import Axis, Data, Options, Range, Result, named
+from ._xarray import takes_data_arrays
 
 PerFrame = Union[ArrayLike, Literal["median"], None]
 
@@ -55,10 +58,16 @@ def _warn_of_short_lines(length: float, sigma: float) -> None:
             f"none of {length} values can lie more than {sigma} deviations from their mean, so nothing is rejected; "
             "use center='median' and spread='mad'",
             RuntimeWarning,
-            stacklevel=3,
+            stacklevel=4,
         )
 
 
+def _for_each(numbers: Any, frames: int) -> Any:
+    is_one = isinstance(numbers, Real) or (isinstance(numbers, np.ndarray) and numbers.ndim == 0)
+    return (float(numbers),) * frames if is_one else numbers
+
+
+@takes_data_arrays
 def sigma_clip(
     a: Data,
     sigma: float = 3.0,
@@ -97,7 +106,7 @@ def sigma_clip(
         with_median: Whether to find the median of what is left, which takes time.
         with_rejected: Whether to return the mask of the rejected values.
         offset, scale: Along an axis: each value becomes `(value - offset) / scale` first. Give a number for each
-            frame, or "median" for each frame's own if the axis is 0.
+            frame, one for all, or "median" for each frame's own if the axis is 0.
         weights: Likewise; they weigh the mean among the results.
 
     The other arguments are those of `statistics`.
@@ -118,7 +127,9 @@ def sigma_clip(
     if is_corrected:
         if axis is None:
             raise ValueError("offset, scale and weights have a number for each frame, so they need an axis")
-        options += ("offset", offset), ("scale", scale), ("weights", weights)
+        frames = reduction_of(shape_of(a), axis, False).length
+        corrections = {"offset": offset, "scale": scale, "weights": weights}
+        options += tuple((name, _for_each(numbers, frames)) for name, numbers in corrections.items())
     names = _WITH_MEDIAN if with_median else _WITHOUT_MEDIAN
     if with_rejected:
         names += ("rejected",)

@@ -55,21 +55,21 @@ def axes_by_name(own: Dimensions, data: Dimensions, name: str) -> list[int]:
     return [data.names.index(dim) - len(data.names) for dim in own.names]
 
 
-def _aligned(other: Any, data: Dimensions | None, name: str) -> Any:
+def _aligned(other: Any, data: Dimensions | None, name: str, stays_lazy: bool = False) -> Any:
     if data is None or (own := dimensions_of(other)) is None:
         return other
     if is_container(other):
         return [_aligned(item, data, name) for item in other]
     axes = axes_by_name(own, data, name)
-    ordered = np.asarray(other).transpose(np.argsort(axes).tolist())
+    ordered = (other.data if stays_lazy else np.asarray(other)).transpose(np.argsort(axes).tolist())
     return ordered[tuple(slice(None) if axis in axes else None for axis in range(-len(data.names), 0))]
 
 
-def by_name(other: Any, a: Any, name: str) -> Any:
+def by_name(other: Any, a: Any, name: str, stays_lazy: bool = False) -> Any:
     """If both name their dimensions, `other` with those of `a`, in their order, so that it broadcasts rightly."""
     if other is None or type(other) is np.ndarray or dimensions_of(other) is None:
         return other
-    return _aligned(other, dimensions_of(a), name)
+    return _aligned(other, dimensions_of(a), name, stays_lazy)
 
 
 def stacked(

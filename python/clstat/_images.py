@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ._device_array import DeviceArray, view_of
-from ._inputs import Operand, on_host, shape_of, storable, stored_type, unpack
+from ._inputs import Operand, is_lazy, on_host, shape_of, storable, stored_type, unpack
 from ._layout import MAX_CHANNELS
 from ._types import DType, Shape
 
@@ -65,8 +65,10 @@ def holds_integers(operand: Operand) -> bool:
 
 def by_pixel(where: Any, size: Shape, has_channels: bool) -> Any:
     """A mask of an image's size, as one that broadcasts over its channels."""
-    if where is None or not has_channels or shape_of(where)[-2:] != size:
+    if where is None or not has_channels or shape_of(where)[-len(size) :] != size:
         return where
+    if is_lazy(where):
+        return where[..., None]
     values, excluded = unpack(where, is_mask=True)
     return (values if excluded is None else np.ma.MaskedArray(on_host(values), on_host(excluded)))[..., None]
 

@@ -55,7 +55,9 @@ def dense_strides(shape: Shape, item_size: int) -> Shape:
 def reduction_of(shape: Shape, axis: Axis, keepdims: bool) -> Reduction:
     if axis is None or type(axis) is int:
         return _reduction_of(shape, axis, keepdims)
-    axes: Any = axis if np.iterable(axis) else [axis]
+    axes: list[Any] = list(axis) if np.iterable(axis) else [axis]
+    if any(isinstance(one, str) for one in axes):
+        raise TypeError(f"axis is {axis!r}, but only an xarray.DataArray has names for its axes; give numbers")
     return _reduction_of(shape, tuple(map(operator.index, axes)), keepdims)
 
 

@@ -11,14 +11,19 @@ from ._summaries import Names
 from ._types import Options
 
 
+def order_statistic(options: Options) -> str:
+    """The output that these options ask for, by their first."""
+    return "median" if not options else "quantiles" if options[0][0] == "q" else "mad"
+
+
 def kind_of_quantiles(options: Options) -> str:
     """The result whose type they have."""
     return "median" if dict(options).get("method", "linear") == "linear" else "min"
 
 
 def line_quantiles(inputs: Inputs, reduction: Reduction, options: Options) -> Any:
-    """An array whose first axis is that of the option "q"; or, without options, the medians."""
-    _, outputs, plan = reduce("axis_quantiles", inputs, reduction, ("quantiles" if options else "median",), options)
+    """An array whose first axis is that of the option "q"; or, without that, the medians or the MADs."""
+    _, outputs, plan = reduce("axis_quantiles", inputs, reduction, (order_statistic(options),), options)
     return converted((kind_of_quantiles(options),), outputs, plan, inputs.dtype)[0]
 
 

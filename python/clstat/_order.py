@@ -9,11 +9,12 @@ from numpy.typing import ArrayLike
 
 from ._inputs import inputs_of, is_lazy
 from ._layout import reduction_of
-from ._lines import line_quantiles
+from ._lines import line_quantiles, order_statistic
 from ._messages import brief
 from ._reductions import reduce, shaped
 from ._selection import selection
 from ._types import Axis, Data, NanPolicy, Options, Range, Result
+from ._xarray import is_data_array, takes_data_arrays, without_names
 
 Method = Literal["linear", "lower", "higher", "nearest"]
 
@@ -52,6 +53,8 @@ def histogram(
     """
     count, ends = _equal_bins(bins, range)
     chosen, options = selection(ignore_value, valid_range, "propagate"), (("bins", count), ("range", ends))
+    if is_data_array(a):
+        a, where = without_names(a, where)
     if is_lazy(a):
         from ._lazy.order import histogram_lazily
 
@@ -62,7 +65,7 @@ def histogram(
 
 
 def _quantiles(a: Any, where: Any, chosen: Options, axis: Axis, keepdims: bool, options: Options = ()) -> Any:
-    """Without options, the median. Else an array whose first axis is the quantiles', or a list if they are numbers."""
+    """The median or the MAD. With the option "q", an array whose first axis is its, or a list of numbers."""
     if is_lazy(a):
         from ._lazy.order import quantiles_lazily
 
@@ -72,11 +75,12 @@ def _quantiles(a: Any, where: Any, chosen: Options, axis: Axis, keepdims: bool, 
     if not reduction.is_whole:
         return line_quantiles(inputs, reduction, options)
     (values,), _, _ = reduce("quantiles", inputs, reduction, (), options)
-    if not options:
+    if order_statistic(options) != "quantiles":
         return shaped(values[0], reduction)
     return np.array(values).reshape(-1, *reduction.shape) if reduction.shape else values
 
 
+@takes_data_arrays
 def median(
     a: Data,
     axis: Axis = None,
@@ -91,6 +95,26 @@ def median(
     return _quantiles(a, where, selection(ignore_value, valid_range, nan_policy), axis, keepdims)
 
 
+@takes_data_arrays
+def mad(
+    a: Data,
+    axis: Axis = None,
+    *,
+    keepdims: bool = False,
+    where: Data | None = None,
+    ignore_value: float | None = None,
+    valid_range: Range = None,
+    nan_policy: NanPolicy = "propagate",
+) -> Result:
+    """The median absolute deviation from the median; NaN of nothing. The arguments are those of `statistics`.
+
+    It has no factor. Times 1.4826, it estimates the standard deviation of normal values.
+    """
+    chosen = selection(ignore_value, valid_range, nan_policy)
+    return _quantiles(a, where, chosen, axis, keepdims, (("with_mad", True),))
+
+
+@takes_data_arrays
 def quantile(
     a: Data,
     q: ArrayLike,
@@ -123,3 +147,23 @@ def quantile(
     if isinstance(values, list):
         return np.array(values).reshape(levels.shape)
     return values.reshape(*levels.shape, *values.shape[1:])
+
+
+def percentile(
+    a: Data,
+    q: ArrayLike,
+    axis: Axis = None,
+    *,
+    method: Method = "linear",
+    keepdims: bool = False,
+    where: Data | None = None,
+    ignore_value: float | None = None,
+    valid_range: Range = None,
+    nan_policy: NanPolicy = "propagate",
+) -> Result:
+    """`quantile`, with each `q` from 0 to 100."""
+    percents = np.asarray(q, float)
+    if not percents.size or not ((percents >= 0) & (percents <= 100)).all():
+        raise ValueError(f"q is {brief(q)}; it must be one or more numbers from 0 to 100")
+    chosen: dict[str, Any] = {"ignore_value": ignore_value, "valid_range": valid_range, "nan_policy": nan_policy}
+    return quantile(a, percents / 100, axis, method=method, keepdims=keepdims, where=where, **chosen)

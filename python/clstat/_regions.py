@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import math
 import operator
 import weakref
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,14 +16,15 @@ from ._containers import axes_by_name, by_name, dimensions_of
 from ._device_array import device_array
 from ._devices import context_for
 from ._images import by_pixel
-from ._inputs import Operand, contiguous, inputs_from, inputs_of, on_host, shape_of, unpack, upload
-from ._layout import MAX_DIMENSIONS, NeedsCopy, fold
+from ._inputs import Operand, contiguous, inputs_from, inputs_of, is_lazy, on_host, shape_of, unpack, upload
+from ._layout import MAX_DIMENSIONS, Dimension, NeedsCopy, fold
 from ._plans import Plan, execute, forget, options_for, strides_of, tensor_of
 from ._reductions import converted
 from ._selection import selection
 from ._summaries import Names, check_sums
-from ._types import Array, Data, NanPolicy, Options, Range, named
+from ._types import Array, Data, NanPolicy, Options, Range, Result, named
 from ._waiting import interruptibly
+from ._xarray import data_array, is_data_array, without_names
 
 _INT32 = np.dtype(np.int32)
 
@@ -37,22 +39,24 @@ class Regions:
     """The pixels of a label image, grouped by label once, for any number of calls.
 
     Args:
-        labels: A 2-D array of integers. A negative or masked label is no region.
+        labels: An array of integers, of any number of dimensions. A negative or masked label is no region.
         count: The number of regions, which every label must be below. By default the highest label plus 1.
     """
 
     def __init__(self, labels: Data, count: int | None = None) -> None:
-        values, excluded = unpack(labels)
+        values, excluded = unpack(cast(Any, labels).compute() if is_lazy(labels) else labels)
         numbers = on_host(values)
-        if numbers.ndim != 2 or numbers.dtype.kind not in "biu":
-            raise ValueError(f"the labels are {numbers.dtype} of the shape {numbers.shape}; they must be 2-D integers")
+        if numbers.ndim == 0 or numbers.dtype.kind not in "biu":
+            raise ValueError(
+                f"the labels are {numbers.dtype} of the shape {numbers.shape}; they must be an array of integers"
+            )
         is_unlabelled = (numbers < 0) | (False if excluded is None else on_host(excluded) != 0)
         highest = int(numbers.max(initial=0, where=~is_unlabelled))
         if highest >= 2**24:
             raise ValueError(f"there is a label {highest}; labels must be below 2**24")
         self._labels = contiguous(np.where(is_unlabelled, -1, numbers.astype(_INT32)))
         self._labels.flags.writeable = False
-        self._count = count
+        self._count = highest + 1 if count is None else count
         self._dimensions = dimensions_of(labels)
         self._grouped: dict[_native.Context, _native.Regions] = {}
 
@@ -67,8 +71,10 @@ class Regions:
         return cls(device_array(context, buffer, tuple(shape), _INT32), count)
 
     @classmethod
-    def tiles(cls, shape: tuple[int, int], grid: tuple[int, int]) -> Regions:
-        """(rows, columns) of tiles, numbered row by row. Tile i of n starts at `i * size // n`."""
+    def tiles(cls, shape: tuple[int, int], grid: int | tuple[int, int]) -> Regions:
+        """(rows, columns) of tiles, or as many of each, numbered row by row. Tile i of n starts at `i * size // n`."""
+        if isinstance(grid, (int, np.integer)):
+            grid = grid, grid
         context = context_for()
         _require_positive(shape=shape, grid=grid)
         buffer = context.tile_labels(shape[1], shape[0], grid[1], grid[0])
@@ -84,7 +90,8 @@ class Regions:
 
     def _on(self, context: _native.Context) -> _native.Regions:
         if context not in self._grouped:
-            held = upload(context, self._labels)
+            *rows, width = self._labels.shape
+            held = upload(context, self._labels.reshape(math.prod(rows), width))
             layout = tensor_of(context, held, held.shape, held._strides)
             grouped = interruptibly(lambda: context.group_labels(held._buffer, layout, self._count))
             # A cached plan would keep the grouped pixels, on the host and on the device.
@@ -96,14 +103,15 @@ class Regions:
 class RegionStatistics(NamedTuple):
     """An array of each, with the axes [frames...,] regions [, channels]. The quantiles have one more, before those."""
 
-    count: Array  # type: ignore[assignment]
-    sum: Array
-    mean: Array
-    std: Array
-    min: Array
-    max: Array
-    median: Array | None
-    quantiles: Array | None = None
+    count: Result
+    sum: Result
+    mean: Result
+    std: Result
+    min: Result
+    max: Result
+    median: Result
+    """None without `with_median`."""
+    quantiles: Result = None
 
 
 _ALWAYS: Names = RegionStatistics._fields[:-2]
@@ -113,6 +121,7 @@ def _plan(
     context: _native.Context,
     operands: Mapping[str, Operand],
     regions: _native.Regions,
+    rank: int,
     outputs: Names,
     options: Options,
     is_inverted: bool,
@@ -120,37 +129,48 @@ def _plan(
     data = operands["data"]
     shape = data.shape
     strides = [strides_of(operand, shape) for operand in operands.values()]
-    batch = fold(shape[:-2], (), strides)
-    if len(batch) > MAX_DIMENSIONS - 2:
+    batch = fold(shape[:-rank], (), strides)
+    # The library's labels have two dimensions, so all but the last become rows.
+    rows = fold(shape[-rank:-1], (), [own[-rank:-1] for own in strides])
+    if len(batch) > MAX_DIMENSIONS - 2 or len(rows) > 1:
         raise NeedsCopy
-    sizes = (*(dimension.size for dimension in batch), *shape[-2:])
+    outer = [*batch, *(rows or [Dimension(1, False, tuple(own[-1] * shape[-1] for own in strides))])]
+    sizes = (*(dimension.size for dimension in outer), shape[-1])
     layouts = {
-        name: tensor_of(context, operand, sizes, (*(dimension.strides[i] for dimension in batch), *strides[i][-2:]))
+        name: tensor_of(context, operand, sizes, (*(dimension.strides[i] for dimension in outer), strides[i][-1]))
         for i, (name, operand) in enumerate(operands.items())
     }
     given = options_for((*options, ("regions", regions), ("invert_mask", is_inverted)))
-    each = (*shape[:-2], regions.count)
+    each = (*shape[:-rank], regions.count)
     shapes = {"rejected": shape, "quantiles": (len(given.get("q", ())), *each)}
     return Plan(context, "regions", layouts, {name: shapes.get(name, each) for name in outputs}, given)
 
 
-def by_region(a: Any, where: Any, chosen: Options, labels: Any, names: Names, options: Options) -> list[Any]:
-    """The named results, in that order."""
-    regions = labels if isinstance(labels, Regions) else Regions(labels)
-    where = by_name(where, a, "where")
-    axes = None
+def _lined_up(regions: Regions, a: Any) -> tuple[Regions, bool]:
+    """The regions with their axes in the data's order, and whether the data has channels after those."""
+    rank, shape = regions._labels.ndim, shape_of(a)
+    has_channels = shape[-rank:] != regions._labels.shape
     if regions._dimensions is not None and (dimensions := dimensions_of(a)) is not None:
         axes = axes_by_name(regions._dimensions, dimensions, "the label image")
-        if sorted(axes) not in ([-2, -1], [-3, -2]):
+        has_channels = -1 not in axes
+        if min(axes) != -rank - has_channels:
             raise ValueError(
                 f"the labels' dimensions must be the last of the data's {dimensions.names}, but for channels"
             )
-        regions = regions if axes[0] < axes[1] else Regions(regions._labels.T, regions._count)
-    size, shape = regions._labels.shape, shape_of(a)
-    has_channels = shape[-2:] != size if axes is None else -3 in axes
-    if (shape[-3:-1] if has_channels else shape[-2:]) != size:
+        if axes != sorted(axes):
+            regions = Regions(regions._labels.transpose(np.argsort(axes).tolist()), regions._count)
+    size = regions._labels.shape
+    if (shape[:-1] if has_channels else shape)[-rank:] != size:
         raise ValueError(f"the labels have the shape {size}, which the data's {shape} must end in, but for channels")
-    where = by_pixel(where, size, has_channels)
+    return regions, has_channels
+
+
+def region_results(
+    a: Any, where: Any, chosen: Options, regions: Regions, has_channels: bool, names: Names, options: Options
+) -> list[Any]:
+    """Of an array in memory, with which the regions and the mask are lined up."""
+    size, shape = regions._labels.shape, shape_of(a)
+    rank = len(size)
     try:
         inputs = inputs_of(a, where, chosen)
     except OverflowError:
@@ -161,9 +181,9 @@ def by_region(a: Any, where: Any, chosen: Options, labels: Any, names: Names, op
     if has_channels:
         # As frames they may be any number, with a mask each.
         last = len(shape) - 1
-        inputs = inputs.transposed((*range(last - 2), last, last - 2, last - 1))
+        inputs = inputs.transposed((*range(last - rank), last, *range(last - rank, last)))
     check_sums(names, inputs)
-    request = regions._on(inputs.context), names, inputs.selection + options, inputs.is_inverted
+    request = regions._on(inputs.context), rank, names, inputs.selection + options, inputs.is_inverted
     try:
         _, arrays, plan = execute(_plan, inputs.context, inputs.operands(), request)
     except NeedsCopy:
@@ -171,7 +191,36 @@ def by_region(a: Any, where: Any, chosen: Options, labels: Any, names: Names, op
     results = converted(names, arrays, plan, inputs.dtype)
     if not has_channels:
         return results
-    return [np.moveaxis(values, -3 if name == "rejected" else -2, -1) for name, values in zip(names, results)]
+    return [np.moveaxis(values, -rank - 1 if name == "rejected" else -2, -1) for name, values in zip(names, results)]
+
+
+def _as_data_arrays(a: Any, rank: int, has_channels: bool, results: dict[str, Any], q: Any) -> list[Any]:
+    end = a.ndim - has_channels
+    dims, axes = (*a.dims[: end - rank], "region", *a.dims[end:]), tuple(range(end - rank, end))
+    return [
+        data_array(a, values, a.dims, ())
+        if name == "rejected"
+        else data_array(a, values, dims, axes, q if name == "quantiles" else None)
+        for name, values in results.items()
+    ]
+
+
+def by_region(a: Any, where: Any, chosen: Options, labels: Any, names: Names, options: Options) -> list[Any]:
+    """The named results, in that order."""
+    regions, has_channels = _lined_up(labels if isinstance(labels, Regions) else Regions(labels), a)
+    is_named = is_data_array(a)
+    values, where = without_names(a, where) if is_named else (a, by_name(where, a, "where"))
+    if where is not None and len(shape_of(where)) < len(shape_of(values)):
+        where = by_pixel(where, regions._labels.shape, has_channels)
+    if is_lazy(values):
+        from ._lazy.regions import regions_lazily
+
+        results = regions_lazily(values, where, chosen, regions, has_channels, names, options)
+    else:
+        results = region_results(values, where, chosen, regions, has_channels, names, options)
+    if not is_named:
+        return results
+    return _as_data_arrays(a, regions._labels.ndim, has_channels, dict(zip(names, results)), dict(options).get("q"))
 
 
 def region_statistics(
@@ -189,7 +238,7 @@ def region_statistics(
     """Statistics of each labelled region, with the types and the accuracy that they have along axes.
 
     Args:
-        a: [frames...,] height, width [, channels].
+        a: [frames...,] the labels' axes [, channels].
         labels: `Regions`, or the labels to make them of for this one call.
         with_median: Whether to find the medians too.
         quantiles: Any to find, from 0 to 1. They are interpolated linearly.

@@ -14,6 +14,7 @@ from ._reductions import shaped
 from ._selection import selection
 from ._summaries import Names, exact, exact_difference, norm_from, summarize
 from ._types import Axis, Data, NanPolicy, Options, Range, Result
+from ._xarray import takes_data_arrays
 
 
 class AxisStatistics(NamedTuple):
@@ -40,6 +41,7 @@ def _summary(
     return summarize(inputs, names, reduction_of(inputs.data.shape, axis, keepdims), options)
 
 
+@takes_data_arrays
 def statistics(
     a: Data,
     axis: Axis = None,
@@ -55,7 +57,7 @@ def statistics(
 
     Args:
         a: An array, or anything that NumPy makes one of; a masked, Dask or PyOpenCL array; a DeviceArray; a CPU tensor.
-        axis: The axis or axes to reduce; by default all.
+        axis: The axis or axes to reduce; by default all. Of an xarray.DataArray, their names will do.
         keepdims: Whether the reduced axes stay in the results, with size 1.
         ddof: The deviation divides by `count - ddof`.
         where: Selects the values to use. It broadcasts to `a`.
@@ -76,6 +78,7 @@ def statistics(
     return exact(inputs_of(a, where, chosen), ("all",), options)
 
 
+@takes_data_arrays
 def sum(
     a: Data,
     axis: Axis = None,
@@ -93,6 +96,7 @@ def sum(
     return _summary(a, where, selection(ignore_value, valid_range, nan_policy), ("sum",), axis, keepdims)[0]
 
 
+@takes_data_arrays
 def mean(
     a: Data,
     axis: Axis = None,
@@ -107,6 +111,7 @@ def mean(
     return _summary(a, where, selection(ignore_value, valid_range, nan_policy), ("mean",), axis, keepdims)[0]
 
 
+@takes_data_arrays
 def std(
     a: Data,
     axis: Axis = None,
@@ -126,6 +131,27 @@ def std(
     return _summary(a, where, chosen, ("std",), axis, keepdims, options)[0]
 
 
+@takes_data_arrays
+def var(
+    a: Data,
+    axis: Axis = None,
+    *,
+    keepdims: bool = False,
+    ddof: int = 0,
+    where: Data | None = None,
+    ignore_value: float | None = None,
+    valid_range: Range = None,
+    nan_policy: NanPolicy = "propagate",
+) -> Result:
+    """The variance: rounded once of a whole array, and the square of `std` along axes.
+
+    It is NaN unless there are more than `ddof` values. The arguments are those of `statistics`.
+    """
+    chosen, options = selection(ignore_value, valid_range, nan_policy), (("ddof", ddof),)
+    return _summary(a, where, chosen, ("var",), axis, keepdims, options)[0]
+
+
+@takes_data_arrays
 def mean_std(
     a: Data,
     axis: Axis = None,
@@ -143,6 +169,7 @@ def mean_std(
     return centre, spread
 
 
+@takes_data_arrays
 def min_max(
     a: Data,
     axis: Axis = None,
@@ -162,6 +189,70 @@ def min_max(
     return least, greatest
 
 
+@takes_data_arrays
+def min(
+    a: Data,
+    axis: Axis = None,
+    *,
+    keepdims: bool = False,
+    where: Data | None = None,
+    ignore_value: float | None = None,
+    valid_range: Range = None,
+    nan_policy: NanPolicy = "propagate",
+) -> Result:
+    """The minimum, as `min_max` gives it."""
+    return _summary(a, where, selection(ignore_value, valid_range, nan_policy), ("min",), axis, keepdims)[0]
+
+
+@takes_data_arrays
+def max(
+    a: Data,
+    axis: Axis = None,
+    *,
+    keepdims: bool = False,
+    where: Data | None = None,
+    ignore_value: float | None = None,
+    valid_range: Range = None,
+    nan_policy: NanPolicy = "propagate",
+) -> Result:
+    """The maximum, as `min_max` gives it."""
+    return _summary(a, where, selection(ignore_value, valid_range, nan_policy), ("max",), axis, keepdims)[0]
+
+
+@takes_data_arrays
+def argmin(
+    a: Data,
+    axis: Axis = None,
+    *,
+    keepdims: bool = False,
+    where: Data | None = None,
+    ignore_value: float | None = None,
+    valid_range: Range = None,
+    nan_policy: NanPolicy = "propagate",
+) -> Result:
+    """Where the minimum, or NaN, first occurs among the reduced values in C order; -1 of nothing.
+
+    Values that are left out keep their places. The arguments are those of `statistics`.
+    """
+    return _summary(a, where, selection(ignore_value, valid_range, nan_policy), ("min_index",), axis, keepdims)[0]
+
+
+@takes_data_arrays
+def argmax(
+    a: Data,
+    axis: Axis = None,
+    *,
+    keepdims: bool = False,
+    where: Data | None = None,
+    ignore_value: float | None = None,
+    valid_range: Range = None,
+    nan_policy: NanPolicy = "propagate",
+) -> Result:
+    """As `argmin`, for the maximum."""
+    return _summary(a, where, selection(ignore_value, valid_range, nan_policy), ("max_index",), axis, keepdims)[0]
+
+
+@takes_data_arrays
 def count_nonzero(
     a: Data,
     axis: Axis = None,
@@ -194,6 +285,7 @@ def _norm_along(a: Any, where: Any, ord: float, axis: Axis, keepdims: bool, nan_
         return np.where(count == 0, real.type(0), np.where(np.isfinite(largest), size, largest))
 
 
+@takes_data_arrays
 def norm(
     a: Data,
     ord: float = 2,

@@ -132,8 +132,15 @@ def check_sums(names: Names, inputs: Inputs) -> None:
 
 
 def for_lines(names: Names, options: Options) -> tuple[Names, Options]:
-    """What to ask of lines, which have no statistic "nonzero"."""
+    """What to ask of lines, which have no statistics "nonzero" and "var"."""
+    if names == ("var",):
+        return ("std",), options
     return (("count",), (*options, ("ignore_value", 0))) if names == ("nonzero",) else (names, options)
+
+
+def squared(deviations: Array) -> Any:
+    with np.errstate(over="ignore", under="ignore"):
+        return np.square(deviations)
 
 
 def summarize(inputs: Inputs, names: Names, reduction: Reduction, options: Options) -> list[Any]:
@@ -150,6 +157,7 @@ def summarize(inputs: Inputs, names: Names, reduction: Reduction, options: Optio
         except NeedsCopy:
             pass
     check_sums(names, inputs)
-    names, options = for_lines(names, options)
-    _, arrays, plan = reduce("axis_statistics", inputs, reduction, names, options)
-    return converted(names, arrays, plan, inputs.dtype)
+    asked, options = for_lines(names, options)
+    _, arrays, plan = reduce("axis_statistics", inputs, reduction, asked, options)
+    results = converted(asked, arrays, plan, inputs.dtype)
+    return [squared(results[0])] if names == ("var",) else results

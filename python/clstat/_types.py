@@ -30,7 +30,9 @@ Data = Union[ArrayLike, SupportsDLPack, SupportsOpenCL]
 Result = Any
 """As with NumPy, the arguments decide: a number of a whole array, an array along axes, a Dask array of a Dask array."""
 
-Axis = Union[int, Sequence[int], None]
+Axis = Union[int, str, Sequence[Union[int, str]], None]
+"""A name is that of a DataArray's dimension."""
+
 Range = Optional[tuple[float, float]]
 NanPolicy = Literal["propagate", "omit"]
 

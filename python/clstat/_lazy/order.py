@@ -9,7 +9,7 @@ import numpy as np
 
 from .._inputs import inputs_of
 from .._layout import Reduction, reduction_of
-from .._lines import kind_of_quantiles, line_quantiles
+from .._lines import kind_of_quantiles, line_quantiles, order_statistic
 from .._reductions import result_type
 from .._types import Array, Options, Shape
 from .grids import Lazy, Place, alike, each_chunk, line_results, whole_result, with_whole_lines
@@ -39,7 +39,7 @@ def _rank_lines(chosen: Options, axes: Shape, options: Options, place: Place, a:
 
 
 def quantiles_lazily(a: Lazy, where: Any, chosen: Options, reduction: Reduction, options: Options) -> Lazy:
-    leading = (len(dict(options)["q"]),) if options else ()
+    leading = (len(dict(options)["q"]),) if order_statistic(options) == "quantiles" else ()
     if reduction.is_whole:
         grid = search_grid("quantiles", a, alike(a, where, "where"), chosen, options)
         return whole_result(grid, _quantiles, float, (*leading, *reduction.shape))

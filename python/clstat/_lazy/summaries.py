@@ -27,6 +27,7 @@ from .._summaries import (
     for_lines,
     leaves_channels,
     norm_from,
+    squared,
     summarize,
 )
 from .._types import Array, DType, Options, Shape
@@ -92,6 +93,8 @@ def _finished(name: str, dtype: DType, ddof: int, lines: Lines) -> Array:
         values = np.frombuffer(lines.moments.integer_sums(dtype.kind == "u"), dtype)
     elif name in ("count", "nonzero", "min_index", "max_index"):
         values = np.frombuffer(lines.moments.values("count" if name == "nonzero" else name, ddof), dtype)
+    elif name == "var":
+        values = squared(np.frombuffer(lines.moments.values("std", ddof)))
     else:
         values = np.frombuffer(lines.moments.values(name, ddof))
     with np.errstate(over="ignore"):
@@ -109,7 +112,7 @@ def summarize_lazily(
 ) -> list[Lazy]:
     where = alike(a, where, "where")
     dtype = a.dtype.newbyteorder("=")
-    has_indices = "min_index" in names
+    has_indices = any(name.endswith("index") for name in names)
     if reduction.is_whole:
         grid = _exact_grid(a, where, chosen, ("all",) if has_indices else names, options)
         # The exact results keep all their bits.
