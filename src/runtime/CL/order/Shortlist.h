@@ -39,6 +39,9 @@ public:
             _buffers.state = CLMemory(context, _kernel.state_words(), sizeof(int64_t)).cl_buffer();
             cl::CommandQueue &queue = scheduler_of(context).queue();
             clear_words(queue, _buffers.state, 0, _kernel.state_words());
+            // Whole vectors are loaded around a sublist's ends, so the values beyond them must be defined.
+            check_cl(queue.enqueueFillBuffer(_buffers.values, cl_uchar{0}, 0, _buffers.values.getInfo<CL_MEM_SIZE>()),
+                     "clear the memory for a shortlist");
             // A run may come on another queue.
             check_cl(queue.finish(), "clear the memory for a shortlist");
         }
