@@ -124,12 +124,8 @@ def sigma_clip(
     )
     chosen = selection(ignore_value, valid_range, "propagate")
     is_corrected = offset is not None or scale is not None or weights is not None
-    if is_corrected:
-        if axis is None:
-            raise ValueError("offset, scale and weights have a number for each frame, so they need an axis")
-        frames = reduction_of(shape_of(a), axis, False).length
-        corrections = {"offset": offset, "scale": scale, "weights": weights}
-        options += tuple((name, _for_each(numbers, frames)) for name, numbers in corrections.items())
+    if is_corrected and axis is None:
+        raise ValueError("offset, scale and weights have a number for each frame, so they need an axis")
     names = _WITH_MEDIAN if with_median else _WITHOUT_MEDIAN
     if with_rejected:
         names += ("rejected",)
@@ -140,6 +136,9 @@ def sigma_clip(
         results = by_region(a, where, chosen, labels, names, options)
     else:
         reduction = reduction_of(shape_of(a), axis, keepdims)
+        if is_corrected:
+            corrections = {"offset": offset, "scale": scale, "weights": weights}
+            options += tuple((name, _for_each(numbers, reduction.length)) for name, numbers in corrections.items())
         if center == "mean" and spread == "std":
             _warn_of_short_lines(reduction.length, above if above < below else below)
         if is_lazy(a):

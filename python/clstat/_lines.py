@@ -12,8 +12,11 @@ from ._types import Options
 
 
 def order_statistic(options: Options) -> str:
-    """The output that these options ask for, by their first."""
-    return "median" if not options else "quantiles" if options[0][0] == "q" else "mad"
+    """The output that these options ask for."""
+    given = dict(options)
+    if "q" in given:
+        return "quantiles"
+    return "mad" if "with_mad" in given else "median"
 
 
 def kind_of_quantiles(options: Options) -> str:

@@ -22,9 +22,9 @@ from ._plans import Plan, execute, forget, options_for, strides_of, tensor_of
 from ._reductions import converted
 from ._selection import selection
 from ._summaries import Names, check_sums
-from ._types import Array, Data, NanPolicy, Options, Range, Result, named
+from ._types import Array, Data, NanPolicy, Options, Range, Result, Shape, named
 from ._waiting import interruptibly
-from ._xarray import data_array, is_data_array, without_names
+from ._xarray import is_data_array, named_result, without_names
 
 _INT32 = np.dtype(np.int32)
 
@@ -146,9 +146,9 @@ def _plan(
     return Plan(context, "regions", layouts, {name: shapes.get(name, each) for name in outputs}, given)
 
 
-def _lined_up(regions: Regions, a: Any) -> tuple[Regions, bool]:
+def _lined_up(regions: Regions, a: Any, shape: Shape) -> tuple[Regions, bool]:
     """The regions with their axes in the data's order, and whether the data has channels after those."""
-    rank, shape = regions._labels.ndim, shape_of(a)
+    rank = regions._labels.ndim
     has_channels = shape[-rank:] != regions._labels.shape
     if regions._dimensions is not None and (dimensions := dimensions_of(a)) is not None:
         axes = axes_by_name(regions._dimensions, dimensions, "the label image")
@@ -169,18 +169,18 @@ def region_results(
     a: Any, where: Any, chosen: Options, regions: Regions, has_channels: bool, names: Names, options: Options
 ) -> list[Any]:
     """Of an array in memory, with which the regions and the mask are lined up."""
-    size, shape = regions._labels.shape, shape_of(a)
+    size = regions._labels.shape
     rank = len(size)
     try:
         inputs = inputs_of(a, where, chosen)
     except OverflowError:
         # The value may lie in no region.
         values, excluded = unpack(a)
-        outside = np.broadcast_to((regions._labels < 0).reshape(size + (1,) * has_channels), shape)
+        outside = np.broadcast_to((regions._labels < 0).reshape(size + (1,) * has_channels), values.shape)
         inputs = inputs_from(values, outside if excluded is None else outside | on_host(excluded), where, chosen)
     if has_channels:
         # As frames they may be any number, with a mask each.
-        last = len(shape) - 1
+        last = inputs.data.ndim - 1
         inputs = inputs.transposed((*range(last - rank), last, *range(last - rank, last)))
     check_sums(names, inputs)
     request = regions._on(inputs.context), rank, names, inputs.selection + options, inputs.is_inverted
@@ -198,19 +198,19 @@ def _as_data_arrays(a: Any, rank: int, has_channels: bool, results: dict[str, An
     end = a.ndim - has_channels
     dims, axes = (*a.dims[: end - rank], "region", *a.dims[end:]), tuple(range(end - rank, end))
     return [
-        data_array(a, values, a.dims, ())
-        if name == "rejected"
-        else data_array(a, values, dims, axes, q if name == "quantiles" else None)
+        named_result(a, name, values, dims, axes, q if name == "quantiles" else None)
         for name, values in results.items()
     ]
 
 
 def by_region(a: Any, where: Any, chosen: Options, labels: Any, names: Names, options: Options) -> list[Any]:
     """The named results, in that order."""
-    regions, has_channels = _lined_up(labels if isinstance(labels, Regions) else Regions(labels), a)
+    regions = labels if isinstance(labels, Regions) else Regions(labels)
+    shape = shape_of(a)
+    regions, has_channels = _lined_up(regions, a, shape)
     is_named = is_data_array(a)
     values, where = without_names(a, where) if is_named else (a, by_name(where, a, "where"))
-    if where is not None and len(shape_of(where)) < len(shape_of(values)):
+    if where is not None and len(shape_of(where)) < len(shape):
         where = by_pixel(where, regions._labels.shape, has_channels)
     if is_lazy(values):
         from ._lazy.regions import regions_lazily

@@ -28,11 +28,13 @@ def without_names(a: Any, other: Any, name: str = "where") -> tuple[Any, Any]:
     return values, by_name(other, a, name, is_lazy(values))
 
 
-def data_array(a: Any, values: Any, dims: Sequence[Hashable], reduced: Shape, q: Any = None) -> Any:
+def named_result(a: Any, name: str | None, values: Any, dims: Sequence[Hashable], reduced: Shape, q: Any = None) -> Any:
     """A result with these dimensions, after that of the quantiles if there are several. A number stays one.
 
     It has the coordinates of `a` that lie along no reduced axis. The attributes stay behind, since units may change.
     """
+    if name == "rejected":
+        dims, reduced = a.dims, ()
     levels = {} if np.ndim(q) == 0 else {"quantile": np.asarray(q, float)}
     dims = (*levels, *dims)
     if values is None or not dims:
@@ -81,12 +83,9 @@ def _take_names_off(given: dict[str, Any]) -> Shape:
 def _with_names(a: Any, result: Any, axes: Shape, given: dict[str, Any]) -> Any:
     dims = [dim for axis, dim in enumerate(a.dims) if given.get("keepdims") or axis not in axes]
     if not isinstance(result, tuple):
-        return data_array(a, result, dims, axes, given.get("q"))
+        return named_result(a, None, result, dims, axes, given.get("q"))
     fields = getattr(result, "_fields", [None] * len(result))
-    parts = (
-        data_array(a, values, a.dims, ()) if name == "rejected" else data_array(a, values, dims, axes)
-        for name, values in zip(fields, result)
-    )
+    parts = (named_result(a, name, values, dims, axes) for name, values in zip(fields, result))
     return tuple.__new__(type(result), parts)
 
 
