@@ -1,5 +1,7 @@
 #include "src/core/pieces/ClipForecast.h"
 
+#include "src/core/order/Clipping.h"
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -11,7 +13,6 @@ inline namespace clstat_v1
 {
 namespace
 {
-constexpr double deviations_per_mad = 1.482602218505602;
 // Errors add up, and each iteration takes its share of the edges.
 constexpr uint64_t most_iterations = 8;
 // Beyond the single orders, these edges cover a cell of the first pass to each side, for the next forecast.

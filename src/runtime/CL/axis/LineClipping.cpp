@@ -12,7 +12,6 @@ inline namespace clstat_v1
 {
 namespace
 {
-constexpr double deviations_per_mad = 1.482602218505602;
 constexpr size_t iterations_between_questions = most_unwatched_iterations + 1;
 // At worst each one reads the lines again, and a launch must not take much longer than a pass does.
 constexpr size_t most_iterations_in_a_launch = 10;

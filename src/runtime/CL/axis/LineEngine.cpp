@@ -7,7 +7,6 @@
 #include "src/runtime/CL/SameContext.h"
 
 #include <algorithm>
-#include <utility>
 
 namespace arm_compute
 {
@@ -108,10 +107,10 @@ void LineEngine::enqueue_pass(const Window &lines, cl::CommandQueue &queue)
     }
 }
 
-void LineEngine::allocate_scratch(CLRuntimeContext *context, size_t header_bytes, size_t line_bytes,
+void LineEngine::allocate_scratch(CLRuntimeContext *context, size_t header_bytes, size_t state_bytes,
                                   const std::optional<TailPlanner::Lists> &lists, size_t counters)
 {
-    const size_t state_bytes = std::exchange(line_bytes, line_bytes + counters * sizeof(cl_uint));
+    const size_t line_bytes = state_bytes + counters * sizeof(cl_uint);
     const size_t parts = _pass.tiling().parts;
     const size_t all_line_bytes = line_bytes + (parts > 1 ? checked_product(parts, summary_bytes(_problem)) : 0);
     if ((all_line_bytes == 0 && !lists) || _problem.lines == 0)

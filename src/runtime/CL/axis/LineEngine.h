@@ -79,7 +79,7 @@ protected:
     /** Makes batches of lines that have this much scratch memory each, after a header, and room for their @p counters
      *  and the pass's parts. With @p lists, those follow, and decide the size of a batch.
      */
-    void allocate_scratch(CLRuntimeContext *context, size_t header_bytes, size_t line_bytes,
+    void allocate_scratch(CLRuntimeContext *context, size_t header_bytes, size_t state_bytes,
                           const std::optional<TailPlanner::Lists> &lists = std::nullopt, size_t counters = 0);
 
     LineProblem _problem;
