@@ -26,8 +26,8 @@ public:
 
     /** Starts afresh with the caller's layout, which kernels never pad.
      *
-     * Strides and offset may have any value, aligned or not, 0 included. Throws unless every element lies within
-     * @p total_size_in_bytes.
+     * Strides and offset may have any value, aligned or not, and strides may be 0 or negative. Throws unless every
+     * element lies within @p total_size_in_bytes.
      */
     void init(const TensorShape &shape, Format format, const Strides &strides_in_bytes,
               size_t offset_first_element_in_bytes, size_t total_size_in_bytes);

@@ -1,10 +1,9 @@
 #pragma once
 
-#include "python/binding/Runtime.h"
+#include "python/binding/Memory.h"
 
 #include "arm_compute/runtime/CL/CLTensor.h"
 
-#include <array>
 #include <chrono>
 #include <deque>
 #include <optional>
@@ -73,30 +72,15 @@ public:
         uint64_t bytes = _library_bytes;
         for (const Slot &slot : _slots)
         {
-            bytes += slot.staging_bytes + slot.results.size() * slot.result_bytes;
+            bytes += slot.staging_bytes;
         }
         return bytes;
     }
 
-    /** Memory for a result that stays on the device: that of an earlier one, if nothing refers to it any more. */
-    Buffer result_memory(size_t place)
-    {
-        Slot &slot = _slots.at(place);
-        auto &[older, newer] = slot.results;
-        if (newer.use_count() != 1)
-        {
-            std::swap(older, newer);
-        }
-        if (newer.use_count() != 1)
-        {
-            before_opencl();
-            slot.result_bytes = slot.tensor.info()->total_size();
-            newer = own(new cl::Buffer(_context.allocate(slot.result_bytes)));
-        }
-        return {newer};
-    }
-
-    /** Runs and waits. @p arrays has a Buffer or a contiguous array of the host's for each tensor, in their order. */
+    /** Runs and waits. @p arrays has a Buffer or an array of the host's for each tensor, in their order.
+     *
+     * An array for an output must be contiguous. It is filled by a plain copy, which suits small ones.
+     */
     nb::object run(const nb::list &arrays, size_t frame)
     {
         with_arrays(arrays,
@@ -126,38 +110,33 @@ private:
         std::string name;
         bool is_output;
         CLTensor tensor;
-        /** Stands for an array of the host's. It is kept, since some drivers take longer to allocate than to copy. */
+        /** Stands for an output on the host. It is kept, since some drivers take longer to allocate than to copy. */
         cl::Buffer staging;
         size_t staging_bytes{0};
-        /** Whether the tensor stays on it between runs, as an output's does. That saves the driver's queries. */
+        /** Whether the tensor stays on it between runs, which saves the driver's queries. */
         bool keeps_staging{false};
-        /** Kept too. There are two, as a loop still has its last result while it asks for the next. */
-        std::array<decltype(Buffer::memory), 2> results;
-        size_t result_bytes{0};
         // During a run, one of these two is set.
         const Buffer *buffer{nullptr};
         std::optional<HostBytes> host;
+        /** Holds an input that is on the host. */
+        std::shared_ptr<CLBlock> loan;
     };
 
     cl::Buffer memory_for(Slot &slot)
     {
         if (slot.buffer != nullptr)
         {
-            return *slot.buffer->memory;
-        }
-        const size_t size = slot.host->size();
-        if (!slot.is_output && size != 0 && _context.reads_host_memory())
-        {
-            return _context.borrow(*slot.host);
-        }
-        if (slot.staging() == nullptr || slot.staging_bytes < size)
-        {
-            slot.staging = _context.allocate(size);
-            slot.staging_bytes = size;
+            return slot.buffer->for_opencl();
         }
         if (!slot.is_output)
         {
-            _context.write(slot.staging, *slot.host, false);
+            slot.loan = _context.transfers->input(slot.host->start(_context), slot.host->size_from_start(_context));
+            return slot.loan->buffer;
+        }
+        if (slot.staging() == nullptr)
+        {
+            slot.staging = CLMemory(runtime(), slot.host->size(), 1).cl_buffer();
+            slot.staging_bytes = slot.host->size();
         }
         return slot.staging;
     }
@@ -165,13 +144,12 @@ private:
     void give_memory(Slot &slot)
     {
         const bool is_read_back = slot.is_output && slot.host;
-        if (slot.keeps_staging && is_read_back && slot.host->size() <= slot.staging_bytes)
+        if (!slot.keeps_staging || !is_read_back)
         {
-            return;
+            slot.keeps_staging = false;
+            slot.tensor.allocator()->import_memory(memory_for(slot)).throw_if_error();
+            slot.keeps_staging = is_read_back;
         }
-        slot.keeps_staging = false;
-        slot.tensor.allocator()->import_memory(memory_for(slot)).throw_if_error();
-        slot.keeps_staging = is_read_back;
     }
 
     void run_once(size_t frame)
@@ -182,7 +160,7 @@ private:
         {
             if (slot.is_output && slot.host && slot.host->size() != 0)
             {
-                _context.read(slot.staging, 0, *slot.host);
+                copy_to_host(slot.host->data(), slot.staging, 0, slot.host->size(), runtime());
                 has_waited = true;
             }
         }
@@ -222,6 +200,7 @@ private:
                     slot.tensor.allocator()->free();
                 }
                 slot.buffer = nullptr;
+                slot.loan.reset();
                 slot.host.reset();
             }
         };

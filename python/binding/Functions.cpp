@@ -291,7 +291,6 @@ void bind_functions(nb::module_ &module)
     nb::class_<Configured>(module, "Function")
         .def("run",
              [](const Configured &c, const nb::list &arrays, size_t frame) { return c.function->run(arrays, frame); })
-        .def("result_memory", [](const Configured &c, size_t place) { return c.function->result_memory(place); })
         .def("seconds", [](const Configured &c) { return c.function->seconds(); })
         .def("held_bytes", [](const Configured &c) { return c.function->held_bytes(); })
         .def("type_of", [](const Configured &c, const char *name)

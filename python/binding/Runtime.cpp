@@ -1,9 +1,9 @@
-// The module, and what functions work on: devices, memory, rings and regions.
+// The module, and what functions work on: devices, rings and regions.
 #include "python/binding/Runtime.h"
 
 #include "arm_compute/runtime/CL/CLDevices.h"
-#include "arm_compute/runtime/CL/CLMemory.h"
 #include "arm_compute/runtime/CL/CLTensor.h"
+#include "python/binding/Memory.h"
 
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
@@ -94,16 +94,6 @@ void guard_exit()
     }
 }
 
-void check_fits(const CLDeviceDescription &device, size_t size)
-{
-    if (size > device.max_allocation_size)
-    {
-        throw CLError(CL_MEM_OBJECT_ALLOCATION_FAILURE, "hold " + std::to_string(size) + " bytes on " + device.name,
-                      "Its largest array has " + std::to_string(device.max_allocation_size) +
-                          " bytes. Work by chunks, as dask.array.from_array() does.");
-    }
-}
-
 nb::dict describe(const CLDeviceDescription &device)
 {
     nb::dict facts;
@@ -152,20 +142,26 @@ Context adopt_context(uintptr_t context_handle, uintptr_t device_handle)
     cl_int error = CL_SUCCESS;
     const cl::CommandQueue queue(context, cl::Device(reinterpret_cast<cl_device_id>(device_handle), true), 0, &error);
     check_cl(error, "create a queue in PyOpenCL's context");
-    return {own(new CLRuntimeContext(context, queue))};
+    return Context(new CLRuntimeContext(context, queue));
 }
 
-Buffer upload(const Context &context, nb::handle array)
+Context open_context(const std::string &choice)
 {
-    const HostBytes bytes(array, false);
-    Buffer buffer;
-    without_gil(
-        [&]
-        {
-            buffer.memory = own(new cl::Buffer(context.allocate(bytes.size())));
-            context.write(*buffer.memory, bytes, true);
-        });
-    return buffer;
+    std::optional<Context> context;
+    without_gil([&] { context.emplace(new CLRuntimeContext(select_device(choice))); });
+    return context.value();
+}
+
+/** The same device, described as smaller or as having memory of its own. */
+Context restricted(const Context &context, uint64_t max_array_bytes, bool shares_memory)
+{
+    before_opencl();
+    CLDeviceEntry entry{};
+    entry.device = context.runtime->compile_context().get_device();
+    entry.description = context.description();
+    entry.description.max_allocation_size = std::min(entry.description.max_allocation_size, max_array_bytes);
+    entry.description.unified_memory = entry.description.unified_memory && shares_memory;
+    return Context(new CLRuntimeContext(entry));
 }
 
 Regions group_labels(const Context &context, const Buffer &labels, nb::handle layout, std::optional<size_t> count)
@@ -177,7 +173,7 @@ Regions group_labels(const Context &context, const Buffer &labels, nb::handle la
         {
             CLTensor tensor(context.runtime.get());
             tensor.allocator()->init(info);
-            tensor.allocator()->import_memory(*labels.memory).throw_if_error();
+            tensor.allocator()->import_memory(labels.for_opencl()).throw_if_error();
             regions.object = own(new CLRegions(&tensor, count, context.runtime.get()));
         });
     return regions;
@@ -185,15 +181,9 @@ Regions group_labels(const Context &context, const Buffer &labels, nb::handle la
 
 Buffer labels_from(const Context &context, const std::function<void(CLTensor *)> &make)
 {
-    Buffer buffer;
-    without_gil(
-        [&]
-        {
-            CLTensor labels(context.runtime.get());
-            make(&labels);
-            buffer.memory = own(new cl::Buffer(labels.cl_buffer()));
-        });
-    return buffer;
+    CLTensor labels(context.runtime.get());
+    without_gil([&] { make(&labels); });
+    return Buffer(labels.cl_buffer());
 }
 
 size_t push_frame(const Ring &ring, nb::handle frame, nb::handle layout)
@@ -207,7 +197,7 @@ size_t push_frame(const Ring &ring, nb::handle frame, nb::handle layout)
             {
                 CLTensor tensor(ring.context.runtime.get());
                 tensor.allocator()->init(info);
-                tensor.allocator()->import_memory(*buffer->memory).throw_if_error();
+                tensor.allocator()->import_memory(buffer->for_opencl()).throw_if_error();
                 number = ring.object->push(&tensor);
                 // The caller may refill the frame from another queue.
                 ring.context.runtime->scheduler().sync();
@@ -215,7 +205,7 @@ size_t push_frame(const Ring &ring, nb::handle frame, nb::handle layout)
         return number;
     }
     const HostBytes bytes(frame, false);
-    without_gil([&] { number = ring.object->push(bytes.data(), info); });
+    without_gil([&] { number = ring.object->push(bytes.start(ring.context), info); });
     return number;
 }
 
@@ -240,38 +230,14 @@ void translate_error(const std::exception_ptr &thrown, void * /*payload*/)
 
 void bind_context(nb::module_ &module)
 {
-    // The owner stays alive, or its pool of memory would give the buffer to another array.
-    nb::class_<Buffer>(module, "Buffer")
-        .def_static(
-            "adopt",
-            [](uintptr_t handle, nb::handle /*owner*/)
-            {
-                before_opencl();
-                return Buffer{own(new cl::Buffer(reinterpret_cast<cl_mem>(handle), true))};
-            },
-            nb::keep_alive<0, 2>());
-
-    nb::class_<Context>(module, "Context")
-        .def_static("open",
-                    [](const std::string &choice)
-                    {
-                        Context context;
-                        without_gil([&] { context.runtime = own(new CLRuntimeContext(select_device(choice))); });
-                        return context;
-                    })
+    nb::class_<Context> contexts(module, "Context");
+    bind_memory(module, contexts);
+    bind_tensors(module, contexts);
+    contexts.def_static("open", open_context)
         .def_static("adopt", adopt_context)
+        .def("restricted", restricted)
         .def("describe", [](const Context &context) { return describe(context.description()); })
         .def("device_index", device_index)
-        .def("offset_of", [](const Context &context, nb::handle array)
-             { return context.reads_host_memory() ? HostBytes(array, false).misalignment() : 0; })
-        .def_prop_ro("reads_host_memory", &Context::reads_host_memory)
-        .def("upload", upload)
-        .def("download",
-             [](const Context &context, const Buffer &buffer, size_t offset, nb::handle array)
-             {
-                 const HostBytes bytes(array, true);
-                 without_gil([&] { context.read(*buffer.memory, offset, bytes); });
-             })
         .def("group_labels", group_labels, nb::arg(), nb::arg(), nb::arg().none())
         .def(
             "ring_labels",
@@ -337,17 +303,8 @@ void without_gil(const std::function<void()> &work)
     }
 }
 
-HostBytes::HostBytes(nb::handle array, bool is_written)
+Context::Context(CLRuntimeContext *opened) : runtime(own(opened)), transfers(own(new CLTransfers(opened)))
 {
-    if (PyObject_GetBuffer(array.ptr(), &_view, is_written ? PyBUF_WRITABLE : PyBUF_SIMPLE) != 0)
-    {
-        throw nb::python_error();
-    }
-}
-
-HostBytes::~HostBytes()
-{
-    PyBuffer_Release(&_view);
 }
 
 const CLDeviceDescription &Context::description() const
@@ -355,46 +312,9 @@ const CLDeviceDescription &Context::description() const
     return runtime->compile_context().description();
 }
 
-bool Context::reads_host_memory() const
+cl::CommandQueue &Context::queue() const
 {
-    return !description().is_gpu && description().unified_memory;
-}
-
-cl::Buffer Context::allocate(size_t size) const
-{
-    check_fits(description(), size);
-    return CLMemory(runtime.get(), size, 1).cl_buffer();
-}
-
-cl::Buffer Context::borrow(const HostBytes &array) const
-{
-    // Kernels count on a buffer's alignment. The bytes before the array are on its first page, and affect nothing.
-    const size_t lead = array.misalignment();
-    check_fits(description(), lead + array.size());
-    cl_int error = CL_SUCCESS;
-    cl::Buffer buffer(runtime->scheduler().context(), CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, lead + array.size(),
-                      array.data() - lead, &error);
-    check_cl(error, "share an array with the device");
-    return buffer;
-}
-
-void Context::write(const cl::Buffer &to, const HostBytes &from, bool blocking) const
-{
-    if (from.size() != 0)
-    {
-        check_cl(runtime->scheduler().queue().enqueueWriteBuffer(to, blocking ? CL_TRUE : CL_FALSE, 0, from.size(),
-                                                                 from.data()),
-                 "copy an array to the device");
-    }
-}
-
-void Context::read(const cl::Buffer &from, size_t offset, const HostBytes &to) const
-{
-    if (to.size() != 0)
-    {
-        check_cl(runtime->scheduler().queue().enqueueReadBuffer(from, CL_TRUE, offset, to.size(), to.data()),
-                 "copy an array from the device");
-    }
+    return runtime->scheduler().queue();
 }
 
 DataType type_named(const std::string &name)
@@ -418,8 +338,8 @@ TensorInfo info_of(nb::handle layout)
     for (size_t i = 0; i < dimensions; ++i)
     {
         shape.set(i, nb::cast<size_t>(layout[2][dimensions - 1 - i]));
-        strides.set(i, nb::cast<size_t>(layout[3][dimensions - 1 - i]));
-        end += (shape[i] - 1) * strides[i];
+        strides.set(i, nb::cast<std::ptrdiff_t>(layout[3][dimensions - 1 - i]));
+        end += strides.step(i) > 0 ? (shape[i] - 1) * strides[i] : 0;
     }
     const bool is_empty = shape.total_size() == 0;
     TensorInfo info;

@@ -6,6 +6,7 @@
 #include "arm_compute/runtime/CL/CLFrameRing.h"
 #include "arm_compute/runtime/CL/CLRegions.h"
 #include "arm_compute/runtime/CL/CLRuntimeContext.h"
+#include "arm_compute/runtime/CL/CLTransfers.h"
 
 #include <cstdint>
 #include <functional>
@@ -36,56 +37,21 @@ std::shared_ptr<T> own(T *object)
 /** Runs @p work, which may call OpenCL and must not touch Python's objects, while other Python threads run. */
 void without_gil(const std::function<void()> &work);
 
-/** The bytes of a C-contiguous Python array. */
-class HostBytes
-{
-public:
-    HostBytes(nb::handle array, bool is_written);
-    HostBytes(const HostBytes &) = delete;
-    HostBytes &operator=(const HostBytes &) = delete;
-    ~HostBytes();
+class Cuda;
 
-    uint8_t *data() const
-    {
-        return static_cast<uint8_t *>(_view.buf);
-    }
-    size_t size() const
-    {
-        return static_cast<size_t>(_view.len);
-    }
-    /** How far the first byte lies beyond an address that may be an OpenCL buffer's. */
-    size_t misalignment() const
-    {
-        constexpr uintptr_t buffer_alignment = 128;
-        return reinterpret_cast<uintptr_t>(data()) % buffer_alignment;
-    }
-
-private:
-    Py_buffer _view{};
-};
-
-struct Buffer
-{
-    std::shared_ptr<cl::Buffer> memory;
-};
-
+/** A device, with the memory that is kept for it. */
 struct Context
 {
+    explicit Context(CLRuntimeContext *opened);
+
     const CLDeviceDescription &description() const;
+    cl::CommandQueue &queue() const;
 
-    /** Whether kernels read the host's arrays where they lie. */
-    bool reads_host_memory() const;
-
-    /** Throws a CLError with CL_MEM_OBJECT_ALLOCATION_FAILURE if the device cannot hold that much in one piece. */
-    cl::Buffer allocate(size_t size) const;
-
-    /** A buffer over the host's memory, in which the array starts at its misalignment(). */
-    cl::Buffer borrow(const HostBytes &array) const;
-
-    void write(const cl::Buffer &to, const HostBytes &from, bool blocking) const;
-    void read(const cl::Buffer &from, size_t offset, const HostBytes &to) const;
-
+    // In this order, each outlives what refers to it.
     std::shared_ptr<CLRuntimeContext> runtime;
+    std::shared_ptr<CLTransfers> transfers;
+    /** Null until a tensor of CUDA's comes or goes. Copies that were made before then lack it. */
+    std::shared_ptr<Cuda> cuda;
 };
 
 /** Something of the library's, with the context that must outlive it. */
@@ -107,5 +73,7 @@ const char *name_of(DataType type);
 DataType type_named(const std::string &name);
 
 void bind_runtime(nb::module_ &module);
+void bind_memory(nb::module_ &module, nb::class_<Context> &context);
+void bind_tensors(nb::module_ &module, nb::class_<Context> &context);
 void bind_functions(nb::module_ &module);
 } // namespace arm_compute::python

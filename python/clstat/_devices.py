@@ -58,6 +58,10 @@ def context_for(choice: Device | int | str | None = None) -> _native.Context:
     return _contexts[text]
 
 
+def open_contexts() -> list[_native.Context]:
+    return list(_contexts.values())
+
+
 def devices() -> list[Device]:
     """The OpenCL devices of every platform, in the order of their indices. Without a driver the list is empty."""
     return [Device(index, **facts) for index, facts in enumerate(_native.devices())]

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from ._device_array import DeviceArray, view_of
-from ._inputs import Operand, is_lazy, on_host, shape_of, storable, stored_type, unpack
+from ._inputs import is_lazy, shape_of, storable, unpack
 from ._layout import MAX_CHANNELS
-from ._types import DType, Shape
+from ._operands import Operand, dense, on_host, own_strides, stored_type
+from ._types import Shape
 
 
 def ends_in_channels(shape: Shape, has_channels: bool | None) -> bool:
@@ -35,9 +36,8 @@ def as_frames(operand: Operand, has_channels: bool) -> Operand:
 
 
 def with_adjacent_channels(operand: Operand) -> Operand:
-    if isinstance(operand, DeviceArray) and operand._shape[-1] > 1 and operand._strides[-1] != operand._stored.itemsize:
-        return on_host(operand)
-    return operand
+    is_apart = operand.shape[-1] > 1 and own_strides(operand)[-1] != stored_type(operand).itemsize
+    return dense(operand) if is_apart else operand
 
 
 def unmasked(a: Any, name: str) -> Operand:
@@ -71,11 +71,3 @@ def by_pixel(where: Any, size: Shape, has_channels: bool) -> Any:
         return where[..., None]
     values, excluded = unpack(where, is_mask=True)
     return (values if excluded is None else np.ma.MaskedArray(on_host(values), on_host(excluded)))[..., None]
-
-
-def retyped(output: Any, dtype: DType) -> Any:
-    """A new output that has the stored type of some data, in the type that the caller knows that data by."""
-    if not isinstance(output, DeviceArray):
-        return output.astype(dtype, copy=False)
-    output._dtype = dtype
-    return output

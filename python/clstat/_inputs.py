@@ -4,30 +4,28 @@ from __future__ import annotations
 
 import sys
 import weakref
+from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, Union
+from typing import Any
 
 import numpy as np
 
 from . import _native
 from ._containers import by_name, holds_arrays, is_container, stacked
-from ._device_array import DeviceArray, device_array, download, view_of
+from ._device_array import DeviceArray, device_array, download
 from ._devices import Device, context_for
-from ._selection import judges_values, selected_by_value
+from ._operands import Operand, broadcast, dense, on_host, stored_type, transposed, upload
+from ._selection import for_bfloat16, judges_values, selected_by_value
+from ._tensors import from_dlpack, is_bfloat16
 from ._types import Array, Data, DType, Options, Shape
-from ._waiting import copying
-
-Operand = Union[Array, DeviceArray]
 
 ELEMENT_TYPES = frozenset(map(np.dtype, ["u1", "i1", "u2", "i2", "u4", "i4", "f2", "f4", "f8"]))
-_DLPACK_HOST_MEMORY = (1, 3, 11)
-"""Ordinary memory, and that which CUDA and ROCm have pinned."""
 
 
 class Inputs:
-    """Data, and perhaps a mask that broadcasts to it. Those on the host are contiguous and of the device's types."""
+    """Data, and perhaps a mask that broadcasts to it. They are of the device's types, but for the byte order."""
 
-    __slots__ = ("context", "data", "dtype", "is_inverted", "mask", "selection")
+    __slots__ = ("context", "data", "dtype", "is_inverted", "mask", "other", "selection")
 
     def __init__(
         self,
@@ -37,6 +35,7 @@ class Inputs:
         mask: Operand | None,
         is_inverted: bool,
         selection: Options = (),
+        other: Operand | None = None,
     ) -> None:
         self.context = context
         self.data = data
@@ -47,46 +46,38 @@ class Inputs:
         """Whether the mask marks what to leave out."""
         self.selection = selection
         """The rules that the library has yet to apply. Values that had to be converted were judged before that."""
+        self.other = other
+        """To be subtracted from the data."""
 
     def operands(self) -> dict[str, Operand]:
-        return {"data": self.data} if self.mask is None else {"data": self.data, "mask": self.mask}
+        operands = {"data": self.data} if self.mask is None else {"data": self.data, "mask": self.mask}
+        return operands if self.other is None else operands | {"other": self.other}
+
+    def each(self, change: Callable[[Operand], Operand]) -> Inputs:
+        """With every array changed alike. The mask is given all the data's axes first."""
+        mask = None if self.mask is None else change(self.mask[(None,) * (self.data.ndim - self.mask.ndim) + (...,)])
+        other = None if self.other is None else change(self.other)
+        return Inputs(self.context, change(self.data), self.dtype, mask, self.is_inverted, self.selection, other)
 
     def transposed(self, order: Shape) -> Inputs:
-        """The same with its axes in this order. An array on a device stays in place."""
-        mask = None if self.mask is None else transposed(self.mask[(None,) * (len(order) - self.mask.ndim)], order)
-        return Inputs(self.context, transposed(self.data, order), self.dtype, mask, self.is_inverted, self.selection)
+        return self.each(lambda operand: transposed(operand, order))
+
+    def part(self, box: tuple[slice, ...]) -> Inputs:
+        index: Any = (*box, ...)
+        return self.each(lambda operand: broadcast(operand, self.data.shape)[index])
 
     def dense(self) -> Inputs:
-        """A copy on the host, with a mask of the full shape: any of its axes can be joined."""
-        data = on_host(self.data)
-        mask = None if self.mask is None else contiguous(np.broadcast_to(on_host(self.mask), data.shape))
-        return Inputs(self.context, data, self.dtype, mask, self.is_inverted, self.selection)
+        """A copy, with a mask of the full shape: any of its axes can be joined."""
+        return self.each(lambda operand: dense(broadcast(operand, self.data.shape)))
 
 
-def is_lazy(a: object) -> bool:
-    return "dask.array" in sys.modules and isinstance(a, getattr(sys.modules["dask.array"], "Array", ()))
-
-
-def contiguous(array: Array) -> Array:
-    flags = array.flags
-    if flags.c_contiguous and flags.aligned and array.dtype.isnative:
-        return array
-    return np.array(array, array.dtype.newbyteorder("="), order="C")
-
-
-def on_host(operand: Operand) -> Array:
-    return download(operand) if isinstance(operand, DeviceArray) else operand
-
-
-def stored_type(operand: Operand) -> DType:
-    return operand._stored if isinstance(operand, DeviceArray) else operand.dtype
-
-
-def transposed(operand: Operand, order: Shape) -> Operand:
-    if not isinstance(operand, DeviceArray):
-        return contiguous(operand.transpose(order))
-    shape, strides = (tuple(values[axis] for axis in order) for values in (operand._shape, operand._strides))
-    return view_of(operand, shape, strides, operand._offset)
+def is_lazy(a: object, on_device: bool = False) -> bool:
+    """Whether it is a Dask array, whose results cannot stay on a device."""
+    if "dask.array" not in sys.modules or not isinstance(a, getattr(sys.modules["dask.array"], "Array", ())):
+        return False
+    if on_device:
+        raise ValueError("on_device needs an array in memory; the results of a Dask array are Dask arrays")
+    return True
 
 
 @lru_cache(maxsize=8)
@@ -120,7 +111,7 @@ def _from_pyopencl(array: Any, is_mask: bool) -> Operand:
     array.finish()
     if array.queue is not None:
         array.queue.finish()
-    if view._stored not in ELEMENT_TYPES or min(view._strides or (0,)) < 0:
+    if view._stored not in ELEMENT_TYPES:
         return view.get()
     if view._dtype.kind == "b" and not is_mask and (stored := download(view)).max(initial=0) > 1:
         return upload(view._context, storable(stored.view(bool)), view._dtype)
@@ -135,9 +126,10 @@ def _unpack_item(item: Any) -> tuple[Array, Array | None]:
 def unpack(a: Any, is_mask: bool = False) -> tuple[Operand, Operand | None]:
     """An array's values, and its mask of those to leave out if it has one."""
     if type(a) is np.ndarray:
-        return a, None
+        # JAX gives NumPy that type.
+        return a.astype(np.float32) if a.dtype.kind == "V" and is_bfloat16(a) else a, None
     if isinstance(a, DeviceArray):
-        return a, a._excluded
+        return (a, a._excluded) if a._stored in ELEMENT_TYPES else (a.get(), None)
     if isinstance(a, np.ma.MaskedArray):
         return np.asarray(a.data), None if a.mask is np.ma.nomask else np.asarray(a.mask)
     if isinstance(a, np.ndarray):
@@ -149,9 +141,7 @@ def unpack(a: Any, is_mask: bool = False) -> tuple[Operand, Operand | None]:
     if is_lazy(a):
         raise TypeError("a Dask array is not taken here; compute() it first, or call the function in map_blocks()")
     if hasattr(a, "__dlpack_device__"):
-        if a.__dlpack_device__()[0] not in _DLPACK_HOST_MEMORY:
-            raise TypeError("the tensor is in a GPU's memory, which OpenCL cannot read; move it to the CPU first")
-        return np.from_dlpack(a), None
+        return unpack(from_dlpack(a))
     if is_container(a) and holds_arrays(a):
         return stacked(a, _unpack_item)
     array = np.asanyarray(a)
@@ -202,16 +192,16 @@ def storable(values: Array, mask: Operand | None = None, is_inverted: bool = Fal
     """In a type of the device's that holds the selected values exactly; and with `keeps_all`, the others roughly."""
     dtype = values.dtype
     if dtype in ELEMENT_TYPES or dtype.newbyteorder("=") in ELEMENT_TYPES:
-        return contiguous(values)
+        return values
     if dtype.kind == "b":
         # Any byte but 0 is True. Pillow's are 255.
-        stored = contiguous(values).view(np.uint8)
+        stored = values.view(np.uint8)
         return stored if stored.max(initial=0) <= 1 else np.asarray(stored != 0).view(np.uint8)
     if is_wide(dtype):
         selected = _selected(mask, is_inverted)
         narrow = _in_32_bits(values, keeps_all or selected)
         return _in_float64(values, selected) if narrow is None else narrow
-    raise TypeError(f"the data is {dtype}; it must be bool, integers of up to 64 bits, float16, float32 or float64")
+    raise TypeError(f"the data is {dtype}; it must be bool, integers of up to 64 bits, or floats of 16 to 64 bits")
 
 
 def _check_not_weights(mask: Array) -> None:
@@ -238,7 +228,7 @@ def _mask_of(where: Any, shape: Shape) -> Operand:
     if 0 in mask.strides:
         mask = mask[tuple(slice(1 if stride == 0 else None) for stride in mask.strides)]
     _check_not_weights(mask)
-    return contiguous(np.asarray(mask if mask.itemsize == 1 else mask != 0)).view(np.uint8)
+    return np.asarray(mask if mask.itemsize == 1 else mask != 0).view(np.uint8)
 
 
 def context_of(*operands: Operand | None) -> _native.Context:
@@ -254,7 +244,9 @@ def context_of(*operands: Operand | None) -> _native.Context:
 
 def inputs_of(a: Any, where: Any = None, selection: Options = (), keeps_all: bool = False) -> Inputs:
     """With `keeps_all`, values that are left out must reach the device too."""
-    if type(a) is DeviceArray and where is None:
+    if selection and is_bfloat16(a[0] if is_container(a) and len(a) else a):
+        selection = for_bfloat16(selection)
+    if type(a) is DeviceArray and where is None and a._stored in ELEMENT_TYPES:
         return Inputs(a._context, a, a._dtype, a._excluded, a._excluded is not None, selection)
     where = by_name(where, a, "where")
     if selection and is_container(a) and judges_values(selection) and len({getattr(i, "dtype", None) for i in a}) > 1:
@@ -293,31 +285,23 @@ def inputs_from(
     return Inputs(context, storable(values, mask, is_inverted, keeps_all), dtype, mask, is_inverted, selection)
 
 
-def upload(context: _native.Context, values: Array, dtype: DType | None = None) -> DeviceArray:
-    buffer = copying(values.nbytes, lambda: context.upload(values))
-    return device_array(context, buffer, values.shape, values.dtype, dtype)
-
-
-def resident(context: _native.Context, operand: Operand) -> Operand:
-    """The operand where several runs can read it without a copy each."""
-    return operand if isinstance(operand, DeviceArray) or context.reads_host_memory else upload(context, operand)
-
-
 def to_device(a: Data, device: Device | int | str | None = None) -> DeviceArray:
     """Copies an array to a device, where any number of calls can use it.
 
     Args:
         a: Any array that the functions take, but a Dask array. One that is on the device already is not copied:
-            of a PyOpenCL array this makes a view, which does not wait for that array's queue again.
+            of a PyOpenCL array this makes a view, which does not wait for that array's queue again. A CUDA tensor
+            is copied on its GPU.
         device: As for `use_device`. By default the current device, or the one that the array is on.
     """
-    values, excluded = unpack(a)
+    values, excluded = (a, a._excluded) if isinstance(a, DeviceArray) else unpack(a)
     if isinstance(values, DeviceArray):
         if device is None or values._context is context_for(device):
             return values
-        return to_device(values.get(), device)
+        values = np.ma.getdata(values.get())
     context = context_for(device)
     array = upload(context, storable(values, excluded, True), values.dtype.newbyteorder("="))
+    array._was_bfloat16 = is_bfloat16(a)
     if excluded is not None:
         array._excluded = upload(context, storable(on_host(excluded)), np.dtype(bool))
     return array

@@ -52,6 +52,14 @@ def dense_strides(shape: Shape, item_size: int) -> Shape:
     return tuple(item_size * math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
 
 
+def span_of(shape: Shape, strides: Shape, item_size: int) -> tuple[int, int]:
+    """The bytes that an array has before its first value, and all those from its lowest to its highest."""
+    if 0 in shape:
+        return 0, 0
+    reaches = [(size - 1) * stride for size, stride in zip(shape, strides)]
+    return -sum(reach for reach in reaches if reach < 0), sum(map(abs, reaches)) + item_size
+
+
 def reduction_of(shape: Shape, axis: Axis, keepdims: bool) -> Reduction:
     if axis is None or type(axis) is int:
         return _reduction_of(shape, axis, keepdims)

@@ -10,7 +10,8 @@ import numpy as np
 
 from . import _native
 from ._images import as_frames, holds_integers, readable, with_adjacent_channels
-from ._inputs import Operand, context_of, on_host, resident, storable, stored_type
+from ._inputs import context_of, storable
+from ._operands import Operand, fits, on_host, resident, stored_type
 from ._plans import Plan, execute, frozen, pixels_of
 from ._types import Options, Result, Shape
 
@@ -129,9 +130,20 @@ def search(
     return execute(_plan, context_of(video, flow), _operands(video, flow), request, frame, on_device)[1]
 
 
+def search_in_reach(video: Operand, frame: int, options: Mapping[str, Any], flow: Operand | None) -> Matches:
+    """The matches of one frame, for which only the frames in reach go to the device."""
+    reach = in_reach(frame, frame, settings_of(options))
+    matches = Matches(*search(video[reach], frame - reach.start, options, flow))
+    move(matches.positions, (reach.start,))
+    return matches
+
+
 def search_each(video: Operand, frames: range, options: Mapping[str, Any], flow: Operand | None = None) -> Matches:
     """The matches of these frames, along a first axis."""
-    context, operands = context_of(video, flow), _operands(video, flow)
+    context = context_of(video, flow)
+    if isinstance(video, np.ndarray) and not fits(context, video.nbytes):
+        return Matches(*map(np.stack, zip(*(search_in_reach(video, frame, options, flow) for frame in frames))))
+    operands = _operands(video, flow)
     if len(frames) > 1:
         operands["video"] = resident(context, operands["video"])
     request = Matches._fields, holds_integers(video), tuple(options.items())

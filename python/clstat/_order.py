@@ -7,13 +7,15 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ._device_array import DeviceArray, view_of
 from ._inputs import inputs_of, is_lazy
-from ._layout import reduction_of
+from ._layout import dense_strides, reduction_of
 from ._lines import line_quantiles, order_statistic
 from ._messages import brief
-from ._reductions import reduce, shaped
+from ._operands import kept_on_device
+from ._pieces import search_whole
 from ._selection import selection
-from ._types import Axis, Data, NanPolicy, Options, Range, Result
+from ._types import Axis, Data, NanPolicy, Options, Range, Result, Shape
 from ._xarray import is_data_array, takes_data_arrays, without_names
 
 Method = Literal["linear", "lower", "higher", "nearest"]
@@ -42,6 +44,7 @@ def histogram(
     where: Data | None = None,
     ignore_value: float | None = None,
     valid_range: Range = None,
+    on_device: bool = False,
 ) -> tuple[Result, Result]:
     """The counts and the edges of equal bins: exactly those of `numpy.histogram` on the values as float64.
 
@@ -55,29 +58,52 @@ def histogram(
     chosen, options = selection(ignore_value, valid_range, "propagate"), (("bins", count), ("range", ends))
     if is_data_array(a):
         a, where = without_names(a, where)
-    if is_lazy(a):
+    if is_lazy(a, on_device):
         from ._lazy.order import histogram_lazily
 
         return histogram_lazily(a, where, chosen, options)
     inputs = inputs_of(a, where, chosen)
-    ((counts, edges),), _, _ = reduce("histogram", inputs, reduction_of(inputs.data.shape, None, False), (), options)
-    return np.frombuffer(counts, np.int64).copy(), np.frombuffer(edges).copy()
+    (counts, edges), _ = search_whole("histogram", inputs, options)
+    arrays = np.frombuffer(counts, np.int64).copy(), np.frombuffer(edges).copy()
+    return (
+        (kept_on_device(inputs.context, arrays[0]), kept_on_device(inputs.context, arrays[1])) if on_device else arrays
+    )
 
 
-def _quantiles(a: Any, where: Any, chosen: Options, axis: Axis, keepdims: bool, options: Options = ()) -> Any:
-    """The median or the MAD. With the option "q", an array whose first axis is its, or a list of numbers."""
-    if is_lazy(a):
+def _with_levels(values: Any, levels: Shape) -> Any:
+    """With these axes in place of the first."""
+    if not isinstance(values, DeviceArray):
+        return values.reshape(levels + values.shape[1:])
+    strides = dense_strides(levels, values._strides[0]) + values._strides[1:]
+    return view_of(values, levels + values._shape[1:], strides, values._offset)
+
+
+def _quantiles(
+    a: Any,
+    where: Any,
+    chosen: Options,
+    axis: Axis,
+    keepdims: bool,
+    on_device: bool,
+    options: Options = (),
+    levels: Shape = (),
+) -> Any:
+    """The median, the MAD, or the quantiles of the option "q", which had the shape `levels`."""
+    has_levels = order_statistic(options) == "quantiles"
+    if is_lazy(a, on_device):
         from ._lazy.order import quantiles_lazily
 
-        return quantiles_lazily(a, where, chosen, reduction_of(a.shape, axis, keepdims), options)
+        values = quantiles_lazily(a, where, chosen, reduction_of(a.shape, axis, keepdims), options)
+        return (_with_levels(values, levels) if levels else values[0]) if has_levels else values
     inputs = inputs_of(a, where, chosen)
     reduction = reduction_of(inputs.data.shape, axis, keepdims)
-    if not reduction.is_whole:
-        return line_quantiles(inputs, reduction, options)
-    (values,), _, _ = reduce("quantiles", inputs, reduction, (), options)
-    if order_statistic(options) != "quantiles":
-        return shaped(values[0], reduction)
-    return np.array(values).reshape(-1, *reduction.shape) if reduction.shape else values
+    if reduction.is_whole:
+        numbers, _ = search_whole("quantiles", inputs, options)
+        values = np.reshape(numbers, levels + reduction.shape) if levels or reduction.shape else numbers[0]
+    else:
+        values = line_quantiles(inputs, reduction, options, "device" if on_device else "host")
+        values = _with_levels(values, levels) if has_levels else values
+    return kept_on_device(inputs.context, values) if on_device else values
 
 
 @takes_data_arrays
@@ -90,9 +116,10 @@ def median(
     ignore_value: float | None = None,
     valid_range: Range = None,
     nan_policy: NanPolicy = "propagate",
+    on_device: bool = False,
 ) -> Result:
     """The exact median, found without sorting; NaN of nothing. The arguments are those of `statistics`."""
-    return _quantiles(a, where, selection(ignore_value, valid_range, nan_policy), axis, keepdims)
+    return _quantiles(a, where, selection(ignore_value, valid_range, nan_policy), axis, keepdims, on_device)
 
 
 @takes_data_arrays
@@ -105,13 +132,14 @@ def mad(
     ignore_value: float | None = None,
     valid_range: Range = None,
     nan_policy: NanPolicy = "propagate",
+    on_device: bool = False,
 ) -> Result:
     """The median absolute deviation from the median; NaN of nothing. The arguments are those of `statistics`.
 
     It has no factor. Times 1.4826, it estimates the standard deviation of normal values.
     """
     chosen = selection(ignore_value, valid_range, nan_policy)
-    return _quantiles(a, where, chosen, axis, keepdims, (("with_mad", True),))
+    return _quantiles(a, where, chosen, axis, keepdims, on_device, (("with_mad", True),))
 
 
 @takes_data_arrays
@@ -126,6 +154,7 @@ def quantile(
     ignore_value: float | None = None,
     valid_range: Range = None,
     nan_policy: NanPolicy = "propagate",
+    on_device: bool = False,
 ) -> Result:
     """Quantiles, as `numpy.quantile` has them; NaN of nothing. Infinities sort as numbers.
 
@@ -141,12 +170,7 @@ def quantile(
     if not wanted or not all(0 <= level <= 1 for level in wanted):
         raise ValueError(f"q is {brief(q)}; it must be one or more numbers from 0 to 1")
     chosen = selection(ignore_value, valid_range, nan_policy)
-    values = _quantiles(a, where, chosen, axis, keepdims, (("q", wanted), ("method", method)))
-    if levels.ndim == 0:
-        return values[0]
-    if isinstance(values, list):
-        return np.array(values).reshape(levels.shape)
-    return values.reshape(*levels.shape, *values.shape[1:])
+    return _quantiles(a, where, chosen, axis, keepdims, on_device, (("q", wanted), ("method", method)), levels.shape)
 
 
 def percentile(
@@ -160,10 +184,13 @@ def percentile(
     ignore_value: float | None = None,
     valid_range: Range = None,
     nan_policy: NanPolicy = "propagate",
+    on_device: bool = False,
 ) -> Result:
     """`quantile`, with each `q` from 0 to 100."""
     percents = np.asarray(q, float)
     if not percents.size or not ((percents >= 0) & (percents <= 100)).all():
         raise ValueError(f"q is {brief(q)}; it must be one or more numbers from 0 to 100")
     chosen: dict[str, Any] = {"ignore_value": ignore_value, "valid_range": valid_range, "nan_policy": nan_policy}
-    return quantile(a, percents / 100, axis, method=method, keepdims=keepdims, where=where, **chosen)
+    return quantile(
+        a, percents / 100, axis, method=method, keepdims=keepdims, where=where, on_device=on_device, **chosen
+    )

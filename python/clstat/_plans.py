@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import starmap
@@ -10,9 +11,10 @@ from typing import Any
 import numpy as np
 
 from . import _native
-from ._device_array import DeviceArray, device_array
-from ._inputs import Operand, stored_type
+from ._device_array import POOLED_BYTES, DeviceArray, device_array, download
+from ._devices import open_contexts
 from ._layout import Layout, dense_strides
+from ._operands import Operand, is_dense, own_strides, placed, stored_type
 from ._types import DType, Options, Shape
 from ._waiting import QUICK_SECONDS, interruptibly, unfinished
 
@@ -26,7 +28,17 @@ _BYTES_PER_NUMBER = 64
 class Plan:
     """A function that is configured for arrays of one layout."""
 
-    __slots__ = ("context", "function", "held_bytes", "is_quick", "is_reusable", "outputs", "shape", "types")
+    __slots__ = (
+        "context",
+        "function",
+        "held_bytes",
+        "is_large",
+        "is_quick",
+        "is_reusable",
+        "outputs",
+        "shape",
+        "types",
+    )
 
     def __init__(
         self,
@@ -47,6 +59,7 @@ class Plan:
         """NumPy's letter for each output's. A string keeps its hash."""
         self.shape = next((layout.shape for layout in inputs.values()), ())
         """Of the first input's tensor."""
+        self.is_large = any(math.prod(shape) * dtype.itemsize >= POOLED_BYTES for shape, dtype in self.outputs)
         self.is_quick = False
         self.is_reusable = "question" not in options
         """A search never asks the same again."""
@@ -55,10 +68,13 @@ class Plan:
     def run(self, arrays: list[Any], frame: int = 0, on_device: bool = False) -> tuple[Any, list[Any]]:
         """The result on the host, if any, and the outputs. This adds to the list of the inputs' buffers and arrays."""
         outputs: list[Any] = []
-        if on_device:
+        if on_device or self.is_large:
+            context = self.context
             for shape, dtype in self.outputs:
-                arrays.append(self.function.result_memory(len(arrays)))
-                outputs.append(device_array(self.context, arrays[-1], shape, dtype))
+                size = math.prod(shape) * dtype.itemsize
+                is_in_place = context.shares_memory and not on_device and size >= POOLED_BYTES
+                arrays.append(context.host_memory(size) if is_in_place else context.result_memory(size))
+                outputs.append(device_array(context, arrays[-1], shape, dtype))
         elif self.outputs:
             outputs += starmap(np.empty, self.outputs)
             arrays += outputs
@@ -67,7 +83,7 @@ class Plan:
         else:
             result = interruptibly(partial(self.function.run, arrays, frame))
         self.is_quick = self.function.seconds() < QUICK_SECONDS
-        return result, outputs
+        return result, list(map(download, outputs)) if self.is_large and not on_device else outputs
 
 
 Planner = Callable[..., Plan]
@@ -78,8 +94,11 @@ _cache: dict[Any, Plan] = {}
 
 
 def clear_cache() -> None:
-    """Frees the configured functions that are kept between calls, and their memory. Compiled kernels stay."""
+    """Frees the configured functions that are kept between calls, and all spare memory. Compiled kernels stay."""
+    contexts = {*open_contexts(), *(plan.context for plan in _cache.copy().values())}
     _cache.clear()
+    for context in contexts:
+        context.free_spare_memory()
 
 
 def forget(part: object) -> None:
@@ -120,14 +139,16 @@ def execute(
     """Runs the plan for this request, which the planner makes unless it is in the cache."""
     arrays: list[Any] = []
     key: tuple[Any, ...] = planner, context, request, on_device
-    for name in operands:
-        operand = operands[name]
+    for name, operand in operands.items():
         if isinstance(operand, DeviceArray):
             arrays.append(operand._buffer)
             key += name, operand._key
         else:
-            arrays.append(operand)
-            key += name, operand.dtype, operand.shape, context.offset_of(operand)
+            array = placed(context, operand)
+            if array is not operand:
+                operands = {**operands, name: array}
+            arrays.append(array)
+            key += name, array.dtype, array.shape, array.strides, context.offset_of(array)
     try:
         plan = _cache.pop(key, None)
     except TypeError:
@@ -161,7 +182,7 @@ def _trim(max_bytes: int) -> None:
 
 def strides_of(operand: Operand, shape: Shape) -> Shape:
     """Those that broadcast the operand to this shape."""
-    own = operand._strides if isinstance(operand, DeviceArray) else dense_strides(operand.shape, operand.itemsize)
+    own = dense_strides(operand.shape, stored_type(operand).itemsize) if is_dense(operand) else own_strides(operand)
     strides = [
         stride if size == wanted else 0 for size, wanted, stride in zip(operand.shape[::-1], shape[::-1], own[::-1])
     ]

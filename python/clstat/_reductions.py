@@ -9,10 +9,12 @@ from typing import Any
 import numpy as np
 
 from . import _native
-from ._inputs import Inputs, Operand, stored_type
-from ._layout import MAX_DIMENSIONS, Dimension, NeedsCopy, Reduction, fold
+from ._device_array import DeviceArray, copied, typed
+from ._inputs import Inputs
+from ._layout import MAX_DIMENSIONS, Dimension, NeedsCopy, Reduction, fold, reduction_of
+from ._operands import Operand, is_dense, memory_order, own_strides, stored_type, transposed
 from ._plans import Plan, execute, options_for, strides_of, tensor_of
-from ._types import DType, Options
+from ._types import DType, Names, Options, Shape
 
 FLOAT32, FLOAT64, INT64, UINT64 = map(np.dtype, ["f4", "f8", "i8", "u8"])
 
@@ -39,11 +41,35 @@ def _conversions(names: tuple[str, ...], types: str, dtype: DType) -> list[tuple
     return [(place, one) for place, one in enumerate(wanted) if one.char != types[place]]
 
 
+def retyped(output: Any, dtype: DType) -> Any:
+    """A new output, in the type that the caller is to know it by."""
+    if not isinstance(output, DeviceArray):
+        return typed(output, dtype)
+    output._dtype = dtype
+    return output
+
+
 def converted(names: tuple[str, ...], outputs: list[Any], plan: Plan, dtype: DType) -> list[Any]:
     """The plan's outputs in their results' types."""
     for place, wanted in _conversions(names, plan.types, dtype):
-        outputs[place] = outputs[place].view(bool) if wanted.kind == "b" else outputs[place].astype(wanted)
+        outputs[place] = retyped(outputs[place], wanted)
     return outputs
+
+
+def check_sums(names: Names, inputs: Inputs) -> None:
+    """Along axes and by region."""
+    if "sum" in names and inputs.dtype.kind != "f" and stored_type(inputs.data).kind == "f":
+        raise OverflowError(
+            "sums along axes or by region are exact only for integers that fit 32 bits; "
+            "accept rounding with astype(float)"
+        )
+
+
+def squared(deviations: Any) -> Any:
+    if isinstance(deviations, DeviceArray):
+        return copied(deviations, squares=True)
+    with np.errstate(over="ignore", under="ignore"):
+        return np.square(deviations)
 
 
 def shaped(value: Any, reduction: Reduction) -> Any:
@@ -109,32 +135,56 @@ def _as_frames(dimensions: list[Dimension], reduction: Reduction, item_sizes: tu
 
 
 def reduce_in_place(
-    kind: str, inputs: Inputs, reduction: Reduction, options: Options, other: Operand | None = None
+    kind: str, inputs: Inputs, reduction: Reduction, outputs: Names, options: Options, on_device: bool = False
 ) -> tuple[Any, list[Any], Plan]:
-    """For a result on the host. Raises NeedsCopy unless the arrays can be read as they lie."""
-    operands = inputs.operands()
-    if other is not None:
-        operands["other"] = other
-    return execute(
-        _plan, inputs.context, operands, (kind, reduction, (), inputs.selection + options, inputs.is_inverted)
-    )
+    """As `reduce`, but raises NeedsCopy unless a tensor describes the arrays as they lie."""
+    request = kind, reduction, outputs, inputs.selection + options, inputs.is_inverted
+    return execute(_plan, inputs.context, inputs.operands(), request, 0, on_device)
+
+
+def _for_speed(
+    kind: str, inputs: Inputs, reduction: Reduction, outputs: Names, options: Options
+) -> tuple[Inputs, Shape]:
+    """A view that goes forwards through memory, as far as the results allow, and the order of its axes."""
+    given = dict(options)
+    if kind == "line_moments" or "offset" in given:
+        return inputs, tuple(range(inputs.data.ndim))
+    order = memory_order(inputs.data)
+    if any(name == "all" or name.endswith("index") for name in (*outputs, *given.get("wanted", ()))):
+        reduced = iter(reduction.axes)
+        order = [next(reduced) if axis in reduction.axes else axis for axis in order]
+    elif "rejected" not in outputs:
+        steps = (
+            -1 if stride < 0 and axis in reduction.axes else 1 for axis, stride in enumerate(own_strides(inputs.data))
+        )
+        inputs = inputs.part(tuple(slice(None, None, step) for step in steps))
+    return inputs.transposed(tuple(order)), tuple(order)
+
+
+def _turned_back(name: str, output: Any, order: Shape, reduction: Reduction) -> Any:
+    """An output that has kept all axes in this order, with those that the reduction leaves in the caller's."""
+    extra = output.ndim - len(order)
+    output = transposed(output, (*range(extra), *(extra + order.index(axis) for axis in range(len(order)))))
+    if name == "rejected" or len(reduction.shape) == len(order):
+        return output
+    return output[(..., *(0 if axis in reduction.axes else slice(None) for axis in range(len(order))))]
 
 
 def reduce(
-    kind: str, inputs: Inputs, reduction: Reduction, outputs: tuple[str, ...], options: Options
+    kind: str, inputs: Inputs, reduction: Reduction, outputs: Names, options: Options, on_device: bool = False
 ) -> tuple[Any, list[Any], Plan]:
     """The result on the host, the outputs in their order, and the plan that ran."""
-    options = inputs.selection + options
-    request = kind, reduction, outputs, options, inputs.is_inverted
+
+    def turned(view: Inputs, order: Shape) -> tuple[Any, list[Any], Plan]:
+        lines = reduction_of(view.data.shape, tuple(map(order.index, reduction.axes)), True)
+        result, arrays, plan = reduce_in_place(kind, view, lines, outputs, options, on_device)
+        return result, [_turned_back(name, array, order, reduction) for name, array in zip(outputs, arrays)], plan
+
     try:
-        return execute(_plan, inputs.context, inputs.operands(), request)
+        if is_dense(inputs.data):
+            return reduce_in_place(kind, inputs, reduction, outputs, options, on_device)
+        return turned(*_for_speed(kind, inputs, reduction, outputs, options))
     except NeedsCopy:
         pass
     order = (*reduction.axes, *(axis for axis in range(inputs.data.ndim) if axis not in reduction.axes))
-    leading = reduction._replace(axes=tuple(range(len(reduction.axes))))
-    request = kind, leading, outputs, options, inputs.is_inverted
-    result, arrays, plan = execute(_plan, inputs.context, inputs.transposed(order).dense().operands(), request)
-    if "rejected" in outputs:
-        place = outputs.index("rejected")
-        arrays[place] = np.ascontiguousarray(arrays[place].transpose(np.argsort(order)))
-    return result, arrays, plan
+    return turned(inputs.transposed(order).dense(), order)

@@ -16,13 +16,14 @@ from ._containers import axes_by_name, by_name, dimensions_of
 from ._device_array import device_array
 from ._devices import context_for
 from ._images import by_pixel
-from ._inputs import Operand, contiguous, inputs_from, inputs_of, is_lazy, on_host, shape_of, unpack, upload
+from ._inputs import Inputs, inputs_from, inputs_of, is_lazy, shape_of, unpack
 from ._layout import MAX_DIMENSIONS, Dimension, NeedsCopy, fold
+from ._operands import Operand, contiguous, kept_on_device, on_host, transposed, upload
+from ._pieces import by_blocks, can_cut
 from ._plans import Plan, execute, forget, options_for, strides_of, tensor_of
-from ._reductions import converted
+from ._reductions import check_sums, converted
 from ._selection import selection
-from ._summaries import Names, check_sums
-from ._types import Array, Data, NanPolicy, Options, Range, Result, Shape, named
+from ._types import Array, Data, Names, NanPolicy, Options, Range, Result, Shape, named
 from ._waiting import interruptibly
 from ._xarray import is_data_array, named_result, without_names
 
@@ -165,8 +166,36 @@ def _lined_up(regions: Regions, a: Any, shape: Shape) -> tuple[Regions, bool]:
     return regions, has_channels
 
 
+def _of_frames(inputs: Inputs, regions: Regions, names: Names, options: Options, on_device: bool = False) -> list[Any]:
+    rank = regions._labels.ndim
+    request = regions._on(inputs.context), rank, names, inputs.selection + options, inputs.is_inverted
+    try:
+        try:
+            _, arrays, plan = execute(_plan, inputs.context, inputs.operands(), request, 0, on_device)
+        except NeedsCopy:
+            _, arrays, plan = execute(_plan, inputs.context, inputs.dense().operands(), request, 0, on_device)
+    except MemoryError:
+        frames = range(inputs.data.ndim - rank)
+        if not can_cut(inputs, frames):
+            raise
+        leading = [int(name == "quantiles") for name in names]
+        return by_blocks(inputs, frames, lambda piece: _of_frames(piece, regions, names, options), leading)
+    return converted(names, arrays, plan, inputs.dtype)
+
+
+def _to_the_end(values: Operand, axis: int) -> Operand:
+    return transposed(values, (*range(axis), *range(axis + 1, values.ndim), axis))
+
+
 def region_results(
-    a: Any, where: Any, chosen: Options, regions: Regions, has_channels: bool, names: Names, options: Options
+    a: Any,
+    where: Any,
+    chosen: Options,
+    regions: Regions,
+    has_channels: bool,
+    names: Names,
+    options: Options,
+    on_device: bool = False,
 ) -> list[Any]:
     """Of an array in memory, with which the regions and the mask are lined up."""
     size = regions._labels.shape
@@ -183,15 +212,10 @@ def region_results(
         last = inputs.data.ndim - 1
         inputs = inputs.transposed((*range(last - rank), last, *range(last - rank, last)))
     check_sums(names, inputs)
-    request = regions._on(inputs.context), rank, names, inputs.selection + options, inputs.is_inverted
-    try:
-        _, arrays, plan = execute(_plan, inputs.context, inputs.operands(), request)
-    except NeedsCopy:
-        _, arrays, plan = execute(_plan, inputs.context, inputs.dense().operands(), request)
-    results = converted(names, arrays, plan, inputs.dtype)
-    if not has_channels:
-        return results
-    return [np.moveaxis(values, -rank - 1 if name == "rejected" else -2, -1) for name, values in zip(names, results)]
+    results = _of_frames(inputs, regions, names, options, on_device)
+    if has_channels:
+        results = [_to_the_end(v, v.ndim - (rank + 1 if name == "rejected" else 2)) for name, v in zip(names, results)]
+    return [kept_on_device(inputs.context, values) for values in results] if on_device else results
 
 
 def _as_data_arrays(a: Any, rank: int, has_channels: bool, results: dict[str, Any], q: Any) -> list[Any]:
@@ -203,7 +227,9 @@ def _as_data_arrays(a: Any, rank: int, has_channels: bool, results: dict[str, An
     ]
 
 
-def by_region(a: Any, where: Any, chosen: Options, labels: Any, names: Names, options: Options) -> list[Any]:
+def by_region(
+    a: Any, where: Any, chosen: Options, labels: Any, names: Names, options: Options, on_device: bool
+) -> list[Any]:
     """The named results, in that order."""
     regions = labels if isinstance(labels, Regions) else Regions(labels)
     shape = shape_of(a)
@@ -212,13 +238,13 @@ def by_region(a: Any, where: Any, chosen: Options, labels: Any, names: Names, op
     values, where = without_names(a, where) if is_named else (a, by_name(where, a, "where"))
     if where is not None and len(shape_of(where)) < len(shape):
         where = by_pixel(where, regions._labels.shape, has_channels)
-    if is_lazy(values):
+    if is_lazy(values, on_device):
         from ._lazy.regions import regions_lazily
 
         results = regions_lazily(values, where, chosen, regions, has_channels, names, options)
     else:
-        results = region_results(values, where, chosen, regions, has_channels, names, options)
-    if not is_named:
+        results = region_results(values, where, chosen, regions, has_channels, names, options, on_device)
+    if not is_named or on_device:
         return results
     return _as_data_arrays(a, regions._labels.ndim, has_channels, dict(zip(names, results)), dict(options).get("q"))
 
@@ -234,6 +260,7 @@ def region_statistics(
     ignore_value: float | None = None,
     valid_range: Range = None,
     nan_policy: NanPolicy = "propagate",
+    on_device: bool = False,
 ) -> RegionStatistics:
     """Statistics of each labelled region, with the types and the accuracy that they have along axes.
 
@@ -249,7 +276,7 @@ def region_statistics(
     options: Options = (("ddof", ddof),)
     if quantiles is not None:
         names, options = (*names, "quantiles"), (*options, ("q", tuple(np.ravel(quantiles).tolist())))
-    results = by_region(a, where, selection(ignore_value, valid_range, nan_policy), labels, names, options)
+    results = by_region(a, where, selection(ignore_value, valid_range, nan_policy), labels, names, options, on_device)
     if not with_median:
         results.insert(len(_ALWAYS), None)
     return named(RegionStatistics, (*results, None) if quantiles is None else results)

@@ -8,20 +8,20 @@ from typing import TYPE_CHECKING
 from . import _native
 from ._device_array import DeviceArray
 from ._images import as_frames, for_any_values, holds_integers, unmasked, with_adjacent_channels
-from ._inputs import context_of, is_lazy, on_host
+from ._inputs import context_of, is_lazy
 from ._matching import (
     Matches,
     SearchOptions,
     check_options,
     check_video_shape,
     frame_number,
-    in_reach,
-    move,
     output_shapes,
     search,
     search_each,
+    search_in_reach,
     settings_of,
 )
+from ._operands import fits, kept_on_device, on_host, placed
 from ._plans import Plan, frozen, pixels_of
 from ._types import Data, DType, Result, Shape
 from ._waiting import copying
@@ -88,12 +88,11 @@ def patch_search(
         return search_each(values, range(shape[0]), options, moves)
 
     number = frame_number(frame, shape[0])
-    if on_device or isinstance(values, DeviceArray):
+    context = context_of(values, moves)
+    if isinstance(values, DeviceArray) or (on_device and fits(context, values.nbytes)):
         return Matches(*search(values, number, options, moves, on_device))
-    reach = in_reach(number, number, settings_of(options))
-    matches = Matches(*search(values[reach], number - reach.start, options, moves))
-    move(matches.positions, (reach.start,))
-    return matches
+    matches = search_in_reach(values, number, options, moves)
+    return Matches(*(kept_on_device(context, part) for part in matches)) if on_device else matches
 
 
 class PatchSearchStream:
@@ -118,6 +117,7 @@ class PatchSearchStream:
             values = on_host(values)
         has_channels = values.ndim == 3
         pixels = with_adjacent_channels(as_frames(for_any_values(values), has_channels))[0]
+        pixels = pixels if isinstance(pixels, DeviceArray) else placed(context, pixels)
         layout, kind = pixels_of(context, pixels), (pixels.shape, values.dtype.newbyteorder("="))
         if self._open is None:
             settings = dict(frozen(tuple(self._settings.items())))
@@ -128,8 +128,8 @@ class PatchSearchStream:
         ring, _, expected = self._open
         if kind != expected:
             raise ValueError(f"the frame is {kind[1]} {kind[0]}, but the stream's are {expected[1]} {expected[0]}")
-        source = (pixels._buffer, layout) if isinstance(pixels, DeviceArray) else (pixels, layout._replace(offset=0))
-        self._pushed = copying(pixels.size * kind[1].itemsize, lambda: ring.push(*source)) + 1
+        source = pixels._buffer if isinstance(pixels, DeviceArray) else pixels
+        self._pushed = copying(pixels.size * kind[1].itemsize, lambda: ring.push(source, layout)) + 1
         ready = self._pushed - 1 - self._settings["future"]
         return self._search(ready) if ready >= 0 else None
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import operator
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -19,6 +21,20 @@ def selection(ignore_value: float | None, valid_range: Range, nan_policy: NanPol
 
 def judges_values(chosen: Options) -> bool:
     return any(value is not None for name, value in chosen if name != "nan_policy")
+
+
+def _as_bfloat16(value: Any) -> Any:
+    if isinstance(value, (tuple, list)) or np.ndim(value) == 1:
+        return tuple(map(_as_bfloat16, value))
+    if not (isinstance(value, Real) or hasattr(value, "dtype")) or np.ndim(value) or not abs(float(value)) < 2.0**128:
+        return value
+    unit = 2.0 ** (max(math.frexp(value)[1], -125) - 8)
+    return round(float(value) / unit) * unit
+
+
+def for_bfloat16(chosen: Options) -> Options:
+    """With its numbers rounded to that type, of which the library sees only the float32 values."""
+    return tuple((name, _as_bfloat16(value)) for name, value in chosen)
 
 
 def selected_by_value(values: Array, chosen: Options) -> Array:

@@ -7,13 +7,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ._deferred import deferred
 from ._inputs import inputs_of, is_lazy, shape_of
 from ._layout import reduction_of
+from ._lines import Place
 from ._messages import brief
+from ._operands import kept_on_device
 from ._reductions import shaped
 from ._selection import selection
-from ._summaries import Names, exact, exact_difference, norm_from, summarize
-from ._types import Axis, Data, NanPolicy, Options, Range, Result
+from ._summaries import exact, exact_difference, norm_from, summarize
+from ._types import Axis, Data, Names, NanPolicy, Options, Range, Result, named
 from ._xarray import takes_data_arrays
 
 
@@ -31,14 +34,24 @@ class AxisStatistics(NamedTuple):
 
 
 def _summary(
-    a: Any, where: Any, chosen: Options, names: Names, axis: Axis, keepdims: bool, options: Options = ()
+    a: Any,
+    where: Any,
+    chosen: Options,
+    names: Names,
+    axis: Axis,
+    keepdims: bool,
+    on_device: bool,
+    options: Options = (),
+    otherwise: Place = "host",
 ) -> list[Any]:
-    if is_lazy(a):
+    if is_lazy(a, on_device):
         from ._lazy.summaries import summarize_lazily
 
         return summarize_lazily(a, where, chosen, names, reduction_of(a.shape, axis, keepdims), options)
     inputs = inputs_of(a, where, chosen)
-    return summarize(inputs, names, reduction_of(inputs.data.shape, axis, keepdims), options)
+    reduction = reduction_of(inputs.data.shape, axis, keepdims)
+    results = summarize(inputs, names, reduction, options, "device" if on_device else otherwise)
+    return [kept_on_device(inputs.context, values) for values in results] if on_device else results
 
 
 @takes_data_arrays
@@ -52,11 +65,13 @@ def statistics(
     ignore_value: float | None = None,
     valid_range: Range = None,
     nan_policy: NanPolicy = "propagate",
+    on_device: bool = False,
 ) -> Result:
     """Count, sums, mean, deviation, and extrema with their indices, in one pass.
 
     Args:
-        a: An array, or anything that NumPy makes one of; a masked, Dask or PyOpenCL array; a DeviceArray; a CPU tensor.
+        a: An array, or anything that NumPy makes one of; a masked, Dask or PyOpenCL array; a DeviceArray; or a
+            tensor, on the CPU or in CUDA.
         axis: The axis or axes to reduce; by default all. Of an xarray.DataArray, their names will do.
         keepdims: Whether the reduced axes stay in the results, with size 1.
         ddof: The deviation divides by `count - ddof`.
@@ -64,14 +79,16 @@ def statistics(
         ignore_value: Values that equal this one are left out.
         valid_range: Values outside (lowest, highest) are left out, and so is NaN.
         nan_policy: With "omit", NaN and infinities are left out.
+        on_device: Whether arrays of results stay on the device, as DeviceArrays. Numbers come to the host anyway.
 
     Returns:
         Exact `Statistics`, or a `dask.delayed` of them. With `axis` or `keepdims`, `AxisStatistics`.
     """
     chosen, options = selection(ignore_value, valid_range, nan_policy), (("ddof", ddof),)
     if axis is not None or keepdims:
-        return AxisStatistics(*_summary(a, where, chosen, AxisStatistics._fields, axis, keepdims, options))
-    if is_lazy(a):
+        results = _summary(a, where, chosen, AxisStatistics._fields, axis, keepdims, on_device, options, "either")
+        return named(AxisStatistics, results) if on_device else deferred(AxisStatistics, results)
+    if is_lazy(a, on_device):
         from ._lazy.summaries import statistics_lazily
 
         return statistics_lazily(a, where, chosen, options)
@@ -88,12 +105,13 @@ def sum(
     ignore_value: float | None = None,
     valid_range: Range = None,
     nan_policy: NanPolicy = "propagate",
+    on_device: bool = False,
 ) -> Result:
     """The sum. Of a whole array it is exact: an int of any size, or a float that was rounded once.
 
     Along axes, sums of integers are exact too. The arguments are those of `statistics`.
     """
-    return _summary(a, where, selection(ignore_value, valid_range, nan_policy), ("sum",), axis, keepdims)[0]
+    return _summary(a, where, selection(ignore_value, valid_range, nan_policy), ("sum",), axis, keepdims, on_device)[0]
 
 
 @takes_data_arrays
@@ -106,9 +124,10 @@ def mean(
     ignore_value: float | None = None,
     valid_range: Range = None,
     nan_policy: NanPolicy = "propagate",
+    on_device: bool = False,
 ) -> Result:
     """The mean, or NaN of nothing. Of a whole array it is rounded once. The arguments are those of `statistics`."""
-    return _summary(a, where, selection(ignore_value, valid_range, nan_policy), ("mean",), axis, keepdims)[0]
+    return _summary(a, where, selection(ignore_value, valid_range, nan_policy), ("mean",), axis, keepdims, on_device)[0]
 
 
 @takes_data_arrays
@@ -122,13 +141,14 @@ def std(
     ignore_value: float | None = None,
     valid_range: Range = None,
     nan_policy: NanPolicy = "propagate",
+    on_device: bool = False,
 ) -> Result:
     """The standard deviation: within 1 ulp of a whole array, and within 1e-6 of itself along axes.
 
     It is NaN unless there are more than `ddof` values. The arguments are those of `statistics`.
     """
     chosen, options = selection(ignore_value, valid_range, nan_policy), (("ddof", ddof),)
-    return _summary(a, where, chosen, ("std",), axis, keepdims, options)[0]
+    return _summary(a, where, chosen, ("std",), axis, keepdims, on_device, options)[0]
 
 
 @takes_data_arrays
@@ -142,13 +162,14 @@ def var(
     ignore_value: float | None = None,
     valid_range: Range = None,
     nan_policy: NanPolicy = "propagate",
+    on_device: bool = False,
 ) -> Result:
     """The variance: rounded once of a whole array, and the square of `std` along axes.
 
     It is NaN unless there are more than `ddof` values. The arguments are those of `statistics`.
     """
     chosen, options = selection(ignore_value, valid_range, nan_policy), (("ddof", ddof),)
-    return _summary(a, where, chosen, ("var",), axis, keepdims, options)[0]
+    return _summary(a, where, chosen, ("var",), axis, keepdims, on_device, options)[0]
 
 
 @takes_data_arrays
@@ -162,10 +183,11 @@ def mean_std(
     ignore_value: float | None = None,
     valid_range: Range = None,
     nan_policy: NanPolicy = "propagate",
+    on_device: bool = False,
 ) -> tuple[Result, Result]:
     """`mean` and `std` in one pass. The arguments are those of `statistics`."""
     chosen, options = selection(ignore_value, valid_range, nan_policy), (("ddof", ddof),)
-    centre, spread = _summary(a, where, chosen, ("mean", "std"), axis, keepdims, options)
+    centre, spread = _summary(a, where, chosen, ("mean", "std"), axis, keepdims, on_device, options)
     return centre, spread
 
 
@@ -179,13 +201,14 @@ def min_max(
     ignore_value: float | None = None,
     valid_range: Range = None,
     nan_policy: NanPolicy = "propagate",
+    on_device: bool = False,
 ) -> tuple[Result, Result]:
     """The minimum and the maximum. Of nothing they are NaN, or 0 in an array of integers.
 
     The arguments are those of `statistics`, which also gives their indices.
     """
     chosen = selection(ignore_value, valid_range, nan_policy)
-    least, greatest = _summary(a, where, chosen, ("min", "max"), axis, keepdims)
+    least, greatest = _summary(a, where, chosen, ("min", "max"), axis, keepdims, on_device)
     return least, greatest
 
 
@@ -199,9 +222,10 @@ def min(
     ignore_value: float | None = None,
     valid_range: Range = None,
     nan_policy: NanPolicy = "propagate",
+    on_device: bool = False,
 ) -> Result:
     """The minimum, as `min_max` gives it."""
-    return _summary(a, where, selection(ignore_value, valid_range, nan_policy), ("min",), axis, keepdims)[0]
+    return _summary(a, where, selection(ignore_value, valid_range, nan_policy), ("min",), axis, keepdims, on_device)[0]
 
 
 @takes_data_arrays
@@ -214,9 +238,10 @@ def max(
     ignore_value: float | None = None,
     valid_range: Range = None,
     nan_policy: NanPolicy = "propagate",
+    on_device: bool = False,
 ) -> Result:
     """The maximum, as `min_max` gives it."""
-    return _summary(a, where, selection(ignore_value, valid_range, nan_policy), ("max",), axis, keepdims)[0]
+    return _summary(a, where, selection(ignore_value, valid_range, nan_policy), ("max",), axis, keepdims, on_device)[0]
 
 
 @takes_data_arrays
@@ -229,12 +254,15 @@ def argmin(
     ignore_value: float | None = None,
     valid_range: Range = None,
     nan_policy: NanPolicy = "propagate",
+    on_device: bool = False,
 ) -> Result:
     """Where the minimum, or NaN, first occurs among the reduced values in C order; -1 of nothing.
 
     Values that are left out keep their places. The arguments are those of `statistics`.
     """
-    return _summary(a, where, selection(ignore_value, valid_range, nan_policy), ("min_index",), axis, keepdims)[0]
+    return _summary(
+        a, where, selection(ignore_value, valid_range, nan_policy), ("min_index",), axis, keepdims, on_device
+    )[0]
 
 
 @takes_data_arrays
@@ -247,9 +275,12 @@ def argmax(
     ignore_value: float | None = None,
     valid_range: Range = None,
     nan_policy: NanPolicy = "propagate",
+    on_device: bool = False,
 ) -> Result:
     """As `argmin`, for the maximum."""
-    return _summary(a, where, selection(ignore_value, valid_range, nan_policy), ("max_index",), axis, keepdims)[0]
+    return _summary(
+        a, where, selection(ignore_value, valid_range, nan_policy), ("max_index",), axis, keepdims, on_device
+    )[0]
 
 
 @takes_data_arrays
@@ -261,9 +292,10 @@ def count_nonzero(
     where: Data | None = None,
     valid_range: Range = None,
     nan_policy: NanPolicy = "propagate",
+    on_device: bool = False,
 ) -> Result:
     """How many values are not 0. NaN counts, and -0 does not. The arguments are those of `statistics`."""
-    return _summary(a, where, selection(None, valid_range, nan_policy), ("nonzero",), axis, keepdims)[0]
+    return _summary(a, where, selection(None, valid_range, nan_policy), ("nonzero",), axis, keepdims, on_device)[0]
 
 
 _NORM_NAMES = {1: ("abs_sum",), 2: ("l2_norm",), math.inf: ("min", "max")}
@@ -271,7 +303,7 @@ _NORM_NAMES = {1: ("abs_sum",), 2: ("l2_norm",), math.inf: ("min", "max")}
 
 def _norm_along(a: Any, where: Any, ord: float, axis: Axis, keepdims: bool, nan_policy: NanPolicy) -> Any:
     def summary(names: Names, valid_range: Range = None) -> list[Any]:
-        return _summary(a, where, selection(None, valid_range, nan_policy), names, axis, keepdims)
+        return _summary(a, where, selection(None, valid_range, nan_policy), names, axis, keepdims, False)
 
     count, centre, spread, least, greatest = summary(("count", "mean", "std", "min", "max"))
     real = centre.dtype
@@ -296,6 +328,7 @@ def norm(
     relative: bool = False,
     where: Data | None = None,
     nan_policy: NanPolicy = "propagate",
+    on_device: bool = False,
 ) -> Result:
     """The norm of the values as one vector, whatever the array's shape. That of nothing is 0.
 
@@ -312,14 +345,16 @@ def norm(
         raise ValueError("a relative norm needs other, and chooses its values by where alone")
     names, chosen = _NORM_NAMES[ord], selection(None, None, nan_policy)
     reduction = reduction_of(shape_of(a), axis, keepdims)
-    if not reduction.is_whole:
-        if other is not None:
-            raise ValueError("the norm of a difference is of the whole arrays; it takes no axis")
-        return _norm_along(a, where, ord, axis, keepdims, nan_policy)
-    if is_lazy(a):
+    if not reduction.is_whole and other is not None:
+        raise ValueError("the norm of a difference is of the whole arrays; it takes no axis")
+    if is_lazy(a, on_device) and reduction.is_whole:
         from ._lazy.summaries import norm_lazily
 
         return norm_lazily(a, other, where, chosen, names, reduction, relative)
-    if other is None:
-        return shaped(norm_from(names, exact(inputs_of(a, where, chosen), names)), reduction)
-    return shaped(norm_from(names, *exact_difference(a, other, where, chosen, names, relative)), reduction)
+    if not reduction.is_whole:
+        sizes = _norm_along(a, where, ord, axis, keepdims, nan_policy)
+    elif other is None:
+        sizes = shaped(norm_from(names, exact(inputs_of(a, where, chosen), names)), reduction)
+    else:
+        sizes = shaped(norm_from(names, *exact_difference(a, other, where, chosen, names, relative)), reduction)
+    return kept_on_device(inputs_of(a, where).context, sizes) if on_device and reduction.shape else sizes

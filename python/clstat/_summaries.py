@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import math
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ._containers import by_name
 from ._exact import Statistics, statistics_from
-from ._inputs import Inputs, context_of, inputs_from, on_host, storable, stored_type, unpack
+from ._inputs import Inputs, context_of, inputs_from, storable, unpack
 from ._layout import MAX_CHANNELS, NeedsCopy, Reduction, reduction_of
-from ._reductions import converted, reduce, reduce_in_place, result_type, shaped
-from ._types import Array, Options, Shape
-
-Names = tuple[str, ...]
+from ._line_moments import ddof_in, finished, for_lines, has_indices, part_of_lines
+from ._lines import Place, by_whole_lines, run_lines
+from ._operands import on_host, resident, stored_type
+from ._pieces import can_cut, origin_of, pieces_of
+from ._reductions import check_sums, reduce, reduce_in_place, result_type, shaped, squared
+from ._types import Array, Names, Options, Shape
 
 
 def _position(location: tuple[int, int, int], tensor: Shape) -> int:
@@ -34,14 +38,20 @@ def _index(position: int, shape: Shape) -> Shape | None:
 
 
 def exact(inputs: Inputs, names: Names, options: Options = ()) -> Statistics:
-    """Of the whole array. Only the named statistics can be read, and the indices only with "all"."""
+    """Of the whole array. Only the named statistics can be read, unless the name is "all"."""
     shape = inputs.data.shape
-    (totals,), _, plan = reduce(
-        "statistics", inputs, reduction_of(shape, None, False), (), (("wanted", names), *options)
-    )
-    if names[0] != "all":
+    try:
+        whole = reduction_of(shape, None, False)
+        (totals,), _, plan = reduce("statistics", inputs, whole, (), (("wanted", names), *options))
+    except MemoryError:
+        if not can_cut(inputs):
+            raise
+        parts = (exact(piece, names, options).shifted(origin_of(box)) for box, piece in pieces_of(inputs))
+        return sum(parts, next(parts))
+    if names[0] != "all" and not has_indices(names):
         return statistics_from(totals, inputs.dtype)
-    least, greatest = _position(totals.min_location(), plan.shape), _position(totals.max_location(), plan.shape)
+    least = _position(totals.min_location(), plan.shape) if {"all", "min_index"} & {*names} else -1
+    greatest = _position(totals.max_location(), plan.shape) if {"all", "max_index"} & {*names} else -1
     return statistics_from(totals, inputs.dtype, _index(least, shape), _index(greatest, shape))
 
 
@@ -65,14 +75,8 @@ def exact_difference(
         data, other = (storable(on_host(one).astype(common, copy=False)) for one in (data, other))
 
     dtype = np.dtype(float if "f" in (first.dtype.kind, second.dtype.kind) else int)
-    inputs = Inputs(context, data, dtype, first.mask, first.is_inverted, selection)
-    request = reduction_of(data.shape, None, False), (("wanted", names),)
-    try:
-        (totals,), _, _ = reduce_in_place("statistics", inputs, *request, other)
-    except NeedsCopy:
-        (totals,), _, _ = reduce_in_place("statistics", inputs.dense(), *request, on_host(other))
-    reference = exact(Inputs(context, other, dtype, first.mask, first.is_inverted), names) if is_relative else None
-    return statistics_from(totals, dtype), reference
+    size = exact(Inputs(context, data, dtype, first.mask, first.is_inverted, selection, other), names)
+    return size, exact(Inputs(context, other, dtype, first.mask, first.is_inverted), names) if is_relative else None
 
 
 def norm_from(names: Names, values: Statistics, reference: Statistics | None = None) -> float:
@@ -91,14 +95,33 @@ def leaves_channels(shape: Shape, reduction: Reduction) -> bool:
     return len(shape) > 1 and 1 <= shape[-1] <= MAX_CHANNELS and reduction.axes == tuple(range(len(shape) - 1))
 
 
+def whole_values(inputs: Inputs, names: Names, options: Options) -> list[Any]:
+    """The named results of the whole array, with indices as positions in C order."""
+    if not has_indices(names):
+        found = exact(inputs, names, options)
+        return [getattr(found, name) for name in names]
+    found = exact(inputs, names, options)
+    return [flat_value(found, name, inputs.data.shape) for name in names]
+
+
+def flat_value(found: Statistics, name: str, shape: Shape) -> Any:
+    value = getattr(found, name)
+    if not name.endswith("index"):
+        return value
+    return -1 if value is None else sum(at * math.prod(shape[axis + 1 :]) for axis, at in enumerate(value))
+
+
 def by_channel(inputs: Inputs, names: Names, options: Options) -> list[list[Any]]:
-    """The exact values for each of up to four channels, the last axis. Raises NeedsCopy unless they share a mask."""
+    """The exact values for each channel, the last axis. A few that are adjacent and share a mask take one pass."""
     shape = inputs.data.shape
-    axes = None if shape[-1] == 1 else tuple(range(len(shape) - 1))
-    channels, _, plan = reduce_in_place(
-        "statistics", inputs, reduction_of(shape, axes, False), (("wanted", names), *options)
-    )
-    return [_values(statistics_from(totals, inputs.dtype), names, plan.shape) for totals in channels]
+    if 1 < shape[-1] <= MAX_CHANNELS:
+        lines = reduction_of(shape, tuple(range(len(shape) - 1)), False)
+        with suppress(NeedsCopy, MemoryError):
+            channels, _, plan = reduce_in_place("statistics", inputs, lines, (), (("wanted", names), *options))
+            return [_values(statistics_from(totals, inputs.dtype), names, plan.shape) for totals in channels]
+    held = inputs.each(partial(resident, inputs.context))
+    boxes = ((*[slice(None)] * (len(shape) - 1), slice(i, i + 1)) for i in range(shape[-1]))
+    return [whole_values(held.part(box), names, options) for box in boxes]
 
 
 def _values(statistics: Statistics, names: Names, tensor: Shape) -> list[Any]:
@@ -122,42 +145,40 @@ def array_of(name: str, values: list[Any], dtype: Any) -> Array:
         return np.array(values if wanted.kind == "f" else [0 if math.isnan(v) else v for v in values], wanted)
 
 
-def check_sums(names: Names, inputs: Inputs) -> None:
-    """Along axes and by region."""
-    if "sum" in names and inputs.dtype.kind != "f" and stored_type(inputs.data).kind == "f":
-        raise OverflowError(
-            "sums along axes or by region are exact only for integers that fit 32 bits; "
-            "accept rounding with astype(float)"
+def _lines_in_pieces(inputs: Inputs, names: Names, reduction: Reduction, options: Options) -> list[Any]:
+    if math.prod(reduction.shape) > reduction.length:
+        return by_whole_lines(
+            inputs, reduction, names, lambda piece, lines: _along(piece, names, lines, options, "host")
         )
+    axes, ddof = reduction.axes, ddof_in(options)
+    parts = (part_of_lines(p, names, axes, origin_of(box), inputs.data.shape) for box, p in pieces_of(inputs, axes))
+    lines = sum(parts, next(parts))
+    return [finished(name, result_type(name, inputs.dtype), ddof, lines).reshape(reduction.shape) for name in names]
 
 
-def for_lines(names: Names, options: Options) -> tuple[Names, Options]:
-    """What to ask of lines, which have no statistics "nonzero" and "var"."""
-    if names == ("var",):
-        return ("std",), options
-    return (("count",), (*options, ("ignore_value", 0))) if names == ("nonzero",) else (names, options)
+def _along(inputs: Inputs, names: Names, reduction: Reduction, options: Options, place: Place) -> list[Any]:
+    asked, given = for_lines(names, options)
+    # A variance is squared before it comes to the host.
+    is_late = names == ("var",) and place == "host"
+    try:
+        results = run_lines("axis_statistics", inputs, reduction, asked, asked, given, "either" if is_late else place)
+    except MemoryError:
+        if not can_cut(inputs):
+            raise
+        return _lines_in_pieces(inputs, names, reduction, options)
+    results = [squared(results[0])] if names == ("var",) else results
+    return [on_host(results[0])] if is_late else results
 
 
-def squared(deviations: Array) -> Any:
-    with np.errstate(over="ignore", under="ignore"):
-        return np.square(deviations)
-
-
-def summarize(inputs: Inputs, names: Names, reduction: Reduction, options: Options) -> list[Any]:
+def summarize(inputs: Inputs, names: Names, reduction: Reduction, options: Options, place: Place = "host") -> list[Any]:
     """The named results, in that order."""
     if reduction.is_whole:
-        (totals,), _, plan = reduce("statistics", inputs, reduction, (), (("wanted", names), *options))
-        values = _values(statistics_from(totals, inputs.dtype), names, plan.shape)
+        values = whole_values(inputs, names, options)
         return [shaped(value, reduction) for value in values] if reduction.shape else values
 
-    if leaves_channels(inputs.data.shape, reduction):
-        try:
-            columns = zip(*by_channel(inputs, names, options))
-            return [array_of(n, list(c), inputs.dtype).reshape(reduction.shape) for n, c in zip(names, columns)]
-        except NeedsCopy:
-            pass
+    shares_mask = inputs.mask is None or inputs.mask.shape[-1:] in ((), (1,))
+    if shares_mask and leaves_channels(inputs.data.shape, reduction):
+        columns = zip(*by_channel(inputs, names, options))
+        return [array_of(n, list(c), inputs.dtype).reshape(reduction.shape) for n, c in zip(names, columns)]
     check_sums(names, inputs)
-    asked, options = for_lines(names, options)
-    _, arrays, plan = reduce("axis_statistics", inputs, reduction, asked, options)
-    results = converted(asked, arrays, plan, inputs.dtype)
-    return [squared(results[0])] if names == ("var",) else results
+    return _along(inputs, names, reduction, options, place)

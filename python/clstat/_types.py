@@ -23,9 +23,10 @@ class SupportsOpenCL(Protocol):
 Array = NDArray[Any]
 DType = np.dtype[Any]
 Shape = tuple[int, ...]
+Names = tuple[str, ...]
 
 Data = Union[ArrayLike, SupportsDLPack, SupportsOpenCL]
-"""Anything that NumPy converts, a DeviceArray, a PyOpenCL or Dask array, or a CPU tensor."""
+"""Anything that NumPy converts, a DeviceArray, a PyOpenCL or Dask array, or a tensor on the CPU or in CUDA."""
 
 Result = Any
 """As with NumPy, the arguments decide: a number of a whole array, an array along axes, a Dask array of a Dask array."""

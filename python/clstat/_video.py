@@ -7,21 +7,26 @@ from collections.abc import Mapping
 import numpy as np
 
 from . import _native
+from ._device_array import DeviceArray
 from ._images import (
     as_frames,
     ends_in_channels,
     for_any_values,
     holds_integers,
     readable,
-    retyped,
     unmasked,
     with_adjacent_channels,
 )
-from ._inputs import Operand, context_of, on_host, resident, storable, stored_type
+from ._inputs import context_of, storable
 from ._layout import Layout, dense_strides
-from ._matching import DEFAULTS, Matches, check_video_shape
+from ._matching import DEFAULTS, Matches, check_video_shape, in_reach
+from ._operands import Operand, fits, kept_on_device, on_host, resident, stored_type
 from ._plans import Plan, execute, pixels_of
-from ._types import Data, Options, Result, Shape
+from ._reductions import retyped
+from ._types import Array, Data, Options, Result, Shape
+
+_MOST_DEFAULT_FRAMES = 3
+"""That the denoiser looks at on either side, with any preset."""
 
 
 def _plan_gather(context: _native.Context, operands: Mapping[str, Operand], options: Options) -> Plan:
@@ -34,6 +39,16 @@ def _plan_gather(context: _native.Context, operands: Mapping[str, Operand], opti
     shape = (features, rows, columns) if given["channels_first"] else (rows, columns, features)
     layouts = {name: pixels_of(context, operand) for name, operand in operands.items()}
     return Plan(context, "gather", layouts, {"output": shape}, given)
+
+
+def _frames_matched(video: Array, positions: Array) -> tuple[Array, Array]:
+    """The part of the video that has the matches, and their positions in it."""
+    frames = positions[..., 0]
+    is_there = (frames >= 0) & (frames < len(video))
+    first = int(frames.min(initial=len(video) - 1, where=is_there))
+    moved = positions.copy()
+    moved[..., 0] = np.where(is_there, frames - first, -1)
+    return video[first : int(frames.max(initial=first, where=is_there)) + 1], moved
 
 
 def gather_patches(
@@ -74,6 +89,8 @@ def gather_patches(
         if places.dtype != np.int32 and not -(2**31) <= int(places.min()) <= int(places.max()) < 2**31:
             raise OverflowError("a position does not fit int32, so it cannot be one that patch_search gave")
         places = storable(places.astype(np.int32, copy=False))
+    if isinstance(values, np.ndarray) and not fits(context, values.nbytes):
+        values, places = _frames_matched(values, on_host(places))
     frames = as_frames(for_any_values(values) if fill_value else readable(values), values.ndim == 4)
     operands = {"video": with_adjacent_channels(frames), "positions": with_adjacent_channels(places)}
     options = ("patch", patch), ("width", width), ("fill_value", fill_value), ("channels_first", channels_first)
@@ -128,11 +145,16 @@ def denoise(
     sizes = {"patch": patch, "window": window, "past": past, "future": future, "step": step, "best": best}
     given = {name: size for name, size in sizes.items() if size is not None} | {"light": light}
     options = ("sigma", sigma), ("strength", strength), ("holds_integers", holds_integers(values)), *given.items()
-    if on_device or len(frames) <= 1:
+    held = operands["video"]
+    is_whole = isinstance(held, DeviceArray) or fits(context, held.nbytes)
+    if (on_device and is_whole) or len(frames) <= 1:
         request = len(frames), shape, options
         return retyped(execute(_plan_denoise, context, operands, request, on_device=on_device)[1][0], dtype)
     # Frame by frame, Ctrl-C leaves little behind for the device to finish.
     clean = np.empty(shape, dtype)
+    sides = {"past": _MOST_DEFAULT_FRAMES, "future": _MOST_DEFAULT_FRAMES} | given
     for frame in range(len(frames)):
-        clean[frame] = execute(_plan_denoise, context, operands, (1, shape[1:], options), frame)[1][0]
-    return clean
+        reach = slice(0, None) if is_whole else in_reach(frame, frame, sides)
+        request = 1, shape[1:], options
+        clean[frame] = execute(_plan_denoise, context, {"video": held[reach]}, request, frame - reach.start)[1][0]
+    return kept_on_device(context, clean) if on_device else clean

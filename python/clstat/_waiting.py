@@ -59,7 +59,7 @@ def interruptibly(work: Callable[[], T]) -> T:
 
 def copying(size: int, work: Callable[[], T]) -> T:
     """Runs work that moves this many bytes."""
-    return work() if size < 1 << 24 and not unfinished else interruptibly(work)
+    return work() if size < 1 << 27 and not unfinished else interruptibly(work)
 
 
 os.register_at_fork(after_in_child=unfinished.clear)

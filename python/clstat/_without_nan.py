@@ -16,39 +16,65 @@ def _all_but_nan(a: Data) -> Range:
     return None if getattr(getattr(a, "dtype", None), "kind", "f") in "biu" else (-math.inf, math.inf)
 
 
-def nansum(a: Data, axis: Axis = None, *, keepdims: bool = False, where: Data | None = None) -> Result:
+def nansum(
+    a: Data, axis: Axis = None, *, keepdims: bool = False, where: Data | None = None, on_device: bool = False
+) -> Result:
     """`sum` of the values that are not NaN."""
-    return sum(a, axis, keepdims=keepdims, where=where, valid_range=_all_but_nan(a))
+    return sum(a, axis, keepdims=keepdims, where=where, valid_range=_all_but_nan(a), on_device=on_device)
 
 
-def nanmean(a: Data, axis: Axis = None, *, keepdims: bool = False, where: Data | None = None) -> Result:
+def nanmean(
+    a: Data, axis: Axis = None, *, keepdims: bool = False, where: Data | None = None, on_device: bool = False
+) -> Result:
     """`mean` of the values that are not NaN."""
-    return mean(a, axis, keepdims=keepdims, where=where, valid_range=_all_but_nan(a))
+    return mean(a, axis, keepdims=keepdims, where=where, valid_range=_all_but_nan(a), on_device=on_device)
 
 
-def nanstd(a: Data, axis: Axis = None, *, keepdims: bool = False, ddof: int = 0, where: Data | None = None) -> Result:
+def nanstd(
+    a: Data,
+    axis: Axis = None,
+    *,
+    keepdims: bool = False,
+    ddof: int = 0,
+    where: Data | None = None,
+    on_device: bool = False,
+) -> Result:
     """`std` of the values that are not NaN."""
-    return std(a, axis, keepdims=keepdims, ddof=ddof, where=where, valid_range=_all_but_nan(a))
+    return std(a, axis, keepdims=keepdims, ddof=ddof, where=where, valid_range=_all_but_nan(a), on_device=on_device)
 
 
-def nanvar(a: Data, axis: Axis = None, *, keepdims: bool = False, ddof: int = 0, where: Data | None = None) -> Result:
+def nanvar(
+    a: Data,
+    axis: Axis = None,
+    *,
+    keepdims: bool = False,
+    ddof: int = 0,
+    where: Data | None = None,
+    on_device: bool = False,
+) -> Result:
     """`var` of the values that are not NaN."""
-    return var(a, axis, keepdims=keepdims, ddof=ddof, where=where, valid_range=_all_but_nan(a))
+    return var(a, axis, keepdims=keepdims, ddof=ddof, where=where, valid_range=_all_but_nan(a), on_device=on_device)
 
 
-def nanmin(a: Data, axis: Axis = None, *, keepdims: bool = False, where: Data | None = None) -> Result:
+def nanmin(
+    a: Data, axis: Axis = None, *, keepdims: bool = False, where: Data | None = None, on_device: bool = False
+) -> Result:
     """`min` of the values that are not NaN."""
-    return min(a, axis, keepdims=keepdims, where=where, valid_range=_all_but_nan(a))
+    return min(a, axis, keepdims=keepdims, where=where, valid_range=_all_but_nan(a), on_device=on_device)
 
 
-def nanmax(a: Data, axis: Axis = None, *, keepdims: bool = False, where: Data | None = None) -> Result:
+def nanmax(
+    a: Data, axis: Axis = None, *, keepdims: bool = False, where: Data | None = None, on_device: bool = False
+) -> Result:
     """`max` of the values that are not NaN."""
-    return max(a, axis, keepdims=keepdims, where=where, valid_range=_all_but_nan(a))
+    return max(a, axis, keepdims=keepdims, where=where, valid_range=_all_but_nan(a), on_device=on_device)
 
 
-def nanmedian(a: Data, axis: Axis = None, *, keepdims: bool = False, where: Data | None = None) -> Result:
+def nanmedian(
+    a: Data, axis: Axis = None, *, keepdims: bool = False, where: Data | None = None, on_device: bool = False
+) -> Result:
     """`median` of the values that are not NaN."""
-    return median(a, axis, keepdims=keepdims, where=where, valid_range=_all_but_nan(a))
+    return median(a, axis, keepdims=keepdims, where=where, valid_range=_all_but_nan(a), on_device=on_device)
 
 
 def nanquantile(
@@ -59,6 +85,9 @@ def nanquantile(
     method: Method = "linear",
     keepdims: bool = False,
     where: Data | None = None,
+    on_device: bool = False,
 ) -> Result:
     """`quantile` of the values that are not NaN."""
-    return quantile(a, q, axis, method=method, keepdims=keepdims, where=where, valid_range=_all_but_nan(a))
+    return quantile(
+        a, q, axis, method=method, keepdims=keepdims, where=where, valid_range=_all_but_nan(a), on_device=on_device
+    )

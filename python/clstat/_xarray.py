@@ -99,6 +99,7 @@ def takes_data_arrays(function: Function) -> Function:
             return function(a, *positional, **named)
         given = signature.bind(a, *positional, **named).arguments
         axes = _take_names_off(given)
-        return _with_names(a, function(**given), axes, given)
+        result = function(**given)
+        return result if given.get("on_device") else _with_names(a, result, axes, given)
 
     return cast(Function, call)

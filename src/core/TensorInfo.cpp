@@ -1,6 +1,7 @@
 #include "arm_compute/core/TensorInfo.h"
 
 #include "src/core/CheckedSize.h"
+#include "src/core/Extent.h"
 #include "src/core/Formats.h"
 
 namespace arm_compute
@@ -19,7 +20,7 @@ size_t size_of_element(size_t num_channels, DataType data_type)
     return data_type == DataType::UNKNOWN ? 0 : checked_product(num_channels, data_size_from_type(data_type));
 }
 
-/** Bytes from the start of the first element to the end of the last. */
+/** Bytes from the start of the first element to the end of the farthest after it. */
 size_t extent_in_bytes(const TensorShape &shape, const Strides &strides, size_t element_size)
 {
     if (shape.total_size() == 0)
@@ -32,7 +33,7 @@ size_t extent_in_bytes(const TensorShape &shape, const Strides &strides, size_t 
         ARM_COMPUTE_ERROR_ON_MSG(shape[d] > 1 && strides[d] == 0 && d >= strides.num_dimensions(),
                                  "TensorInfo: the shape is " + to_string(shape) + " but dimension " +
                                      std::to_string(d) + " has no stride; each dimension needs one");
-        extent = checked_sum(extent, checked_product(shape[d] - 1, strides[d]));
+        extent = checked_sum(extent, checked_product(shape[d] - 1, strides.step(d) < 0 ? 0 : strides[d]));
     }
     return extent;
 }
@@ -93,6 +94,11 @@ void TensorInfo::init(const TensorShape &shape, size_t num_channels, DataType da
                              "TensorInfo: the total size is " + std::to_string(total_size_in_bytes) + " bytes, but " +
                                  to_string(shape) + " elements with these strides and this offset need " +
                                  std::to_string(needed));
+    const size_t before = extent == 0 ? 0 : bytes_before_first(shape, strides_in_bytes);
+    ARM_COMPUTE_ERROR_ON_MSG(before > offset_first_element_in_bytes,
+                             "TensorInfo: the offset is " + std::to_string(offset_first_element_in_bytes) +
+                                 " bytes, but " + to_string(shape) + " elements with these negative strides need " +
+                                 std::to_string(before) + " before the first");
     TensorInfo info;
     info._shape = shape;
     info._data_type = data_type;

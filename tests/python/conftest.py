@@ -1,6 +1,7 @@
 """Fixtures. The package under test is the one that `import clstat` finds: try PYTHONPATH=build/python."""
 
 import os
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -35,3 +36,23 @@ def real_data():
     if not folder.is_dir():
         pytest.skip("the real data in ../shared/data is absent")
     return folder
+
+
+@cache
+def _restricted(max_array_bytes, shares_memory):
+    from clstat._devices import context_for
+
+    return context_for(context_for().device_index()).restricted(max_array_bytes, shares_memory)
+
+
+@pytest.fixture
+def pretend(monkeypatch):
+    """Makes the current device pass for a smaller one, or for one with memory of its own. Returns its context."""
+    from clstat import _devices
+
+    def change(max_array_bytes=2**62, shares_memory=True):
+        context = _restricted(max_array_bytes, shares_memory)
+        monkeypatch.setitem(_devices._contexts, _devices._choice, context)
+        return context
+
+    return change

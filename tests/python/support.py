@@ -105,6 +105,15 @@ def clipped(values, sigma=3, iterations=5, center=np.mean, spread=np.std):
     return kept
 
 
+def assert_same(ours, theirs, rtol=0):
+    """Of arrays, or tuples of them, on the host or not: their values, types and shapes."""
+    for a, b in zip(*(r if isinstance(r, tuple) else (r,) for r in (ours, theirs)), strict=True):
+        if a is None or b is None:
+            assert a is b
+        else:
+            np.testing.assert_allclose(np.asarray(a), np.asarray(b), rtol, strict=True)
+
+
 def python(source, **environment):
     """Starts another interpreter."""
     return subprocess.Popen(

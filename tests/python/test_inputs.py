@@ -123,9 +123,11 @@ def test_an_option_of_the_wrong_kind_is_told_the_right_one(array, call, message)
         call(array)
 
 
-def test_a_tensor_on_a_gpu_is_refused(array):
-    with pytest.raises(TypeError, match="move it to the CPU"):
-        clstat.mean(Tensor(array, device=(2, 0)))
+def test_a_tensor_on_a_gpu_that_opencl_cannot_read_is_refused(array):
+    with pytest.raises(TypeError, match="not CUDA's.*move it to the CPU"):
+        clstat.mean(Tensor(array, device=(10, 0)))
+    with pytest.raises(RuntimeError, match="CUDA's device 99.*install NVIDIA's OpenCL driver"):
+        clstat.mean(Tensor(array, device=(2, 99)))
 
 
 def test_device_arrays_and_their_views(array):
@@ -140,6 +142,7 @@ def test_device_arrays_and_their_views(array):
         (-1, slice(1, None, 3)),
         (slice(None, None, 2), None, ..., slice(1, 4)),
         slice(4, 2),
+        (slice(None, None, -1), ..., slice(3, 0, -2)),
         (1, 2, 3),
     ]:
         assert_array_equal(np.asarray(held[index]), original[index], strict=True)
@@ -149,7 +152,7 @@ def test_device_arrays_and_their_views(array):
     assert_array_equal(
         statistics(held[:, 2:], 0, where=positive[:, 2:]), statistics(original[:, 2:], 0, where=positive[:, 2:])
     )
-    for index in [6, slice(None, None, -1), [0, 1], (0, 0, 0, 0)]:
+    for index in [6, [0, 1], (0, 0, 0, 0)]:
         with pytest.raises(IndexError):
             held[index]
     with pytest.raises(TypeError, match=r"get\(\)"):

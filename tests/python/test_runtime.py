@@ -56,15 +56,19 @@ def test_without_the_loader_the_import_says_what_to_install(tmp_path):
     assert "apt install pocl-opencl-icd" in output_of(python(source, PYTHONPATH=str(tmp_path)))
 
 
-def test_an_array_beyond_the_device_is_refused():
+def test_an_array_beyond_the_device_is_summed_but_cannot_stay_there():
     source = """
         import clstat, numpy
+        array = numpy.zeros(clstat.current_device().max_array_bytes + 1, "u1")
+        array[-1] = 7
+        print(clstat.sum(array))
         try:
-            clstat.to_device(numpy.zeros(clstat.current_device().max_array_bytes + 1, "u1"))
+            clstat.to_device(array)
         except MemoryError as error:
             print(error)
     """
-    assert "dask.array.from_array" in output_of(python(source, POCL_MEMORY_LIMIT="1"))
+    output = output_of(python(source, POCL_MEMORY_LIMIT="1"))
+    assert output.startswith("7\n") and "in one piece" in output
 
 
 @pytest.fixture

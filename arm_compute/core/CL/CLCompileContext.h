@@ -62,6 +62,9 @@ private:
     friend class PinnedPages;
     class PinnedPages &pinned_pages() const;
 
+    friend class StagedCopies;
+    class StagedCopies &staged_copies() const;
+
     struct State;
     std::shared_ptr<State> _state;
     std::shared_ptr<const CLDeviceDescription> _description;

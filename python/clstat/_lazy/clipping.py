@@ -11,11 +11,10 @@ import numpy as np
 from .. import _native
 from .._inputs import inputs_of
 from .._layout import Reduction, reduction_of
-from .._lines import clip_lines
-from .._plans import options_for
-from .._reductions import check_median_axes, reduce, result_type, uses_medians
-from .._summaries import Names
-from .._types import Options, Shape
+from .._lines import CLIPPED, clip_lines, frame_medians, listed_corrections
+from .._pieces import rejected_in
+from .._reductions import check_median_axes, result_type, uses_medians
+from .._types import Names, Options, Shape
 from .grids import (
     Lazy,
     Place,
@@ -28,11 +27,11 @@ from .grids import (
     whole_result,
     with_whole_lines,
 )
-from .passes import Search, ask_chunk, search_grid
+from .passes import Search, search_grid
 
 
 def _number(name: str, search: Search) -> Any:
-    return search.native.result()[("mean", "median", "std", "count", "lower", "upper").index(name)]
+    return search.native.result()[CLIPPED.index(name)]
 
 
 def _kept(search: Search) -> _native.Question:
@@ -40,7 +39,7 @@ def _kept(search: Search) -> _native.Question:
 
 
 def _rejected(chosen: Options, place: Place, a: Any, where: Any, kept: _native.Question) -> Any:
-    return ask_chunk("piece_rejected", ("rejected",), chosen, a, where, kept)[1][0]
+    return rejected_in(inputs_of(a, where, chosen), kept)
 
 
 def _clip_whole(
@@ -58,16 +57,7 @@ def _clip_whole(
 
 
 def _frame_medians(chosen: Options, place: Place, a: Any, where: Any) -> list[float]:
-    medians: list[float] = []
-    for frame in range(len(a)):
-        inputs = inputs_of(a[frame : frame + 1], None if where is None else where[frame : frame + 1], chosen)
-        whole = reduction_of(inputs.data.shape, None, False)
-        medians += reduce("quantiles", inputs, whole, (), (("nan_policy", "omit"),))[0][0]
-    return medians
-
-
-def _listed(options: Options, medians: list[float]) -> Options:
-    return tuple(_native.with_medians(options_for(options), medians).items())
+    return frame_medians(inputs_of(a, where, chosen))
 
 
 def _clip_lines(
@@ -86,7 +76,7 @@ def clip_lazily(
         check_median_axes(reduction)
         frames = with_whole_lines(a, tuple(range(1, a.ndim)))
         medians = merged(each_chunk(partial(_frame_medians, chosen), [frames, alike(frames, where, "where")]))
-        known.append(derived(partial(_listed, options), medians))
+        known.append(derived(partial(listed_corrections, options), medians))
     a = with_whole_lines(a, reduction.axes)
     clip = partial(_clip_lines, chosen, names, reduction.axes, options)
     grid = each_chunk(clip, [a, alike(a, where, "where")], *known)

@@ -15,8 +15,9 @@ import numpy as np
 from dask.graph_manipulation import bind
 from numpy.typing import DTypeLike
 
-from .._inputs import is_lazy, on_host, unpack
+from .._inputs import is_lazy, unpack
 from .._layout import Reduction
+from .._operands import on_host
 from .._types import Array, Shape
 
 Lazy = Any

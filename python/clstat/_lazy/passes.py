@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 
 from .. import _native
-from .._inputs import inputs_of, is_wide, storable
-from .._layout import reduction_of
+from .._inputs import inputs_of, is_wide, storable, unpack
+from .._operands import on_host
+from .._pieces import answer_of
 from .._plans import options_for
-from .._reductions import reduce
+from .._selection import for_bfloat16
+from .._tensors import is_bfloat16
 from .._types import Options
 from .grids import Lazy, Place, derived, each_chunk, merged
 
@@ -40,18 +42,9 @@ class Search:
         return after
 
 
-def ask_chunk(
-    kind: str, outputs: tuple[str, ...], chosen: Options, a: Any, where: Any, question: _native.Question
-) -> tuple[Any, list[Any]]:
-    """The result and the outputs. The question has the selection, which 64-bit integers need before that too."""
-    inputs = inputs_of(a, where, chosen)
-    if inputs.is_inverted:
-        inputs.mask, inputs.is_inverted = storable(np.asarray(inputs.mask == 0)), False
-    return reduce(kind, inputs, reduction_of(a.shape, None, False), outputs, (("question", question),))[:2]
-
-
 def _answer(chosen: Options, place: Place, a: Any, where: Any, question: _native.Question | None) -> Any:
-    return _native.Answer() if question is None else ask_chunk("piece_answer", (), chosen, a, where, question)[0]
+    # The question has the selection, which 64-bit integers need before that too.
+    return _native.Answer() if question is None else answer_of(inputs_of(a, where, chosen), question)
 
 
 def _first_answer(chosen: Options, search: Search, place: Place, a: Any, where: Any) -> Any:
@@ -60,8 +53,8 @@ def _first_answer(chosen: Options, search: Search, place: Place, a: Any, where: 
 
 def search_grid(kind: str, a: Lazy, where: Lazy | None, chosen: Options, options: Options) -> Lazy:
     """A grid of the ended search. A graph cannot grow as it runs, so it has all the passes that may be needed."""
-    stored = "float64" if is_wide(a.dtype) else storable(np.empty(0, a.dtype)).dtype.name
-    search = Search(kind, stored, chosen + options)
+    stored = "float64" if is_wide(a.dtype) else storable(on_host(unpack(np.empty(0, a.dtype))[0])).dtype.name
+    search = Search(kind, stored, (for_bfloat16(chosen) if is_bfloat16(a) else chosen) + options)
     passes = search.native.most_passes()
     if passes is None:
         raise ValueError("a whole Dask array is read again for each iteration, so max_iterations must be 1 or more")

@@ -8,8 +8,7 @@ from typing import Any
 
 from .._reductions import result_type
 from .._regions import Regions, region_results
-from .._summaries import Names
-from .._types import Options
+from .._types import Names, Options
 from .grids import Lazy, Place, alike, chunk_results, each_chunk, with_whole_lines
 
 

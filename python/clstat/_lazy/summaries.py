@@ -12,25 +12,13 @@ import dask
 import dask.array as da
 import numpy as np
 
-from .. import _native
 from .._exact import Statistics
 from .._inputs import inputs_of, shape_of
 from .._layout import Reduction, reduction_of
-from .._plans import options_for
-from .._reductions import reduce, result_type
-from .._summaries import (
-    Names,
-    array_of,
-    check_sums,
-    exact,
-    exact_difference,
-    for_lines,
-    leaves_channels,
-    norm_from,
-    squared,
-    summarize,
-)
-from .._types import Array, DType, Options, Shape
+from .._line_moments import Lines, ddof_in, finished, has_indices, part_of_lines
+from .._reductions import result_type
+from .._summaries import array_of, exact, exact_difference, flat_value, leaves_channels, norm_from, summarize
+from .._types import Array, DType, Names, Options, Shape
 from .grids import Lazy, Place, alike, each_chunk, line_results, merged, starts_of, unboxed, whole_result
 
 Starts = Sequence[Sequence[int]]
@@ -59,46 +47,13 @@ def statistics_lazily(a: Lazy, where: Any, chosen: Options, options: Options) ->
 
 
 def _whole_value(name: str, shape: Shape, dtype: DType, found: Statistics) -> Array:
-    value = getattr(found, name)
-    if name.endswith("index"):
-        value = -1 if value is None else np.ravel_multi_index(value, shape)
-    return array_of(name, [value], dtype)
-
-
-@dataclass
-class Lines:
-    """A part of each line of a block, whose results have this shape."""
-
-    moments: _native.LineMoments
-    shape: Shape
-
-    def __add__(self, other: Lines) -> Lines:
-        return Lines(self.moments + other.moments, self.shape)
+    return array_of(name, [flat_value(found, name, shape)], dtype)
 
 
 def _part_of_lines(
     chosen: Options, names: Names, axes: Shape, shape: Shape, starts: Starts, place: Place, a: Any, where: Any
 ) -> Lines:
-    inputs, reduction = inputs_of(a, where, chosen), reduction_of(a.shape, axes, True)
-    check_sums(names, inputs)
-    names, options = for_lines(names, (("with_indices", bool(starts)),))
-    moments = reduce("line_moments", inputs, reduction, (), (("wanted", names), *options))[0]
-    if starts:
-        moments = moments.placed([(starts[axis][place[axis]], a.shape[axis], shape[axis]) for axis in axes[::-1]])
-    return Lines(moments, reduction.shape)
-
-
-def _finished(name: str, dtype: DType, ddof: int, lines: Lines) -> Array:
-    if name == "sum" and dtype.kind != "f":
-        values = np.frombuffer(lines.moments.integer_sums(dtype.kind == "u"), dtype)
-    elif name in ("count", "nonzero", "min_index", "max_index"):
-        values = np.frombuffer(lines.moments.values("count" if name == "nonzero" else name, ddof), dtype)
-    elif name == "var":
-        values = squared(np.frombuffer(lines.moments.values("std", ddof)))
-    else:
-        values = np.frombuffer(lines.moments.values(name, ddof))
-    with np.errstate(over="ignore"):
-        return (values if dtype.kind == "f" else np.nan_to_num(values)).astype(dtype).reshape(lines.shape)
+    return part_of_lines(inputs_of(a, where, chosen), names, axes, _origin(starts, place), shape)
 
 
 def _whole_lines(
@@ -112,9 +67,8 @@ def summarize_lazily(
 ) -> list[Lazy]:
     where = alike(a, where, "where")
     dtype = a.dtype.newbyteorder("=")
-    has_indices = any(name.endswith("index") for name in names)
     if reduction.is_whole:
-        grid = _exact_grid(a, where, chosen, ("all",) if has_indices else names, options)
+        grid = _exact_grid(a, where, chosen, ("all",) if has_indices(names) else names, options)
         # The exact results keep all their bits.
         wide = np.dtype(float) if dtype.kind == "f" else dtype
         return [
@@ -135,13 +89,11 @@ def summarize_lazily(
         ]
         return [da.stack(values).astype(one).reshape(reduction.shape) for values, one in zip(zip(*channels), types)]
 
-    ddof = options_for(options).get("ddof", 0)
-    if ddof < 0:
-        raise ValueError(f"ddof is {ddof}; it must not be negative")
-    part = partial(_part_of_lines, chosen, names, axes, a.shape, starts_of(a) if has_indices else ())
+    ddof = ddof_in(options)
+    part = partial(_part_of_lines, chosen, names, axes, a.shape, starts_of(a) if has_indices(names) else ())
     grid = merged(each_chunk(part, [a, where]), axes, fan_in=4)
     return [
-        line_results(grid, partial(_finished, name, one, ddof), one, a, reduction) for name, one in zip(names, types)
+        line_results(grid, partial(finished, name, one, ddof), one, a, reduction) for name, one in zip(names, types)
     ]
 
 

@@ -16,12 +16,13 @@ from numpy.typing import ArrayLike
 
 from .._clipping import clip_whole
 from .._containers import is_container
-from .._inputs import Inputs, inputs_of, on_host, resident, unpack
+from .._inputs import Inputs, inputs_of, unpack
 from .._layout import reduction_of
 from .._lines import clip_lines
 from .._messages import brief
-from .._summaries import Names, exact
-from .._types import Axis, DType, Options
+from .._operands import on_host, resident
+from .._summaries import exact
+from .._types import Axis, DType, Names, Options
 
 __all__ = ["sigma_clip", "sigma_clipped_stats"]
 
@@ -92,10 +93,7 @@ def _warn_of_invalid_values() -> None:
 def _clip(inputs: Inputs, names: Names, axis: Axis, is_cumulative: bool, options: Options) -> list[Any]:
     rule = ("final_mask", "cumulative" if is_cumulative else "last_bounds")
     reduction = reduction_of(inputs.data.shape, axis, False)
-    if not reduction.is_whole:
-        return clip_lines(inputs, names, reduction, (*options, rule))
-    clipped = clip_whole(inputs, reduction, (*options, rule), "median" in names, "rejected" in names)
-    return [getattr(clipped, name) for name in names]
+    return (clip_whole if reduction.is_whole else clip_lines)(inputs, names, reduction, (*options, rule))
 
 
 def sigma_clip(

@@ -13,11 +13,12 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from .._inputs import Inputs, inputs_of, on_host, shape_of, unpack
-from .._layout import MAX_CHANNELS, NeedsCopy
+from .._inputs import inputs_of, shape_of, unpack
+from .._layout import MAX_CHANNELS
+from .._operands import on_host
 from .._statistics import count_nonzero
-from .._summaries import Names, by_channel, exact, exact_difference, norm_from
-from .._types import Data
+from .._summaries import by_channel, exact, exact_difference, norm_from
+from .._types import Data, Names
 
 __all__ = [
     "NORM_INF",
@@ -65,17 +66,7 @@ def _each_channel(src: Any, mask: Any, names: Names) -> list[list[Any]]:
     if channels == 1:
         whole = exact(inputs, names)
         return [[getattr(whole, name) for name in names]]
-    try:
-        if channels <= MAX_CHANNELS:
-            return by_channel(inputs, names, ())
-    except NeedsCopy:
-        pass
-    planes = inputs.transposed((2, 0, 1)).dense()
-    masks = [None] * channels if planes.mask is None else list(np.asarray(planes.mask))
-    parts = (
-        Inputs(planes.context, planes.data[i], planes.dtype, masks[i], planes.is_inverted) for i in range(channels)
-    )
-    return [[getattr(found, name) for name in names] for found in (exact(part, names) for part in parts)]
+    return by_channel(inputs, names, ())
 
 
 def _require_one_channel(src: Any, function: str) -> None:

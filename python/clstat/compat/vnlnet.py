@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from .._images import unmasked
-from .._inputs import on_host
 from .._matching import in_reach, search, settings_of
+from .._operands import on_host
 from .._types import Data
 from .._video import gather_patches
 

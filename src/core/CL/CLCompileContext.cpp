@@ -6,6 +6,8 @@
 #include "src/core/CL/KernelTable.h"
 #include "src/core/CL/PinnedMemory.h"
 #include "src/core/CL/ProcessExit.h"
+#include "src/core/CL/ProgramBatch.h"
+#include "src/core/CL/StagedCopies.h"
 #include "src/core/CL/StoredProgram.h"
 #include "src/core/CL/tuning/TunedValues.h"
 
@@ -112,6 +114,7 @@ struct CLCompileContext::State
     std::atomic<size_t> num_programs_built{0};
     std::atomic<size_t> num_programs_loaded{0};
     std::optional<PinnedPages> pinned_pages;
+    std::optional<StagedCopies> staged_copies;
 };
 
 CLCompileContext::CLCompileContext(cl::Context context, const cl::Device &device)
@@ -133,11 +136,17 @@ CLCompileContext::CLCompileContext(cl::Context context, const cl::Device &device
     }
     _description = std::make_shared<CLDeviceDescription>(std::move(description));
     _state->pinned_pages.emplace(_state->context, device);
+    _state->staged_copies.emplace(_state->context, device, *_description);
 }
 
 PinnedPages &CLCompileContext::pinned_pages() const
 {
     return *_state->pinned_pages;
+}
+
+StagedCopies &CLCompileContext::staged_copies() const
+{
+    return *_state->staged_copies;
 }
 
 const cl::Context &CLCompileContext::context() const
@@ -165,6 +174,12 @@ cl::Kernel CLCompileContext::create_kernel(const std::string &kernel_name, const
     cl_int error = CL_SUCCESS;
     if (cached.program() == nullptr)
     {
+        if (ProgramBatch *const batch = ProgramBatch::current())
+        {
+            batch->add(&cached, [kernel_name, program_name, program_source, build_options, target = *this]
+                       { target.create_kernel(kernel_name, program_name, program_source, build_options); });
+            return {};
+        }
         cached.stored = StoredProgram(get_device(), program_source, options);
         if (const cl::Program loaded = cached.stored.load(context()); loaded() != nullptr)
         {
@@ -197,6 +212,10 @@ cl::Kernel CLCompileContext::create_kernel(const std::string &kernel_name, const
 
 size_t CLCompileContext::max_local_workgroup_size(const cl::Kernel &kernel) const
 {
+    if (kernel() == nullptr && ProgramBatch::current() != nullptr)
+    {
+        return description().max_work_group_size;
+    }
     size_t limit = 0;
     check_cl(kernel.getWorkGroupInfo(get_device(), CL_KERNEL_WORK_GROUP_SIZE, &limit),
              "query a kernel's work-group limit");

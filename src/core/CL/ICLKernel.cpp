@@ -3,6 +3,7 @@
 #include "src/core/CL/KernelLaunch.h"
 #include "src/core/CL/ProcessExit.h"
 #include "src/core/CL/Query.h"
+#include "src/core/Extent.h"
 
 #include <algorithm>
 #include <limits>
@@ -32,6 +33,9 @@ void check_usable_by(const cl::Kernel &kernel, const ICLTensor *tensor)
     ARM_COMPUTE_ERROR_ON_MSG(needed > std::numeric_limits<cl_uint>::max(),
                              "a kernel's tensor has " + std::to_string(needed) +
                                  " bytes; tensor arguments are 32-bit, so it must have less than 4 GiB");
+    ARM_COMPUTE_ERROR_ON_MSG(bytes_before_first(*tensor->info()) != 0,
+                             "a kernel's tensor has a negative stride; tensor arguments are unsigned, so pass its "
+                             "layout through add_argument()");
 }
 
 void add_tensor_argument(ICLKernel &kernel, unsigned int &idx, const ICLTensor *tensor, const Window &window,

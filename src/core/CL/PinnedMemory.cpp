@@ -19,6 +19,25 @@ CreateBufferNV find_create_buffer_nv(const cl::Device &device)
     return reinterpret_cast<CreateBufferNV>(clGetExtensionFunctionAddressForPlatform(platform(), "clCreateBufferNV"));
 }
 
+cl::Buffer allocate(const cl::Context &context, const cl::Device &device, size_t bytes, PinnedMemory::Writer writer)
+{
+    cl_int error = CL_SUCCESS;
+    const CreateBufferNV create = writer == PinnedMemory::Writer::Kernels ? find_create_buffer_nv(device) : nullptr;
+    cl::Buffer buffer = create != nullptr
+                            ? cl::Buffer(create(context(), CL_MEM_READ_WRITE, location_host_nv, bytes, nullptr, &error))
+                            : cl::Buffer(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, nullptr, &error);
+    check_cl(error, "allocate host memory for a result");
+    return buffer;
+}
+
+cl::Buffer wrap(const cl::Context &context, size_t bytes, void *memory)
+{
+    cl_int error = CL_SUCCESS;
+    cl::Buffer buffer(context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bytes, memory, &error);
+    check_cl(error, "pin host memory for a result");
+    return buffer;
+}
+
 constexpr size_t page_bytes = 32768;
 
 Recycler<PinnedMemory> pages_for(const cl::Context &context, const cl::Device &device, PinnedMemory::Writer writer)
@@ -31,22 +50,23 @@ Recycler<PinnedMemory> pages_for(const cl::Context &context, const cl::Device &d
 } // namespace
 
 PinnedMemory::PinnedMemory(const cl::Context &context, const cl::Device &device, size_t bytes, Writer writer)
+    : PinnedMemory(context, device, bytes, allocate(context, device, bytes, writer), CL_MAP_READ | CL_MAP_WRITE)
+{
+}
+
+PinnedMemory::PinnedMemory(const cl::Context &context, const cl::Device &device, size_t bytes, void *memory)
+    : PinnedMemory(context, device, bytes, wrap(context, bytes, memory), CL_MAP_WRITE_INVALIDATE_REGION)
+{
+}
+
+PinnedMemory::PinnedMemory(const cl::Context &context, const cl::Device &device, size_t bytes, cl::Buffer buffer,
+                           cl_map_flags access)
+    : _buffer(std::move(buffer))
 {
     cl_int error = CL_SUCCESS;
     _queue = cl::CommandQueue(context, device, 0, &error);
     check_cl(error, "create a queue to map host memory");
-
-    if (const CreateBufferNV create = writer == Writer::Kernels ? find_create_buffer_nv(device) : nullptr)
-    {
-        _buffer = cl::Buffer(create(context(), CL_MEM_READ_WRITE, location_host_nv, bytes, nullptr, &error));
-    }
-    else
-    {
-        _buffer = cl::Buffer(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, nullptr, &error);
-    }
-    check_cl(error, "allocate host memory for a result");
-
-    _data = _queue.enqueueMapBuffer(_buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, nullptr, nullptr, &error);
+    _data = _queue.enqueueMapBuffer(_buffer, CL_TRUE, access, 0, bytes, nullptr, nullptr, &error);
     check_cl(error, "map host memory for a result");
 }
 

@@ -24,6 +24,8 @@ public:
     };
 
     PinnedMemory(const cl::Context &context, const cl::Device &device, size_t bytes, Writer writer);
+    /** Pins the caller's @p memory for read commands, as NVIDIA's driver does when it maps a buffer over it. */
+    PinnedMemory(const cl::Context &context, const cl::Device &device, size_t bytes, void *memory);
     PinnedMemory(const PinnedMemory &) = delete;
     PinnedMemory &operator=(const PinnedMemory &) = delete;
     ~PinnedMemory();
@@ -38,7 +40,16 @@ public:
         return _data;
     }
 
+    /** One of its own. */
+    cl::CommandQueue &queue()
+    {
+        return _queue;
+    }
+
 private:
+    PinnedMemory(const cl::Context &context, const cl::Device &device, size_t bytes, cl::Buffer buffer,
+                 cl_map_flags access);
+
     cl::CommandQueue _queue;
     cl::Buffer _buffer;
     void *_data{nullptr};

@@ -1,6 +1,7 @@
 #include "arm_compute/runtime/CL/CLFrameRing.h"
 
 #include "arm_compute/runtime/CL/CLRuntimeContext.h"
+#include "arm_compute/runtime/CL/CLTransfers.h"
 #include "src/core/CL/kernels/ConfiguredTensor.h"
 #include "src/runtime/CL/RingTensor.h"
 #include "src/runtime/CL/video/FrameCopier.h"
@@ -28,7 +29,8 @@ std::vector<uint8_t> dense_copy(const uint8_t *first, const ITensorInfo &layout)
     {
         for (size_t x = 0; x < width; x += run)
         {
-            std::memcpy(&bytes[(y * width + x) * pixel], first + y * strides[1] + x * strides[0], run * pixel);
+            std::memcpy(&bytes[(y * width + x) * pixel],
+                        first + static_cast<std::ptrdiff_t>(y * strides[1] + x * strides[0]), run * pixel);
         }
     }
     return bytes;
@@ -101,12 +103,8 @@ size_t CLFrameRing::push(const void *buffer, const ITensorInfo &layout)
 
     const size_t bytes = _impl->frame.total_size();
     _impl->make_room();
-    check_cl(scheduler_of(_impl->frames.context())
-                 .queue()
-                 .enqueueWriteBuffer(_impl->frames.cl_buffer(), CL_TRUE,
-                                     _impl->frames.end % _impl->frames.capacity() * bytes, bytes,
-                                     copy.empty() ? first : copy.data()),
-             "upload a frame");
+    copy_to_device(_impl->frames.cl_buffer(), _impl->frames.end % _impl->frames.capacity() * bytes,
+                   copy.empty() ? first : copy.data(), bytes, _impl->frames.context());
     return _impl->frames.end++;
 }
 

@@ -21,6 +21,11 @@ bool is_in_host_memory(const std::shared_ptr<const ExternalMemory> &external)
     return external != nullptr && external->is_host_memory();
 }
 
+std::string allocating(const CLDeviceDescription &device, size_t bytes)
+{
+    return "allocate " + std::to_string(bytes) + " bytes on " + device.name;
+}
+
 uint8_t *map_buffer(cl::CommandQueue &queue, const cl::Buffer &buffer, size_t size, bool blocking)
 {
     // OpenCL guarantees that a mapping for writing holds the latest contents. Adding CL_MAP_READ would make
@@ -44,6 +49,24 @@ void count_allocation(size_t bytes)
     allocated_bytes += bytes;
 }
 
+AllocationMark::AllocationMark() : _bytes(allocated_bytes)
+{
+}
+
+void AllocationMark::rewind() const
+{
+    allocated_bytes = _bytes;
+}
+
+void check_allocation(const CLDeviceDescription &device, size_t bytes)
+{
+    if (bytes > device.max_allocation_size)
+    {
+        throw CLError(CL_MEM_OBJECT_ALLOCATION_FAILURE, allocating(device, bytes),
+                      "its largest buffer is " + std::to_string(device.max_allocation_size) + " bytes");
+    }
+}
+
 uint64_t bytes_allocated_by_thread()
 {
     return allocated_bytes;
@@ -55,13 +78,7 @@ CLMemory::CLMemory(CLRuntimeContext *context, size_t count, size_t item_size)
 {
     const CLCompileContext &target = scheduler_of(context).compile_context();
     const CLDeviceDescription &device = target.description();
-    const auto action = [&]
-    {
-        return "allocate " + std::to_string(_size) + " bytes on " + device.name;
-    };
-    ARM_COMPUTE_ERROR_ON_MSG(_size > device.max_allocation_size, "cannot " + action() + "; its largest buffer is " +
-                                                                     std::to_string(device.max_allocation_size) +
-                                                                     " bytes");
+    check_allocation(device, _size);
 
     // Shared memory maps without a copy. On a discrete GPU the same flag could leave the data across the bus.
     const cl_mem_flags flags = CL_MEM_READ_WRITE | (device.unified_memory ? CL_MEM_ALLOC_HOST_PTR : 0);
@@ -69,7 +86,7 @@ CLMemory::CLMemory(CLRuntimeContext *context, size_t count, size_t item_size)
     _buffer = cl::Buffer(target.context(), flags, _size, nullptr, &error);
     if (error != CL_SUCCESS)
     {
-        throw CLError(error, action());
+        throw CLError(error, allocating(device, _size));
     }
     _place.whole = _buffer();
     count_allocation(_size);

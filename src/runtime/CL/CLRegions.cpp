@@ -1,6 +1,7 @@
 #include "arm_compute/runtime/CL/CLRegions.h"
 
 #include "arm_compute/runtime/CL/CLRuntimeContext.h"
+#include "arm_compute/runtime/CL/CLTransfers.h"
 #include "src/runtime/CL/ConstantBuffer.h"
 #include "src/runtime/CL/regions/GroupedInputs.h"
 #include "src/runtime/CL/video/FrameCopier.h"
@@ -31,12 +32,10 @@ void check_count(const std::string &name, uint64_t count)
 }
 
 template <typename Label>
-std::vector<int32_t> read_dense(const CLTensor &labels, CLScheduler &scheduler)
+std::vector<int32_t> read_dense(const CLTensor &labels)
 {
     std::vector<Label> values(labels.info()->tensor_shape().total_size());
-    check_cl(scheduler.queue().enqueueReadBuffer(labels.cl_buffer(), CL_TRUE, 0, values.size() * sizeof(Label),
-                                                 values.data()),
-             "read the labels");
+    copy_to_host(values.data(), labels.cl_buffer(), 0, values.size() * sizeof(Label), labels.context());
     return {values.begin(), values.end()};
 }
 
@@ -60,9 +59,9 @@ std::vector<int32_t> read_labels(const ICLTensor *labels, CLRuntimeContext *cont
     FrameCopier(scheduler, &dense).copy(labels, 0);
     if (type == DataType::S32)
     {
-        return read_dense<int32_t>(dense, scheduler);
+        return read_dense<int32_t>(dense);
     }
-    return type == DataType::U8 ? read_dense<uint8_t>(dense, scheduler) : read_dense<uint16_t>(dense, scheduler);
+    return type == DataType::U8 ? read_dense<uint8_t>(dense) : read_dense<uint16_t>(dense);
 }
 
 std::vector<int32_t> ring_labels(const std::string &name, size_t width, size_t height, const Rings &rings)
@@ -115,10 +114,7 @@ void upload(const std::string &name, CLTensor *labels, size_t width, size_t heig
     labels->allocator()->free();
     labels->allocator()->init(TensorInfo(TensorShape(width, height), 1, DataType::S32));
     labels->allocator()->allocate();
-    check_cl(scheduler_of(labels->context())
-                 .queue()
-                 .enqueueWriteBuffer(labels->cl_buffer(), CL_TRUE, 0, values.size() * sizeof(int32_t), values.data()),
-             "upload the labels");
+    copy_to_device(labels->cl_buffer(), 0, values.data(), values.size() * sizeof(int32_t), labels->context());
 }
 
 std::shared_ptr<const PreparedRegions> prepare(const std::vector<int32_t> &labels, size_t width, size_t height,

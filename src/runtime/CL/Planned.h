@@ -3,6 +3,8 @@
 #include "src/core/CL/KernelLaunch.h"
 #include "src/core/CL/kernels/Overlap.h"
 #include "src/core/CL/ProcessExit.h"
+#include "src/core/CL/ProgramBatch.h"
+#include "src/runtime/CL/Allocations.h"
 #include "src/runtime/CL/HeldFrames.h"
 
 #include <functional>
@@ -44,13 +46,20 @@ public:
     void configure(const CLCompileContext &compile_context, Make make, const MaybeInPlace &tensors = {})
     {
         auto plan = std::make_unique<Plan>(Plan{compile_context, std::move(make), tensors});
-        shrink_groups_until_accepted(compile_context.description().max_work_group_size,
-                                     [&](size_t limit)
-                                     {
-                                         plan->engine =
-                                             plan->make(with_group_limit(compile_context, limit), plan->frames);
-                                         plan->limit = limit;
-                                     });
+        const auto attempt = [&](size_t limit)
+        {
+            plan->engine = plan->make(with_group_limit(compile_context, limit), plan->frames);
+            plan->limit = limit;
+        };
+        const AllocationMark start;
+        ProgramBatch::run(
+            [&]
+            {
+                plan->engine.reset();
+                plan->frames = {};
+                start.rewind();
+                shrink_groups_until_accepted(compile_context.description().max_work_group_size, attempt);
+            });
         _plan = std::move(plan);
     }
 

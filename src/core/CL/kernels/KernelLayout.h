@@ -17,7 +17,7 @@ inline device::Layout layout_of(const ICLTensor *tensor)
     const ITensorInfo &info = *tensor->info();
     const auto stride = [&info](size_t dimension) -> uint64_t
     {
-        return info.dimension(dimension) == 1 ? 0 : info.strides_in_bytes()[dimension];
+        return info.dimension(dimension) == 1 ? 0 : info.strides_in_bytes().step(dimension);
     };
     return {info.offset_first_element_in_bytes(), stride(0), stride(1), stride(2), stride(3), info.total_size()};
 }

@@ -1,5 +1,7 @@
 #include "src/core/CL/kernels/Overlap.h"
 
+#include "src/core/Extent.h"
+
 #include <cstdint>
 #include <optional>
 
@@ -9,7 +11,7 @@ inline namespace clstat_v1
 {
 namespace
 {
-/** The first elements of two tensors, in memory that holds both. */
+/** The lowest bytes of two tensors, in memory that holds both. */
 struct Starts
 {
     uint64_t a;
@@ -20,8 +22,8 @@ std::optional<Starts> starts_of(const ICLTensor &a, const ICLTensor &b)
 {
     const auto from = [&](uint64_t buffer_of_a, uint64_t buffer_of_b)
     {
-        return Starts{buffer_of_a + a.info()->offset_first_element_in_bytes(),
-                      buffer_of_b + b.info()->offset_first_element_in_bytes()};
+        return Starts{buffer_of_a + a.info()->offset_first_element_in_bytes() - bytes_before_first(*a.info()),
+                      buffer_of_b + b.info()->offset_first_element_in_bytes() - bytes_before_first(*b.info())};
     };
     const CLMemoryPlace first = a.memory_place();
     const CLMemoryPlace second = b.memory_place();
@@ -42,7 +44,7 @@ uint64_t span_within(const ITensorInfo &info, uint64_t period)
     uint64_t span = info.element_size();
     for (size_t d = 0; d < info.num_dimensions(); ++d)
     {
-        const uint64_t stride = info.strides_in_bytes()[d];
+        const uint64_t stride = info.strides_in_bytes().distance(d);
         span += stride % period != 0 ? (info.dimension(d) - 1) * stride : 0;
     }
     return span;
@@ -74,7 +76,7 @@ bool overlap(const ICLTensor *a, const ICLTensor *b)
                     take_turns(first, second, *starts, beyond_any_buffer);
     for (size_t d = 0; d < first.num_dimensions(); ++d)
     {
-        is_apart = is_apart || take_turns(first, second, *starts, first.strides_in_bytes()[d]);
+        is_apart = is_apart || take_turns(first, second, *starts, first.strides_in_bytes().distance(d));
     }
     return !is_apart;
 }

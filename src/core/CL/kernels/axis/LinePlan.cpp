@@ -57,14 +57,15 @@ size_t count_neighbours(const LineProblem &problem, const ITensorInfo &input)
     size_t position_stride = SIZE_MAX;
     for (size_t i = LineProblem::max_dimensions; i-- > 0;)
     {
-        position_stride = problem.is_reduced[i] && problem.sizes[i] > 1 ? input.strides_in_bytes()[i] : position_stride;
+        position_stride =
+            problem.is_reduced[i] && problem.sizes[i] > 1 ? input.strides_in_bytes().distance(i) : position_stride;
     }
     size_t neighbours = problem.channels;
     for (size_t i = 0; i < LineProblem::max_dimensions; ++i)
     {
         if (!problem.is_reduced[i] && problem.sizes[i] > 1)
         {
-            if (input.strides_in_bytes()[i] >= position_stride)
+            if (input.strides_in_bytes().distance(i) >= position_stride)
             {
                 break;
             }

@@ -1,4 +1,5 @@
 #include "src/core/CL/kernels/axis/LineWalk.h"
+#include "src/core/Extent.h"
 
 #include "arm_compute/core/Utils.h"
 #include "src/core/CheckedSize.h"
@@ -92,7 +93,7 @@ uint64_t take_stride(const ITensorInfo &info, size_t &dimension)
     {
         ++dimension;
     }
-    return dimension < info.num_dimensions() ? info.strides_in_bytes()[dimension++] : 0;
+    return dimension < info.num_dimensions() ? info.strides_in_bytes().step(dimension++) : 0;
 }
 
 bool is_aligned(const ITensorInfo &info)
@@ -140,7 +141,11 @@ bool LineWalk::has_short_offsets(uint64_t limit) const
 {
     return std::all_of(_tensors.begin(), _tensors.end(),
                        [limit](const ConfiguredTensor &tensor)
-                       { return tensor.get() == nullptr || tensor.get()->info()->total_size() < limit; });
+                       {
+                           const ITensorInfo *info = tensor.get() != nullptr ? tensor.get()->info() : nullptr;
+                           // Kernels add short offsets to long addresses, where a negative one would not wrap.
+                           return info == nullptr || (info->total_size() < limit && bytes_before_first(*info) == 0);
+                       });
 }
 
 CLBuildOptions LineWalk::build_options() const
@@ -183,7 +188,8 @@ void LineWalk::check_layouts() const
                              _function_name +
                                  ": the input's elements are no longer aligned as at configure(); configure again");
     ARM_COMPUTE_ERROR_ON_MSG(_has_short_offsets && !has_short_offsets(short_offset_limit),
-                             _function_name + ": a tensor has grown to 4 GiB since configure(); configure again");
+                             _function_name +
+                                 ": a tensor has grown to 4 GiB, or been reversed, since configure(); configure again");
 }
 
 void LineWalk::prepare()
@@ -223,8 +229,8 @@ void LineWalk::prepare()
         const bool is_read = view < full_output_view;
         // A mask has one channel, and may have one image for all.
         channel.strides[view] = info.num_channels() > 1 ? data_size_from_type(info.data_type()) : 0;
-        offsets[view] = info.offset_first_element_in_bytes() +
-                        (is_read ? _problem.region.x * strides[0] + _problem.region.y * strides[1] : 0);
+        const size_t origin = _problem.region.x * strides[0] + _problem.region.y * strides[1];
+        offsets[view] = info.offset_first_element_in_bytes() + (is_read ? origin : 0);
         size_t next = 0;
         if (view >= num_full_views && _problem.segments && _problem.segments->regions != 1)
         {
@@ -234,7 +240,7 @@ void LineWalk::prepare()
         {
             if (is_read)
             {
-                dimensions[i].strides[view] = info.dimension(i) > 1 ? strides[i] : 0;
+                dimensions[i].strides[view] = info.dimension(i) > 1 ? strides.step(i) : 0;
             }
             else if (_problem.sizes[i] != 1 && (view < num_full_views || !_problem.is_reduced[i]))
             {

@@ -18,8 +18,8 @@ device::Layout layout_from(const ICLTensor &tensor, size_t x, size_t y)
 {
     // Blocks and rows are judged by their true strides, however few they are.
     device::Layout layout = layout_of(&tensor);
-    layout.stride_x = tensor.info()->strides_in_bytes()[0];
-    layout.stride_y = tensor.info()->strides_in_bytes()[1];
+    layout.stride_x = tensor.info()->strides_in_bytes().step(0);
+    layout.stride_y = tensor.info()->strides_in_bytes().step(1);
     layout.offset += x * layout.stride_x + y * layout.stride_y;
     return layout;
 }
