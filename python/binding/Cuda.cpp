@@ -50,7 +50,7 @@ private:
 };
 } // namespace
 
-/** What blocks need of both sides. CUDA's context is the one that PyTorch, CuPy and JAX use, and is kept for good. */
+/** What blocks need of both sides, whose contexts are kept for good. CUDA's is the one that its libraries share. */
 struct Cuda::Link
 {
     Link(const Context &opencl, int ordinal)
@@ -60,6 +60,8 @@ struct Cuda::Link
         const cl::Device &device = opencl.runtime->compile_context().get_device();
         acquire = find_hand_over(device, "clEnqueueAcquireExternalMemObjectsKHR");
         release = find_hand_over(device, "clEnqueueReleaseExternalMemObjectsKHR");
+        // NVIDIA's driver hangs as it frees a context that has imported memory.
+        check_cl(clRetainContext(context()), sharing);
         properties.device = access.device = ordinal;
         driver.check(driver.cuDevicePrimaryCtxRetain(&cuda_context, ordinal), sharing);
         const Current current(cuda_context);

@@ -7,7 +7,7 @@ import clstat
 import pytest
 from conftest import ROOT
 from numpy.testing import assert_array_equal
-from support import assert_same
+from support import assert_same, output_of, python
 
 os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
 torch = pytest.importorskip("torch")
@@ -122,6 +122,24 @@ def test_memory_stays_within_its_cap_over_many_calls(rng):
     for size in rng.integers(1, 17, 10_000) << 18:
         assert torch.from_dlpack(clstat.sum(tensor[:, :size], 0, on_device=True)).shape == (size,)
     assert free - torch.cuda.mem_get_info()[0] < 1 << 30
+
+
+def test_python_exits_with_tensors_in_and_out():
+    source = """
+        import clstat, torch
+        held = torch.from_dlpack(clstat.sum(torch.ones((5, 8), device="cuda"), 0, on_device=True))
+        print(held[0].item())
+    """
+    assert output_of(python(source)) == "5.0\n"
+
+
+def test_cuda_is_not_loaded_for_arrays_of_numpy():
+    source = """
+        import clstat, numpy
+        context = clstat.sum(numpy.ones((5, 8), "f4"), 0, on_device=True)._context
+        print(context.result_memory(8).is_shared_with_cuda)
+    """
+    assert output_of(python(source)) == "False\n"
 
 
 def test_the_example(capsys):

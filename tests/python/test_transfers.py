@@ -132,7 +132,7 @@ def test_a_large_array_goes_both_ways(rng, pretend):
 
 
 def test_only_what_is_read_comes_to_the_host(stack, pretend):
-    expected = clstat.sigma_clip(stack, 1.3, axis=0, with_rejected=True)
+    expected = tuple(clstat.sigma_clip(stack, 1.3, axis=0, with_rejected=True))
     pretend(shares_memory=False)
     before = len(_deferred._unread)
     clipped = clstat.sigma_clip(stack, 1.3, axis=0, with_rejected=True)

@@ -1,7 +1,8 @@
 #include "src/core/CL/ProgramBatch.h"
 
-#include "src/core/SideBySide.h"
+#include "src/core/Crew.h"
 
+#include <algorithm>
 #include <atomic>
 #include <iterator>
 
@@ -60,14 +61,14 @@ void ProgramBatch::add(const void *program, std::function<void()> build)
 void ProgramBatch::build_all() const
 {
     std::atomic<size_t> next{0};
-    side_by_side(std::min(_builds.size(), max_threads),
-                 [&](size_t /*thread*/)
-                 {
-                     for (size_t i = next++; i < _builds.size(); i = next++)
-                     {
-                         std::next(_builds.begin(), static_cast<std::ptrdiff_t>(i))->second();
-                     }
-                 });
+    Crew().run(std::min(_builds.size(), max_threads),
+               [&](size_t /*thread*/)
+               {
+                   for (size_t i = next++; i < _builds.size(); i = next++)
+                   {
+                       std::next(_builds.begin(), static_cast<std::ptrdiff_t>(i))->second();
+                   }
+               });
 }
 } // namespace clstat_v1
 } // namespace arm_compute

@@ -2,7 +2,6 @@
 
 #include "arm_compute/core/CL/CLCompileContext.h"
 #include "src/core/CheckedSize.h"
-#include "src/core/SideBySide.h"
 
 #include <atomic>
 #include <cstring>
@@ -31,15 +30,18 @@ public:
     {
     }
 
-    /** An empty one when none is left. */
+    /** An empty one when none is left. The first few are smaller, so that the bus starts early. */
     Chunk next()
     {
-        const size_t start = std::min(_dealt.fetch_add(chunk_bytes), _size);
-        return {start, std::min(chunk_bytes, _size - start)};
+        constexpr size_t steps = 8;
+        const size_t size = std::min(++_count, steps) * (chunk_bytes / steps);
+        const size_t start = std::min(_dealt.fetch_add(size), _size);
+        return {start, std::min(size, _size - start)};
     }
 
 private:
     size_t _size;
+    std::atomic<size_t> _count{0};
     std::atomic<size_t> _dealt{0};
 };
 
@@ -111,17 +113,17 @@ void StagedCopies::on_lanes(cl::CommandQueue &queue, size_t size, const std::fun
     check_cl(queue.finish(), action);
     const std::lock_guard lock(_mutex);
     Chunks chunks(size);
-    side_by_side(std::min(_stages.size(), divide_up(size, chunk_bytes)),
-                 [&](size_t number)
-                 {
-                     std::optional<PinnedMemory> &stage = _stages.at(number);
-                     if (!stage)
-                     {
-                         stage.emplace(_context, _device, 2 * chunk_bytes, PinnedMemory::Writer::Reads);
-                     }
-                     Lane lane(*stage, _has_many_queues ? stage->queue() : queue);
-                     work(lane, chunks);
-                 });
+    _crew.run(std::min(_stages.size(), divide_up(size, chunk_bytes)),
+              [&](size_t number)
+              {
+                  std::optional<PinnedMemory> &stage = _stages.at(number);
+                  if (!stage)
+                  {
+                      stage.emplace(_context, _device, 2 * chunk_bytes, PinnedMemory::Writer::Reads);
+                  }
+                  Lane lane(*stage, _has_many_queues ? stage->queue() : queue);
+                  work(lane, chunks);
+              });
 }
 
 void StagedCopies::write(cl::CommandQueue &queue, const cl::Buffer &to, size_t offset, const void *from, size_t size)

@@ -2,6 +2,7 @@
 
 #include "arm_compute/core/CL/CLDeviceDescription.h"
 #include "src/core/CL/PinnedMemory.h"
+#include "src/core/Crew.h"
 
 #include <array>
 #include <functional>
@@ -20,7 +21,7 @@ inline namespace clstat_v1
 class StagedCopies
 {
 public:
-    /** Below this, starting threads takes longer than they save. */
+    /** Below this, the threads save next to nothing. */
     static constexpr size_t least_bytes = size_t{8} << 20U;
 
     StagedCopies(cl::Context context, cl::Device device, const CLDeviceDescription &description);
@@ -44,6 +45,7 @@ private:
     /** One copy fills the bus, so they take turns. */
     std::mutex _mutex;
     std::array<std::optional<PinnedMemory>, 8> _stages;
+    Crew _crew;
 };
 } // namespace clstat_v1
 } // namespace arm_compute
