@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -142,32 +142,49 @@ def reduce_in_place(
     return execute(_plan, inputs.context, inputs.operands(), request, 0, on_device)
 
 
-def _for_speed(
-    kind: str, inputs: Inputs, reduction: Reduction, outputs: Names, options: Options
-) -> tuple[Inputs, Shape]:
-    """A view that goes forwards through memory, as far as the results allow, and the order of its axes."""
+class _Turn(NamedTuple):
+    """How an array is viewed: a slice for each axis that may reverse it, and then the order of the axes."""
+
+    flips: tuple[slice, ...]
+    order: Shape
+
+
+_FORWARDS, _BACKWARDS = slice(None), slice(None, None, -1)
+
+
+def _for_speed(kind: str, data: Operand, reduction: Reduction, outputs: Names, options: Options) -> _Turn:
+    """One that goes forwards through memory, as far as the results allow."""
     given = dict(options)
     if kind == "line_moments" or "offset" in given:
-        return inputs, tuple(range(inputs.data.ndim))
-    order = memory_order(inputs.data)
+        return _Turn((_FORWARDS,) * data.ndim, tuple(range(data.ndim)))
+    order = memory_order(data)
+    # Kernels load vectors along the innermost axis. The others are reversed to join it, if that changes no output.
+    free = (order[-1], *(() if "rejected" in outputs else reduction.axes))
+    flipped = {axis for axis in free if own_strides(data)[axis] < 0}
     if any(name == "all" or name.endswith("index") for name in (*outputs, *given.get("wanted", ()))):
         reduced = iter(reduction.axes)
         order = [next(reduced) if axis in reduction.axes else axis for axis in order]
-    elif "rejected" not in outputs:
-        steps = (
-            -1 if stride < 0 and axis in reduction.axes else 1 for axis, stride in enumerate(own_strides(inputs.data))
-        )
-        inputs = inputs.part(tuple(slice(None, None, step) for step in steps))
-    return inputs.transposed(tuple(order)), tuple(order)
+        flipped -= set(reduction.axes)
+    return _Turn(tuple(_BACKWARDS if axis in flipped else _FORWARDS for axis in range(data.ndim)), tuple(order))
 
 
-def _turned_back(name: str, output: Any, order: Shape, reduction: Reduction) -> Any:
-    """An output that has kept all axes in this order, with those that the reduction leaves in the caller's."""
-    extra = output.ndim - len(order)
-    output = transposed(output, (*range(extra), *(extra + order.index(axis) for axis in range(len(order)))))
-    if name == "rejected" or len(reduction.shape) == len(order):
-        return output
-    return output[(..., *(0 if axis in reduction.axes else slice(None) for axis in range(len(order))))]
+def _turned_back(name: str, output: Any, turn: _Turn, reduction: Reduction) -> Any:
+    """An output of the turned array that has kept all its axes, as one of the caller's array."""
+    rank = len(turn.order)
+    extra = output.ndim - rank
+    output = transposed(output, (*range(extra), *(extra + turn.order.index(axis) for axis in range(rank))))
+    dropped = () if name == "rejected" or len(reduction.shape) == rank else reduction.axes
+    output = output[(..., *(0 if axis in dropped else flip for axis, flip in enumerate(turn.flips)))]
+    # Many libraries refuse negative strides.
+    return output.copy("K") if isinstance(output, np.ndarray) and min(output.strides, default=0) < 0 else output
+
+
+def _reduce_turned(
+    kind: str, view: Inputs, turn: _Turn, reduction: Reduction, outputs: Names, options: Options, on_device: bool
+) -> tuple[Any, list[Any], Plan]:
+    lines = reduction_of(view.data.shape, tuple(map(turn.order.index, reduction.axes)), True)
+    result, arrays, plan = reduce_in_place(kind, view, lines, outputs, options, on_device)
+    return result, [_turned_back(name, array, turn, reduction) for name, array in zip(outputs, arrays)], plan
 
 
 def reduce(
@@ -175,16 +192,15 @@ def reduce(
 ) -> tuple[Any, list[Any], Plan]:
     """The result on the host, the outputs in their order, and the plan that ran."""
 
-    def turned(view: Inputs, order: Shape) -> tuple[Any, list[Any], Plan]:
-        lines = reduction_of(view.data.shape, tuple(map(order.index, reduction.axes)), True)
-        result, arrays, plan = reduce_in_place(kind, view, lines, outputs, options, on_device)
-        return result, [_turned_back(name, array, order, reduction) for name, array in zip(outputs, arrays)], plan
-
     try:
         if is_dense(inputs.data):
             return reduce_in_place(kind, inputs, reduction, outputs, options, on_device)
-        return turned(*_for_speed(kind, inputs, reduction, outputs, options))
+        turn = _for_speed(kind, inputs.data, reduction, outputs, options)
+        return _reduce_turned(
+            kind, inputs.part(turn.flips).transposed(turn.order), turn, reduction, outputs, options, on_device
+        )
     except NeedsCopy:
         pass
-    order = (*reduction.axes, *(axis for axis in range(inputs.data.ndim) if axis not in reduction.axes))
-    return turned(inputs.transposed(order).dense(), order)
+    kept = (axis for axis in range(inputs.data.ndim) if axis not in reduction.axes)
+    turn = _Turn((_FORWARDS,) * inputs.data.ndim, (*reduction.axes, *kept))
+    return _reduce_turned(kind, inputs.transposed(turn.order).dense(), turn, reduction, outputs, options, on_device)

@@ -1,10 +1,12 @@
 #include "src/core/CL/ProgramBatch.h"
 
+#include "arm_compute/core/CL/OpenCL.h"
 #include "src/core/Crew.h"
 
 #include <algorithm>
 #include <atomic>
 #include <iterator>
+#include <memory>
 
 namespace arm_compute
 {
@@ -26,21 +28,23 @@ void ProgramBatch::run(const std::function<void()> &work)
         return;
     }
     ProgramBatch batch;
-    open_batch = &batch;
     try
     {
-        work();
-    }
-    catch (...)
-    {
-        // A null kernel may be to blame. Any other cause comes up again.
-        if (batch._builds.empty())
+        const auto close = [](ProgramBatch * /*batch*/)
         {
             open_batch = nullptr;
+        };
+        const std::unique_ptr<ProgramBatch, decltype(close)> opened(open_batch = &batch, close);
+        work();
+    }
+    catch (const CLError &error)
+    {
+        // Work that uses a null kernel ends early. What it has asked for so far is still worth building.
+        if (error.code() != CL_INVALID_KERNEL || batch._builds.empty())
+        {
             throw;
         }
     }
-    open_batch = nullptr;
     if (!batch._builds.empty())
     {
         batch.build_all();

@@ -104,7 +104,8 @@ size_t sweep(Workload &workload, const Expected &expected, Call call, cl_int err
     return reported;
 }
 
-/** In a context without programs, lets each attempt at configure() build one more. Returns how many failed. */
+/** In a context without programs, fails the first build and then the second of each configure(). Returns how many
+ * failed. */
 size_t fail_each_build(Workload &workload, Call call, cl_int error)
 {
     size_t failures = 0;
@@ -128,8 +129,14 @@ void fail_every_call(Target target, const std::vector<Recipe> &recipes, const st
         {
             BOOST_TEST_INFO_SCOPE(name_of(target) << ", " << recipe.name);
             Workload workload(recipe, context.get());
-            failed_builds += failed_builds % 2 == 0 ? fail_each_build(workload, Call::Build, CL_BUILD_PROGRAM_FAILURE)
-                                                    : fail_each_build(workload, Call::Program, CL_OUT_OF_HOST_MEMORY);
+            const size_t built_before = context->compile_context().num_programs_built();
+            const size_t failures = failed_builds % 2 == 0
+                                        ? fail_each_build(workload, Call::Build, CL_BUILD_PROGRAM_FAILURE)
+                                        : fail_each_build(workload, Call::Program, CL_OUT_OF_HOST_MEMORY);
+            // Other threads go on building while one fails.
+            const size_t built = context->compile_context().num_programs_built() - built_before;
+            BOOST_TEST((failures <= built && (failures == 0) == (built == 0)));
+            failed_builds += failures;
             const Expected expected(recipe, context.get());
             for (size_t i = 0; i < calls.size(); ++i)
             {
@@ -138,7 +145,6 @@ void fail_every_call(Target target, const std::vector<Recipe> &recipes, const st
                 reported[i] += sweep(workload, expected, calls[i], error, datasets::is_full_run() ? 200 : 5);
             }
         }
-        BOOST_TEST(failed_builds == context->compile_context().num_programs_built());
     }
     BOOST_TEST(live_objects() == objects_before);
     for (size_t i = 0; i < calls.size(); ++i)
