@@ -1,12 +1,11 @@
-"""Times the Python package: what a call adds to C++, calls on the host's arrays, and the size below which NumPy wins.
+"""Times the Python package: what a call adds to C++, and the size below which NumPy wins.
 
-Run it with an interpreter that imports clstat. astropy takes part if it has that too.
+Run it with an interpreter that imports clstat. transfers.py times large calls on a GPU.
 """
 
 from __future__ import annotations
 
 import argparse
-import importlib
 import time
 from collections.abc import Callable
 from functools import partial
@@ -15,7 +14,6 @@ from typing import Any
 import clstat
 import numpy as np
 from clstat import _plans
-from clstat.compat.astropy import sigma_clipped_stats
 
 Call = Callable[[], Any]
 RANDOM = np.random.default_rng(1)
@@ -82,59 +80,6 @@ def report_overhead(rounds: int) -> None:
         print(f"| `{name}` | {figures} |", flush=True)
 
 
-def optional(name: str) -> Any:
-    try:
-        return importlib.import_module(name)
-    except ImportError:
-        return None
-
-
-def report_host_arrays(budget: float) -> None:
-    frame, image, stack = (
-        data_of((1080, 1920), "uint8"),
-        data_of((4096, 4096), "float32"),
-        data_of((32, 1024, 1024), "float32"),
-    )
-    astropy = optional("astropy.stats")
-    workloads: list[tuple[str, Any, Callable[[Any], Any], str, Call | None]] = [
-        ("`mean_std`, 1080x1920 uint8", frame, clstat.mean_std, "NumPy", lambda: (frame.mean(), frame.std())),
-        ("`mean_std`, 4096x4096 float32", image, clstat.mean_std, "NumPy", lambda: (image.mean(), image.std())),
-        (
-            "`histogram`, the same",
-            image,
-            partial(clstat.histogram, bins=256),
-            "NumPy",
-            lambda: np.histogram(image, 256),
-        ),
-        ("`median`, the same", image, clstat.median, "NumPy", lambda: np.median(image)),
-        (
-            "`median` down 32x1024x1024 float32",
-            stack,
-            partial(clstat.median, axis=0),
-            "NumPy",
-            lambda: np.median(stack, 0),
-        ),
-    ]
-    print("\nIn milliseconds (best); from the host, copies are included\n")
-    print("| Work | On the device | From the host | Peer | Ratio |\n|---|--:|--:|--:|--:|")
-
-    def row(name: str, on_device: Call, from_host: Call, peer: str, theirs: Call | None) -> None:
-        resident, ours = ours_seconds(on_device, budget), ours_seconds(from_host, budget)
-        other = best_seconds(theirs, budget) if theirs else None
-        compared = f"{peer} {1e3 * other:.4g} | {other / ours:.1f}" if other else "- | -"
-        print(f"| {name} | {1e3 * resident:.3g} | {1e3 * ours:.3g} | {compared} |", flush=True)
-
-    for name, array, function, peer, theirs in workloads:
-        row(name, partial(function, clstat.to_device(array)), partial(function, array), peer, theirs)
-    row(
-        "`sigma_clipped_stats`, the same",
-        partial(clstat.sigma_clip, clstat.to_device(stack), axis=0, center="median", final_mask="last_bounds"),
-        partial(sigma_clipped_stats, stack, axis=0),
-        "astropy",
-        astropy and partial(astropy.sigma_clipped_stats, stack, axis=0),
-    )
-
-
 def report_break_even(budget: float, most: int) -> None:
     contests: dict[str, tuple[Callable[[Any], Any], Callable[[Any], Any]]] = {
         "sum": (clstat.sum, np.sum),
@@ -164,7 +109,6 @@ def report_break_even(budget: float, most: int) -> None:
 def main() -> None:
     parts = {
         "overhead": partial(report_overhead, 1000),
-        "host": partial(report_host_arrays, 0.3),
         "break-even": partial(report_break_even, 0.01, 25),
     }
     parser = argparse.ArgumentParser(description=__doc__)

@@ -77,7 +77,9 @@ def from_the_host() -> None:
         ("`.mean` of a median and MAD clip, 32x2048x2048", clipped_mean, (32, 2048, 2048)),
     ]:
         array = noise(*shape)
-        ours, link = milliseconds(partial(call, array)), copy_time(array.nbytes, "cpu", "cuda")
+        ours = milliseconds(partial(call, array))
+        # On some hosts, uploads of pinned memory fall short of the bus's speed.
+        link = min(copy_time(array.nbytes, "cpu", "cuda"), copy_time(array.nbytes, "cuda", "cpu"))
         row(name, ours, link, link / ours)
 
 

@@ -116,12 +116,15 @@ def test_many_held_tensors_do_not_use_up_file_descriptors():
 
 def test_memory_stays_within_its_cap_over_many_calls(rng):
     tensor = torch.ones((5, 1 << 22), device="cuda")
+    context = clstat.to_device(tensor)._context
     clstat.clear_cache()
-    clstat.sum(tensor, 0, on_device=True)
-    free = torch.cuda.mem_get_info()[0]
+    before = len(os.listdir("/proc/self/fd"))
     for size in rng.integers(1, 17, 10_000) << 18:
         assert torch.from_dlpack(clstat.sum(tensor[:, :size], 0, on_device=True)).shape == (size,)
-    assert free - torch.cuda.mem_get_info()[0] < 1 << 30
+        assert context.spare_bytes() <= context.pool_cap
+    clstat.clear_cache()
+    # Each block of shared memory has a file descriptor.
+    assert len(os.listdir("/proc/self/fd")) <= before
 
 
 def test_python_exits_with_tensors_in_and_out():

@@ -173,8 +173,11 @@ BOOST_AUTO_TEST_CASE(ExplicitStridesMayBeAnythingThatFits)
 
     BOOST_CHECK(fails_saying("is 91 bytes, but 4x3", [&] { info.init(shape, Format::F32, Strides(7, 31), 5, 91); }));
     BOOST_CHECK(fails_saying("dimension 1 has no stride", [&] { info.init(shape, Format::F32, Strides(4), 0, 99); }));
-    BOOST_CHECK(fails_saying("too large", [&] { info.init(shape, Format::F32, Strides(4, -16), 32, 48); }));
+    BOOST_CHECK(fails_saying("too large", [&] { info.init(shape, Format::F32, Strides(4, PTRDIFF_MAX), 32, 48); }));
+    BOOST_CHECK(fails_saying("need 32 before", [&] { info.init(shape, Format::F32, Strides(4, -16), 31, 48); }));
     BOOST_TEST(info.total_size() == 92U);
+    info.init(shape, Format::F32, Strides(4, -16), 32, 48);
+    BOOST_TEST(info.offset_element_in_bytes(Coordinates(1, 2)) == 4);
 
     info.init(shape, Format::F32, Strides(4, 0), 0, 16);
     BOOST_TEST(info.offset_element_in_bytes(Coordinates(1, 2)) == 4);
