@@ -18,6 +18,27 @@ bool remove_suffix(std::string &text, const std::string &suffix)
     return found;
 }
 
+/** Of a name such as "grbg10p". */
+std::optional<arm_compute::BayerFormat> bayer_named(const std::string &name)
+{
+    using Order = arm_compute::BayerOrder;
+    static const std::map<std::string, Order> orders{
+        {"rggb", Order::RGGB}, {"bggr", Order::BGGR}, {"grbg", Order::GRBG}, {"gbrg", Order::GBRG}};
+    const auto order = orders.find(name.substr(0, 4));
+    if (order == orders.end())
+    {
+        return std::nullopt;
+    }
+    for (const std::string depth : {"8", "10", "12", "14", "16", "10p", "12p"})
+    {
+        if (name.substr(4) == depth)
+        {
+            return {{order->second, static_cast<unsigned int>(std::stoul(depth)), depth.back() == 'p'}};
+        }
+    }
+    throw std::invalid_argument("a depth after " + order->first + ": 8, 10, 12, 14 or 16, or MIPI's packed 10p or 12p");
+}
+
 void set_type(RawFormat &format, std::string name)
 {
     using Kind = SampleType::Kind;
@@ -26,6 +47,13 @@ void set_type(RawFormat &format, std::string name)
     if (planes.count(name) != 0)
     {
         format.nv12 = planes.at(name);
+        return;
+    }
+    format.bayer = bayer_named(name);
+    format.is_yuyv = name == "yuyv";
+    if (format.bayer || format.is_yuyv)
+    {
+        format.type = {Kind::Unsigned, format.bayer && format.bayer->bits > 8 ? 2U : 1U};
         return;
     }
     if (name == "rgb" || name == "rgba")
@@ -53,7 +81,8 @@ void set_type(RawFormat &format, std::string name)
             }
         }
     }
-    throw std::invalid_argument("a type such as u8, s16, f32, u16be, u16x3, rgb, rgba, nv12, nv12-uv or nv12-rgb");
+    throw std::invalid_argument(
+        "a type such as u8, s16, f32, u16be, u16x3, rgb, rgba, nv12, nv12-uv, nv12-rgb, yuyv, rggb8 or bggr10p");
 }
 } // namespace
 
@@ -87,12 +116,20 @@ RawFormat RawFormat::parse(const std::string &text)
     {
         throw std::invalid_argument("an even width and height for NV12");
     }
+    const bool is_raw10 = format.bayer && format.bayer->packed && format.bayer->bits == 10;
+    if (((format.bayer || format.is_yuyv) && format.width % (is_raw10 ? 4 : 2) != 0) ||
+        (format.bayer && format.height % 2 != 0))
+    {
+        throw std::invalid_argument(std::string(is_raw10 ? "a width that is a multiple of 4" : "an even width") +
+                                    (format.bayer ? " and an even height" : "") + " for " + parts[1]);
+    }
     return format;
 }
 
 uint64_t RawFormat::row_bytes() const
 {
-    return uint64_t{width} * channels * type.bytes;
+    return bayer && bayer->packed ? uint64_t{width} * bayer->bits / 8
+                                  : uint64_t{width} * (is_yuyv ? 2 : channels) * type.bytes;
 }
 
 uint64_t RawFormat::frame_bytes() const

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "arm_compute/core/CameraFormats.h"
 #include "utils/SampleType.h"
 
 #include <cstdint>
@@ -26,6 +27,10 @@ struct RawFormat
     SampleType type{};
     bool is_big_endian{false};
     std::optional<Nv12> nv12{};
+    /** Only its luma is taken. */
+    bool is_yuyv{false};
+    /** Its quads are taken as pixels of R, Gr, Gb and B. */
+    std::optional<arm_compute::BayerFormat> bayer{};
     /** Bytes from one row to the next. */
     uint64_t stride{1};
     /** Bytes before the first frame. */

@@ -54,11 +54,20 @@ struct TileGrid
     size_t rows{1};
 };
 
+/** In pixels. */
+struct TileSize
+{
+    size_t width{1};
+    size_t height{1};
+};
+
 /** The options of the functions that can give a result for each tile, in the same launch. */
 struct TiledScope : ReductionScope
 {
     /** Over the region, or the whole image. It may have at most a tile for each pixel. */
     TileGrid grid{};
+    /** In place of the grid: tiles of this size from the corner on. The last of each row and column may be smaller. */
+    std::optional<TileSize> tile_size{};
 };
 
 /** Options of CLStatistics. */

@@ -35,10 +35,13 @@ public:
     /** The result for one tile or label. Locations still count from the image's corner. */
     StatisticsResult region(size_t index) const;
 
-    /** One channel's count, or mean, of every region: the same as through region(), and far quicker for a frame's
-     * tiles. */
+    /** One statistic of one channel, for every region: the same as through region(), and for integers far quicker. */
     std::vector<uint64_t> region_counts(size_t channel = 0) const;
+    std::vector<double> region_sums(size_t channel = 0) const;
     std::vector<double> region_means(size_t channel = 0) const;
+    std::vector<double> region_variances(size_t channel = 0) const;
+    std::vector<double> region_minima(size_t channel = 0) const;
+    std::vector<double> region_maxima(size_t channel = 0) const;
 
     struct Impl;
     explicit StatisticsResult(std::shared_ptr<const Impl> impl);

@@ -211,6 +211,35 @@ Steps standardize(Function &f, const Options &options)
     return enqueueing(configured<CLStandardize>(f, f.tensor("data"), f.tensor("mask"), f.tensor("output"), info));
 }
 
+/** With a luma image, or else with a pair of measures for each zone. */
+Steps camera(Function &f, const Options &options)
+{
+    CameraStatisticsInfo info;
+    info.bins = 0;
+    if (f.tensor("luma") != nullptr)
+    {
+        const auto weights = options.get<std::vector<double>>("weights");
+        std::copy_n(weights.begin(), std::min<size_t>(weights.size(), 4), info.weights.emplace().begin());
+        return enqueueing(configured<CLCameraStatistics>(f, f.tensor("data"), f.tensor("luma"), info));
+    }
+    const auto grid = options.get<std::vector<size_t>>("grid");
+    info.grid = {grid.at(0), grid.at(1)};
+    info.sharpness_channel = options.get<size_t>("channel");
+    const auto kind = configured<CLCameraStatistics>(f, f.tensor("data"), info);
+    return {[kind](size_t /*frame*/) { kind->run_async().result(); },
+            [kind]
+            {
+                const CameraResult result = kind->result();
+                nb::list zones;
+                for (size_t zone = 0; zone < result.num_zones(); ++zone)
+                {
+                    const ZoneSharpness found = result.sharpness(zone);
+                    zones.append(nb::make_tuple(found.laplacian_variance(), found.sobel_energy()));
+                }
+                return zones;
+            }};
+}
+
 Steps search(Function &f, const Options &options)
 {
     const auto ring = options.has("ring") ? options.get<Ring *>("ring")->object : nullptr;
@@ -273,6 +302,7 @@ Configured configure(const Context &context, const std::string &kind, const nb::
         {"axis_clip", axis_clip},
         {"regions", regions},
         {"standardize", standardize},
+        {"camera", camera},
         {"search", search},
         {"gather", gather},
         {"denoise", denoise}};

@@ -14,6 +14,8 @@ except ImportError as error:
         "(Debian and Ubuntu: apt install pocl-opencl-icd)"
     ) from error
 
+from ._bayer import Bayer
+from ._camera import Sharpness, bayer, sharpness
 from ._clipping import Clipped, sigma_clip
 from ._device_array import DeviceArray
 from ._devices import Device, current_device, devices, use_device
@@ -48,6 +50,10 @@ __version__: str = _native.version
 
 __all__ = [
     "AxisStatistics",
+    "Bayer",
+    "Sharpness",
+    "bayer",
+    "sharpness",
     "Clipped",
     "Device",
     "DeviceArray",

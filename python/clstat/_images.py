@@ -40,10 +40,10 @@ def with_adjacent_channels(operand: Operand) -> Operand:
     return dense(operand) if is_apart else operand
 
 
-def unmasked(a: Any, name: str) -> Operand:
+def unmasked(a: Any, name: str, reason: str = "patches cannot leave them out") -> Operand:
     values, excluded = unpack(a)
     if excluded is not None and on_host(excluded).any():
-        raise ValueError(f"{name} has masked values, which patches cannot leave out; fill them first")
+        raise ValueError(f"{name} has masked values, but {reason}; fill them first")
     return values
 
 

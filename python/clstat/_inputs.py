@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from . import _native
+from ._bayer import Bayer, whole_pixels
 from ._containers import by_name, holds_arrays, is_container, stacked
 from ._device_array import DeviceArray, device_array, download
 from ._devices import Device, context_for
@@ -130,6 +131,8 @@ def unpack(a: Any, is_mask: bool = False) -> tuple[Operand, Operand | None]:
         return a.astype(np.float32) if a.dtype.kind == "V" and is_bfloat16(a) else a, None
     if isinstance(a, DeviceArray):
         return (a, a._excluded) if a._stored in ELEMENT_TYPES else (a.get(), None)
+    if isinstance(a, Bayer):
+        return a._unpacked()
     if isinstance(a, np.ma.MaskedArray):
         return np.asarray(a.data), None if a.mask is np.ma.nomask else np.asarray(a.mask)
     if isinstance(a, np.ndarray):
@@ -256,7 +259,16 @@ def inputs_of(a: Any, where: Any = None, selection: Options = (), keeps_all: boo
             return values, ~(selected_by_value(values, selection) & _selected(excluded, True))
 
         return inputs_from(*stacked(a, judged), where, selection[-1:], keeps_all)
-    return inputs_from(*unpack(a), where, selection, keeps_all)
+    inputs = inputs_from(*unpack(a), where, selection, keeps_all)
+    return of_whole_pixels(inputs) if isinstance(a, Bayer) else inputs
+
+
+def of_whole_pixels(inputs: Inputs) -> Inputs:
+    """With a mask in place of the selection, which takes a pixel only if it takes all its channels."""
+    mask = whole_pixels(inputs.data, _selected(inputs.mask, inputs.is_inverted), inputs.selection)
+    # The library still judges the NaN policy's name.
+    rest = tuple(rule for rule in inputs.selection if rule[0] == "nan_policy")
+    return Inputs(inputs.context, inputs.data, inputs.dtype, mask if mask is None else mask.view(np.uint8), False, rest)
 
 
 def inputs_from(

@@ -7,15 +7,17 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ._camera import luma_of
 from ._device_array import DeviceArray, view_of
-from ._inputs import inputs_of, is_lazy
+from ._inputs import Inputs, inputs_of, is_lazy
 from ._layout import dense_strides, reduction_of
 from ._lines import line_quantiles, order_statistic
 from ._messages import brief
 from ._operands import kept_on_device
 from ._pieces import search_whole
 from ._selection import selection
-from ._types import Axis, Data, NanPolicy, Options, Range, Result, Shape
+from ._summaries import exact
+from ._types import Array, Axis, Data, NanPolicy, Options, Range, Result, Shape
 from ._xarray import is_data_array, takes_data_arrays, without_names
 
 Method = Literal["linear", "lower", "higher", "nearest"]
@@ -36,11 +38,24 @@ def _equal_bins(bins: Any, range: Range) -> tuple[int, Range]:
     raise ValueError(f"bins is {brief(bins)}; it must be a number of bins, or edges that are those of numpy.linspace")
 
 
+def _counted(inputs: Inputs, bins: int, ends: Range, step: float = 1) -> tuple[Array, Array]:
+    """Of values in steps of a power of two."""
+    in_steps = ends if step == 1 or ends is None else tuple(end / step for end in ends)
+    (counts, edges), _ = search_whole("histogram", inputs, (("bins", bins), ("range", in_steps)))
+    return np.frombuffer(counts, np.int64).copy(), np.frombuffer(edges) * step
+
+
+def _range_of(inputs: Inputs, step: float) -> Range:
+    found = exact(inputs, ("min", "max"))
+    return _equal_bins(1, (found.min * step, found.max * step))[1] if found.count else (0, 1)
+
+
 def histogram(
     a: Data,
     bins: int | ArrayLike = 10,
     range: Range = None,
     *,
+    channel_weights: ArrayLike | None = None,
     where: Data | None = None,
     ignore_value: float | None = None,
     valid_range: Range = None,
@@ -51,6 +66,8 @@ def histogram(
     Args:
         bins: How many, up to 65,536; or their edges, if those are evenly spaced.
         range: The first and the last edge. By default, the least and the greatest finite value that is selected.
+        channel_weights: Count each pixel's weighted sum of its channels, the last axis, such as its luma. The data must
+            be uint8 or uint16, and all of a pixel's channels selected. Weights are rounded to multiples of 2**-16.
 
     NaN and values outside the range are not counted. The other arguments are those of `statistics`.
     """
@@ -58,13 +75,16 @@ def histogram(
     chosen, options = selection(ignore_value, valid_range, "propagate"), (("bins", count), ("range", ends))
     if is_data_array(a):
         a, where = without_names(a, where)
-    if is_lazy(a, on_device):
+    if channel_weights is None and is_lazy(a, on_device):
         from ._lazy.order import histogram_lazily
 
         return histogram_lazily(a, where, chosen, options)
-    inputs = inputs_of(a, where, chosen)
-    (counts, edges), _ = search_whole("histogram", inputs, options)
-    arrays = np.frombuffer(counts, np.int64).copy(), np.frombuffer(edges).copy()
+    if channel_weights is None:
+        inputs = inputs_of(a, where, chosen)
+        arrays = _counted(inputs, count, ends)
+    else:
+        inputs, step = luma_of(a, where, chosen, channel_weights)
+        arrays = _counted(inputs, count, _range_of(inputs, step) if ends is None else ends, step)
     return (
         (kept_on_device(inputs.context, arrays[0]), kept_on_device(inputs.context, arrays[1])) if on_device else arrays
     )

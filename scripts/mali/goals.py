@@ -67,6 +67,8 @@ GOALS = (
     Goal("Launches for a 1080p mean", "launches", 1, ("mean_stddev/*/1920x1080",)),
     Goal("Launches for a 1080p histogram", "launches", 2, ("histogram*/1920x1080", "distribution/*")),
     Goal("Launches for a 1080p median", "launches", 4, ("median/*/1920x1080",)),
+    Goal("Launches for a 1080p RAW10 frame's zone sums and histogram", "launches", 2, ("meter_raw10/*",)),
+    Goal("The same, frames a second", "per_second", 2000, ("meter_raw10/*",)),
     Goal("The denoiser's light preset, frames a second of 720p luma", "per_second", 30, ("denoise*/U8x1/1280x720*",)),
 )
 

@@ -90,6 +90,7 @@ struct StatsOptions : CommonOptions
     bool total{false};
     /** From 0 to 100. */
     std::vector<double> percentiles;
+    bool sharpness{false};
     std::optional<std::string> plot{};
 };
 
@@ -98,6 +99,7 @@ struct HistOptions : CommonOptions
     std::string file;
     InputOptions input{};
     size_t bins{256};
+    bool luma{false};
     std::optional<arm_compute::ValueRange> range{};
     bool total{false};
     std::optional<std::string> output{};

@@ -1,6 +1,8 @@
 #include "utils/Bytes.h"
 #include "utils/readers/Readers.h"
 
+#include <array>
+#include <cstring>
 #include <utility>
 
 namespace clstat::io
@@ -22,6 +24,19 @@ void to_rgb(int luma, int blue, int red, uint8_t *pixel)
     }
 }
 
+uint16_t sample_in(const std::vector<uint8_t> &row, size_t x, const arm_compute::BayerFormat &format)
+{
+    if (!format.packed)
+    {
+        return format.bits == 8 ? row[x] : static_cast<uint16_t>(row[2 * x] | row[2 * x + 1] << 8U);
+    }
+    const unsigned int low_bits = format.bits - 8;
+    const size_t samples = 8 / low_bits;
+    const uint8_t *group = &row[x / samples * (samples + 1)];
+    const unsigned int low = group[samples] >> (x % samples * low_bits) & ((1U << low_bits) - 1);
+    return static_cast<uint16_t>(group[x % samples] << low_bits | low);
+}
+
 class RawReader final : public ImageReader
 {
 public:
@@ -39,6 +54,10 @@ public:
         if (format.nv12 == RawFormat::Nv12::Chroma)
         {
             layout = {format.width / 2, format.height / 2, 2, layout.frames};
+        }
+        if (format.bayer)
+        {
+            layout = {format.width / 2, format.height / 2, 4, layout.frames, false, format.type};
         }
         layout.channels = format.nv12 == RawFormat::Nv12::Rgb ? 3 : layout.channels;
         layout.is_seekable = true;
@@ -73,8 +92,61 @@ private:
         }
     }
 
+    void decode_quads(size_t frame, Span rows, const arm_compute::BayerFormat &bayer, uint8_t *destination) const
+    {
+        // Every order is a mirror image of RGGB, so the place of red tells it.
+        const size_t red = std::array<size_t, 4>{0, 3, 1, 2}.at(static_cast<size_t>(bayer.order));
+        std::vector<uint8_t> row(static_cast<size_t>(_format.row_bytes()));
+        for (size_t y = 0; y < 2 * rows.count; ++y)
+        {
+            read_stored(frame, {2 * rows.first + y, 1}, row.data());
+            for (size_t x = 0; x < _format.width; ++x)
+            {
+                const uint16_t sample = sample_in(row, x, bayer);
+                if (sample >> bayer.bits != 0)
+                {
+                    file().fail("it holds the sample " + std::to_string(sample) + ", which has more than the " +
+                                std::to_string(bayer.bits) +
+                                " bits that --raw says; if they are in the high bits, give 16");
+                }
+                const size_t place = y / 2 * 2 * _format.width + x / 2 * 4 + ((y % 2 * 2 + x % 2) ^ red);
+                if (bayer.bits == 8)
+                {
+                    destination[place] = static_cast<uint8_t>(sample);
+                }
+                else
+                {
+                    std::memcpy(destination + place * sizeof(sample), &sample, sizeof(sample));
+                }
+            }
+        }
+    }
+
+    void decode_yuyv(size_t frame, Span rows, uint8_t *destination) const
+    {
+        std::vector<uint8_t> row(static_cast<size_t>(_format.row_bytes()));
+        for (size_t y = rows.first; y < rows.end(); ++y)
+        {
+            read_stored(frame, {y, 1}, row.data());
+            for (size_t x = 0; x < _format.width; ++x)
+            {
+                *destination++ = row[2 * x];
+            }
+        }
+    }
+
     void decode(size_t frame, Span rows, uint8_t *destination) override
     {
+        if (_format.bayer)
+        {
+            decode_quads(frame, rows, *_format.bayer, destination);
+            return;
+        }
+        if (_format.is_yuyv)
+        {
+            decode_yuyv(frame, rows, destination);
+            return;
+        }
         if (_format.nv12 == RawFormat::Nv12::Rgb)
         {
             decode_colours(frame, rows, destination);

@@ -3,6 +3,7 @@
 #include "arm_compute/runtime/CL/CLPieceMeasure.h"
 #include "arm_compute/runtime/CL/functions/CLArgMinMaxLayer.h"
 #include "arm_compute/runtime/CL/functions/CLAxisStatistics.h"
+#include "arm_compute/runtime/CL/functions/CLCameraStatistics.h"
 #include "arm_compute/runtime/CL/functions/CLCountNonZero.h"
 #include "arm_compute/runtime/CL/functions/CLEqualizeHistogram.h"
 #include "arm_compute/runtime/CL/functions/CLHistogram.h"

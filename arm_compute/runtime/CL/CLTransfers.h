@@ -1,5 +1,6 @@
 #pragma once
 
+#include "arm_compute/runtime/CL/CLAsyncResult.h"
 #include "arm_compute/runtime/CL/CLMemoryPool.h"
 
 #include <optional>
@@ -9,6 +10,7 @@ namespace arm_compute
 inline namespace clstat_v1
 {
 class CLRuntimeContext;
+class ICLTensor;
 
 /** Copies ordinary memory into a buffer, after all that the context has enqueued, and waits.
  *
@@ -61,6 +63,11 @@ public:
      *  that block's own buffer, nothing is copied.
      */
     void read(const CLBlock &to, const cl::Buffer &from, size_t offset, size_t size);
+
+    /** Enqueues a copy of a tensor's bytes, as its info() lays them out, into a block from host_memory(). The handle
+     *  waits for no work that is enqueued later, and later runs may overwrite the tensor.
+     */
+    CLAsyncResult<std::shared_ptr<const CLBlock>> read_async(const ICLTensor &tensor);
 
     /** What is kept for later, on the device and on the host together. */
     size_t spare_bytes() const;

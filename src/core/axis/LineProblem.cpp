@@ -1,6 +1,7 @@
 #include "src/core/axis/LineProblem.h"
 
 #include "arm_compute/core/TensorInfo.h"
+#include "src/core/statistics/Levels.h"
 #include "src/core/statistics/StatisticsRequest.h"
 
 #include <algorithm>
@@ -13,11 +14,6 @@ inline namespace clstat_v1
 {
 namespace
 {
-DataType stored_type(DataType type)
-{
-    return type == DataType::QASYMM8 ? DataType::U8 : (type == DataType::QASYMM8_SIGNED ? DataType::S8 : type);
-}
-
 int resolved(int axis, const ITensorInfo &input)
 {
     return axis < 0 ? axis + static_cast<int>(input.num_dimensions()) : axis;

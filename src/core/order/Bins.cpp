@@ -31,6 +31,11 @@ std::vector<double> ChannelHistogram::edges() const
     return edges_of(_range, _counts.size());
 }
 
+double ByteCounts::value_at(int place) const
+{
+    return levels ? levels->real(lowest_value + place) : lowest_value + place;
+}
+
 ValueRange ByteCounts::default_range(size_t lanes) const
 {
     int least = device::BYTE_VALUES;
@@ -44,8 +49,7 @@ ValueRange ByteCounts::default_range(size_t lanes) const
         }
     }
     const double widening = least == greatest ? 0.5 : 0;
-    return least <= greatest ? ValueRange{lowest_value + least - widening, lowest_value + greatest + widening}
-                             : ValueRange{0, 1};
+    return least <= greatest ? ValueRange{value_at(least) - widening, value_at(greatest) + widening} : ValueRange{0, 1};
 }
 
 ChannelHistogram ByteCounts::in_bins(size_t lane, size_t bins, const ValueRange &range) const
@@ -56,11 +60,12 @@ ChannelHistogram ByteCounts::in_bins(size_t lane, size_t bins, const ValueRange 
     size_t bin = 0;
     for (int i = 0; i < device::BYTE_VALUES; ++i)
     {
-        while (bin + 1 < bins && edges[bin + 1] <= lowest_value + i)
+        const double value = value_at(i);
+        while (bin + 1 < bins && edges[bin + 1] <= value)
         {
             ++bin;
         }
-        totals[bin] += static_cast<uint64_t>(of_lane[i]);
+        totals[bin] += value >= range.lower && value <= range.upper ? static_cast<uint64_t>(of_lane[i]) : 0;
     }
     return {std::move(totals), range};
 }

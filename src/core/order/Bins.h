@@ -3,6 +3,7 @@
 #include "arm_compute/core/Error.h"
 #include "arm_compute/core/HistogramInfo.h"
 #include "arm_compute/core/HistogramResult.h"
+#include "src/core/statistics/Levels.h"
 
 namespace arm_compute
 {
@@ -16,11 +17,16 @@ struct ByteCounts
 {
     const int64_t *counts;
     int lowest_value;
+    /** If the bytes are quantised codes, ranges and bins are of their real values. */
+    std::optional<Levels> levels{};
+
+    /** That a count is of. */
+    double value_at(int place) const;
 
     /** The default range of the first @p lanes together. */
     ValueRange default_range(size_t lanes) const;
 
-    /** The histogram of one @p lane, all of whose values lie in the @p range. */
+    /** The histogram of one @p lane. */
     ChannelHistogram in_bins(size_t lane, size_t bins, const ValueRange &range) const;
 };
 } // namespace clstat_v1

@@ -123,8 +123,13 @@ double RankLayout::mad(const int64_t *record, DataType type) const
     return scaled_sum({nearer.lower, nearer.upper, further.lower, further.upper, upper, upper, -lower, -lower}, -2);
 }
 
-ChannelQuantiles RankLayout::read(const int64_t *record, DataType type, const QuantilesInfo &info) const
+ChannelQuantiles RankLayout::read(const int64_t *record, DataType type, const QuantilesInfo &info,
+                                  const std::optional<Levels> &levels) const
 {
+    const auto real = [&levels](double stored)
+    {
+        return levels ? levels->real(stored) : stored;
+    };
     ChannelQuantiles::Values values;
     values.count = static_cast<uint64_t>(record[device::RANKED_COUNT_AT]);
     const bool has_median = quantiles.front() == middle;
@@ -134,15 +139,16 @@ ChannelQuantiles RankLayout::read(const int64_t *record, DataType type, const Qu
                                ? quantiles.begin()
                                : std::lower_bound(quantiles.begin() + (has_median ? 1 : 0), quantiles.end(), quantile);
         const ValueRange pair = read_pair(record, static_cast<size_t>(found - quantiles.begin()), type);
-        values.quantiles.push_back(quantile_between(pair, values.count, quantile, info.method));
+        values.quantiles.push_back(
+            quantile_between({real(pair.lower), real(pair.upper)}, values.count, quantile, info.method));
     }
     if (has_median)
     {
-        values.median = median(record, type);
+        values.median = real(median(record, type));
     }
     if (with_mad)
     {
-        values.mad = std::isfinite(*values.median) ? mad(record, type) : not_a_number;
+        values.mad = std::isfinite(*values.median) ? mad(record, type) * (levels ? levels->scale() : 1) : not_a_number;
     }
     return ChannelQuantiles(std::move(values));
 }

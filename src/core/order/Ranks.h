@@ -4,6 +4,7 @@
 #include "arm_compute/core/QuantilesInfo.h"
 #include "arm_compute/core/QuantilesResult.h"
 #include "src/core/CL/cl_kernels/shared/order.h"
+#include "src/core/statistics/Levels.h"
 #include "src/core/statistics/StatisticsRequest.h"
 
 #include <cstddef>
@@ -33,7 +34,8 @@ struct RankLayout
     double mad(const int64_t *record, DataType type) const;
 
     /** All that @p info, from which this layout was made, asks of a lane. */
-    ChannelQuantiles read(const int64_t *record, DataType type, const QuantilesInfo &info) const;
+    ChannelQuantiles read(const int64_t *record, DataType type, const QuantilesInfo &info,
+                          const std::optional<Levels> &levels = std::nullopt) const;
 
     std::vector<double> quantiles;
     bool with_mad;

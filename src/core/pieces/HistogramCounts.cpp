@@ -21,8 +21,8 @@ class HistogramState : public PieceSearch::State
 {
 public:
     explicit HistogramState(const HistogramInfo &info)
-        : State("HistogramCounts", info, info.per_image || info.grid.columns != 1 || info.grid.rows != 1,
-                DataType::F64),
+        : State("HistogramCounts", info,
+                info.per_image || info.tile_size || info.grid.columns != 1 || info.grid.rows != 1, DataType::F64),
           _info(info)
     {
         ARM_COMPUTE_ERROR_THROW_ON(validate_bins(name, info));

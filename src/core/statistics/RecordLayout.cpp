@@ -40,8 +40,9 @@ SumFormat sum_format(DataType type)
 RecordLayout::RecordLayout(const StatisticsProblem &problem)
 {
     const Statistic wanted = problem.info.statistics;
-    const bool has_signs = !problem.has_second && (problem.is_float() || is_signed_integer(problem.data_type));
-    const bool needs_sum = has_any(wanted, from_sum);
+    const bool has_signs =
+        !problem.has_second && (problem.is_float() || is_signed_integer(problem.data_type) || problem.levels);
+    const bool needs_sum = has_any(wanted, problem.levels ? from_sum | from_squares : from_sum);
     const SumFormat format = sum_format(problem.data_type);
 
     const auto append = [this](bool needed, size_t words)

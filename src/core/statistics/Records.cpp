@@ -15,7 +15,7 @@ ExactTotals empty_totals(const StatisticsProblem &problem)
     ExactTotals totals;
     totals.available = wanted | (has_any(wanted, from_sum) ? Statistic::Sum : Statistic::Count) |
                        (has_any(wanted, from_squares) ? Statistic::SqrSum : Statistic::Count);
-    totals.is_integer = !problem.is_float();
+    totals.is_integer = !problem.is_float() && !problem.levels;
     totals.ddof = problem.info.ddof;
     return totals;
 }
@@ -32,7 +32,7 @@ PixelLocation locate(const StatisticsProblem &problem, size_t record, uint64_t p
     }
     else
     {
-        within = tile_of(problem.region, problem.info.grid, tile);
+        within = problem.tiling.tile(tile);
     }
     return {static_cast<int64_t>(within.x + pixel % within.width),
             static_cast<int64_t>(within.y + pixel / within.width), static_cast<int64_t>(record / problem.tiles())};
@@ -77,6 +77,10 @@ ExactTotals read_lane(const RecordFormat &format, const int64_t *records, size_t
         const int64_t *extrema = record + layout.sum_words + lane * 2 * RecordLayout::words_per_extreme;
         totals.min = read_extreme(format.problem, extrema, index);
         totals.max = read_extreme(format.problem, extrema + RecordLayout::words_per_extreme, index);
+    }
+    if (format.problem.levels)
+    {
+        format.problem.levels->make_real(totals);
     }
     return totals;
 }

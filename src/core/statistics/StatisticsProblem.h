@@ -2,7 +2,9 @@
 
 #include "arm_compute/core/Utils.h"
 #include "src/core/CheckedSize.h"
+#include "src/core/statistics/Levels.h"
 #include "src/core/statistics/StatisticsRequest.h"
+#include "src/core/statistics/Tiles.h"
 
 #include <cstddef>
 
@@ -18,11 +20,14 @@ constexpr Statistic from_squares = Statistic::SqrSum | Statistic::Variance | Sta
 struct StatisticsProblem
 {
     StatisticsProblem(const StatisticsInputInfos &infos, const StatisticsRequest &request)
-        : info(request.info), data_type(infos.input->data_type()), channels(infos.input->num_channels()),
-          has_second(infos.second != nullptr), has_mask(infos.mask != nullptr), has_reference(request.with_reference),
+        : info(request.info), data_type(stored_type(infos.input->data_type())), levels(Levels::of(*infos.input)),
+          channels(infos.input->num_channels()), has_second(infos.second != nullptr), has_mask(infos.mask != nullptr),
+          has_reference(request.with_reference),
           region(info.region.value_or(ImageRegion{0, 0, infos.input->dimension(0), infos.input->dimension(1)})),
-          depth(infos.input->dimension(2)), images(depth * infos.input->dimension(3)), grouping(request.grouping)
+          tiling(region, info.grid, info.tile_size), depth(infos.input->dimension(2)),
+          images(depth * infos.input->dimension(3)), grouping(request.grouping)
     {
+        info.selection = levels ? levels->of_codes(info.selection) : info.selection;
     }
 
     bool is_float() const
@@ -44,12 +49,12 @@ struct StatisticsProblem
     /** The parts of an image that get a record each: tiles, or the pieces of labelled regions. */
     size_t tiles() const
     {
-        return grouping ? grouping->pieces.size() - 1 : info.grid.columns * info.grid.rows;
+        return grouping ? grouping->pieces.size() - 1 : tiling.count();
     }
 
     bool has_tiles() const
     {
-        return info.grid.columns * info.grid.rows != 1;
+        return tiling.count() != 1;
     }
 
     /** For all images. */
@@ -65,17 +70,19 @@ struct StatisticsProblem
         {
             return {0, 0, grouping->longest_piece, 1};
         }
-        const auto [columns, rows] = info.grid;
-        return {0, 0, divide_up(region.width, columns), divide_up(region.height, rows)};
+        return {0, 0, tiling.largest().width, tiling.largest().height};
     }
 
     StatisticsInfo info;
+    /** For a quantised input, this and the selection are those of its codes. */
     DataType data_type;
+    std::optional<Levels> levels;
     size_t channels;
     bool has_second;
     bool has_mask;
     bool has_reference;
     ImageRegion region;
+    Tiles tiling;
     size_t depth;
     size_t images;
     std::shared_ptr<const Grouping> grouping;

@@ -3,6 +3,8 @@
 #include "arm_compute/core/Utils.h"
 #include "src/core/NamedStatus.h"
 #include "src/core/statistics/ElementOrder.h"
+#include "src/core/statistics/Levels.h"
+#include "src/core/statistics/Tiles.h"
 
 #include <algorithm>
 #include <sstream>
@@ -35,14 +37,16 @@ bool same_sizes(const ITensorInfo &a, const ITensorInfo &b, size_t dimensions = 
     return true;
 }
 
-Status validate_input(const ITensorInfo *input)
+Status validate_input(const ITensorInfo *input, bool takes_levels = false)
 {
     ARM_COMPUTE_RETURN_ERROR_ON_MSG(input == nullptr, "the input is null");
     ARM_COMPUTE_RETURN_ERROR_ON_MSG(input->data_type() == DataType::UNKNOWN || input->num_dimensions() == 0,
                                     "the input has no shape or type yet; initialise it before configuring");
-    ARM_COMPUTE_RETURN_ERROR_ON_MSG(!is_element_type(input->data_type()),
-                                    "the input is " + string_from_data_type(input->data_type()) +
-                                        "; it must be U8, S8, U16, S16, U32, S32, F16, F32 or F64");
+    ARM_COMPUTE_RETURN_ERROR_ON_MSG(
+        !is_element_type(takes_levels ? stored_type(input->data_type()) : input->data_type()),
+        "the input is " + string_from_data_type(input->data_type()) +
+            "; it must be U8, S8, U16, S16, U32, S32, F16, F32 or F64");
+    ARM_COMPUTE_RETURN_ON_ERROR(validate_levels(*input));
     ARM_COMPUTE_RETURN_ERROR_ON_MSG(input->num_channels() < 1 || input->num_channels() > max_channels,
                                     "the input has " + std::to_string(input->num_channels()) +
                                         " channels; it must have 1 to 4");
@@ -97,12 +101,22 @@ Status validate_scope(const ITensorInfo &input, const ReductionScope &scope)
 
 Status validate_grid(const ITensorInfo &input, const TiledScope &scope)
 {
-    const auto [columns, rows] = scope.grid;
+    if (const auto &size = scope.tile_size)
+    {
+        ARM_COMPUTE_RETURN_ERROR_ON_MSG(size->width == 0 || size->height == 0,
+                                        "a tile is " + std::to_string(size->width) + "x" +
+                                            std::to_string(size->height) + "; it must have pixels");
+        ARM_COMPUTE_RETURN_ERROR_ON_MSG(scope.grid.columns != 1 || scope.grid.rows != 1,
+                                        "there is both a grid and a size of tiles; give one of them");
+    }
+    const Tiles tiles(scope.region.value_or(ImageRegion{0, 0, input.dimension(0), input.dimension(1)}), scope.grid,
+                      scope.tile_size);
+    const auto [columns, rows] = tiles.grid;
     if (columns == 1 && rows == 1)
     {
         return {};
     }
-    const ImageRegion covered = scope.region.value_or(ImageRegion{0, 0, input.dimension(0), input.dimension(1)});
+    const ImageRegion &covered = tiles.covered;
     const std::string grid = "the grid has " + std::to_string(columns) + "x" + std::to_string(rows) + " tiles";
     ARM_COMPUTE_RETURN_ERROR_ON_MSG(columns == 0 || rows == 0, grid + "; it needs at least one each way");
     ARM_COMPUTE_RETURN_ERROR_ON_MSG(columns > covered.width || rows > covered.height,
@@ -118,7 +132,7 @@ Status validate_grid(const ITensorInfo &input, const TiledScope &scope)
 
 Status validate_all(const StatisticsInputInfos &infos, const StatisticsRequest &request)
 {
-    ARM_COMPUTE_RETURN_ON_ERROR(validate_input(infos.input));
+    ARM_COMPUTE_RETURN_ON_ERROR(validate_input(infos.input, request.takes_levels && infos.second == nullptr));
     if (infos.second != nullptr)
     {
         ARM_COMPUTE_RETURN_ON_ERROR(validate_second(*infos.input, *infos.second));
@@ -131,8 +145,7 @@ Status validate_all(const StatisticsInputInfos &infos, const StatisticsRequest &
                                     "nothing is asked for; choose at least one result");
     ARM_COMPUTE_RETURN_ERROR_ON_MSG(request.with_reference && infos.second == nullptr,
                                     "a relative norm needs a second image");
-    ARM_COMPUTE_RETURN_ON_ERROR(validate_scope(*infos.input, request.info));
-    return validate_grid(*infos.input, request.info);
+    return validate_tiled_scope(*infos.input, request.info);
 }
 
 Status validate_plain(const ITensorInfo *input)
@@ -160,6 +173,13 @@ StatisticsRequest make_request(Statistic statistics, const TiledScope &scope)
 {
     StatisticsRequest request = make_request(statistics, static_cast<const ReductionScope &>(scope));
     request.info.grid = scope.grid;
+    request.info.tile_size = scope.tile_size;
+    return request;
+}
+
+StatisticsRequest with_levels(StatisticsRequest request)
+{
+    request.takes_levels = true;
     return request;
 }
 
@@ -173,6 +193,12 @@ Status validate_selection(const Selection &selection)
         return Status(ErrorCode::RUNTIME_ERROR, message.str());
     }
     return {};
+}
+
+Status validate_tiled_scope(const ITensorInfo &input, const TiledScope &scope)
+{
+    ARM_COMPUTE_RETURN_ON_ERROR(validate_scope(input, scope));
+    return validate_grid(input, scope);
 }
 
 Status validate_statistics(const char *function_name, const StatisticsInputInfos &infos,

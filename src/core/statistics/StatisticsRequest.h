@@ -21,6 +21,8 @@ struct StatisticsRequest
 
     /** The tensors are one row of pixels in this order, and each of its pieces gets a record. */
     std::shared_ptr<const Grouping> grouping{};
+    /** Whether the function turns the results of quantised codes into real values. */
+    bool takes_levels{false};
 };
 
 /** The metadata of one reduction's tensors; all but the first are optional. */
@@ -35,7 +37,13 @@ struct StatisticsInputInfos
 StatisticsRequest make_request(Statistic statistics, const ReductionScope &scope = {});
 StatisticsRequest make_request(Statistic statistics, const TiledScope &scope);
 
+/** The same, for a function that takes quantised inputs. */
+StatisticsRequest with_levels(StatisticsRequest request);
+
 Status validate_selection(const Selection &selection);
+
+/** The selection, the region and the tiles, for images of the size of @p input. */
+Status validate_tiled_scope(const ITensorInfo &input, const TiledScope &scope);
 
 /** Whether the engine can serve @p request. Messages start with @p function_name. */
 Status validate_statistics(const char *function_name, const StatisticsInputInfos &infos,

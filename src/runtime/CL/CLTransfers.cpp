@@ -4,6 +4,7 @@
 #include "arm_compute/runtime/CL/CLExternalMemory.h"
 #include "arm_compute/runtime/CL/CLMemory.h"
 #include "arm_compute/runtime/CL/CLRuntimeContext.h"
+#include "src/core/CL/kernels/ConfiguredTensor.h"
 #include "src/core/CL/PinnedMemory.h"
 #include "src/core/CL/ProcessExit.h"
 #include "src/core/CL/StagedCopies.h"
@@ -82,6 +83,21 @@ struct HostBlock : CLBlock
     std::optional<Pages> pages;
     std::optional<CLExternalMemory> external;
     std::optional<PinnedMemory> pinned;
+};
+
+/** Keeps a block from being lent again while a read into it is in flight. */
+struct PendingRead
+{
+    ~PendingRead()
+    {
+        if (event() != nullptr)
+        {
+            event.wait();
+        }
+    }
+
+    std::shared_ptr<CLBlock> block;
+    cl::Event event;
 };
 
 bool is_staged(CLScheduler &scheduler, size_t size)
@@ -271,6 +287,25 @@ void CLTransfers::read(const CLBlock &to, const cl::Buffer &from, size_t offset,
         // A read at a buffer's own host pointer copies only what a driver has kept elsewhere.
         copy_to_host(to.host, from, offset, size, _state->context);
     }
+}
+
+CLAsyncResult<std::shared_ptr<const CLBlock>> CLTransfers::read_async(const ICLTensor &tensor)
+{
+    ConfiguredTensor(&tensor, "CLTransfers: the tensor", _state->scheduler.context()).check_ready();
+    const size_t size = tensor.info()->total_size();
+    const auto read = make_exit_safe<PendingRead>();
+    read->block = host_memory(size);
+    cl::CommandQueue &queue = _state->scheduler.queue();
+    check_cl(size != 0 ? queue.enqueueReadBuffer(tensor.cl_buffer(), CL_FALSE, 0, size, read->block->host, nullptr,
+                                                 &read->event)
+                       : queue.enqueueMarkerWithWaitList(nullptr, &read->event),
+             "enqueue the read of a tensor");
+    check_cl(queue.flush(), "enqueue the read of a tensor");
+    return {read->event, [read]
+            {
+                check_cl(read->event.wait(), "read a tensor");
+                return std::shared_ptr<const CLBlock>(read->block);
+            }};
 }
 
 size_t CLTransfers::spare_bytes() const

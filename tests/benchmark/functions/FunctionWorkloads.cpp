@@ -78,6 +78,8 @@ public:
         return total;
     }
 
+    std::function<Jobs()> references;
+
 private:
     std::shared_ptr<CLTensor> _input;
     std::list<CLTensor> _outputs;
@@ -248,13 +250,89 @@ void denoise_floats(Work &work)
     expect(mean_of(*output), 990, 1030);
 }
 
+/** Zone sums and the histogram of a RAW10 frame, as anyone would write them. */
+void meter_by_hand(const std::vector<uint8_t> &frame, size_t stride, std::vector<uint64_t> &totals)
+{
+    const size_t width = stride / 5 * 2;
+    const size_t height = frame.size() / stride / 2;
+    std::fill(totals.begin(), totals.end(), 0);
+    for (size_t y = 0; y < height; ++y)
+    {
+        const uint8_t *upper = &frame[2 * y * stride];
+        const uint8_t *lower = upper + stride;
+        for (size_t zone = 0; zone < 16; ++zone)
+        {
+            std::array<uint32_t, 5> sums{};
+            for (size_t x = zone * width / 16; x < (zone + 1) * width / 16; ++x)
+            {
+                const auto sample = [x](const uint8_t *row, size_t place)
+                {
+                    return uint32_t{row[x / 2 * 5 + place]} << 2U | (row[x / 2 * 5 + 4] >> 2 * place & 3U);
+                };
+                const uint32_t r = sample(upper, x % 2 * 2);
+                const uint32_t gr = sample(upper, x % 2 * 2 + 1);
+                const uint32_t gb = sample(lower, x % 2 * 2);
+                const uint32_t b = sample(lower, x % 2 * 2 + 1);
+                ++totals[(19595 * r + 19235 * (gr + gb) + 7471 * b) >> 18U];
+                if (std::max({r, gr, gb, b}) < 1023)
+                {
+                    sums = {sums[0] + 1, sums[1] + r, sums[2] + gr, sums[3] + gb, sums[4] + b};
+                }
+            }
+            uint64_t *total = &totals[256 + 5 * (y * 12 / height * 16 + zone)];
+            std::transform(sums.begin(), sums.end(), total, total, std::plus<>());
+        }
+    }
+}
+
+void meter(Work &work, CameraStatisticsInfo info)
+{
+    info.grid = {16, 12};
+    auto &function = work.make<CLCameraStatistics>();
+    function.configure(work.input(), info);
+    work.add_step([&function] { function.run(); });
+    const double middle = info.bayer ? 511 : 127;
+    expect(function.result().all_zones().mean(0), 0.99 * middle, 1.01 * middle);
+    if (info.sharpness_channel)
+    {
+        // White noise has 20 times its own variance.
+        expect(function.result().sharpness().laplacian_variance(), 6.5 * middle * middle, 7 * middle * middle);
+    }
+}
+
+void meter_raw10(Work &work)
+{
+    CameraStatisticsInfo info;
+    info.bayer = {BayerOrder::RGGB, 10, true};
+    meter(work, info);
+    work.references = [input = work.input()]
+    {
+        input->map();
+        const std::vector<uint8_t> frame(input->buffer(), input->buffer() + input->info()->total_size());
+        input->unmap();
+        const auto totals = std::make_shared<std::vector<uint64_t>>(256 + 5 * 16 * 12);
+        return Jobs{{"loop", [frame, totals, stride = input->info()->dimension(0)]
+                     {
+                         meter_by_hand(frame, stride, *totals);
+                     }}};
+    };
+}
+
+void meter_and_focus(Work &work)
+{
+    CameraStatisticsInfo info;
+    info.with_row_sums = true;
+    info.sharpness_channel = 0;
+    meter(work, info);
+}
+
 Workload workload(const std::string &name, DataType type, const TensorShape &shape, void (*set_up)(Work &))
 {
     const auto prepare = [=]
     {
         const auto work = std::make_shared<Work>(shape, type);
         set_up(*work);
-        return PreparedWork{[work] { work->run(); }, work->bytes(), shape.total_size()};
+        return PreparedWork{[work] { work->run(); }, work->bytes(), shape.total_size(), work->references};
     };
     return {name + "/" + string_from_data_type(type) + "/" + to_string(shape),
             JsonObject().add("family", "function"),
@@ -265,12 +343,15 @@ Workload workload(const std::string &name, DataType type, const TensorShape &sha
 
 std::vector<Workload> function_workloads(Suite suite)
 {
+    const TensorShape frame(1920, 1080);
+    const Workload raw10 = workload("meter_raw10", DataType::U8, TensorShape(2400, 1080), meter_raw10);
     if (suite != Suite::Mobile)
     {
-        return {};
+        return suite == Suite::CPU ? std::vector{raw10} : std::vector<Workload>{};
     }
-    const TensorShape frame(1920, 1080);
-    return {workload("equalize", DataType::U8, frame, equalize),
+    return {raw10,
+            workload("meter_and_focus", DataType::U8, frame, meter_and_focus),
+            workload("equalize", DataType::U8, frame, equalize),
             workload("distribution", DataType::U8, frame, distribution),
             workload("standardize", DataType::U8, frame, standardize),
             workload("standardize", DataType::F32, frame, standardize),

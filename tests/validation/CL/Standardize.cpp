@@ -5,6 +5,7 @@
 #include "tests/validation/fixtures/Gate.h"
 #include "tests/validation/fixtures/PlacedProblem.h"
 #include "tests/validation/fixtures/StatisticsFixture.h"
+#include "tests/validation/framework/Messages.h"
 #include "tests/validation/Validation.h"
 
 #include <algorithm>
@@ -113,6 +114,88 @@ BOOST_AUTO_TEST_CASE(EveryInputOutputAndLayout)
                              layout, output, {{1, 1}, {16, 5}, {135, 6, 2, 2}});
         }
     }
+}
+
+BOOST_AUTO_TEST_CASE(ANetworksInputFromAnyLayout)
+{
+    using Arrangement = std::optional<FeatureLayout>;
+    // Of two images with three channels.
+    const auto arranged = [](Arrangement layout, DataType type, size_t width, size_t height, const auto &value_at)
+    {
+        const bool is_planar = layout == FeatureLayout::NCHW;
+        const TensorShape shaped = is_planar ? TensorShape(width, height, 3, 2) : TensorShape(3, width, height, 2);
+        HostTensor tensor(layout ? shaped : TensorShape(width, height, 2), type, layout ? 1 : 3);
+        const size_t pixels = width * height;
+        for (size_t i = 0; i < tensor.size(); ++i)
+        {
+            const size_t pixel = is_planar ? i % pixels : i / 3 % pixels;
+            tensor[i] = value_at(pixel % width, pixel / width, is_planar ? i / pixels % 3 : i % 3, i / pixels / 3);
+        }
+        return tensor;
+    };
+    // Within the crop, each channel of each image alternates about a mean of its own, by a deviation of its own.
+    const auto sign = [](size_t x, size_t y)
+    {
+        return (x + y) % 2 == 0 ? 1.0 : -1.0;
+    };
+    const auto source = [&](size_t x, size_t y, size_t channel, size_t image)
+    {
+        const auto level = static_cast<double>(60 + 40 * channel + 8 * image);
+        return x < 3 || y < 1 ? 255 : level + sign(x, y) * static_cast<double>(channel + 1) * (channel == 2 ? -1 : 1);
+    };
+    const std::array<Arrangement, 3> layouts{std::nullopt, FeatureLayout::NCHW, FeatureLayout::NHWC};
+    for (size_t turn = 0; turn < 16; ++turn)
+    {
+        // Interleaved output follows interleaved input alone.
+        const Arrangement from = layouts.at(turn / 2 < 2 ? 0 : (turn / 2 - 2) / 2);
+        const Arrangement to = layouts.at(turn / 2 < 2 ? 0 : 1 + turn / 2 % 2);
+        const bool is_given = turn % 2 == 0;
+        BOOST_TEST_INFO_SCOPE("turn " << turn);
+        StandardizeInfo info;
+        info.layout = to.value_or(FeatureLayout::NHWC);
+        info.input_layout = from;
+        info.swap_red_and_blue = true;
+        info.crop = {3, 1, 6, 3};
+        info.mean = is_given ? std::vector<double>{141, 100, 90} : info.mean;
+        info.stddev = is_given ? std::vector<double>{1, 2, 4} : info.stddev;
+        const auto expected = [&](size_t x, size_t y, size_t channel, size_t image)
+        {
+            const double standard =
+                is_given ? (source(x + 3, y + 1, 2 - channel, image) - info.mean[channel]) / info.stddev[channel]
+                         : sign(x, y) * (channel == 0 ? -1 : 1);
+            return std::clamp(16 * standard - 30, -128.0, 127.0);
+        };
+        CLRuntimeContext *context = context_of(turn / 2 == 1 ? Target::MobileGpu : Target::Cpu);
+        PlacedTensor input(context, arranged(from, DataType::U8, 9, 4, source), {3, 5});
+        const HostTensor wanted = arranged(to, DataType::S8, 6, 3, expected);
+        PlacedTensor output(context, HostTensor(wanted.shape(), DataType::S8, wanted.num_channels()), {}, 1,
+                            CL_MEM_READ_WRITE);
+        CLTensor quantized(context);
+        quantized.allocator()->init(TensorInfo(wanted.shape(), wanted.num_channels(), DataType::QASYMM8_SIGNED,
+                                               QuantizationInfo(0.0625F, -30)));
+        quantized.allocator()->import_memory(output.get()->cl_buffer()).throw_if_error();
+        CLStandardize function(context);
+        function.configure(input.get(), &quantized, info);
+        function.run();
+        BOOST_TEST(output.holds(wanted));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(LayoutsCropsAndSwapsThatCannotBeAreNamed)
+{
+    const TensorInfo grey(TensorShape(8, 6), 1, DataType::U8);
+    const auto cause = [&](const StandardizeInfo &info)
+    {
+        const TensorInfo output;
+        return CLStandardize::validate(&grey, &output, info).error_description();
+    };
+    StandardizeInfo info;
+    info.swap_red_and_blue = true;
+    BOOST_CHECK(says(cause(info), "swapping red and blue needs 3 or 4"));
+    info.crop = {4, 0, 5, 5};
+    BOOST_CHECK(says(cause(info), "crop: the region of 5x5 at (4, 0) reaches outside"));
+    info.input_layout = FeatureLayout::NHWC;
+    BOOST_CHECK(says(cause(info), "1 to 4 along dimension 0"));
 }
 
 BOOST_AUTO_TEST_CASE(OffsetsAndExtremesCostNoAccuracy, *label("portable"))

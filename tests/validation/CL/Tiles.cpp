@@ -5,6 +5,7 @@
 #include "tests/validation/fixtures/OpenCLSpy.h"
 #include "tests/validation/fixtures/PlacedProblem.h"
 #include "tests/validation/fixtures/StatisticsFixture.h"
+#include "tests/validation/framework/Messages.h"
 #include "tests/validation/reference/Order.h"
 #include "tests/validation/Validation.h"
 
@@ -291,6 +292,78 @@ BOOST_AUTO_TEST_CASE(BadGrids)
     HistogramInfo histogram;
     histogram.grid = {1, 7};
     validate_throws([&] { CLHistogram::validate(&image, histogram).throw_if_error(); }, {"CLHistogram", "1x7 tiles"});
+}
+
+BOOST_AUTO_TEST_CASE(OfOneSizeAndReadInBulk)
+{
+    Random random(5);
+    for (const auto &[target, type] : {std::pair{Target::Cpu, DataType::U16},
+                                       {Target::MobileGpu, DataType::U8},
+                                       {Target::DesktopGpu, DataType::F32}})
+    {
+        const HostTensor values = random_tensor({75, 30}, type, 2, random);
+        PlacedTensor input(context_of(target), values);
+        StatisticsInfo info;
+        info.region = {3, 2, 70, 25};
+        info.tile_size = {32, 8};
+        info.ddof = 1;
+        CLStatistics function(context_of(target));
+        function.configure(input.get(), info);
+        const StatisticsResult result = function.run_async().result();
+        BOOST_TEST_REQUIRE(result.num_regions() == 12U);
+        for (size_t tile = 0; tile < 12; ++tile)
+        {
+            Problem alone(values);
+            alone.info.region = {3 + tile % 3 * 32, 2 + tile / 3 * 8, tile % 3 == 2 ? 6U : 32U,
+                                 tile / 3 == 3 ? 1U : 8U};
+            alone.info.ddof = 1;
+            const ChannelStatistics found = result.region(tile)[1];
+            validate(found, reference::statistics(alone.operands(), alone.info).images[0].channels[1], Statistic::All);
+            BOOST_TEST(result.region_sums(1)[tile] == found.sum());
+            BOOST_TEST(result.region_variances(1)[tile] == found.variance());
+            BOOST_TEST(result.region_minima(1)[tile] == found.min());
+            BOOST_TEST(result.region_maxima(1)[tile] == found.max());
+        }
+        BOOST_CHECK(fails_saying("has 1 tiles; it must have the 12", [&] { function.set_region({0, 0, 9, 8}); }));
+        Selection ranged;
+        ranged.valid_range = {0, 1};
+        BOOST_CHECK(fails_saying("if and only if configure()", [&] { function.set_selection(ranged); }));
+        info.grid = {2, 2};
+        BOOST_CHECK(fails_saying("give one of them", [&] { function.configure(input.get(), info); }));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(HistogramsOfOneSize)
+{
+    PlacedTensor input(context_of(Target::AsItIs), tiled({5, 3}, DataType::U8, {0, 0, 0, 1, 1}));
+    HistogramInfo info(2);
+    info.tile_size = {4, 2};
+    CLHistogram function(context_of(Target::AsItIs));
+    function.configure(input.get(), info);
+    function.run();
+    const std::vector<std::vector<uint64_t>> expected{{6, 2}, {0, 2}, {3, 1}, {0, 1}};
+    for (size_t tile = 0; tile < expected.size(); ++tile)
+    {
+        BOOST_CHECK(function.result().region(tile)[0].counts() == expected[tile]);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(ARegionMayGrowBetweenRuns)
+{
+    Random random(6);
+    Problem problem(random_tensor({700, 300}, DataType::U8, 1, random));
+    CLRuntimeContext *context = context_of(Target::MobileGpu);
+    PlacedTensor input(context, problem.input);
+    problem.info.region = {1, 1, 2, 2};
+    CLStatistics function(context);
+    function.configure(input.get(), problem.info);
+    for (const ImageRegion &region : {ImageRegion{5, 6, 3, 1}, {1, 0, 699, 300}, {100, 200, 64, 64}})
+    {
+        function.set_region(region);
+        problem.info.region = region;
+        validate(function.run_async().result()[0],
+                 reference::statistics(problem.operands(), problem.info).images[0].channels[0], Statistic::All);
+    }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

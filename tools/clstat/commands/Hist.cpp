@@ -1,5 +1,6 @@
 #include "arm_compute/runtime/CL/functions/CLHistogram.h"
 #include "tools/clstat/commands/Commands.h"
+#include "tools/clstat/commands/Luma.h"
 #include "tools/clstat/output/Chart.h"
 #include "tools/clstat/output/Console.h"
 #include "tools/clstat/output/Counts.h"
@@ -38,7 +39,7 @@ std::unique_ptr<io::ImageWriter> create_output(const HistOptions &options, Stack
     const io::ImageLayout &layout = stack.layout();
     io::ArrayLayout array{{}, io::SampleType::of(DataType::S64)};
     array.shape.insert(array.shape.end(), stack.sequence().total_frames() > 1 && !options.total ? 1 : 0, layout.frames);
-    array.shape.insert(array.shape.end(), layout.channels > 1 ? 1 : 0, layout.channels);
+    array.shape.insert(array.shape.end(), layout.channels > 1 && !options.luma ? 1 : 0, layout.channels);
     array.shape.push_back(options.bins);
     return io::create_image(path, array);
 }
@@ -52,6 +53,10 @@ public:
           _budget(options.input.memory_limit, _context.compile_context().description()), _loader(_context),
           _printer(options.format)
     {
+        if (options.luma)
+        {
+            _luma.emplace(_context, options, stack, _budget);
+        }
     }
 
     void run()
@@ -60,10 +65,9 @@ public:
         const bool draws = _options.format == OutputFormat::Table && !_options.output && !_options.plot &&
                            terminal_width() > 0 && _options.bins * (_options.total ? 1 : frames) > most_rows;
         const bool is_one_set = _options.total || frames == 1;
-        const Counts all =
-            draws || _options.plot || is_one_set ? count_together(_budget.plan_freely(_stack, _stack.box())) : Counts();
+        const Counts all = draws || _options.plot || is_one_set ? count_frames({0, frames}) : Counts();
         const std::string title = _stack.name() + (frames > 1 ? ", " + io::counted(frames, "frame") + " together" : "");
-        const bool is_integer = _stack.layout().sample_type.is_integer();
+        const bool is_integer = _stack.layout().sample_type.is_integer() && !_luma;
         const Counts shown = (draws || _options.plot) && is_integer ? without_gaps(all) : all;
         if (draws)
         {
@@ -133,12 +137,18 @@ private:
         return sets[0];
     }
 
+    Counts count_frames(io::Span frames)
+    {
+        return _luma ? _luma->count(frames)
+                     : count_together(_budget.plan_freely(_stack, _stack.box().with(Axis::Frame, frames)));
+    }
+
     void count_each_frame()
     {
         // The device and the host each hold a frame's counts.
         const Cost cost{0, 0, 2 * sizeof(uint64_t) * _options.bins * _stack.layout().channels};
         const std::optional<Plan> plan = _budget.plan(_stack, _stack.box(), {{Axis::X, Axis::Y}}, cost);
-        if (plan && !needs_range(*plan))
+        if (plan && !needs_range(*plan) && !_luma)
         {
             std::vector<Counts> sets;
             _loader.for_each(*plan, "counting",
@@ -155,7 +165,7 @@ private:
         Progress progress("counting", _stack.layout().frames);
         for (size_t frame = 0; frame < _stack.layout().frames; ++frame, progress.advance())
         {
-            emit(frame, count_together(_budget.plan_freely(_stack, _stack.box().with(Axis::Frame, {frame, 1}))));
+            emit(frame, count_frames({frame, 1}));
         }
     }
 
@@ -177,6 +187,7 @@ private:
     CLRuntimeContext _context;
     Budget _budget;
     PieceLoader _loader;
+    std::optional<LumaCounter> _luma;
     RecordPrinter _printer;
 };
 } // namespace

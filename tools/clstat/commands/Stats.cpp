@@ -3,6 +3,7 @@
 #include "arm_compute/runtime/CL/functions/CLRegionStatistics.h"
 #include "arm_compute/runtime/CL/functions/CLStatistics.h"
 #include "tools/clstat/commands/Commands.h"
+#include "tools/clstat/commands/Sharpness.h"
 #include "tools/clstat/commands/StatsInputs.h"
 #include "tools/clstat/input/Regions.h"
 #include "tools/clstat/output/Chart.h"
@@ -31,6 +32,7 @@ struct Part
     std::vector<ChannelStatistics> channels;
     /** For each channel. */
     std::vector<std::vector<double>> percentiles;
+    std::vector<Record> sharpness{};
 };
 
 /** A file that is ready to be measured, or else what is wrong with it. */
@@ -129,11 +131,13 @@ private:
                 _regions.check_against(*job.stack);
                 job.by_frames = _budget.plan(*job.stack, job.stack->box(), {{Axis::X, Axis::Y}},
                                              cost_of(*job.stack, !_quantiles.empty()));
+                _options.sharpness ? check_sharpness(_options, *job.stack, job.by_frames.has_value()) : void();
             }
         }
         catch (const std::exception &)
         {
             job.failure = std::current_exception();
+            job.by_frames.reset();
         }
         return job;
     }
@@ -207,6 +211,14 @@ private:
         {
             _regions.is_given() ? rank_regions(stack, piece, parts) : rank_frames(piece, parts);
         }
+        if (_options.sharpness)
+        {
+            const auto records = sharpness_of(_context, piece, _options.regions.grid.value_or(TileGrid()));
+            for (size_t i = 0; i < parts.size(); ++i)
+            {
+                parts[i].sharpness = records[i];
+            }
+        }
         return parts;
     }
 
@@ -269,6 +281,7 @@ private:
             Part &part = parts[i];
             part.channels.insert(part.channels.end(), more[i].channels.begin(), more[i].channels.end());
             part.percentiles.insert(part.percentiles.end(), more[i].percentiles.begin(), more[i].percentiles.end());
+            part.sharpness.insert(part.sharpness.end(), more[i].sharpness.begin(), more[i].sharpness.end());
             if (piece.ends_channels())
             {
                 emit(stack, piece.box.frames.first + i / _regions.count(), i % _regions.count(),
@@ -363,6 +376,7 @@ private:
             channel = channel.shifted(static_cast<int64_t>(stack.region().x), static_cast<int64_t>(stack.region().y));
         }
         statistics.percentiles = percentile_records(_options.percentiles, part.channels.size(), part.percentiles);
+        statistics.sharpness = part.sharpness;
         statistics.region = _regions.field(region);
         _printer.add(statistics);
         if (_options.total)
@@ -397,6 +411,8 @@ private:
         {
             FrameStatistics merged = total.merged();
             merged.percentiles = percentile_records(_options.percentiles, merged.channels.size(), percentiles);
+            const Record blank{{"laplacian_variance", Value()}, {"sobel_energy", Value()}};
+            merged.sharpness.assign(_options.sharpness ? merged.channels.size() : 0, blank);
             _printer.add(merged);
         }
     }

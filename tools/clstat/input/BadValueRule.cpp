@@ -57,6 +57,21 @@ void BadValueRule::judge(const uint8_t *values, size_t count, uint8_t *good) con
     }
 }
 
+void select_whole_pixels(const uint8_t *values, uint8_t *flags, size_t count, const io::ImageLayout &layout,
+                         const Selection &selection)
+{
+    const io::SampleType type = io::SampleType::of(layout.data_type);
+    for (size_t first = 0; first < count; first += layout.channels)
+    {
+        bool is_kept = true;
+        for (size_t i = first; is_kept && i < first + layout.channels; ++i)
+        {
+            is_kept = flags[i] != 0 && is_selected(type.value_at(values, i), layout.data_type, selection);
+        }
+        std::fill_n(flags + first, layout.channels, is_kept ? 1 : 0);
+    }
+}
+
 bool has_any(const io::BadValues &bad)
 {
     return bad.has_flags || !bad.values.empty() || range_of(bad);

@@ -2,7 +2,7 @@
 
 #include "arm_compute/core/Selection.h"
 #include "utils/Description.h"
-#include "utils/SampleType.h"
+#include "utils/ImageReader.h"
 
 #include <optional>
 #include <string>
@@ -28,6 +28,10 @@ private:
     std::vector<double> _values;
     std::optional<arm_compute::ValueRange> _range;
 };
+
+/** Leaves the flags of a pixel's channels set only if all are, and @p selection keeps all their values. */
+void select_whole_pixels(const uint8_t *values, uint8_t *flags, size_t count, const io::ImageLayout &layout,
+                         const arm_compute::Selection &selection);
 
 bool has_any(const io::BadValues &bad);
 bool are_same(const io::BadValues &a, const io::BadValues &b);

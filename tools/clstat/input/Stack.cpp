@@ -1,6 +1,7 @@
 #include "tools/clstat/input/Stack.h"
 
 #include "arm_compute/core/Utils.h"
+#include "tools/clstat/input/BadValueRule.h"
 #include "tools/clstat/input/Scope.h"
 #include "tools/clstat/output/Progress.h"
 #include "utils/Bytes.h"
@@ -34,6 +35,9 @@ Stack::Stack(const std::vector<std::string> &names, const InputOptions &options,
         options.shares_selection ? std::nullopt : _sequence.without_bad_values(options.selection);
     _flags_bad_values = !all && _sequence.has_bad_values();
     _selection = _sequence.select(all.value_or(options.selection));
+    _selects_quads =
+        options.read.raw && options.read.raw->bayer && (_selection.valid_range || _selection.ignored_value);
+    _flags_bad_values = _flags_bad_values || _selects_quads;
     check_scope(_sequence.name(), _sequence.first_file(), options);
     _fits = _mask.fit(_sequence, place);
     _sequence.report_bad_values("leaving out", "; --keep-bad takes them");
@@ -209,7 +213,12 @@ void Stack::read_rows(const FrameRows &part, uint8_t *destination, uint8_t *good
                      index % _layout.channels] == 0;
     };
     _sequence.read({part.frame, {_region.y + part.rows.first, part.rows.count}, part.plane}, destination,
-                   _flags_bad_values ? good : nullptr, is_left_out);
+                   _flags_bad_values && !_selects_quads ? good : nullptr, is_left_out);
+    if (_selects_quads)
+    {
+        std::fill_n(good, part.rows.count * row_values(), 1);
+        select_whole_pixels(destination, good, part.rows.count * row_values(), _layout, _selection);
+    }
 }
 
 void Stack::read(const Box &box, uint8_t *destination, uint8_t *flags, Progress *progress)

@@ -85,6 +85,8 @@ private:
     /** Among those of a longer sequence. */
     size_t _first_frame;
     bool _flags_bad_values{false};
+    /** A Bayer frame's quad counts only if all its samples do, which takes flags too. */
+    bool _selects_quads{false};
     arm_compute::Selection _selection;
     /** Of the selected frames' rows in the region, at their whole width. */
     std::optional<io::ScratchFile> _copy;

@@ -59,6 +59,11 @@ Record percentiles_of(const FrameStatistics &statistics, size_t index)
     return statistics.percentiles.empty() ? Record() : statistics.percentiles[index];
 }
 
+Record sharpness_of(const FrameStatistics &statistics, size_t index)
+{
+    return statistics.sharpness.empty() ? Record() : statistics.sharpness[index];
+}
+
 Record json_record(const FrameStatistics &statistics)
 {
     std::vector<Value> channels;
@@ -70,7 +75,7 @@ Record json_record(const FrameStatistics &statistics)
             percentiles.push_back(field.second);
         }
         const Record more = percentiles.empty() ? Record() : Record{{"percentiles", Value::list(percentiles)}};
-        channels.push_back(Value::object(channel_record(channel) + more));
+        channels.push_back(Value::object(channel_record(channel) + more + sharpness_of(statistics, channels.size())));
     }
     return description(statistics) + Record{{"channels", Value::list(channels)}};
 }
@@ -83,7 +88,7 @@ Record csv_row(const FrameStatistics &statistics, size_t index)
                            {"max_x", Value::integer(channel.max_location().x)},
                            {"max_y", Value::integer(channel.max_location().y)}};
     return description(statistics) + Record{{"channel", Value::count(index)}} + full_record(channel, locations) +
-           percentiles_of(statistics, index);
+           percentiles_of(statistics, index) + sharpness_of(statistics, index);
 }
 
 Record table_row(const FrameStatistics &statistics, size_t index)
@@ -91,7 +96,7 @@ Record table_row(const FrameStatistics &statistics, size_t index)
     const ChannelStatistics &channel = statistics.channels[index];
     return Record{{"file", statistics.file}, {"frame", statistics.frame}} + statistics.region +
            Record{{"channel", Value::count(index)}, {"count", Value::count(channel.count())}, {"sum", sum(channel)}} +
-           moments_and_extrema(channel) + percentiles_of(statistics, index);
+           moments_and_extrema(channel) + percentiles_of(statistics, index) + sharpness_of(statistics, index);
 }
 
 std::string lone_frame(const FrameStatistics &statistics)
@@ -100,7 +105,7 @@ std::string lone_frame(const FrameStatistics &statistics)
     for (const ChannelStatistics &channel : statistics.channels)
     {
         columns.push_back(Record{{"channel", Value::count(columns.size())}} + channel_record(channel) +
-                          percentiles_of(statistics, columns.size()));
+                          percentiles_of(statistics, columns.size()) + sharpness_of(statistics, columns.size()));
     }
     const std::string &frame = statistics.frame.text();
     return statistics.file.text() + (frame == "0" ? "" : ", frame " + frame) + ": " + statistics.width.text() + "x" +

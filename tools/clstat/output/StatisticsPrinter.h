@@ -26,6 +26,8 @@ struct FrameStatistics
     std::vector<Record> percentiles{};
     /** The field "region", if there are regions. */
     Record region{};
+    /** For each channel, if it is asked for. */
+    std::vector<Record> sharpness{};
 };
 
 /** Labels @p channels as those of one of a file's frames. */

@@ -13,6 +13,7 @@ void add_stats(Parser &parser)
     app.option({"--ddof", "N", "Divide the variance by count - N (default 0)"}, options.ddof, parse_count);
     app.option({"--percentiles", "P,...", "Also print these exact percentiles, from 0 to 100"}, options.percentiles,
                parse_percentiles);
+    app.flag("--sharpness", options.sharpness, "Also print the Laplacian's variance and the Sobel energy");
     add_region_options(app, options.regions);
     app.flag("--total", options.total, "Also print the statistics of all frames and files together");
     app.option({"--plot", "OUT.svg", "Draw the mean and the deviation over the frames"}, options.plot, as_typed);
@@ -49,6 +50,7 @@ void add_hist(Parser &parser)
     app.option({"--bins", "N", "Bins of equal width, up to 65536 (default 256)"}, options.bins, parse_bins);
     app.option({"--range", "LO,HI", "The first and the last edge (default: each frame's finite extremes)"},
                options.range, parse_bin_range);
+    app.flag("--luma", options.luma, "Count each pixel's luma by BT.601, by default from 0 to 2^bits");
     app.flag("--total", options.total, "One histogram of all frames together");
     app.option({"--plot", "OUT.svg", "Draw the histogram, of all frames together"}, options.plot, as_typed);
     app.option({"-o,--output", "OUT.npy", "Write the counts to a file"}, options.output, as_typed);

@@ -20,7 +20,7 @@ void add_frame_options(Subcommand &app, FrameOptions &options)
     app.flag("--no-rotate", options.keeps_orientation,
              "Take pictures as they are stored, not the way up that viewers show");
     app.option({"--raw", "WxH,TYPE[,STRIDE[,OFFSET]]",
-                "Read files without a header. TYPE: u8, s16, f32, u16be, u16x3, rgb, nv12, ..."},
+                "Read files without a header. TYPE: u8, s16, f32, u16be, u16x3, rgb, nv12, yuyv, rggb10p, ..."},
                options.read.raw, parse_raw_format);
     app.option({"--memory-limit", "SIZE", "Work in pieces that take at most this, as 512M (default: from the device)"},
                options.memory_limit, parse_memory_size);

@@ -18,7 +18,8 @@ class ITensorInfo;
 /** `(x - mean) / deviation` for each channel of each image, as a network's input. Nothing returns to the host.
  *
  * The input is of any type that CLStatistics takes, with 1 to 4 channels, and may be a batch. F64 needs no fp64 on the
- * device. The output is F32, F16 or QASYMM8; one that has no info becomes F32. A deviation of 0 gives zeros.
+ * device. The output is F32, F16, QASYMM8 or QASYMM8_SIGNED; one that has no info becomes F32. A deviation of 0 gives
+ * zeros.
  */
 class CLStandardize : public IFunction
 {

@@ -24,6 +24,9 @@ class ITensorInfo;
  * 2 and 3 make a batch, with a result for each image. A mask is U8 with one channel, and has the shape of the input
  * or of one of its images; non-zero selects.
  *
+ * Without a second image or labels, the input may be QASYMM8 or QASYMM8_SIGNED too. The selection and the results are
+ * then of its real values.
+ *
  * Tensors must outlive the function. They may be allocated after configure(), and import other buffers between runs.
  */
 class CLStatistics : public IFunction
@@ -69,6 +72,11 @@ public:
                            const StatisticsInfo &info = StatisticsInfo());
     static Status validate(const ITensorInfo *input, const ITensorInfo *second, const ITensorInfo *mask,
                            const CLRegions &regions, const StatisticsInfo &info = StatisticsInfo());
+
+    /** Gives later runs other numbers for the rules that configure() was given. It neither compiles nor waits. */
+    void set_selection(const Selection &selection);
+    /** Likewise for the region, which must have pixels, and as many tiles as before. */
+    void set_region(const ImageRegion &region);
 
     /** Enqueues a run and returns at once. */
     void run() override;

@@ -5,8 +5,9 @@
  * -DCHANNELS
  * -DPIXELS        of a work-item: 4, or 1 where the code for four with WideFactors would be too long
  * -DVECTOR_LOADS  four adjacent pixels of up to 32 bits are loaded in vectors
- * -DOUTPUT_BYTES  4 for F32, 2 for F16, 1 for QASYMM8
+ * -DOUTPUT_BYTES  4 for F32, 2 for F16, 1 for QASYMM8 with or without a sign
  * -DPLANAR        the output has a plane for each channel
+ * -DSWAPPED       the first and the third channel change places; with one channel, those images along dimension 2 do
  */
 #include "shared/standardize.h"
 #include "video/value.h"
@@ -81,7 +82,8 @@ INLINE result_t result_of(element_t element, global const factors_t *restrict fa
     vstore_half_rte(standard, 0, (half *)&bits);
     return bits;
 #else
-    return (uchar)clamp(rint(isnan(standard) ? 0 : standard * job->steps_per_unit) + job->zero_point, 0.0f, 255.0f);
+    const float step = rint(isnan(standard) ? 0 : standard * job->steps_per_unit) + job->zero_point;
+    return (uchar)(int)clamp(step, job->lowest_step, job->lowest_step + 255);
 #endif
 }
 
@@ -137,6 +139,15 @@ INLINE void store_pixels(global uchar *first, ulong stride, const result_t *resu
     }
 }
 
+INLINE uint output_place(uint channel)
+{
+#ifdef SWAPPED
+    return channel % 2 == 0 ? 2 - channel : channel;
+#else
+    return channel;
+#endif
+}
+
 kernel void standardize(const StandardizeParameters job, global const uchar *input,
                         global const factors_t *restrict factors, global uchar *output)
 {
@@ -150,7 +161,7 @@ kernel void standardize(const StandardizeParameters job, global const uchar *inp
     const uint pixels = min(job.width - x, (uint)PIXELS);
     const bool is_whole = is_aligned(input, &job.input, ELEMENT_BYTES);
     input += offset_in(&job.input, x, y, image % job.depth) + image / job.depth * job.input.stride_w;
-    factors += (ulong)image * job.factor_stride;
+    factors += image % job.factor_period * CHANNELS;
 
     element_t elements[PIXELS * CHANNELS];
     load_pixels(elements, input, job.input.stride_x, pixels, is_whole);
@@ -159,10 +170,11 @@ kernel void standardize(const StandardizeParameters job, global const uchar *inp
     {
         const uint pixel = i / CHANNELS;
         const uint channel = i % CHANNELS;
+        const uint place = CHANNELS == 1 ? 0 : output_place(channel);
 #ifdef PLANAR
-        results[PIXELS * channel + pixel] = result_of(elements[i], factors + channel, &job);
+        results[PIXELS * place + pixel] = result_of(elements[i], factors + channel, &job);
 #else
-        results[i] = result_of(elements[i], factors + channel, &job);
+        results[CHANNELS * pixel + place] = result_of(elements[i], factors + channel, &job);
 #endif
     }
 
@@ -173,7 +185,8 @@ kernel void standardize(const StandardizeParameters job, global const uchar *inp
                      results + PIXELS * channel, 1, pixels);
     }
 #else
-    store_pixels(output + offset_in(&job.output, x, y, image % job.depth) + image / job.depth * job.output.stride_w,
+    const uint plane = CHANNELS == 1 ? output_place(image % job.depth) : image % job.depth;
+    store_pixels(output + offset_in(&job.output, x, y, plane) + image / job.depth * job.output.stride_w,
                  job.output.stride_x, results, CHANNELS, pixels);
 #endif
 }

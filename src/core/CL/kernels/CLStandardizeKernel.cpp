@@ -58,9 +58,10 @@ bool CLStandardizeKernel::is_wide(DataType type)
 }
 
 void CLStandardizeKernel::configure(const CLCompileContext &compile_context, const ICLTensor *input,
-                                    const ICLTensor *output, FeatureLayout layout, const cl::Buffer &factors,
-                                    const std::optional<StatisticsProblem> &measured)
+                                    const ICLTensor *output, const StandardizeProblem &problem,
+                                    const cl::Buffer &factors, const std::optional<StatisticsProblem> &measured)
 {
+    _problem = problem;
     _input = input;
     _output = output;
     _factors = factors;
@@ -81,7 +82,8 @@ void CLStandardizeKernel::configure(const CLCompileContext &compile_context, con
     options.add_option(define("PIXELS", _item_pixels));
     options.add_option_if(is_mobile && _item_pixels == 4, "-DVECTOR_LOADS");
     options.add_option(define("OUTPUT_BYTES", data_size_from_type(output->info()->data_type())));
-    options.add_option_if(layout == FeatureLayout::NCHW, "-DPLANAR");
+    options.add_option_if(problem.info.layout == FeatureLayout::NCHW && !problem.is_planar, "-DPLANAR");
+    options.add_option_if(problem.info.swap_red_and_blue, "-DSWAPPED");
     _apply = GroupedKernel(compile_context, "standardize", options, 32, 4);
     _kernel = _apply.get();
     configure_internal(Window());
@@ -91,6 +93,20 @@ void CLStandardizeKernel::derive_factors(cl::CommandQueue &queue, const cl::Buff
 {
     _records.value().first_word = first;
     _derive.enqueue_items(queue, static_cast<size_t>(_records->lanes), records, *_records, _factors);
+}
+
+device::Layout CLStandardizeKernel::output_layout() const
+{
+    const device::Layout own = layout_of(_output);
+    if (!_problem.value().is_network_shaped(*_output->info()))
+    {
+        return own;
+    }
+    // Where the input's images run along two dimensions, the output's run along one.
+    const uint64_t run = _input->info()->dimension(2) * own.stride_w;
+    return _problem->is_planar
+               ? device::Layout{own.offset, own.stride_y, own.stride_z, own.stride_x, own.stride_w, own.end}
+               : device::Layout{own.offset, own.stride_y, own.stride_z, own.stride_w, run, own.end};
 }
 
 void CLStandardizeKernel::run(const Window & /*window*/, cl::CommandQueue &queue)
@@ -103,16 +119,19 @@ void CLStandardizeKernel::run(const Window & /*window*/, cl::CommandQueue &queue
     const UniformQuantizationInfo quantization = _output->info()->quantization_info().uniform();
     device::StandardizeParameters job{};
     job.input = layout_of(_input);
-    job.output = layout_of(_output);
-    job.width = static_cast<uint32_t>(info.dimension(0));
-    job.height = static_cast<uint32_t>(info.dimension(1));
+    const ImageRegion &crop = _problem.value().crop;
+    job.input.offset += crop.x * job.input.stride_x + crop.y * job.input.stride_y;
+    job.output = output_layout();
+    job.width = static_cast<uint32_t>(crop.width);
+    job.height = static_cast<uint32_t>(crop.height);
     job.depth = static_cast<uint32_t>(info.dimension(2));
-    job.factor_stride = static_cast<uint32_t>(_records ? info.num_channels() : 0);
+    job.factor_period = _records ? UINT32_MAX : (_problem->is_planar ? job.depth : 1);
+    job.lowest_step = _output->info()->data_type() == DataType::QASYMM8_SIGNED ? -128 : 0;
     job.steps_per_unit = quantization.scale != 0 ? 1 / quantization.scale : 0;
     job.zero_point = static_cast<float>(quantization.offset);
-    const size_t across = divide_up(info.dimension(0), _item_pixels);
-    _apply.enqueue(queue, {across, info.dimension(1), info.tensor_shape().total_size_upper(2)}, job,
-                   _input->cl_buffer(), _factors, _output->cl_buffer());
+    const size_t across = divide_up(crop.width, _item_pixels);
+    _apply.enqueue(queue, {across, crop.height, info.tensor_shape().total_size_upper(2)}, job, _input->cl_buffer(),
+                   _factors, _output->cl_buffer());
 }
 } // namespace clstat_v1
 } // namespace arm_compute

@@ -5,6 +5,7 @@
 #include "src/core/CL/cl_kernels/shared/standardize.h"
 #include "src/core/CL/kernels/GroupedKernel.h"
 #include "src/core/CL/kernels/order/Launch.h"
+#include "src/core/CL/kernels/StandardizeProblem.h"
 #include "src/core/statistics/StatisticsProblem.h"
 
 namespace arm_compute
@@ -22,9 +23,12 @@ public:
     /** Whether a float cannot hold @p type, so that it takes WideFactors in place of Factors. */
     static bool is_wide(DataType type);
 
-    /** @p factors has those of each channel: of every image if they are @p measured, and else of all alike. */
+    /** @p factors has those of each channel: of every image if they are @p measured, and else of all alike.
+     *  @p input is as StandardizeProblem::images_in() describes it.
+     */
     void configure(const CLCompileContext &compile_context, const ICLTensor *input, const ICLTensor *output,
-                   FeatureLayout layout, const cl::Buffer &factors, const std::optional<StatisticsProblem> &measured);
+                   const StandardizeProblem &problem, const cl::Buffer &factors,
+                   const std::optional<StatisticsProblem> &measured);
 
     /** From the measured problem's records, which start at word @p first. */
     void derive_factors(cl::CommandQueue &queue, const cl::Buffer &records, size_t first);
@@ -32,6 +36,10 @@ public:
     void run(const Window &window, cl::CommandQueue &queue) override;
 
 private:
+    /** With the strides in the order of the input's. */
+    device::Layout output_layout() const;
+
+    std::optional<StandardizeProblem> _problem;
     const ICLTensor *_input{nullptr};
     const ICLTensor *_output{nullptr};
     cl::Buffer _factors;

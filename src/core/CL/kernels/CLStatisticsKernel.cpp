@@ -24,11 +24,25 @@ void CLStatisticsKernel::configure(const char *function_name, const CLCompileCon
     options.add_option_if(device.coherent_memory, "-DHAND_OVER");
     options.add_option_if(device.coherent_memory && device.warp_minimum, "-DLIGHT_FENCES");
     _kernel = create_kernel(compile_context, "statistics", options.options());
-    _plan.emplace(problem, device, tuning, compile_context.max_local_workgroup_size(_kernel));
+    _device = device;
+    _tuning = tuning;
+    _max_group_size = compile_context.max_local_workgroup_size(_kernel);
     _walk.emplace(function_name, compile_context.context(), inputs, problem);
-    _region = problem.region;
     _scratch = scratch;
-    configure_internal(window_of_launches(*_plan), cl::NDRange(_plan->group_size()));
+    retarget(problem, plan_for(problem));
+}
+
+LaunchPlan CLStatisticsKernel::plan_for(const StatisticsProblem &problem) const
+{
+    return {problem, _device, _tuning, _max_group_size};
+}
+
+void CLStatisticsKernel::retarget(const StatisticsProblem &problem, const LaunchPlan &plan)
+{
+    configure_internal(window_of_launches(plan), cl::NDRange(plan.group_size()));
+    _plan = plan;
+    _walk.value().retarget(problem);
+    _region = problem.region;
 }
 
 const LaunchPlan &CLStatisticsKernel::plan() const

@@ -34,6 +34,10 @@ public:
     void configure(const char *function_name, const CLCompileContext &compile_context, const StatisticsInputs &inputs,
                    const StatisticsRequest &request, const StatisticsTuning &tuning, const StatisticsScratch *scratch);
 
+    /** The launches for a problem with another selection or region, which must take the same kernel. */
+    LaunchPlan plan_for(const StatisticsProblem &problem) const;
+    void retarget(const StatisticsProblem &problem, const LaunchPlan &plan);
+
     const LaunchPlan &plan() const;
 
     /** Throws, naming the cause, unless every tensor can be read now. */
@@ -47,6 +51,9 @@ public:
 private:
     std::optional<InputWalk> _walk;
     std::optional<LaunchPlan> _plan;
+    CLDeviceDescription _device;
+    StatisticsTuning _tuning{};
+    size_t _max_group_size{1};
     ImageRegion _region;
     const StatisticsScratch *_scratch{nullptr};
     Post _post;

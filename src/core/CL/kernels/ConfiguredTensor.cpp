@@ -23,12 +23,8 @@ ConfiguredTensor::ConfiguredTensor(const ICLTensor *tensor, std::string name, cl
     }
 }
 
-void ConfiguredTensor::check_ready() const
+void ConfiguredTensor::check_unchanged() const
 {
-    if (_tensor == nullptr)
-    {
-        return;
-    }
     const ITensorInfo &info = *_tensor->info();
     ARM_COMPUTE_ERROR_ON_MSG(info.tensor_shape() != _shape, _name + " is now " + to_string(info.tensor_shape()) +
                                                                 " but was " + to_string(_shape) +
@@ -37,9 +33,18 @@ void ConfiguredTensor::check_ready() const
                                  info.strides_in_bytes()[0] != _pixel_stride,
                              _name +
                                  " has changed its type, channels or pixel stride since configure(); configure again");
+}
+
+void ConfiguredTensor::check_ready() const
+{
+    if (_tensor == nullptr)
+    {
+        return;
+    }
+    check_unchanged();
     if (_shape.total_size() != 0)
     {
-        check_buffer(_tensor->cl_buffer(), info.total_size(), _context, _name);
+        check_buffer(_tensor->cl_buffer(), _tensor->info()->total_size(), _context, _name);
         ARM_COMPUTE_ERROR_ON_MSG(_tensor->buffer() != nullptr, _name + " is still mapped; call unmap() before run()");
         ARM_COMPUTE_ERROR_ON_MSG(
             _use == Use::Written &&

@@ -32,8 +32,10 @@ public:
         return _name;
     }
 
-    /** Throws if the tensor has changed its shape or type, has no memory in this context that allows its use, or is
-     * mapped. */
+    /** Throws if the tensor, which must not be null, has changed its shape or type. */
+    void check_unchanged() const;
+
+    /** Likewise, and if it has no memory in this context that allows its use, or is mapped. */
     void check_ready() const;
 
     /** Throws if it has bytes in common with @p other, which may be null. */

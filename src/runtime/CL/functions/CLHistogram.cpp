@@ -111,7 +111,7 @@ Status CLHistogram::validate(const ITensorInfo *input, const HistogramInfo &info
 Status CLHistogram::validate(const ITensorInfo *input, const ITensorInfo *mask, const HistogramInfo &info)
 {
     ARM_COMPUTE_RETURN_ON_ERROR(
-        validate_statistics(name, {input, nullptr, mask}, make_request(Statistic::Count, info)));
+        validate_statistics(name, {input, nullptr, mask}, with_levels(make_request(Statistic::Count, info))));
     return validate_bins(name, info);
 }
 

@@ -53,7 +53,7 @@ Status CLQuantiles::validate(const ITensorInfo *input, const QuantilesInfo &info
 Status CLQuantiles::validate(const ITensorInfo *input, const ITensorInfo *mask, const QuantilesInfo &info)
 {
     ARM_COMPUTE_RETURN_ON_ERROR(
-        validate_statistics(name, {input, nullptr, mask}, make_request(Statistic::Count, info)));
+        validate_statistics(name, {input, nullptr, mask}, with_levels(make_request(Statistic::Count, info))));
     return validate_quantiles(name, info);
 }
 

@@ -8,6 +8,7 @@
 #include "src/runtime/CL/Planned.h"
 #include "src/runtime/CL/SameContext.h"
 #include "src/runtime/CL/statistics/StatisticsPass.h"
+#include "src/runtime/CL/TensorView.h"
 
 #include <cmath>
 #include <sstream>
@@ -27,18 +28,21 @@ std::string message(const std::string &cause)
 
 StatisticsRequest request_for(const StandardizeInfo &info)
 {
-    return make_request(Statistic::Mean | Statistic::StdDev, info);
+    StatisticsRequest request = make_request(Statistic::Mean | Statistic::StdDev, info);
+    request.info.region = info.region ? info.region : info.crop;
+    return request;
 }
 
-TensorInfo output_for(const ITensorInfo &input, FeatureLayout layout, DataType type)
+/** @p output may have no shape yet. */
+TensorInfo output_for(const ITensorInfo &input, const StandardizeProblem &problem, const ITensorInfo &output,
+                      DataType type)
 {
-    if (layout == FeatureLayout::NHWC)
+    if (problem.info.layout == FeatureLayout::NCHW || problem.is_network_shaped(output))
     {
-        return {input.tensor_shape(), input.num_channels(), type};
+        return {problem.shape_in(problem.info.layout), 1, type};
     }
-    return {TensorShape(input.dimension(0), input.dimension(1), input.num_channels(),
-                        input.tensor_shape().total_size_upper(2)),
-            1, type};
+    return {TensorShape(problem.crop.width, problem.crop.height, input.dimension(2), input.dimension(3)),
+            problem.channels, type};
 }
 
 double of_channel(const std::vector<double> &given, size_t channel)
@@ -53,14 +57,14 @@ cl::Buffer given_factors(const CLCompileContext &compile_context, const Standard
     std::vector<Kind> given;
     for (size_t channel = 0; channel < channels; ++channel)
     {
-        given.push_back(factors_of(of_channel(info.mean, channel), of_channel(info.stddev, channel)));
+        const size_t place = info.swap_red_and_blue && channel % 2 == 0 ? 2 - channel : channel;
+        given.push_back(factors_of(of_channel(info.mean, place), of_channel(info.stddev, place)));
     }
     return constant_buffer(compile_context, given);
 }
 
-Status validate_given(const StandardizeInfo &info, const ITensorInfo &input, bool has_mask)
+Status validate_given(const StandardizeInfo &info, const ITensorInfo &input, size_t channels, bool has_mask)
 {
-    const size_t channels = input.num_channels();
     if (info.mean.empty() && info.stddev.empty())
     {
         return {};
@@ -98,24 +102,64 @@ Status validate_given(const StandardizeInfo &info, const ITensorInfo &input, boo
 }
 
 /** @p output, with what the caller has left open filled in. */
-TensorInfo completed(const ITensorInfo &output, const ITensorInfo &input, FeatureLayout layout)
+TensorInfo completed(const ITensorInfo &output, const ITensorInfo &input, const StandardizeProblem &problem)
 {
     const DataType type = output.data_type() == DataType::UNKNOWN ? DataType::F32 : output.data_type();
-    TensorInfo info = output.num_dimensions() == 0 ? output_for(input, layout, type) : TensorInfo(output);
+    TensorInfo info = output.num_dimensions() == 0 ? output_for(input, problem, output, type) : TensorInfo(output);
     info.set_quantization_info(output.quantization_info());
     return info;
 }
 
-Status validate_output(const ITensorInfo &input, const ITensorInfo &output, FeatureLayout layout)
+bool has_adjacent_channels(const ITensorInfo &shaped)
+{
+    return shaped.dimension(0) == 1 || shaped.strides_in_bytes()[0] == shaped.element_size();
+}
+
+Status validate_layout(const ITensorInfo *input, const StandardizeInfo &info)
+{
+    if (!info.input_layout)
+    {
+        return {};
+    }
+    const StandardizeProblem problem(*input, info);
+    ARM_COMPUTE_RETURN_ERROR_ON_MSG(
+        input->num_channels() != 1 || problem.channels < 1 || problem.channels > 4 || input->num_dimensions() > 4,
+        message(
+            "the input is " + to_string(input->tensor_shape()) + " with " + std::to_string(input->num_channels()) +
+            " channel(s); with this input_layout it must have 1, at most 4 dimensions, and 1 to 4 along dimension " +
+            (problem.is_planar ? "2" : "0")));
+    ARM_COMPUTE_RETURN_ERROR_ON_MSG(problem.has_channels_first && !has_adjacent_channels(*input),
+                                    message("the input's channels must be adjacent along dimension 0"));
+    return {};
+}
+
+Status validate_crop(const ITensorInfo &images, const StandardizeProblem &problem)
+{
+    StatisticsRequest request;
+    request.info.region = problem.info.crop;
+    ARM_COMPUTE_RETURN_ON_ERROR(validate_statistics("CLStandardize's crop", {&images}, request));
+    ARM_COMPUTE_RETURN_ERROR_ON_MSG(problem.info.crop && problem.crop.width * problem.crop.height == 0,
+                                    message("the crop must have pixels"));
+    ARM_COMPUTE_RETURN_ERROR_ON_MSG(problem.info.swap_red_and_blue && problem.channels < 3,
+                                    message("the input has " + std::to_string(problem.channels) +
+                                            " channel(s); swapping red and blue needs 3 or 4"));
+    return {};
+}
+
+Status validate_output(const ITensorInfo &input, const ITensorInfo &output, const StandardizeProblem &problem)
 {
     const DataType type = output.data_type();
+    const bool is_quantized = type == DataType::QASYMM8 || type == DataType::QASYMM8_SIGNED;
+    ARM_COMPUTE_RETURN_ERROR_ON_MSG(problem.is_network_shaped(output) && !has_adjacent_channels(output),
+                                    message("the output's channels must be adjacent along dimension 0"));
     ARM_COMPUTE_RETURN_ERROR_ON_MSG(
-        type != DataType::F32 && type != DataType::F16 && type != DataType::QASYMM8,
-        message("the output is " + string_from_data_type(type) + "; it must be F32, F16 or QASYMM8"));
+        type != DataType::F32 && type != DataType::F16 && !is_quantized,
+        message("the output is " + string_from_data_type(type) + "; it must be F32, F16, QASYMM8 or QASYMM8_SIGNED"));
     const float scale = output.quantization_info().uniform().scale;
-    ARM_COMPUTE_RETURN_ERROR_ON_MSG(type == DataType::QASYMM8 && !(scale > 0 && std::isnormal(scale)),
-                                    message("a QASYMM8 output needs a QuantizationInfo with a scale above 0"));
-    const TensorInfo wanted = output_for(input, layout, type);
+    ARM_COMPUTE_RETURN_ERROR_ON_MSG(
+        is_quantized && !(scale > 0 && std::isnormal(scale)),
+        message("a " + string_from_data_type(type) + " output needs a QuantizationInfo with a scale above 0"));
+    const TensorInfo wanted = output_for(input, problem, output, type);
     const auto describe = [](const ITensorInfo &info)
     {
         return to_string(info.tensor_shape()) + " with " + std::to_string(info.num_channels()) + " channel(s)";
@@ -128,29 +172,31 @@ Status validate_output(const ITensorInfo &input, const ITensorInfo &output, Feat
 
 struct Configuration
 {
-    Configuration(CLRuntimeContext *context, const CLCompileContext &compile_context, const ICLTensor *input,
+    Configuration(CLRuntimeContext *context, const CLCompileContext &compile_context, const ICLTensor *given,
                   const ICLTensor *mask, const ICLTensor *output, const StandardizeInfo &info)
+        : problem(*given->info(), info), view(given, problem.images_in(*given->info()))
     {
+        const ICLTensor *const input = problem.has_channels_first ? &view : given;
         const StatisticsInputs inputs{input, nullptr, mask};
         std::optional<StatisticsProblem> measured;
         cl::Buffer factors;
         const bool is_wide = CLStandardizeKernel::is_wide(input->info()->data_type());
-        const size_t channels = input->info()->num_channels();
+        const size_t channels = problem.channels;
         if (info.mean.empty())
         {
             measured.emplace(infos_of(inputs), request_for(info));
             pass.emplace(name, context, compile_context, inputs, request_for(info),
                          default_statistics_tuning(compile_context.description()));
             const size_t bytes = is_wide ? sizeof(device::WideFactors) : sizeof(device::Factors);
-            factors = CLMemory(context, measured->images * channels, bytes).cl_buffer();
+            factors = CLMemory(context, measured->images * measured->channels, bytes).cl_buffer();
         }
         else
         {
             factors = is_wide ? given_factors(compile_context, info, channels, CLStandardizeKernel::wide_factors_of)
                               : given_factors(compile_context, info, channels, CLStandardizeKernel::factors_of);
         }
-        kernel.configure(compile_context, input, output, info.layout, factors, measured);
-        tensors = {{input, message("the input"), compile_context.context()},
+        kernel.configure(compile_context, input, output, problem, factors, measured);
+        tensors = {{given, message("the input"), compile_context.context()},
                    {mask, message("the mask"), compile_context.context()},
                    {output, message("the output"), compile_context.context(), Use::Written}};
     }
@@ -158,6 +204,11 @@ struct Configuration
     void run(CLScheduler &scheduler)
     {
         check_ready_and_apart(tensors);
+        if (problem.has_channels_first)
+        {
+            // It may have been padded since.
+            *view.info() = problem.images_in(*tensors.front().get()->info());
+        }
         if (pass)
         {
             // Nobody here learns whether the last pass failed on the device, and left the records unclear.
@@ -167,6 +218,8 @@ struct Configuration
         scheduler.enqueue(kernel);
     }
 
+    StandardizeProblem problem;
+    TensorView view;
     std::vector<ConfiguredTensor> tensors; // the input, the mask and the output
     std::optional<StatisticsPass> pass;
     CLStandardizeKernel kernel;
@@ -203,7 +256,7 @@ void CLStandardize::configure(const CLCompileContext &compile_context, const ICL
 {
     ARM_COMPUTE_ERROR_THROW_ON(validate(info_of(input), info_of(mask), info_of(output), info));
     check_same_context(name, compile_context, _impl->context);
-    const TensorInfo whole = completed(*output->info(), *input->info(), info.layout);
+    const TensorInfo whole = completed(*output->info(), *input->info(), StandardizeProblem(*input->info(), info));
     auto_init_if_empty(*output->info(), whole.tensor_shape(), whole.num_channels(), whole.data_type(),
                        whole.quantization_info());
 
@@ -224,16 +277,21 @@ Status CLStandardize::validate(const ITensorInfo *input, const ITensorInfo *outp
 Status CLStandardize::validate(const ITensorInfo *input, const ITensorInfo *mask, const ITensorInfo *output,
                                const StandardizeInfo &info)
 {
-    ARM_COMPUTE_RETURN_ON_ERROR(validate_statistics(name, {input, nullptr, mask}, request_for(info)));
-    ARM_COMPUTE_RETURN_ERROR_ON_MSG(uint64_t{input->tensor_shape().total_size_lower(2)} > INT32_MAX ||
-                                        uint64_t{input->tensor_shape().total_size_upper(2)} * input->num_channels() >
-                                            INT32_MAX,
+    ARM_COMPUTE_RETURN_ERROR_ON_MSG(input == nullptr, message("the input is null"));
+    ARM_COMPUTE_RETURN_ON_ERROR(validate_layout(input, info));
+    const StandardizeProblem problem(*input, info);
+    const TensorInfo images = problem.images_in(*input);
+    ARM_COMPUTE_RETURN_ON_ERROR(
+        validate_statistics(name, {&images, nullptr, mask}, make_request(Statistic::Mean, info)));
+    ARM_COMPUTE_RETURN_ON_ERROR(validate_crop(images, problem));
+    ARM_COMPUTE_RETURN_ERROR_ON_MSG(uint64_t{images.tensor_shape().total_size_lower(2)} > INT32_MAX ||
+                                        uint64_t{problem.images} * problem.channels > INT32_MAX,
                                     message("the input is " + to_string(input->tensor_shape()) +
                                             "; an image's pixels, and all images' channels, must be fewer than 2^31"));
-    ARM_COMPUTE_RETURN_ON_ERROR(validate_given(info, *input, mask != nullptr));
+    ARM_COMPUTE_RETURN_ON_ERROR(validate_given(info, *input, problem.channels, mask != nullptr));
     ARM_COMPUTE_RETURN_ERROR_ON_MSG(output == nullptr, message("the output is null"));
     ARM_COMPUTE_RETURN_ERROR_ON_MSG(output == input || output == mask, message("the output needs a tensor of its own"));
-    return validate_output(*input, completed(*output, *input, info.layout), info.layout);
+    return validate_output(*input, completed(*output, *input, problem), problem);
 }
 
 void CLStandardize::run()

@@ -44,7 +44,7 @@ void CLStatistics::configure(const ICLTensor *input, const ICLTensor *second, co
 void CLStatistics::configure(const CLCompileContext &compile_context, const ICLTensor *input, const ICLTensor *second,
                              const ICLTensor *mask, const StatisticsInfo &info)
 {
-    _impl->configure(compile_context, {input, second, mask}, {info});
+    _impl->configure(compile_context, {input, second, mask}, with_levels({info}));
 }
 
 void CLStatistics::configure(const ICLTensor *input, const ICLTensor *second, const ICLTensor *mask,
@@ -78,7 +78,17 @@ Status CLStatistics::validate(const ITensorInfo *input, const ITensorInfo *mask,
 Status CLStatistics::validate(const ITensorInfo *input, const ITensorInfo *second, const ITensorInfo *mask,
                               const StatisticsInfo &info)
 {
-    return validate_statistics(name, {input, second, mask}, {info});
+    return validate_statistics(name, {input, second, mask}, with_levels({info}));
+}
+
+void CLStatistics::set_selection(const Selection &selection)
+{
+    _impl->set_selection(selection);
+}
+
+void CLStatistics::set_region(const ImageRegion &region)
+{
+    _impl->set_region(region);
 }
 
 void CLStatistics::run()

@@ -51,19 +51,21 @@ private:
         size_t tiles;
         size_t channels;
         size_t bins;
-        bool shares_range;
+        std::optional<ValueRange> range;
+        std::optional<Levels> levels;
         /** If there is one, the device counts each value from it on, and the host finds the range and the bins. */
         std::optional<int> lowest_byte;
     };
 
     static Format format_for(const SetProblem &problem, const HistogramInfo &info)
     {
-        Format format{problem.sets(), problem.tiles(),        problem.channels,
-                      info.bins,      info.range.has_value(), std::nullopt};
+        Format format{problem.sets(), problem.tiles(), problem.channels, info.bins,
+                      info.range,     problem.levels,  std::nullopt};
         // The counts of bytes tell their range, which saves a pass. Many lanes should not have more counts than bins.
         constexpr size_t few_lanes = 32;
-        if (!info.range && problem.element_bytes() == 1 &&
-            (info.bins >= device::BYTE_VALUES || checked_product(problem.set_lanes(), format.tiles) <= few_lanes))
+        if (problem.levels ||
+            (!info.range && problem.element_bytes() == 1 &&
+             (info.bins >= device::BYTE_VALUES || checked_product(problem.set_lanes(), format.tiles) <= few_lanes)))
         {
             format.lowest_byte = static_cast<int>(all_orders(problem.data_type).lower);
         }
@@ -88,13 +90,13 @@ private:
         const auto ranges = std::make_shared<std::vector<ValueRange>>();
         for (size_t set = 0; set < format.sets; ++set)
         {
-            ranges->push_back(
-                ByteCounts{words->data() + set * lanes * device::BYTE_VALUES, lowest}.default_range(lanes));
+            const ByteCounts counts{words->data() + set * lanes * device::BYTE_VALUES, lowest, format.levels};
+            ranges->push_back(format.range ? *format.range : counts.default_range(lanes));
         }
         const auto read = [format, words, ranges, lowest](size_t tile, size_t channel)
         {
-            return ByteCounts{words->data(), lowest}.in_bins(tile * format.channels + channel, format.bins,
-                                                             (*ranges)[tile / format.tiles]);
+            return ByteCounts{words->data(), lowest, format.levels}.in_bins(
+                tile * format.channels + channel, format.bins, (*ranges)[tile / format.tiles]);
         };
         return {format.sets, format.channels, read, format.tiles};
     }
@@ -105,7 +107,7 @@ private:
         {
             const int64_t *counts = words->data() + (set * format.channels + channel) * format.bins;
             const int64_t *range = words->data() + format.sets * format.tiles * format.channels * format.bins +
-                                   (format.shares_range ? 0 : 2 * (set / format.tiles));
+                                   (format.range ? 0 : 2 * (set / format.tiles));
             return ChannelHistogram({counts, counts + format.bins},
                                     {value_of_order(DataType::F64, range[0]), value_of_order(DataType::F64, range[1])});
         };

@@ -34,6 +34,7 @@ public:
 
         StatisticsRequest request = make_request(Statistic::Min | Statistic::Max, info);
         request.info.grid = {};
+        request.info.tile_size.reset();
         request.info.selection.nan_policy = NanPolicy::Omit;
         _extrema_pass.emplace(function_name, context, compile_context, inputs, request,
                               default_statistics_tuning(compile_context.description()));

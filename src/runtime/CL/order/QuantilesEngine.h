@@ -65,7 +65,7 @@ private:
         {
             const size_t lane = set * format->problem.channels + channel;
             return format->layout.read(words->data() + lane * format->layout.record_words(), format->problem.data_type,
-                                       format->info);
+                                       format->info, format->problem.levels);
         };
         return {format->problem.sets(), format->problem.channels, read};
     }

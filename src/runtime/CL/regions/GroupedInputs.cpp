@@ -19,7 +19,7 @@ Status validate_labelled(const char *function_name, const StatisticsInputInfos &
         prefix + "the labels are " + to_string(TensorShape(regions.width(), regions.height())) + " but the input is " +
             to_string(input.tensor_shape()) + "; their images must have the same size");
     ARM_COMPUTE_RETURN_ERROR_ON_MSG(
-        request.info.region || request.info.grid.columns * request.info.grid.rows != 1,
+        request.info.region || request.info.tile_size || request.info.grid.columns * request.info.grid.rows != 1,
         prefix + "labels take neither a grid nor a rectangle; give the pixels to leave out the label -1");
     const uint64_t lanes = uint64_t{input.tensor_shape().total_size_upper(2)} * input.num_channels();
     ARM_COMPUTE_RETURN_ERROR_ON_MSG(

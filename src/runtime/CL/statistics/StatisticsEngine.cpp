@@ -23,14 +23,9 @@ namespace
 // A result up to this size is copied, so that keeping it does not keep its host memory from the next run.
 constexpr size_t max_copied_words = 2048;
 
-/** What the handles of a configuration's runs share. */
-struct SharedState
+/** Turns what a run has left into its result. */
+struct Reader
 {
-    SharedState(const StatisticsProblem &problem, size_t record_words)
-        : format(std::make_shared<const RecordFormat>(problem)), words(record_words)
-    {
-    }
-
     StatisticsResult result_of(std::shared_ptr<const int64_t> records) const
     {
         const StatisticsProblem &problem = format->problem;
@@ -63,6 +58,11 @@ struct SharedState
 
     std::shared_ptr<const RecordFormat> format;
     size_t words;
+};
+
+/** What the handles of a configuration's runs share. */
+struct SharedState
+{
     std::atomic<bool> has_failed{false};
     /** The number of a run whose result has been seen. */
     std::atomic<uint64_t> collected{0};
@@ -91,13 +91,14 @@ void check_predecessor(const RunHistory &history)
 }
 
 template <typename Delivery>
-std::function<StatisticsResult()> waiter(std::shared_ptr<SharedState> shared, Delivery awaited, RunHistory past)
+std::function<StatisticsResult()> waiter(std::shared_ptr<SharedState> shared, const Reader &reader, Delivery awaited,
+                                         RunHistory past)
 {
-    return [state = std::move(shared), delivery = std::move(awaited), history = std::move(past)]
+    return [state = std::move(shared), reader, delivery = std::move(awaited), history = std::move(past)]
     {
         try
         {
-            StatisticsResult result = state->wait_for(delivery);
+            StatisticsResult result = reader.wait_for(delivery);
             check_predecessor(history);
             state->collected = history.number;
             return result;
@@ -116,12 +117,12 @@ struct StatisticsEngine::Configuration
     Configuration(const char *function_name, CLRuntimeContext *context, const CLCompileContext &compile_context,
                   const StatisticsInputs &inputs, const StatisticsRequest &request,
                   const std::optional<StatisticsTuning> &tuning = std::nullopt)
-        : pass(function_name, context, compile_context, inputs, request,
-               tuning.value_or(default_statistics_tuning(compile_context.description())))
+        : tensors(inputs), pass(function_name, context, compile_context, inputs, request,
+                                tuning.value_or(default_statistics_tuning(compile_context.description())))
     {
         const size_t words = pass.record_words();
         const StatisticsProblem problem(infos_of(inputs), request);
-        state = std::make_shared<SharedState>(problem, words);
+        reader = {std::make_shared<const RecordFormat>(problem), words};
         if (compile_context.description().coherent_memory && words <= Mailbox::max_words && !pass.is_empty())
         {
             mailboxes.emplace(usual_results_in_use, [compile_context, records = problem.records(), words]
@@ -157,7 +158,7 @@ struct StatisticsEngine::Configuration
         pass.enqueue(queue, {&mailbox->buffer(), mailbox->open(queue), mailbox->tags_at()});
         // The device starts while the host does the rest.
         check_cl(queue.flush(), "submit a run of statistics");
-        return {mailbox->close(), waiter(state, mailbox, std::move(history)),
+        return {mailbox->close(), waiter(state, reader, mailbox, std::move(history)),
                 [mailbox]
                 {
                     return mailbox->has_arrived();
@@ -167,7 +168,7 @@ struct StatisticsEngine::Configuration
     CLAsyncResult<StatisticsResult> run_and_read(cl::CommandQueue &queue, RunHistory history)
     {
         const ReadBackPool::Read read = read_backs->enqueue(queue, pass.buffer(), pass.enqueue(queue));
-        return {read.event, waiter(state, read, std::move(history))};
+        return {read.event, waiter(state, reader, read, std::move(history))};
     }
 
     void run(cl::CommandQueue &queue)
@@ -185,8 +186,10 @@ struct StatisticsEngine::Configuration
     }
 
     std::unique_ptr<GroupedInputs> grouped;
+    StatisticsInputs tensors;
     StatisticsPass pass;
-    std::shared_ptr<SharedState> state;
+    Reader reader{};
+    std::shared_ptr<SharedState> state{std::make_shared<SharedState>()};
     // One of these two is in use.
     std::optional<Recycler<Mailbox>> mailboxes;
     std::optional<ReadBackPool> read_backs;
@@ -211,10 +214,12 @@ void StatisticsEngine::configure(const CLCompileContext &compile_context, const 
                                  const StatisticsRequest &request, const std::optional<StatisticsTuning> &tuning)
 {
     check_same_context(_name, compile_context, _context);
+    const auto current = std::make_shared<StatisticsRequest>(request);
     _configuration.configure(
         compile_context,
-        [name = _name, context = _context, inputs, request, tuning](const CLCompileContext &target, HeldFrames &frames)
-        { return std::make_unique<Configuration>(name, context, target, frames.inputs(inputs), request, tuning); });
+        [name = _name, context = _context, inputs, current, tuning](const CLCompileContext &target, HeldFrames &frames)
+        { return std::make_unique<Configuration>(name, context, target, frames.inputs(inputs), *current, tuning); });
+    _request = current;
 }
 
 void StatisticsEngine::configure(const CLCompileContext &compile_context, const StatisticsInputs &inputs,
@@ -223,15 +228,60 @@ void StatisticsEngine::configure(const CLCompileContext &compile_context, const 
     ARM_COMPUTE_ERROR_THROW_ON(validate_labelled(_name, infos_of(inputs), regions, request));
     check_same_context(_name, compile_context, _context);
     request.grouping = PreparedRegions::of(regions).grouping;
+    const auto current = std::make_shared<StatisticsRequest>(request);
     _configuration.configure(
         compile_context,
-        [name = _name, context = _context, inputs, regions, request](const CLCompileContext &target, HeldFrames &frames)
+        [name = _name, context = _context, inputs, regions, current](const CLCompileContext &target, HeldFrames &frames)
         {
             auto grouped = std::make_unique<GroupedInputs>(name, context, target, frames.inputs(inputs), regions);
-            auto configuration = std::make_unique<Configuration>(name, context, target, grouped->tensors(), request);
+            auto configuration = std::make_unique<Configuration>(name, context, target, grouped->tensors(), *current);
             configuration->grouped = std::move(grouped);
             return configuration;
         });
+    _request = current;
+}
+
+StatisticsRequest StatisticsEngine::current_request() const
+{
+    ARM_COMPUTE_ERROR_ON_MSG(!_configuration.is_configured(),
+                             std::string(_name) + ": not configured; call configure() before changing its options");
+    return *_request;
+}
+
+void StatisticsEngine::set_selection(const Selection &selection)
+{
+    StatisticsRequest request = current_request();
+    const Selection old = std::exchange(request.info.selection, selection);
+    ARM_COMPUTE_ERROR_ON_MSG(old.valid_range.has_value() != selection.valid_range.has_value() ||
+                                 old.ignored_value.has_value() != selection.ignored_value.has_value() ||
+                                 old.nan_policy != selection.nan_policy,
+                             std::string(_name) + ": a new selection must keep the NaN policy, and have a range or an "
+                                                  "ignored value if and only if configure() was given one");
+    retarget(request);
+}
+
+void StatisticsEngine::set_region(const ImageRegion &region)
+{
+    StatisticsRequest request = current_request();
+    ARM_COMPUTE_ERROR_ON_MSG(request.grouping != nullptr, std::string(_name) + ": labels take no rectangle");
+    request.info.region = region;
+    retarget(request);
+}
+
+void StatisticsEngine::retarget(const StatisticsRequest &request)
+{
+    const StatisticsInputInfos infos = infos_of(_configuration->tensors);
+    ARM_COMPUTE_ERROR_THROW_ON(validate_statistics(_name, infos, request));
+    auto format = std::make_shared<const RecordFormat>(StatisticsProblem(infos, request));
+    const size_t tiles = _configuration->reader.format->problem.tiles();
+    ARM_COMPUTE_ERROR_ON_MSG(format->problem.tiles() != tiles,
+                             _name + (": the new region has " + std::to_string(format->problem.tiles())) +
+                                 " tiles; it must have the " + std::to_string(tiles) + " of configure()");
+    ARM_COMPUTE_ERROR_ON_MSG(request.info.region && request.info.region->width * request.info.region->height == 0,
+                             std::string(_name) + ": the region must have pixels");
+    _configuration->pass.retarget(format->problem);
+    _configuration->reader.format = std::move(format);
+    *_request = request;
 }
 
 const CLAsyncResult<StatisticsResult> &StatisticsEngine::run()

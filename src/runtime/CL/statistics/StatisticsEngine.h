@@ -35,6 +35,10 @@ public:
     void configure(const CLCompileContext &compile_context, const StatisticsInputs &inputs, const CLRegions &regions,
                    StatisticsRequest request);
 
+    /** Both apply to later runs, and neither compiles or waits. If they throw, nothing has changed. */
+    void set_selection(const Selection &selection);
+    void set_region(const ImageRegion &region);
+
     /** Enqueues a run. The handle is replaced by the next one. */
     const CLAsyncResult<StatisticsResult> &run();
 
@@ -47,8 +51,13 @@ public:
 private:
     struct Configuration;
 
+    StatisticsRequest current_request() const;
+    void retarget(const StatisticsRequest &request);
+
     const char *_name;
     CLRuntimeContext *_context;
+    /** Shared with what makes the configuration again. */
+    std::shared_ptr<StatisticsRequest> _request;
     Planned<Configuration> _configuration;
 };
 

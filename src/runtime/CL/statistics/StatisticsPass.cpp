@@ -14,6 +14,7 @@ inline namespace clstat_v1
 StatisticsPass::StatisticsPass(const char *function_name, CLRuntimeContext *context,
                                const CLCompileContext &compile_context, const StatisticsInputs &inputs,
                                const StatisticsRequest &request, const StatisticsTuning &tuning)
+    : _context(context)
 {
     _kernel.configure(function_name, compile_context, inputs, request, tuning, &_scratch);
     const StatisticsProblem problem(infos_of(inputs), request);
@@ -31,7 +32,21 @@ StatisticsPass::StatisticsPass(const char *function_name, CLRuntimeContext *cont
     {
         _scratch.piece_starts = constant_buffer(compile_context, problem.grouping->pieces);
     }
+    _table_words = _kernel.plan().table_words();
     _scratch.buffer = CLMemory(context, scratch_bytes(), 1).cl_buffer();
+}
+
+void StatisticsPass::retarget(const StatisticsProblem &problem)
+{
+    const LaunchPlan plan = _kernel.plan_for(problem);
+    if (plan.table_words() > _table_words)
+    {
+        // Runs in flight keep the old one alive.
+        _scratch.buffer = CLMemory(_context, _scratch.places.table + plan.table_words(), sizeof(int64_t)).cl_buffer();
+        _table_words = plan.table_words();
+        _is_clear = false;
+    }
+    _kernel.retarget(problem, plan);
 }
 
 void StatisticsPass::check_ready() const
@@ -69,7 +84,7 @@ void StatisticsPass::forget_state()
 
 size_t StatisticsPass::scratch_bytes() const
 {
-    return checked_product(_scratch.places.table + _kernel.plan().table_words(), sizeof(int64_t));
+    return checked_product(_scratch.places.table + _table_words, sizeof(int64_t));
 }
 
 bool StatisticsPass::is_empty() const

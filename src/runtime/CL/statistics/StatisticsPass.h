@@ -22,6 +22,11 @@ public:
     StatisticsPass(const StatisticsPass &) = delete;
     StatisticsPass &operator=(const StatisticsPass &) = delete;
 
+    /** Turns to another selection or region, with the same kinds of rule and as many records. A region that is cut up
+     *  another way may need a larger buffer. If this throws, nothing has changed.
+     */
+    void retarget(const StatisticsProblem &problem);
+
     /** Throws, naming the cause, unless every tensor can be read now. */
     void check_ready() const;
 
@@ -51,7 +56,9 @@ public:
     bool is_empty() const;
 
 private:
+    CLRuntimeContext *_context;
     StatisticsScratch _scratch;
+    size_t _table_words{0};
     CLStatisticsKernel _kernel;
     CLStatisticsFoldKernel _fold_kernel;
     size_t _record_words{0};

@@ -46,9 +46,11 @@ typedef struct
     uint32 width;
     uint32 height;
     uint32 depth;
-    uint32 factor_stride; // from image to image; 0 if the statistics are given
+    uint32 factor_period; // an image has the factors of its number modulo this
     float steps_per_unit;
     float zero_point;
+    float lowest_step;
+    uint32 unused;
 } StandardizeParameters;
 
 END_SHARED

@@ -27,6 +27,9 @@ typedef struct
 {
     uint32 tiles; // in one image
     uint32 columns;
+    // What the tiles divide evenly, and the region, which may cut the last ones short.
+    uint32 covered_width;
+    uint32 covered_height;
     uint32 region_width;
     uint32 region_height;
     // The launch's slice of the largest tile, whose width and offsets the job has.

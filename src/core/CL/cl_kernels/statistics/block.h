@@ -289,7 +289,11 @@ INLINE Sample padded_sample_of(const Block *block, size_t pixel, uint lane)
 INLINE void load_block(Block *block, const Partition *partition, const Cursor *cursor)
 {
     const uint x = cursor->column * BLOCK_PIXELS;
+#ifdef TILED
+    block->pixels = min(sub_sat(partition->width, x), (uint)BLOCK_PIXELS);
+#else
     block->pixels = min(partition->width - x, (uint)BLOCK_PIXELS);
+#endif
     block->first_lane = partition->first_lane;
     block->first = cursor->row * partition->width + x;
     UNROLL for (uint i = 0; i < FILTERS; ++i)

@@ -54,7 +54,7 @@ INLINE bool add_moments(Moments *moments, const Block *block, uint lane, local d
     return true;
 }
 
-#elif defined(NATIVE_CPU) && ELEMENT_BITS == 8 && !defined(IS_SIGNED)
+#elif defined(NATIVE_CPU) && ELEMENT_BITS == 8 && !defined(IS_SIGNED) && !defined(ZERO_POINT)
 
 INLINE bool add_moments(Moments *moments, const Block *block, uint lane, local digit_t *digits)
 {
@@ -86,6 +86,8 @@ INLINE bool add_moments(Moments *moments, const Block *block, uint lane, local d
         const rank_t value = sample.selected ? rank_of(sample) : 0;
 #ifdef HAVE_SECOND
         const uint magnitude = value;
+#elif defined(ZERO_POINT)
+        const uint magnitude = sample_of(block, i, lane).selected ? abs((int)value - (ZERO_POINT)) : 0;
 #else
         const uint magnitude = magnitude_of(value);
 #endif

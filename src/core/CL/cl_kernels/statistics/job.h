@@ -34,7 +34,7 @@ typedef struct
     uint first_lane; // 0 unless each lane has groups of its own; see statistics/record.h
     uint unused;     // Mesa would keep a struct in memory if it had gaps and was returned
     uint width;
-    uint blocks_per_row; // of the widest tile, so that the last block of a narrower one may be empty
+    uint blocks_per_row; // of the widest tile, so that the last blocks of a narrower one may be empty
     uint column_step;
     uint row_step;
     uint first_block;
@@ -133,10 +133,11 @@ INLINE Partition partition_of_group(global const uchar *input, global const ucha
     const uint rows = job->tiling.tiles / columns;
     const uint column = partition.image % columns;
     const uint row = partition.image / columns % rows;
-    const uint x = start_of_tile(column, columns, job->tiling.region_width);
-    const uint y = start_of_tile(row, rows, job->tiling.region_height);
-    narrow_partition(&partition, job, x, y, start_of_tile(column + 1, columns, job->tiling.region_width) - x,
-                     start_of_tile(row + 1, rows, job->tiling.region_height) - y);
+    const uint x = start_of_tile(column, columns, job->tiling.covered_width);
+    const uint y = start_of_tile(row, rows, job->tiling.covered_height);
+    const uint right = min(start_of_tile(column + 1, columns, job->tiling.covered_width), job->tiling.region_width);
+    const uint bottom = min(start_of_tile(row + 1, rows, job->tiling.covered_height), job->tiling.region_height);
+    narrow_partition(&partition, job, x, y, right - x, bottom - y);
 #endif
     return partition;
 }

@@ -2,6 +2,7 @@
  *
  * -DCHANNELS        interleaved channels
  * -DHAVE_SECOND     the value is |input - second|
+ * -DZERO_POINT      the code of a quantised input that stands for 0: magnitudes are distances from it
  *
  * common/filter.h has the options of the selection.
  *
@@ -75,6 +76,8 @@ INLINE uint one_if_nonzero(Sample sample)
 {
 #ifdef IS_FLOAT
     return min((number_t)(2 * sample.a), (number_t)1);
+#elif defined(ZERO_POINT)
+    return (int)sample.a != ZERO_POINT;
 #else
     return min((uint)rank_of(sample), 1u);
 #endif

@@ -38,6 +38,11 @@ public:
         return _kernel;
     }
 
+    size_t group_size() const
+    {
+        return _group_size;
+    }
+
     /** The arguments before the @p first must have been set. */
     template <typename... Arguments>
     void enqueue_from(cl_uint first, cl::CommandQueue &queue, size_t groups, const Arguments &...arguments)

@@ -31,6 +31,12 @@ device::ByteSteps steps_in(const device::Layout &layout, const device::Job &job,
     return {step, step + layout.stride_y - job.blocks_per_row * block_stride};
 }
 
+device::Filter filter_for(const StatisticsProblem &problem)
+{
+    return filter_of(problem.data_type, problem.has_second ? difference_type(problem.data_type) : problem.data_type,
+                     problem.info.selection);
+}
+
 void request_aligned_rows(const ICLTensor *tensor)
 {
     ITensorInfo *info = tensor != nullptr ? tensor->info() : nullptr;
@@ -49,15 +55,19 @@ InputWalk::InputWalk(const std::string &function_name, const cl::Context &contex
     : _tensors{{{inputs.input, function_name + ": the input", context},
                 {inputs.second, function_name + ": the second image", context},
                 {inputs.mask, function_name + ": the mask", context}}},
-      _filter(filter_of(problem.data_type, problem.has_second ? difference_type(problem.data_type) : problem.data_type,
-                        problem.info.selection)),
-      _depth(problem.depth), _tiles(problem.tiles()), _tile_columns(problem.info.grid.columns),
+      _filter(filter_for(problem)), _depth(problem.depth), _tiles(problem.tiles()), _tiling(problem.tiling),
       _is_split(problem.has_tiles() || problem.grouping)
 {
     for (const ConfiguredTensor &tensor : _tensors)
     {
         request_aligned_rows(tensor.get());
     }
+}
+
+void InputWalk::retarget(const StatisticsProblem &problem)
+{
+    _filter = filter_for(problem);
+    _tiling = problem.tiling;
 }
 
 void InputWalk::check_ready() const
@@ -127,8 +137,16 @@ void InputWalk::enqueue(cl::CommandQueue &queue, cl::Kernel &kernel, const Image
     {
         return static_cast<uint32_t>(number);
     };
-    job.tiling = {narrow(_tiles),  narrow(_tile_columns), narrow(region.width), narrow(region.height),
-                  narrow(slice.x), narrow(slice.y),       narrow(slice.height), 0};
+    job.tiling = {narrow(_tiles),
+                  narrow(_tiling.grid.columns),
+                  narrow(_tiling.covered.width),
+                  narrow(_tiling.covered.height),
+                  narrow(region.width),
+                  narrow(region.height),
+                  narrow(slice.x),
+                  narrow(slice.y),
+                  narrow(slice.height),
+                  0};
     check_cl(kernel.setArg(3, job), "pass a job to a statistics kernel");
 
     launch_kernel(queue, kernel, launch.images * plan.groups_per_image() * plan.lane_groups() * plan.group_size(),

@@ -25,6 +25,9 @@ public:
     InputWalk(const std::string &function_name, const cl::Context &context, const StatisticsInputs &inputs,
               const StatisticsProblem &problem);
 
+    /** For another selection or region, which must take the same kernel. */
+    void retarget(const StatisticsProblem &problem);
+
     /** Throws, naming the cause, unless every tensor can be read now. */
     void check_ready() const;
 
@@ -44,7 +47,7 @@ private:
     device::Filter _filter;
     size_t _depth;
     size_t _tiles;
-    size_t _tile_columns;
+    Tiles _tiling;
     bool _is_split;
 };
 

@@ -44,6 +44,12 @@ CLBuildOptions statistics_build_options(const StatisticsProblem &problem, const 
     options.add_option_if(layout.squares.words != 0, "-DSTDDEV");
     options.add_option_if(layout.nonzero.words != 0, "-DNONZERO");
 
+    const bool has_zero_point = problem.levels && layout.abs_sum.words + layout.nonzero.words != 0;
+    if (has_zero_point)
+    {
+        options.add_option("-DZERO_POINT=" + std::to_string(problem.levels->zero_point()));
+    }
+
     options.add_option(define("BLOCK_PIXELS", shape.block_pixels));
     options.add_option(define("DIGIT_COPIES", shape.digit_copies));
     options.add_option_if(tuning.gpu_shape, "-DGPU_SHAPE");
@@ -61,8 +67,8 @@ CLBuildOptions statistics_build_options(const StatisticsProblem &problem, const 
     {
         return options;
     }
-    const bool has_quads =
-        problem.data_type == DataType::U8 && problem.lanes() == problem.channels && shape.lane_groups == 1;
+    const bool has_quads = problem.data_type == DataType::U8 && problem.lanes() == problem.channels &&
+                           shape.lane_groups == 1 && !has_zero_point;
     options.add_option_if(has_quads && device.inline_ptx, "-DDOT_PRODUCT");
     if (has_quads && uses_dot_product(device))
     {
