@@ -89,6 +89,8 @@ public:
     explicit ChannelStatistics(std::shared_ptr<const Impl> impl);
 
 private:
+    friend struct Covariance;
+
     std::shared_ptr<const Impl> _impl;
 };
 } // namespace clstat_v1

@@ -240,6 +240,18 @@ Steps camera(Function &f, const Options &options)
             }};
 }
 
+Steps running(Function &f, const Options &options)
+{
+    RunningStatisticsInfo info;
+    info.marked = 1;
+    options.read("rate", info.rate);
+    options.read("threshold", info.threshold);
+    options.read("least_deviation", info.least_deviation);
+    options.read("warm_up", info.warm_up);
+    return enqueueing(configured<CLRunningStatistics>(f, f.tensor("data"), f.tensor("mean"), f.tensor("variance"),
+                                                      f.tensor("foreground"), info));
+}
+
 Steps search(Function &f, const Options &options)
 {
     const auto ring = options.has("ring") ? options.get<Ring *>("ring")->object : nullptr;
@@ -303,6 +315,7 @@ Configured configure(const Context &context, const std::string &kind, const nb::
         {"regions", regions},
         {"standardize", standardize},
         {"camera", camera},
+        {"running", running},
         {"search", search},
         {"gather", gather},
         {"denoise", denoise}};

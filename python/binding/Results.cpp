@@ -1,5 +1,6 @@
 #include "python/binding/Results.h"
 
+#include "arm_compute/core/Covariance.h"
 #include "arm_compute/core/LineMoments.h"
 #include "arm_compute/runtime/CL/functions/CLStatistics.h"
 #include "python/binding/Options.h"
@@ -242,6 +243,13 @@ void bind_results(nb::module_ &module)
         .def("placed", placed)
         .def("values", values_of)
         .def("integer_sums", integer_sums_of);
+    module.def("covariance",
+               [](const ChannelStatistics &a, const ChannelStatistics &b, const ChannelStatistics &difference,
+                  unsigned int ddof)
+               {
+                   const Covariance found = Covariance::of(a, b, difference, ddof);
+                   return nb::make_tuple(found.covariance, found.correlation);
+               });
     module.def("check_selection", check_selection);
     module.def("with_medians", with_medians);
     module.def("round_to_type",

@@ -17,6 +17,7 @@ except ImportError as error:
 from ._bayer import Bayer
 from ._camera import Sharpness, bayer, sharpness
 from ._clipping import Clipped, sigma_clip
+from ._covariance import correlation, covariance
 from ._device_array import DeviceArray
 from ._devices import Device, current_device, devices, use_device
 from ._exact import Statistics
@@ -25,6 +26,7 @@ from ._matching import Matches
 from ._order import histogram, mad, median, percentile, quantile
 from ._plans import clear_cache
 from ._regions import Regions, RegionStatistics, region_statistics
+from ._running import RunningStatistics
 from ._search import PatchSearchStream, patch_search
 from ._standardize import standardize
 from ._statistics import (
@@ -54,6 +56,9 @@ __all__ = [
     "Sharpness",
     "bayer",
     "sharpness",
+    "RunningStatistics",
+    "correlation",
+    "covariance",
     "Clipped",
     "Device",
     "DeviceArray",

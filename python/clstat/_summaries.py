@@ -55,10 +55,8 @@ def exact(inputs: Inputs, names: Names, options: Options = ()) -> Statistics:
     return statistics_from(totals, inputs.dtype, _index(least, shape), _index(greatest, shape))
 
 
-def exact_difference(
-    a: Any, b: Any, where: Any, selection: Options, names: Names, is_relative: bool
-) -> tuple[Statistics, Statistics | None]:
-    """Of `|a - b|`, and for a relative norm of b over the same values."""
+def inputs_of_pair(a: Any, b: Any, where: Any, selection: Options) -> Inputs:
+    """In one type, and with a mask that leaves out what either has masked."""
     (data, excluded), (other, also_excluded) = unpack(a), unpack(by_name(b, a, "other"))
     if data.shape != other.shape:
         raise ValueError(f"other has the shape {other.shape}, but the data {data.shape}; they must be equal")
@@ -75,8 +73,20 @@ def exact_difference(
         data, other = (storable(on_host(one).astype(common, copy=False)) for one in (data, other))
 
     dtype = np.dtype(float if "f" in (first.dtype.kind, second.dtype.kind) else int)
-    size = exact(Inputs(context, data, dtype, first.mask, first.is_inverted, selection, other), names)
-    return size, exact(Inputs(context, other, dtype, first.mask, first.is_inverted), names) if is_relative else None
+    return Inputs(context, data, dtype, first.mask, first.is_inverted, selection, other)
+
+
+def alone(pair: Inputs, values: Any) -> Inputs:
+    """One of a pair, with its mask."""
+    return Inputs(pair.context, values, pair.dtype, pair.mask, pair.is_inverted)
+
+
+def exact_difference(
+    a: Any, b: Any, where: Any, selection: Options, names: Names, is_relative: bool
+) -> tuple[Statistics, Statistics | None]:
+    """Of `|a - b|`, and for a relative norm of b over the same values."""
+    pair = inputs_of_pair(a, b, where, selection)
+    return exact(pair, names), exact(alone(pair, pair.other), names) if is_relative else None
 
 
 def norm_from(names: Names, values: Statistics, reference: Statistics | None = None) -> float:

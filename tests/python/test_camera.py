@@ -1,5 +1,7 @@
 """Bayer frames, weighted channels and sharpness."""
 
+from fractions import Fraction
+
 import clstat
 import numpy as np
 import pytest
@@ -78,3 +80,27 @@ def test_sharpness_is_that_of_opencv(rng):
 def test_what_cannot_be_is_named(quads, call, message):
     with pytest.raises((ValueError, TypeError), match=message):
         call(quads)
+
+
+def test_covariance_is_exact_far_from_zero(rng):
+    a, noise = rng.integers(-50, 50, (2, 500))
+    b = noise - 2 * a
+    exact = Fraction(int(500 * (a * b).sum() - a.sum() * b.sum()), 500 * 499)
+    assert clstat.covariance(a + 1e15, b - 1e15, ddof=1) == float(exact)
+    assert_allclose(clstat.correlation(a.astype("i2"), b.astype("f4")), np.corrcoef(a, b)[0, 1], 1e-15)
+    masked = np.ma.masked_less(b, 0)
+    assert clstat.covariance(a, masked, where=a < 10) == clstat.covariance(*(v[(b >= 0) & (a < 10)] for v in (a, b)))
+    assert np.isnan([clstat.correlation(a, 0 * a), clstat.covariance([1.0, np.inf], [1.0, 2.0])]).all()
+
+
+def test_running_statistics_learn_the_background_and_find_what_moves(rng):
+    frames = rng.normal(100, 3, (40, 12, 50, 3)).astype("f4")
+    running = clstat.RunningStatistics(0, threshold=8)
+    for number, frame in enumerate(frames):
+        assert not running.update(clstat.to_device(frame[::-1])[::-1] if number % 2 else frame).any()
+    assert_allclose(running.mean, frames.mean(0), 1e-6)
+    assert_allclose(running.variance, frames.var(0, dtype=float), 1e-4)
+    frames[0, 3, 7, 1] += 60
+    assert np.argwhere(running.update(frames[0], on_device=True).get()).tolist() == [[3, 7]]
+    with pytest.raises(ValueError, match="the stream's are float32"):
+        running.update(frames[0, 1:])

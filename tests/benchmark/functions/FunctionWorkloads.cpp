@@ -73,12 +73,13 @@ public:
 
     uint64_t bytes() const
     {
-        uint64_t total = _input->info()->total_size();
+        uint64_t total = _input->info()->total_size() + more_bytes;
         std::for_each(_outputs.begin(), _outputs.end(), [&](const auto &one) { total += one.info()->total_size(); });
         return total;
     }
 
     std::function<Jobs()> references;
+    uint64_t more_bytes{0};
 
 private:
     std::shared_ptr<CLTensor> _input;
@@ -326,6 +327,31 @@ void meter_and_focus(Work &work)
     meter(work, info);
 }
 
+void running_statistics(Work &work)
+{
+    CLTensor *mean = work.output();
+    CLTensor *variance = work.output();
+    work.add<CLRunningStatistics>(work.input(), mean, variance, work.output());
+    expect(mean_of(*mean), 115, 140);
+    // Both are read as well as written.
+    work.more_bytes = 2 * mean->info()->total_size();
+}
+
+void difference_and_integral(Work &work)
+{
+    CLTensor *difference = work.output();
+    work.add<CLAbsoluteDifference>(work.input(), work.input(), difference);
+    expect(mean_of(*difference), 0, 0);
+    CLTensor *sums = work.output();
+    work.add<CLIntegralImage>(work.input(), sums);
+    const TensorShape &shape = sums->info()->tensor_shape();
+    sums->map();
+    const double total =
+        *reinterpret_cast<const uint32_t *>(sums->ptr_to_element(Coordinates(shape[0] - 1, shape[1] - 1)));
+    sums->unmap();
+    expect(total / static_cast<double>(shape.total_size()), 126, 129);
+}
+
 Workload workload(const std::string &name, DataType type, const TensorShape &shape, void (*set_up)(Work &))
 {
     const auto prepare = [=]
@@ -350,6 +376,8 @@ std::vector<Workload> function_workloads(Suite suite)
         return suite == Suite::CPU ? std::vector{raw10} : std::vector<Workload>{};
     }
     return {raw10,
+            workload("running_statistics", DataType::U8, frame, running_statistics),
+            workload("difference_and_integral", DataType::U8, TensorShape(640, 480), difference_and_integral),
             workload("meter_and_focus", DataType::U8, frame, meter_and_focus),
             workload("equalize", DataType::U8, frame, equalize),
             workload("distribution", DataType::U8, frame, distribution),
