@@ -15,6 +15,7 @@
 #include <iostream>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <sstream>
 
 using Bytes = std::vector<uint8_t>;
@@ -94,9 +95,13 @@ std::string list(const std::vector<uint64_t> &numbers)
     return "[" + text + "]";
 }
 
+/** Programs are built on several threads, which take turns to talk. */
+std::recursive_mutex conversation;
+
 template <typename... Parts>
 void report(const char *event, const Parts &...parts)
 {
+    const std::lock_guard lock(conversation);
     ((std::cout << R"({"event":")" << event << '"') << ... << parts) << '}' << std::endl;
 }
 
@@ -104,6 +109,7 @@ void report(const char *event, const Parts &...parts)
 template <typename... Parts>
 std::string request(const char *event, const Parts &...parts)
 {
+    const std::lock_guard lock(conversation);
     report(event, parts...);
     size_t size = 0;
     (std::cin >> size).get();
@@ -434,6 +440,10 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id, QUERY)
 
 cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value)
 {
+    if (kernel == nullptr)
+    {
+        return CL_INVALID_KERNEL;
+    }
     _cl_kernel::Argument &argument = kernel->arguments[std::to_string(index)] = {{}, size};
     if (value != nullptr)
     {
