@@ -30,7 +30,8 @@ class _Item:
     # For C code that reads a tuple's items directly.
 
     def __array__(self, *arguments: Any, **options: Any) -> Array:
-        return self.get().__array__(*arguments, **options)  # type: ignore[no-any-return]
+        array: Array = self.get().__array__(*arguments, **options)
+        return array
 
     def __repr__(self) -> str:
         return repr(self.get())

@@ -71,11 +71,12 @@ def row(name: str, *figures: float) -> None:
 
 def from_the_host() -> None:
     table("From pageable memory (ms)", "Call", "Time", "Pinned copy", "Share of its speed")
-    for name, call, shape in [
+    calls: list[tuple[str, Call, tuple[int, ...]]] = [
         ("`mean_std`, 64 MiB", clstat.mean_std, (4096, 4096)),
         ("`mean_std`, 512 MiB", clstat.mean_std, (32, 2048, 2048)),
         ("`.mean` of a median and MAD clip, 32x2048x2048", clipped_mean, (32, 2048, 2048)),
-    ]:
+    ]
+    for name, call, shape in calls:
         array = noise(*shape)
         ours = milliseconds(partial(call, array))
         # On some hosts, uploads of pinned memory fall short of the bus's speed.

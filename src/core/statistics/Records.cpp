@@ -32,7 +32,7 @@ PixelLocation locate(const StatisticsProblem &problem, size_t record, uint64_t p
     }
     else
     {
-        within = problem.tiling.tile(tile);
+        within = problem.tiling().tile(tile);
     }
     return {static_cast<int64_t>(within.x + pixel % within.width),
             static_cast<int64_t>(within.y + pixel / within.width), static_cast<int64_t>(record / problem.tiles())};

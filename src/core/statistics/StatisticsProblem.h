@@ -24,8 +24,7 @@ struct StatisticsProblem
           channels(infos.input->num_channels()), has_second(infos.second != nullptr), has_mask(infos.mask != nullptr),
           has_reference(request.with_reference),
           region(info.region.value_or(ImageRegion{0, 0, infos.input->dimension(0), infos.input->dimension(1)})),
-          tiling(region, info.grid, info.tile_size), depth(infos.input->dimension(2)),
-          images(depth * infos.input->dimension(3)), grouping(request.grouping)
+          depth(infos.input->dimension(2)), images(depth * infos.input->dimension(3)), grouping(request.grouping)
     {
         info.selection = levels ? levels->of_codes(info.selection) : info.selection;
     }
@@ -46,15 +45,20 @@ struct StatisticsProblem
         return has_reference ? 2 * channels : channels;
     }
 
+    Tiles tiling() const
+    {
+        return {region, info.grid, info.tile_size};
+    }
+
     /** The parts of an image that get a record each: tiles, or the pieces of labelled regions. */
     size_t tiles() const
     {
-        return grouping ? grouping->pieces.size() - 1 : tiling.count();
+        return grouping ? grouping->pieces.size() - 1 : tiling().count();
     }
 
     bool has_tiles() const
     {
-        return tiling.count() != 1;
+        return tiling().count() != 1;
     }
 
     /** For all images. */
@@ -70,7 +74,8 @@ struct StatisticsProblem
         {
             return {0, 0, grouping->longest_piece, 1};
         }
-        return {0, 0, tiling.largest().width, tiling.largest().height};
+        const auto [width, height] = tiling().largest();
+        return {0, 0, width, height};
     }
 
     StatisticsInfo info;
@@ -82,7 +87,6 @@ struct StatisticsProblem
     bool has_mask;
     bool has_reference;
     ImageRegion region;
-    Tiles tiling;
     size_t depth;
     size_t images;
     std::shared_ptr<const Grouping> grouping;

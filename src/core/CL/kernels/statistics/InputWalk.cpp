@@ -55,7 +55,7 @@ InputWalk::InputWalk(const std::string &function_name, const cl::Context &contex
     : _tensors{{{inputs.input, function_name + ": the input", context},
                 {inputs.second, function_name + ": the second image", context},
                 {inputs.mask, function_name + ": the mask", context}}},
-      _filter(filter_for(problem)), _depth(problem.depth), _tiles(problem.tiles()), _tiling(problem.tiling),
+      _filter(filter_for(problem)), _depth(problem.depth), _tiles(problem.tiles()), _tiling(problem.tiling()),
       _is_split(problem.has_tiles() || problem.grouping)
 {
     for (const ConfiguredTensor &tensor : _tensors)
@@ -67,7 +67,7 @@ InputWalk::InputWalk(const std::string &function_name, const cl::Context &contex
 void InputWalk::retarget(const StatisticsProblem &problem)
 {
     _filter = filter_for(problem);
-    _tiling = problem.tiling;
+    _tiling = problem.tiling();
 }
 
 void InputWalk::check_ready() const
