@@ -252,6 +252,36 @@ Steps running(Function &f, const Options &options)
                                                       f.tensor("foreground"), info));
 }
 
+Steps local_mean_std(Function &f, const Options &options)
+{
+    return enqueueing(configured<CLLocalMeanStdDev>(f, f.tensor("data"), f.tensor("mean"), f.tensor("std"),
+                                                    options.get<size_t>("window")));
+}
+
+Steps ssim(Function &f, const Options &options)
+{
+    std::optional<double> range;
+    options.read("data_range", range);
+    const auto kind = configured<CLSsim>(f, f.tensor("data"), f.tensor("other"), f.tensor("map"), range);
+    const auto mean = std::make_shared<double>();
+    return {[kind, mean](size_t /*frame*/)
+            {
+                kind->run();
+                *mean = kind->result().pooled().mean();
+            },
+            [mean]
+            {
+                return nb::cast(*mean);
+            }};
+}
+
+Steps clahe(Function &f, const Options &options)
+{
+    const auto grid = options.get<std::vector<size_t>>("grid");
+    const ClaheInfo info{options.get<double>("clip_limit"), {grid.at(1), grid.at(0)}};
+    return enqueueing(configured<CLClahe>(f, f.tensor("data"), f.tensor("output"), info));
+}
+
 Steps search(Function &f, const Options &options)
 {
     const auto ring = options.has("ring") ? options.get<Ring *>("ring")->object : nullptr;
@@ -316,6 +346,9 @@ Configured configure(const Context &context, const std::string &kind, const nb::
         {"standardize", standardize},
         {"camera", camera},
         {"running", running},
+        {"local_mean_std", local_mean_std},
+        {"ssim", ssim},
+        {"clahe", clahe},
         {"search", search},
         {"gather", gather},
         {"denoise", denoise}};

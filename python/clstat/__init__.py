@@ -17,6 +17,7 @@ except ImportError as error:
 from ._bayer import Bayer
 from ._camera import Sharpness, bayer, sharpness
 from ._clipping import Clipped, sigma_clip
+from ._windows import clahe, local_mean_std, ssim
 from ._covariance import correlation, covariance
 from ._device_array import DeviceArray
 from ._devices import Device, current_device, devices, use_device
@@ -57,6 +58,9 @@ __all__ = [
     "bayer",
     "sharpness",
     "RunningStatistics",
+    "clahe",
+    "local_mean_std",
+    "ssim",
     "correlation",
     "covariance",
     "Clipped",

@@ -140,3 +140,12 @@ def test_files_that_differ(clstat, shape, dtype, found):
 
 def test_missing_file(clstat):
     assert "b.npy: cannot open the file" in clstat.error("compare", save("a.npy", np.uint8([1])), "b.npy")
+
+
+def test_ssim_of_each_frame(clstat):
+    # Flat frames differ in luminance alone.
+    a, b = (np.full((2, 12, 13, 3), 100, "uint8") for _ in range(2))
+    b[1] = 50
+    found = [record["ssim"] for record in compare(clstat, a, b, "--ssim", "--peak", "1000")]
+    assert found == [1, pytest.approx((2 * 100 * 50 + 100) / (100**2 + 50**2 + 100), abs=1e-6)]
+    assert "whole windows" in clstat.error("compare", "a.npy", "b.npy", "--ssim", "--ignore", "50")

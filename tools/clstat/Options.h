@@ -113,6 +113,7 @@ struct CompareOptions : CommonOptions
     InputOptions input{};
     RegionOptions regions{};
     std::optional<double> peak{};
+    bool ssim{false};
 };
 
 /** Files whose frames make one video. */

@@ -14,7 +14,7 @@ class CLRuntimeContext;
 class ICLTensor;
 class ITensorInfo;
 
-/** What the functions share that make one image of one or two others, each with one channel and all of one size.
+/** What the functions share that make images of one or two others.
  *
  * Their validate() returns what configure() would throw. The overload with a compile context builds kernels in that.
  */

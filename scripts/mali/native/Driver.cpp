@@ -440,10 +440,6 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id, QUERY)
 
 cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value)
 {
-    if (kernel == nullptr)
-    {
-        return CL_INVALID_KERNEL;
-    }
     _cl_kernel::Argument &argument = kernel->arguments[std::to_string(index)] = {{}, size};
     if (value != nullptr)
     {

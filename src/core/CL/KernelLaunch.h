@@ -8,6 +8,13 @@ namespace arm_compute
 {
 inline namespace clstat_v1
 {
+/** As cl::Kernel::setArg(), but a ProgramBatch's null kernel never reaches the driver: some crash on it. */
+template <typename... Value>
+cl_int set_kernel_argument(cl::Kernel &kernel, cl_uint index, const Value &...value)
+{
+    return kernel() != nullptr ? kernel.setArg(index, value...) : CL_INVALID_KERNEL;
+}
+
 /** Where a launch stands in a kernel's work, which may be cut into several. */
 enum class Piece
 {

@@ -337,6 +337,28 @@ void running_statistics(Work &work)
     work.more_bytes = 2 * mean->info()->total_size();
 }
 
+void local_mean_stddev(Work &work)
+{
+    CLTensor *mean = work.output();
+    CLTensor *deviation = work.output();
+    work.add<CLLocalMeanStdDev>(work.input(), mean, deviation, size_t{15});
+    expect(mean_of(*deviation), 72, 75);
+}
+
+void ssim(Work &work)
+{
+    CLTensor *map = work.output();
+    work.add<CLSsim>(work.input(), work.input(), map);
+    expect(mean_of(*map), 1, 1);
+}
+
+void clahe(Work &work)
+{
+    CLTensor *output = work.output();
+    work.add<CLClahe>(work.input(), output);
+    expect(mean_of(*output), 126, 130);
+}
+
 void difference_and_integral(Work &work)
 {
     CLTensor *difference = work.output();
@@ -377,6 +399,9 @@ std::vector<Workload> function_workloads(Suite suite)
     }
     return {raw10,
             workload("running_statistics", DataType::U8, frame, running_statistics),
+            workload("local_mean_stddev", DataType::U8, TensorShape(640, 480), local_mean_stddev),
+            workload("ssim", DataType::U8, TensorShape(640, 480), ssim),
+            workload("clahe", DataType::U8, frame, clahe),
             workload("difference_and_integral", DataType::U8, TensorShape(640, 480), difference_and_integral),
             workload("meter_and_focus", DataType::U8, frame, meter_and_focus),
             workload("equalize", DataType::U8, frame, equalize),

@@ -1,6 +1,7 @@
 #include "src/core/CL/ProgramBatch.h"
 
 #include "arm_compute/runtime/CL/CLRuntimeContext.h"
+#include "src/core/CL/KernelLaunch.h"
 #include "tests/validation/fixtures/Workload.h"
 #include "tests/validation/framework/Messages.h"
 
@@ -27,7 +28,8 @@ BOOST_AUTO_TEST_CASE(AllProgramsAreBuiltBetweenTwoCallsAndLaterWorkIsCalledOnce)
         kernel_of(compiler, "1");
         ProgramBatch::run([&] { kernel_of(compiler, "2"); });
         kernel_of(compiler, "1");
-        check_cl(kernel_of(compiler, "3").setArg(0, cl::Buffer()), "set an argument");
+        cl::Kernel last = kernel_of(compiler, "3");
+        check_cl(set_kernel_argument(last, 0, cl::Buffer()), "set an argument");
     };
     ProgramBatch::run(work);
     ProgramBatch::run(work);

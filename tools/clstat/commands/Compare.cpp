@@ -1,5 +1,6 @@
 #include "arm_compute/runtime/CL/CLRuntimeContext.h"
 #include "arm_compute/runtime/CL/functions/CLNorm.h"
+#include "arm_compute/runtime/CL/functions/CLSsim.h"
 #include "arm_compute/runtime/CL/functions/CLStatistics.h"
 #include "tools/clstat/commands/Commands.h"
 #include "tools/clstat/input/AxisNames.h"
@@ -130,6 +131,26 @@ public:
         return records;
     }
 
+    /** Adds to the record of each frame. */
+    void add_ssim(std::vector<Record> &records) const
+    {
+        const Selection &chosen = _scope.selection;
+        if (_regions.is_given() || _tensors.mask != nullptr || chosen.ignored_value || chosen.valid_range ||
+            chosen.nan_policy == NanPolicy::Omit)
+        {
+            throw std::runtime_error("--ssim takes whole windows, so it cannot be had by regions, or where a mask, an "
+                                     "option or a file's own flags leave values out; --roi works");
+        }
+        CLSsim ssim(&_context);
+        ssim.configure(_tensors.input, _tensors.second, nullptr, _peak);
+        ssim.run();
+        const StatisticsResult result = ssim.result();
+        for (size_t i = 0; i < records.size(); ++i)
+        {
+            records[i] = records[i] + Record{{"ssim", Value::real(frame_of(result, i).pooled().mean())}};
+        }
+    }
+
 private:
     /** The images of a lone frame may be its channels. */
     template <typename Result>
@@ -203,6 +224,7 @@ ExitStatus run_compare(const CompareOptions &options)
                     ? regions.cost(stack, stack.layout().data_type == DataType::F64 ? 16000 : 3200, false)
                     : Cost();
     cost.value = 2 * (cost.value + size + (stacks->second.flags_bad_values() && !stack.flags_bad_values() ? 1 : 0));
+    cost.value += options.ssim ? sizeof(double) : 0;
     const Budget budget(options.input.memory_limit, context.compile_context().description());
     std::optional<Plan> plan = budget.plan(stack, stack.box(), {{Axis::X, Axis::Y}}, cost);
     if (!plan)
@@ -216,7 +238,12 @@ ExitStatus run_compare(const CompareOptions &options)
     RecordPrinter printer(options.format);
     const auto take = [&](const Piece &piece)
     {
-        const std::vector<Record> records = BatchComparison(context, options, regions, stack, piece).run();
+        BatchComparison comparison(context, options, regions, stack, piece);
+        std::vector<Record> records = comparison.run();
+        if (options.ssim)
+        {
+            comparison.add_ssim(records);
+        }
         if (options.format == OutputFormat::Table && stack.layout().frames == 1 && !regions.is_given())
         {
             print(table_of_columns(records));

@@ -32,8 +32,9 @@ void add_compare(Parser &parser)
     app.positional("A", options.first, "A file or a folder: " + io::readable_formats());
     app.positional("B", options.second, "The reference, of the same size and type");
     add_input_options(app, options.input, "absolute differences");
-    app.option({"--peak", "VALUE", "The peak for PSNR (default: an integer type's range, 1 for floats)"}, options.peak,
-               parse_positive_number);
+    app.option({"--peak", "VALUE", "The peak for PSNR and SSIM (default: an integer type's range, 1 for floats)"},
+               options.peak, parse_positive_number);
+    app.flag("--ssim", options.ssim, "Also print the structural similarity");
     add_region_options(app, options.regions);
     add_common_options(app, options);
     app.examples(

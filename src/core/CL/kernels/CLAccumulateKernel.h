@@ -3,6 +3,7 @@
 #include "src/core/CL/cl_kernels/shared/running.h"
 #include "src/core/CL/kernels/ConfiguredTensor.h"
 #include "src/core/CL/kernels/GroupedKernel.h"
+#include "src/core/CL/kernels/IPixelKernel.h"
 #include "src/core/CL/kernels/KernelFilter.h"
 
 namespace arm_compute
@@ -31,7 +32,7 @@ struct Accumulation
 };
 
 /** The kernels of accumulate.cl and integral_image.cl. */
-class CLAccumulateKernel
+class CLAccumulateKernel : public IPixelKernel
 {
 public:
     CLAccumulateKernel(const CLCompileContext &compile_context, const Accumulation &work) : _work(work)
@@ -60,7 +61,7 @@ public:
         _kernel = GroupedKernel(compile_context, "accumulate", options, 64, 2);
     }
 
-    void enqueue(cl::CommandQueue &queue)
+    void enqueue(cl::CommandQueue &queue) override
     {
         check_ready_and_apart(_tensors);
         const size_t width = _work.first->info()->dimension(0);

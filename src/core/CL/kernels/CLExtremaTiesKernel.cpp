@@ -1,5 +1,6 @@
 #include "src/core/CL/kernels/CLExtremaTiesKernel.h"
 
+#include "src/core/CL/KernelLaunch.h"
 #include "src/core/CL/kernels/statistics/StatisticsBuildOptions.h"
 #include "src/core/statistics/ElementOrder.h"
 
@@ -58,9 +59,9 @@ void CLExtremaTiesKernel::run(const Window &window, cl::CommandQueue &queue)
     check_cl(queue.enqueueFillBuffer(_buffers->found[0], cl_ulong{0}, 0, 2 * sizeof(cl_ulong)),
              "clear the numbers of ties");
     constexpr unsigned int first = InputWalk::first_free_argument;
-    check_cl(_count_kernel.setArg(first, _ranks[0]), "pass the minimum to count_ties");
-    check_cl(_count_kernel.setArg(first + 1, _ranks[1]), "pass the maximum to count_ties");
-    check_cl(_count_kernel.setArg(first + 2, _buffers->counts), "pass the counts to count_ties");
+    check_cl(set_kernel_argument(_count_kernel, first, _ranks[0]), "pass the minimum to count_ties");
+    check_cl(set_kernel_argument(_count_kernel, first + 1, _ranks[1]), "pass the maximum to count_ties");
+    check_cl(set_kernel_argument(_count_kernel, first + 2, _buffers->counts), "pass the counts to count_ties");
     for (int index = window.x().start(); index < window.x().end(); ++index)
     {
         const auto launch = static_cast<size_t>(index);

@@ -39,12 +39,18 @@ public:
         return _limit;
     }
 
+    /** The work-items of a group along dimension 0. */
+    size_t across() const
+    {
+        return _across;
+    }
+
     /** Enqueues @p items, rounded up to whole groups, with these as all the arguments. */
     template <typename... Arguments>
     void enqueue(cl::CommandQueue &queue, const std::array<size_t, 3> &items, const Arguments &...arguments)
     {
         cl_uint index = 0;
-        (check_cl(_kernel.setArg(index++, arguments), _action.c_str()), ...);
+        (check_cl(set_kernel_argument(_kernel, index++, arguments), _action.c_str()), ...);
         // NVIDIA's grids have at most this many groups along y and z.
         constexpr size_t most = 65535;
         for (size_t z = 0; z < items[2]; z += most)

@@ -7,8 +7,7 @@
 #include "src/core/CL/kernels/CLAccumulateKernel.h"
 #include "src/core/CL/kernels/statistics/StatisticsInputs.h"
 #include "src/core/NamedStatus.h"
-#include "src/runtime/CL/Planned.h"
-#include "src/runtime/CL/SameContext.h"
+#include "src/runtime/CL/functions/PixelFunction.h"
 
 namespace arm_compute
 {
@@ -48,7 +47,7 @@ Status validate_accumulation(const ITensorInfo *input, const ITensorInfo *accum,
 }
 
 /** An output without a shape is yet to get one. */
-Status validate_output(const ITensorInfo *output, const ITensorInfo *input, Types types)
+Status validate_result(const ITensorInfo *output, const ITensorInfo *input, Types types)
 {
     return output != nullptr && output->num_dimensions() == 0 && output->data_type() == DataType::UNKNOWN
                ? Status()
@@ -64,52 +63,10 @@ Status validate_difference(const ITensorInfo *input1, const ITensorInfo *input2,
 {
     ARM_COMPUTE_RETURN_ON_ERROR(validate_image("input", input1, input1, {DataType::U8, DataType::S16}));
     ARM_COMPUTE_RETURN_ON_ERROR(validate_image("second input", input2, input1, {DataType::U8, DataType::S16}));
-    return are_bytes(*input1, *input2) ? validate_output(output, input1, {DataType::U8, DataType::S16})
-                                       : validate_output(output, input1, {DataType::S16});
+    return are_bytes(*input1, *input2) ? validate_result(output, input1, {DataType::U8, DataType::S16})
+                                       : validate_result(output, input1, {DataType::S16});
 }
 } // namespace
-
-struct CLPixelFunction::Impl
-{
-    const CLCompileContext &default_compile_context() const
-    {
-        return scheduler_of(context).compile_context();
-    }
-
-    void configure(const CLCompileContext &compile_context, const Accumulation &work)
-    {
-        check_same_context(work.name, compile_context, context);
-        kernel.configure(compile_context,
-                         [work](const CLCompileContext &target, HeldFrames & /*frames*/)
-                         { return std::make_unique<CLAccumulateKernel>(target, work); },
-                         {work.second, work.output});
-    }
-
-    CLRuntimeContext *context;
-    Planned<CLAccumulateKernel> kernel{};
-};
-
-CLPixelFunction::CLPixelFunction(CLRuntimeContext *context) : _impl(std::make_unique<Impl>(Impl{context}))
-{
-}
-
-CLPixelFunction::CLPixelFunction(CLPixelFunction &&) noexcept = default;
-CLPixelFunction &CLPixelFunction::operator=(CLPixelFunction &&) noexcept = default;
-CLPixelFunction::~CLPixelFunction() = default;
-
-CLPixelFunction::Impl &CLPixelFunction::impl()
-{
-    return *_impl;
-}
-
-void CLPixelFunction::run()
-{
-    ARM_COMPUTE_ERROR_ON_MSG(!_impl->kernel.is_configured(),
-                             "the function is not configured; call configure() before run()");
-    cl::CommandQueue &queue = scheduler_of(_impl->context).queue();
-    _impl->kernel.run([&queue](CLAccumulateKernel &kernel) { kernel.enqueue(queue); });
-    check_cl(queue.flush(), "submit a run");
-}
 
 void CLAccumulate::configure(const ICLTensor *input, ICLTensor *accum)
 {
@@ -119,7 +76,8 @@ void CLAccumulate::configure(const ICLTensor *input, ICLTensor *accum)
 void CLAccumulate::configure(const CLCompileContext &compile_context, const ICLTensor *input, ICLTensor *accum)
 {
     ARM_COMPUTE_ERROR_THROW_ON(validate(info_of(input), info_of(accum)));
-    impl().configure(compile_context, {"CLAccumulate", Accumulation::Kind::Sum, input, accum, accum});
+    impl().configure<CLAccumulateKernel>(
+        compile_context, Accumulation{"CLAccumulate", Accumulation::Kind::Sum, input, accum, accum}, {accum, accum});
 }
 
 Status CLAccumulate::validate(const ITensorInfo *input, const ITensorInfo *accum)
@@ -136,8 +94,9 @@ void CLAccumulateWeighted::configure(const CLCompileContext &compile_context, co
                                      ICLTensor *accum)
 {
     ARM_COMPUTE_ERROR_THROW_ON(validate(info_of(input), alpha, info_of(accum)));
-    impl().configure(compile_context,
-                     {"CLAccumulateWeighted", Accumulation::Kind::Weighted, input, accum, accum, alpha});
+    impl().configure<CLAccumulateKernel>(
+        compile_context, Accumulation{"CLAccumulateWeighted", Accumulation::Kind::Weighted, input, accum, accum, alpha},
+        {accum, accum});
 }
 
 Status CLAccumulateWeighted::validate(const ITensorInfo *input, float alpha, const ITensorInfo *accum)
@@ -157,8 +116,10 @@ void CLAccumulateSquared::configure(const CLCompileContext &compile_context, con
                                     ICLTensor *accum)
 {
     ARM_COMPUTE_ERROR_THROW_ON(validate(info_of(input), shift, info_of(accum)));
-    impl().configure(compile_context,
-                     {"CLAccumulateSquared", Accumulation::Kind::Squared, input, accum, accum, 0, shift});
+    impl().configure<CLAccumulateKernel>(
+        compile_context,
+        Accumulation{"CLAccumulateSquared", Accumulation::Kind::Squared, input, accum, accum, 0, shift},
+        {accum, accum});
 }
 
 Status CLAccumulateSquared::validate(const ITensorInfo *input, uint32_t shift, const ITensorInfo *accum)
@@ -179,7 +140,8 @@ void CLAbsoluteDifference::configure(const CLCompileContext &compile_context, co
     ARM_COMPUTE_ERROR_THROW_ON(validate(info_of(input1), info_of(input2), info_of(output)));
     auto_init_if_empty(*output->info(), input1->info()->tensor_shape(), 1,
                        are_bytes(*input1->info(), *input2->info()) ? DataType::U8 : DataType::S16);
-    impl().configure(compile_context, {"CLAbsoluteDifference", Accumulation::Kind::Difference, input1, input2, output});
+    impl().configure<CLAccumulateKernel>(
+        compile_context, Accumulation{"CLAbsoluteDifference", Accumulation::Kind::Difference, input1, input2, output});
 }
 
 Status CLAbsoluteDifference::validate(const ITensorInfo *input1, const ITensorInfo *input2, const ITensorInfo *output)
@@ -196,13 +158,14 @@ void CLIntegralImage::configure(const CLCompileContext &compile_context, const I
 {
     ARM_COMPUTE_ERROR_THROW_ON(validate(info_of(input), info_of(output)));
     auto_init_if_empty(*output->info(), input->info()->tensor_shape(), 1, DataType::U32);
-    impl().configure(compile_context, {"CLIntegralImage", Accumulation::Kind::Integral, input, nullptr, output});
+    impl().configure<CLAccumulateKernel>(
+        compile_context, Accumulation{"CLIntegralImage", Accumulation::Kind::Integral, input, nullptr, output});
 }
 
 Status CLIntegralImage::validate(const ITensorInfo *input, const ITensorInfo *output)
 {
     ARM_COMPUTE_RETURN_ON_ERROR(named("CLIntegralImage", validate_image("input", input, input, {DataType::U8})));
-    return named("CLIntegralImage", validate_output(output, input, {DataType::U32}));
+    return named("CLIntegralImage", validate_result(output, input, {DataType::U32}));
 }
 } // namespace clstat_v1
 } // namespace arm_compute

@@ -7,8 +7,8 @@
 #include "src/core/CL/kernels/GroupedKernel.h"
 #include "src/core/CL/kernels/KernelFilter.h"
 #include "src/core/CL/kernels/statistics/StatisticsInputs.h"
-#include "src/runtime/CL/Planned.h"
-#include "src/runtime/CL/SameContext.h"
+#include "src/core/NamedStatus.h"
+#include "src/runtime/CL/functions/PixelFunction.h"
 
 #include <cmath>
 #include <sstream>
@@ -35,20 +35,6 @@ Status validate_info(const RunningStatisticsInfo &info)
     ARM_COMPUTE_RETURN_ERROR_ON_MSG(!(info.rate >= 0 && info.rate <= 1 && info.threshold >= 0 && least >= 0 &&
                                       std::isfinite(info.threshold + least)),
                                     message(cause.str()));
-    return {};
-}
-
-Status validate_output(const std::string &role, const ITensorInfo *output, const ITensorInfo &input, DataType type,
-                       size_t channels)
-{
-    ARM_COMPUTE_RETURN_ERROR_ON_MSG(output == nullptr, message("the " + role + " is null"));
-    const bool is_left_open =
-        output->num_dimensions() == 0 && (output->data_type() == DataType::UNKNOWN || output->data_type() == type);
-    ARM_COMPUTE_RETURN_ERROR_ON_MSG(
-        !is_left_open && (output->tensor_shape() != input.tensor_shape() || output->data_type() != type ||
-                          output->num_channels() != channels),
-        message("the " + role + " must be " + to_string(input.tensor_shape()) + " of " + string_from_data_type(type) +
-                " with " + std::to_string(channels) + " channel(s)"));
     return {};
 }
 
@@ -166,10 +152,13 @@ Status CLRunningStatistics::validate(const ITensorInfo *input, const ITensorInfo
     ARM_COMPUTE_RETURN_ERROR_ON_MSG(
         shape.total_size() == 0 || shape.total_size_upper(2) != 1 || std::max(shape[0], shape[1]) > INT32_MAX,
         message("the input is " + to_string(shape) + "; it must be one image, with sides from 1 to 2^31 - 1"));
-    ARM_COMPUTE_RETURN_ON_ERROR(validate_output("mean", mean, *input, DataType::F32, input->num_channels()));
-    ARM_COMPUTE_RETURN_ON_ERROR(validate_output("variance", variance, *input, DataType::F32, input->num_channels()));
     ARM_COMPUTE_RETURN_ON_ERROR(
-        foreground != nullptr ? validate_output("foreground", foreground, *input, DataType::U8, 1) : Status());
+        named(name, validate_output("mean", mean, shape, DataType::F32, input->num_channels())));
+    ARM_COMPUTE_RETURN_ON_ERROR(
+        named(name, validate_output("variance", variance, shape, DataType::F32, input->num_channels())));
+    ARM_COMPUTE_RETURN_ON_ERROR(foreground != nullptr
+                                    ? named(name, validate_output("foreground", foreground, shape, DataType::U8, 1))
+                                    : Status());
     return validate_info(info);
 }
 

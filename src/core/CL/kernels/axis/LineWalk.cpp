@@ -289,7 +289,8 @@ void LineWalk::enqueue(cl::CommandQueue &queue, cl::Kernel &kernel, const LineTi
     cl_uint argument = 0;
     const auto pass = [&](cl_mem buffer)
     {
-        check_cl(kernel.setArg(argument++, sizeof(cl_mem), &buffer), "pass a buffer to a per-line kernel");
+        check_cl(set_kernel_argument(kernel, argument++, sizeof(cl_mem), &buffer),
+                 "pass a buffer to a per-line kernel");
     };
     for (size_t view = 0; view < num_views; ++view)
     {
@@ -328,7 +329,7 @@ void LineWalk::enqueue(cl::CommandQueue &queue, cl::Kernel &kernel, const LineTi
     for (size_t first = 0; first < groups; first += groups_per_launch)
     {
         job.first_group = narrow(first);
-        check_cl(kernel.setArg(argument, job), "pass a job to a per-line kernel");
+        check_cl(set_kernel_argument(kernel, argument, job), "pass a job to a per-line kernel");
         const cl::NDRange items(std::min(groups - first, groups_per_launch) * group_size);
         launch_kernel(queue, kernel, items, group_size, work.first_line + first == 0 ? Piece::First : Piece::Later);
     }

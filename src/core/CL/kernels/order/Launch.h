@@ -14,7 +14,7 @@ inline namespace clstat_v1
 template <typename... Arguments>
 void set_arguments(cl::Kernel &kernel, cl_uint first, const Arguments &...arguments)
 {
-    (check_cl(kernel.setArg(first++, arguments), "set a kernel's argument"), ...);
+    (check_cl(set_kernel_argument(kernel, first++, arguments), "set a kernel's argument"), ...);
 }
 
 /** A kernel that does the little work that lies between two passes over the pixels. */

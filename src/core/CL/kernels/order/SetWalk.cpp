@@ -1,6 +1,7 @@
 #include "src/core/CL/kernels/order/SetWalk.h"
 
 #include "src/core/CheckedSize.h"
+#include "src/core/CL/KernelLaunch.h"
 
 #include <algorithm>
 
@@ -86,7 +87,8 @@ void SetWalk::pass_inputs(cl::Kernel &kernel, size_t groups) const
 
 void SetWalk::enqueue(cl::CommandQueue &queue, cl::Kernel &kernel, size_t chunk) const
 {
-    check_cl(kernel.setArg(InputWalk::first_free_argument, argument_for(chunk)), "pass a chunk of sets to a kernel");
+    check_cl(set_kernel_argument(kernel, InputWalk::first_free_argument, argument_for(chunk)),
+             "pass a chunk of sets to a kernel");
     const LaunchPlan &plan = sets_in(chunk) == _sets_per_chunk ? _plan : _last_plan;
     for (size_t launch = 0; launch < plan.num_launches(); ++launch)
     {

@@ -90,7 +90,7 @@ device::Job InputWalk::start_job(cl::Kernel &kernel, size_t x, size_t y) const
             buffer = tensor->cl_buffer()();
             *layouts[i] = layout_from(*tensor, x, y);
         }
-        check_cl(kernel.setArg(i, sizeof(cl_mem), &buffer), "pass a tensor to a statistics kernel");
+        check_cl(set_kernel_argument(kernel, i, sizeof(cl_mem), &buffer), "pass a tensor to a statistics kernel");
     }
     job.filter = _filter;
     job.depth = _depth;
@@ -101,7 +101,7 @@ void InputWalk::pass_inputs(cl::Kernel &kernel, const ImageRegion &region, size_
 {
     device::Job job = start_job(kernel, region.x, region.y);
     job.groups_per_image = groups;
-    check_cl(kernel.setArg(3, job), "pass a job to a statistics kernel");
+    check_cl(set_kernel_argument(kernel, 3, job), "pass a job to a statistics kernel");
 }
 
 void InputWalk::enqueue(cl::CommandQueue &queue, cl::Kernel &kernel, const ImageRegion &region, const LaunchPlan &plan,
@@ -147,7 +147,7 @@ void InputWalk::enqueue(cl::CommandQueue &queue, cl::Kernel &kernel, const Image
                   narrow(slice.y),
                   narrow(slice.height),
                   0};
-    check_cl(kernel.setArg(3, job), "pass a job to a statistics kernel");
+    check_cl(set_kernel_argument(kernel, 3, job), "pass a job to a statistics kernel");
 
     launch_kernel(queue, kernel, launch.images * plan.groups_per_image() * plan.lane_groups() * plan.group_size(),
                   plan.group_size(), index == 0 ? Piece::First : Piece::Later);

@@ -1,0 +1,277 @@
+/* The mean and the deviation in a sliding square: first down the columns, and then along the rows.
+ *
+ * As in van Herk's and Gil and Werman's filters, a line is cut into blocks of the window's size, so a window is the end
+ * of one block and the start of the next. Each is grown by Welford's update, and the two are merged. Nothing is ever
+ * taken out of a sum, so a bright value or a NaN touches only the windows that hold it. Values count from the last one
+ * of the first block, the pivot, which lies in all of those windows.
+ *
+ * The options are those of window/values.h.
+ */
+#include "window/values.h"
+
+#ifdef CPU
+#define STRIP CPU_STRIP
+#define ROWS CPU_ROWS
+#define FOR_ROWS(i)                                                                                                    \
+    _Pragma("clang loop vectorize(assume_safety) vectorize_width(16) interleave_count(1)") for (uint i = 0; i < rows;  \
+                                                                                                ++i)
+#else
+#define STRIP 1
+#define ROWS 1
+#define FOR_ROWS(i) for (uint i = 0; i < 1; ++i)
+#endif
+
+#define POWER_BITS(exponent) ((real_bits_t)(REAL_BIAS + (exponent)) << REAL_FRACTION_BITS)
+#define LEAST_UNIT POWER_BITS(1 - REAL_BIAS)
+
+/* A spread is a variance. For F32 and F64, whose squares could leave their range, it is a deviation instead, and
+ * squares count in a unit that follows the largest term: these are its bits.
+ */
+typedef struct
+{
+    real_t mean;
+    real_t squares;
+    real_bits_t unit;
+} Moments;
+
+/* A work-item keeps those of its lines in three arrays, which can be vectorised. */
+#define HELD(i) ((Moments){mean[i], squares[i], unit[i]})
+#define HOLD(i, moments) (mean[i] = (moments).mean, squares[i] = (moments).squares, unit[i] = (moments).unit)
+
+INLINE Moments no_moments(void)
+{
+    const Moments none = {0, 0, LEAST_UNIT};
+    return none;
+}
+
+/* Moves the mean by a share of its distance from a new one, and adds both that distance and a spread to the squares. */
+INLINE Moments joined(Moments old, real_t mean, real_t share, real_t weight, real_t spread, real_t spread_weight)
+{
+    Moments next = old;
+    real_t distance = mean - old.mean;
+    next.mean += distance * share;
+#ifdef HAS_ANY_SCALE
+    const real_bits_t exponents = POWER_BITS(REAL_BIAS + 1);
+    const real_bits_t largest = max(bits_of_real(distance) & exponents, bits_of_real(spread) & exponents);
+    next.unit = max(old.unit, min(largest, POWER_BITS(REAL_BIAS - 1)));
+    const real_t shrink = as_real(POWER_BITS(0) - min(next.unit - old.unit, POWER_BITS(40) - POWER_BITS(0)));
+    const real_t inverse = as_real(2 * POWER_BITS(0) - next.unit);
+    distance *= inverse;
+    spread *= inverse;
+    next.squares = old.squares * (shrink * shrink) + (weight * distance * distance + spread_weight * spread * spread);
+#else
+    next.squares += weight * distance * distance + spread_weight * spread;
+#endif
+    return next;
+}
+
+INLINE real_t spread_of(Moments moments)
+{
+#ifdef HAS_ANY_SCALE
+    return sqrt(moments.squares) * as_real(moments.unit);
+#else
+    return moments.squares;
+#endif
+}
+
+/* With the count'th value of a block. The squares are those of a whole window, whose values weigh a part each. */
+INLINE Moments grown(Moments old, real_t mean, real_t spread, uint count, real_t part)
+{
+    const real_t share = 1 / (real_t)count;
+    return joined(old, mean, share, (1 - share) * part, spread, part);
+}
+
+/* A window of so many values at the start of a block, and the end of the block before. */
+INLINE Moments merged(Moments start, uint count, real_t mean, real_t spread, uint window, real_t part)
+{
+    const real_t share = count == 0 ? 1 : (window - count) * part;
+    return joined(start, mean, share, share * count * part, spread, 1);
+}
+
+/* A place in a line that has half a window more at each end. */
+INLINE uint mirrored(uint place, uint window, uint size)
+{
+    return mirror(abs((int)place - (int)(window / 2)), size);
+}
+
+INLINE void walk_columns(const LocalJob *job, global const uchar *restrict input, global real_t *restrict pivots,
+                         global real_t *restrict means, global real_t *restrict spreads, size_t first, size_t count,
+                         uint top, const bool is_dense)
+{
+    const uint window = job->window;
+    const uint rows = min(window, job->height - top);
+    const size_t values = (size_t)job->width * CHANNELS;
+    const ulong stride = job->input.stride_x;
+    const real_t part = 1 / (real_t)window;
+    real_t pivot[STRIP];
+    real_t mean[STRIP];
+    real_t squares[STRIP];
+    real_bits_t unit[STRIP];
+#define ROW(place) (input + mirrored(top + (place), window, job->height) * job->input.stride_y)
+
+    global const uchar *row = ROW(window - 1);
+    for (size_t i = 0; i < count; ++i)
+    {
+        pivots[i] = pivot[i] = input_at(row, stride, first + i, is_dense);
+        HOLD(i, no_moments());
+    }
+    NO_UNROLL for (uint place = window; place-- != 0;)
+    {
+        row = ROW(place);
+        // What lies below the image is overwritten.
+        const size_t at = min(place, rows - 1) * values;
+        for (size_t i = 0; i < count; ++i)
+        {
+            const real_t value = input_at(row, stride, first + i, is_dense) - pivot[i];
+            const Moments end = grown(HELD(i), value, 0, window - place, part);
+            HOLD(i, end);
+            means[at + i] = end.mean;
+            spreads[at + i] = spread_of(end);
+        }
+    }
+    for (size_t i = 0; i < count; ++i)
+    {
+        HOLD(i, no_moments());
+    }
+    NO_UNROLL for (uint place = 1; place < rows; ++place)
+    {
+        row = ROW(window - 1 + place);
+        const size_t at = place * values;
+        for (size_t i = 0; i < count; ++i)
+        {
+            const Moments start = grown(HELD(i), input_at(row, stride, first + i, is_dense) - pivot[i], 0, place, part);
+            HOLD(i, start);
+            const Moments whole = merged(start, place, means[at + i], spreads[at + i], window, part);
+            means[at + i] = whole.mean;
+            spreads[at + i] = spread_of(whole);
+        }
+    }
+}
+
+/* A row of pivots for each band, and for each value the mean about its pivot and the spread of its column's window. */
+kernel void local_columns(const LocalJob job, global const uchar *input, global real_t *pivots, global real_t *means,
+                          global real_t *spreads)
+{
+    const size_t first = get_global_id(0) * STRIP;
+    const size_t values = (size_t)job.width * CHANNELS;
+    const uint band = get_global_id(1);
+    const size_t image = get_global_id(2);
+    if (first >= values || band >= job.bands)
+    {
+        return;
+    }
+    const size_t count = STRIP == 1 ? 1 : min(values - first, (size_t)STRIP);
+    const uint top = band * job.window;
+    const bool is_dense = has_dense_rows(input, &job.input, ELEMENT_BYTES);
+    input += offset_in(&job.input, 0, 0, image);
+    pivots += (image * job.bands + band) * values + first;
+    const size_t at = (image * job.height + top) * values + first;
+    if (is_dense)
+    {
+        walk_columns(&job, input, pivots, means + at, spreads + at, first, count, top, true);
+    }
+    else
+    {
+        walk_columns(&job, input, pivots, means + at, spreads + at, first, count, top, false);
+    }
+}
+
+/* The outputs hold the ends of the block until the starts of the next arrive. */
+INLINE void walk_block(const LocalJob *job, global const real_t *restrict pivots, global const real_t *restrict means,
+                       global const real_t *restrict spreads, global uchar *restrict mean_image,
+                       global uchar *restrict deviation_image, uint left, uint channel, uint top, const bool is_dense)
+{
+    const uint window = job->window;
+    const uint columns = min(window, job->width - left);
+    const size_t values = (size_t)job->width * CHANNELS;
+    const real_t part = 1 / (real_t)window;
+    const Layout in_mean = job->mean;
+    const Layout in_deviation = job->deviation;
+    real_t pivot[ROWS];
+    real_t mean[ROWS];
+    real_t squares[ROWS];
+    real_bits_t unit[ROWS];
+    size_t band[ROWS];
+    const size_t last = job->height - 1;
+    const uint rows = ROWS == 1 ? 1 : min(job->height - top, (uint)ROWS);
+    // The minimum changes nothing, but LLVM would otherwise vectorise only for rows that are one value long.
+#define Y(i) min((size_t)top + (i), last)
+#define COLUMN(place) (mirrored(left + (place), window, job->width) * CHANNELS + channel)
+#define GROWN(i, count)                                                                                                \
+    grown(HELD(i), pivots[band[i] + from] - pivot[i] + means[Y(i) * values + from], spreads[Y(i) * values + from],     \
+          count, part)
+#define MEAN_AT(i) mean_image + Y(i) * in_mean.stride_y, in_mean.stride_x, to, is_dense
+#define DEVIATION_AT(i) deviation_image + Y(i) * in_deviation.stride_y, in_deviation.stride_x, to, is_dense
+
+    for (uint i = 0; i < rows; ++i)
+    {
+        band[i] = (uint)Y(i) / window * values;
+        pivot[i] = pivots[band[i] + COLUMN(window - 1)];
+        HOLD(i, no_moments());
+    }
+    NO_UNROLL for (uint place = window; place-- != 0;)
+    {
+        const uint from = COLUMN(place);
+        const uint to = (left + min(place, columns - 1)) * CHANNELS + channel;
+        FOR_ROWS(i)
+        {
+            const Moments end = GROWN(i, window - place);
+            HOLD(i, end);
+            set_output(MEAN_AT(i), end.mean);
+            set_output(DEVIATION_AT(i), spread_of(end));
+        }
+    }
+    for (uint i = 0; i < rows; ++i)
+    {
+        HOLD(i, no_moments());
+    }
+    NO_UNROLL for (uint place = 0; place < columns; ++place)
+    {
+        const uint to = (left + place) * CHANNELS + channel;
+        const uint from = COLUMN(window + place);
+        FOR_ROWS(i)
+        {
+            const Moments whole =
+                merged(HELD(i), place, output_at(MEAN_AT(i)), output_at(DEVIATION_AT(i)), window, part);
+#ifdef HAS_ANY_SCALE
+            const real_t deviation = spread_of(whole);
+#else
+            const real_t deviation = sqrt(whole.squares);
+#endif
+            const bool is_known = deviation < INFINITY;
+            set_output(MEAN_AT(i), is_known ? pivot[i] + whole.mean : NAN);
+            set_output(DEVIATION_AT(i), is_known ? deviation : NAN);
+            const Moments start = GROWN(i, place + 1);
+            HOLD(i, start);
+        }
+    }
+}
+
+/* A work-item takes one channel of a block, in some rows. */
+kernel void local_rows(const LocalJob job, global const real_t *pivots, global const real_t *means,
+                       global const real_t *spreads, global uchar *mean, global uchar *deviation)
+{
+    const uint left = (uint)get_global_id(0) / CHANNELS * job.window;
+    const uint channel = (uint)get_global_id(0) % CHANNELS;
+    const uint top = get_global_id(1) * ROWS;
+    const size_t image = get_global_id(2);
+    if (left >= job.width || top >= job.height)
+    {
+        return;
+    }
+    const size_t values = (size_t)job.width * CHANNELS;
+    const bool is_dense =
+        has_dense_rows(mean, &job.mean, sizeof(real_t)) && has_dense_rows(deviation, &job.deviation, sizeof(real_t));
+    pivots += image * job.bands * values;
+    const size_t at = image * job.height * values;
+    mean += offset_in(&job.mean, 0, 0, image);
+    deviation += offset_in(&job.deviation, 0, 0, image);
+    if (is_dense)
+    {
+        walk_block(&job, pivots, means + at, spreads + at, mean, deviation, left, channel, top, true);
+    }
+    else
+    {
+        walk_block(&job, pivots, means + at, spreads + at, mean, deviation, left, channel, top, false);
+    }
+}

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "arm_compute/core/Helpers.h"
+#include "src/core/CheckedSize.h"
+#include "src/core/CL/cl_kernels/shared/window.h"
+#include "src/core/CL/kernels/ConfiguredTensor.h"
+#include "src/core/CL/kernels/GroupedKernel.h"
+#include "src/core/CL/kernels/KernelFilter.h"
+#include "src/core/CL/kernels/statistics/StatisticsInputs.h"
+#include "src/core/NamedStatus.h"
+#include "src/core/statistics/Levels.h"
+#include "src/runtime/CL/functions/PixelFunction.h"
+
+namespace arm_compute
+{
+inline namespace clstat_v1
+{
+/** What the kernels of cl_kernels/window/values.h work in and write. */
+inline DataType real_type_for(DataType input)
+{
+    return data_size_from_type(input) > 2 && input != DataType::F32 ? DataType::F64 : DataType::F32;
+}
+
+inline bool is_cpu(const CLCompileContext &compile_context)
+{
+    return compile_context.description().device_class == CLDeviceClass::CPU;
+}
+
+/** Throws if the device lacks what @p input needs. */
+inline CLBuildOptions window_options(const char *name, const CLCompileContext &compile_context,
+                                     const ITensorInfo &input)
+{
+    const bool is_wide = real_type_for(input.data_type()) == DataType::F64;
+    const CLDeviceDescription &device = compile_context.description();
+    ARM_COMPUTE_ERROR_ON_MSG(is_wide && !device.fp64, name + (": " + string_from_data_type(input.data_type())) +
+                                                          " needs fp64, which " + device.name +
+                                                          " lacks; convert the input to F32");
+    CLBuildOptions options;
+    add_element_options(options, input.data_type());
+    options.add_option(define("CHANNELS", input.num_channels()));
+    options.add_option_if(is_wide, "-DWIDE");
+    options.add_option_if(is_cpu(compile_context), "-DCPU");
+    return options;
+}
+
+/** Whether the inputs, of which @p second may be null, are batches of images with sides of at least @p least. */
+inline Status validate_windowed(const char *name, const ITensorInfo *input, const ITensorInfo *second, size_t least)
+{
+    ARM_COMPUTE_RETURN_ON_ERROR(validate_statistics(name, {input, second}, {}));
+    ARM_COMPUTE_RETURN_ERROR_ON_MSG(stored_type(input->data_type()) != input->data_type(),
+                                    name + (": the input is " + string_from_data_type(input->data_type())) +
+                                        ", and quantised tensors are not taken");
+    constexpr size_t most = size_t{1} << 28;
+    const TensorShape &shape = input->tensor_shape();
+    ARM_COMPUTE_RETURN_ERROR_ON_MSG(
+        shape.total_size() == 0 || shape.total_size_upper(3) != 1 || std::min(shape[0], shape[1]) < least ||
+            std::max({shape[0], shape[1], shape[2]}) > most,
+        name + (": the input is " + to_string(shape)) + "; it must be images along dimension 2, with sides from " +
+            std::to_string(least) + " to 2^28");
+    return {};
+}
+} // namespace clstat_v1
+} // namespace arm_compute
