@@ -17,7 +17,6 @@ except ImportError as error:
 from ._bayer import Bayer
 from ._camera import Sharpness, bayer, sharpness
 from ._clipping import Clipped, sigma_clip
-from ._windows import clahe, local_mean_std, ssim
 from ._covariance import correlation, covariance
 from ._device_array import DeviceArray
 from ._devices import Device, current_device, devices, use_device
@@ -47,6 +46,7 @@ from ._statistics import (
     var,
 )
 from ._video import denoise, gather_patches
+from ._windows import clahe, local_mean_std, ssim
 from ._without_nan import nanmax, nanmean, nanmedian, nanmin, nanquantile, nanstd, nansum, nanvar
 
 __version__: str = _native.version

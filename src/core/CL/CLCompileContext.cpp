@@ -174,7 +174,9 @@ cl::Kernel CLCompileContext::create_kernel(const std::string &kernel_name, const
     cl_int error = CL_SUCCESS;
     if (cached.program() == nullptr)
     {
-        if (ProgramBatch *const batch = ProgramBatch::current())
+        // Oclgrind's compiler crashes if two threads use it.
+        if (ProgramBatch *const batch = ProgramBatch::current();
+            batch != nullptr && description().name.find("Oclgrind") == std::string::npos)
         {
             batch->add(&cached, [kernel_name, program_name, program_source, build_options, target = *this]
                        { target.create_kernel(kernel_name, program_name, program_source, build_options); });

@@ -44,7 +44,8 @@ private:
     bool _has_many_queues;
     /** One copy fills the bus, so they take turns. */
     std::mutex _mutex;
-    std::array<std::optional<PinnedMemory>, 8> _stages;
+    /** Eight threads fill the bus of an idle host, but a core of a busy one copies only 3 GB/s. */
+    std::array<std::optional<PinnedMemory>, 12> _stages;
     Crew _crew;
 };
 } // namespace clstat_v1

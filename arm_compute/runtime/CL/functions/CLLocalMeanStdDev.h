@@ -8,7 +8,7 @@ namespace arm_compute
 {
 inline namespace clstat_v1
 {
-/** The mean and the deviation of the square window around each pixel, at a cost that does not grow with the window.
+/** The mean and the deviation of the square window around each pixel, with arithmetic that does not grow with it.
  *
  * The input has 1 to 4 channels, and may be a batch along dimension 2. It mirrors at its edges without repeating the
  * last pixel. Both outputs have its shape and channels, and configure() fills in the info of any that has none. They
