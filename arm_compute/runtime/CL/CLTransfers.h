@@ -15,7 +15,7 @@ class ICLTensor;
 /** Copies ordinary memory into a buffer, after all that the context has enqueued, and waits.
  *
  * For a discrete GPU, a large copy goes through pinned buffers from up to 12 threads. The context keeps both. The
- * buffers take up to 24 MiB. A null @p context means CLScheduler::get().
+ * buffers take up to 48 MiB. A null @p context means CLScheduler::get().
  */
 void copy_to_device(const cl::Buffer &to, size_t offset, const void *from, size_t size,
                     CLRuntimeContext *context = nullptr);

@@ -12,7 +12,7 @@ inline namespace clstat_v1
 {
 namespace
 {
-constexpr size_t chunk_bytes = size_t{1} << 20U;
+constexpr size_t chunk_bytes = size_t{2} << 20U;
 constexpr const char *action = "copy through pinned memory";
 
 struct Chunk

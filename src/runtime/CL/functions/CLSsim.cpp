@@ -88,12 +88,13 @@ void CLSsim::configure(const CLCompileContext &compile_context, const ICLTensor 
     const auto own_map = map == nullptr ? std::make_shared<CLTensor>(impl().context) : nullptr;
     map = own_map != nullptr ? own_map.get() : map;
     auto_init_if_empty(*map->info(), map_shape(input), input.num_channels(), real_type_for(input.data_type()));
-    auto mean = std::make_unique<CLStatistics>(impl().context);
-    mean->configure(compile_context, map, nullptr, nullptr, StatisticsInfo(Statistic::Mean));
+    // Allocated now, it gets no padding, which would be loaded but never written.
     if (own_map != nullptr)
     {
         own_map->allocator()->allocate();
     }
+    auto mean = std::make_unique<CLStatistics>(impl().context);
+    mean->configure(compile_context, map, nullptr, nullptr, StatisticsInfo(Statistic::Mean));
     const double range = data_range.value_or(data_size_from_type(input.data_type()) == 1 ? UINT8_MAX : UINT16_MAX);
     impl().configure<SsimKernel>(compile_context, SsimWork{first, second, map, range});
     _mean = std::move(mean);
