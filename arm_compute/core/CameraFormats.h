@@ -2,6 +2,8 @@
 
 #include "arm_compute/core/TensorInfo.h"
 
+#include <array>
+
 namespace arm_compute
 {
 inline namespace clstat_v1
@@ -14,6 +16,12 @@ enum class BayerOrder
     GRBG,
     GBRG
 };
+
+/** Where R lies in a quad, counted row by row. The orders are mirror images of RGGB, so channel c lies at c ^ this. */
+constexpr size_t place_of_red(BayerOrder order)
+{
+    return std::array<size_t, 4>{0, 3, 1, 2}.at(static_cast<size_t>(order));
+}
 
 /** How a sensor stores a Bayer frame. */
 struct BayerFormat

@@ -94,8 +94,7 @@ private:
 
     void decode_quads(size_t frame, Span rows, const arm_compute::BayerFormat &bayer, uint8_t *destination) const
     {
-        // Every order is a mirror image of RGGB, so the place of red tells it.
-        const size_t red = std::array<size_t, 4>{0, 3, 1, 2}.at(static_cast<size_t>(bayer.order));
+        const size_t red = arm_compute::place_of_red(bayer.order);
         std::vector<uint8_t> row(static_cast<size_t>(_format.row_bytes()));
         for (size_t y = 0; y < 2 * rows.count; ++y)
         {

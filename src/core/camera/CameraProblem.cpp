@@ -209,9 +209,7 @@ CameraResult::Format::Format(const ITensorInfo &input, const CameraStatisticsInf
 
 size_t CameraResult::Format::stored_channel(size_t channel) const
 {
-    // The orders are mirror images of RGGB, so the place of red tells them all.
-    constexpr std::array<size_t, 4> places_of_red{0, 3, 1, 2};
-    return info.bayer ? channel ^ places_of_red.at(static_cast<size_t>(info.bayer->order)) : channel;
+    return info.bayer ? channel ^ place_of_red(info.bayer->order) : channel;
 }
 } // namespace clstat_v1
 } // namespace arm_compute

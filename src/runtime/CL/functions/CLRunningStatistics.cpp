@@ -29,13 +29,14 @@ std::string message(const std::string &cause)
 Status validate_info(const RunningStatisticsInfo &info)
 {
     const double least = info.least_deviation.value_or(0);
+    if (info.rate >= 0 && info.rate <= 1 && info.threshold >= 0 && least >= 0 && std::isfinite(info.threshold + least))
+    {
+        return {};
+    }
     std::ostringstream cause;
     cause << "the rate is " << info.rate << ", the threshold " << info.threshold << " and the least deviation " << least
           << "; the first must be from 0 to 1, and the others finite and not negative";
-    ARM_COMPUTE_RETURN_ERROR_ON_MSG(!(info.rate >= 0 && info.rate <= 1 && info.threshold >= 0 && least >= 0 &&
-                                      std::isfinite(info.threshold + least)),
-                                    message(cause.str()));
-    return {};
+    return Status(ErrorCode::RUNTIME_ERROR, message(cause.str()));
 }
 
 struct Images
