@@ -51,6 +51,52 @@ double rms_difference(const HostTensor &a, const HostTensor &b, size_t frame)
     return std::sqrt(sum / static_cast<double>(count));
 }
 
+/** Four bands that rise from about 20 to 230, with ripples that move by a pixel a frame, and @p noise of each level. */
+template <typename Noise>
+HostTensor bands(size_t frames, const Noise &noise)
+{
+    HostTensor video(TensorShape(192, 96, frames), DataType::F32, 1);
+    for (size_t i = 0; i < video.size(); ++i)
+    {
+        const size_t x = i % 192;
+        const size_t band = x / 48;
+        const size_t phase = x + i / 192 % 96 + i / 192 / 96;
+        const double level = 20 + 70 * static_cast<double>(band) + 6 * std::sin(0.15 * static_cast<double>(phase));
+        video[i] = static_cast<float>(level + noise(level, i));
+    }
+    return video;
+}
+
+/** The defaults' loss in dB against the best of many sigmas, in the band of the middle frame where it is greatest. */
+double loss_against_hand_set(const HostTensor &video)
+{
+    const HostTensor clean = bands(video.num_images(), [](double, size_t) { return 0; });
+    const auto errors = [&](std::optional<double> sigma)
+    {
+        VideoDenoiseInfo info;
+        info.sigma = sigma;
+        const HostTensor result = run_denoise(video, info, {}).video;
+        const size_t area = video.size() / video.num_images();
+        std::array<double, 4> sums{};
+        for (size_t i = video.num_images() / 2 * area; i < (video.num_images() / 2 + 1) * area; ++i)
+        {
+            sums.at(i % 192 / 48) += std::pow(result[i] - clean[i], 2);
+        }
+        return sums;
+    };
+    const std::array<double, 4> found = errors({});
+    double loss = -inf;
+    for (int step = 0; step < 10; ++step)
+    {
+        const std::array<double, 4> best = errors(4 * std::pow(1.2, step));
+        for (size_t band = 0; band < found.size(); ++band)
+        {
+            loss = std::max(loss, 10 * std::log10(found.at(band) / best.at(band)));
+        }
+    }
+    return loss;
+}
+
 VideoDenoiseInfo small_options(unsigned int patch, unsigned int step, unsigned int window)
 {
     VideoDenoiseInfo info;
@@ -106,6 +152,9 @@ BOOST_AUTO_TEST_CASE(TinyFrames, *label("oclgrind"))
     info.best = 3;
     const HostTensor video = scene(TensorShape(6, 3, 2), DataType::U8, 1, 8);
     check_against_reference(video, info, {Target::GpuWithGroupsOf7}, 1);
+    info.sigma.reset();
+    BOOST_TEST(run_denoise(scene(TensorShape(14, 9, 2), DataType::U8, 1, 8), info, {Target::GpuWithGroupsOf7}).sigma >
+               4);
 }
 
 BOOST_AUTO_TEST_CASE(DefaultsOnAnySize)
@@ -168,6 +217,47 @@ BOOST_AUTO_TEST_CASE(RemovesNoiseOfUnknownLevelFromEveryFrame)
             BOOST_TEST(rms_difference(result.video, scene(shape, DataType::U8, 1, 0), frame) < 3);
         }
     }
+}
+
+BOOST_AUTO_TEST_CASE(ShotNoiseGoesAtEveryLevel)
+{
+    Random random(1);
+    for (const size_t frames : {1, 3})
+    {
+        BOOST_TEST(loss_against_hand_set(
+                       bands(frames, [&](double level, size_t) { return std::sqrt(level) * normal(random); })) < 0.5);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(SmoothedNoiseIsSeenWhole)
+{
+    Random random(2);
+    std::vector<double> white(size_t{192} * (96 * 3 + 2));
+    std::generate(white.begin(), white.end(), [&] { return normal(random); });
+    // Of a deviation of 10, as bilinear demosaicing leaves it.
+    const auto smoothed = [&](double, size_t i)
+    {
+        return 5 * (white[i] + white[i + 1] + white[i + 192] + white[i + 193]);
+    };
+    for (const size_t frames : {1, 3})
+    {
+        const HostTensor video = bands(frames, smoothed);
+        BOOST_TEST(std::abs(run_denoise(video, VideoDenoiseInfo(), {}).sigma - 10) < 1.2);
+        BOOST_TEST(loss_against_hand_set(video) < 0.5);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(StarsAreNoNoise)
+{
+    Random random(3);
+    HostTensor sky(TensorShape(160, 160), DataType::F32, 1);
+    for (size_t i = 0; i < sky.size(); ++i)
+    {
+        sky[i] = static_cast<float>(100 + normal(random) + (i % 397 == 0 ? 1000.0 + static_cast<double>(i) : 0));
+    }
+    const DenoiseResult result = run_denoise(sky, VideoDenoiseInfo(), {});
+    BOOST_TEST(std::abs(result.sigma - 1) < 0.1);
+    BOOST_TEST(rms_difference(result.video, sky, 0) < 1.1);
 }
 
 BOOST_AUTO_TEST_CASE(EstimateIgnoresBlackBarsAndScale, *label("portable"))

@@ -6,17 +6,11 @@
 
 #define FURTHEST_NEIGHBOUR 2
 
-#if ELEMENT_BITS == 16
-#define LOWEST 0xFBFF
-#else
-#define LOWEST (SIGN_BIT | (INFINITY_BITS - 1))
-#endif
-
 /* The mean of the nearest finite values. Deep inside an area that has none, a value that is like no other, whatever
  * the video's level. */
 INLINE element_t stand_in(const Video *video, global const uchar *channel, int x, int y, int frame)
 {
-    element_t mean = LOWEST;
+    element_t mean = NO_VALUE;
     int count = 0;
     for (int reach = 1; reach <= FURTHEST_NEIGHBOUR && count == 0; ++reach)
     {

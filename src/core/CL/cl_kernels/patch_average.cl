@@ -9,7 +9,7 @@
  * -DWHOLE_NUMBERS  F64 is rounded as integers are
  */
 #include "shared/patch_matches.h"
-#include "video/value.h"
+#include "video/noise_curve.h"
 
 #if defined(IS_FLOAT) || ELEMENT_BITS == 32
 typedef float distance_t;
@@ -39,8 +39,8 @@ INLINE float weight_of(distance_t distance, float sigma, float tolerance)
     return exponent < 10 ? exp(-exponent) : 0;
 }
 
-kernel void weigh_matches(AverageJob job, global const int *restrict positions,
-                          global const distance_t *restrict distances, global const NoiseLevel *restrict sigma,
+kernel void weigh_matches(AverageJob job, global const element_t *restrict frames, global const int *restrict positions,
+                          global const distance_t *restrict distances, global const NoiseCurve *restrict curve,
                           global const VideoScale *restrict scale, MatchWeighting weighting,
                           global WeightedMatch *restrict matches)
 {
@@ -51,14 +51,21 @@ kernel void weigh_matches(AverageJob job, global const int *restrict positions,
         return;
     }
     const size_t first = ((size_t)row * job.columns + column) * job.best;
-    const float noise = ldexp(sigma->value, sigma->exponent + exponent_in(scale)) * weighting.noise_fraction;
-    float total = 1;
+    frames += (((size_t)job.own * job.height + row * STEP) * job.width + column * STEP) * CHANNELS;
+    const float deviation = deviation_of(frames, job.width, curve);
+    const float noise = ldexp(deviation, exponent_in(scale) - curve->exponent) *
+                        (weighting.noise_fraction + weighting.if_smooth * curve->smoothness);
+    // Where patches overlap, the one that allows for less noise has the closer matches, and counts for more.
+    const float quietness = curve->knots <= 1 ? 1 : clamp(curve->typical / deviation, 0x1p-5f, 0x1p5f);
+    const float own_weight = quietness * quietness;
+    float total = own_weight;
     for (int k = 1; k < job.best; ++k)
     {
         const int3 match = vload3(first + k, positions);
         const long rows = (long)(match.x - job.own) * job.height + match.y - row * STEP;
-        const WeightedMatch weighted = {(rows * job.width + match.z - column * STEP) * CHANNELS,
-                                        match.x < 0 ? 0 : weight_of(distances[first + k], noise, weighting.tolerance)};
+        const WeightedMatch weighted = {
+            (rows * job.width + match.z - column * STEP) * CHANNELS,
+            match.x < 0 ? 0 : own_weight * weight_of(distances[first + k], noise, weighting.tolerance)};
         matches[first + k] = weighted;
         total += weighted.weight;
     }

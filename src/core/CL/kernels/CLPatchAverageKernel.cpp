@@ -15,6 +15,22 @@ namespace
 constexpr unsigned int longest_run = 4;
 } // namespace
 
+device::AverageJob average_job_of(const PatchSearchProblem &problem, size_t own)
+{
+    return {as_int(problem.columns), as_int(problem.rows),   as_int(problem.neighbours),
+            as_int(problem.width),   as_int(problem.height), as_int(own)};
+}
+
+CLBuildOptions patch_options_of(const PatchSearchProblem &problem)
+{
+    CLBuildOptions options;
+    add_element_options(options, problem.data_type);
+    options.add_option(define("CHANNELS", problem.channels));
+    options.add_option(define("PATCH", problem.info.patch_width));
+    options.add_option(define("STEP", problem.info.step));
+    return options;
+}
+
 void CLPatchAverageKernel::configure(const CLCompileContext &compile_context, const Operands &operands,
                                      const PatchSearchInfo &search, const device::MatchWeighting &weighting)
 {
@@ -34,11 +50,7 @@ void CLPatchAverageKernel::configure(const CLCompileContext &compile_context, co
     _band = _run_height *
             static_cast<size_t>(std::clamp<uint64_t>(tuning.launch_work / row_work / _run_height, 1, UINT16_MAX));
 
-    CLBuildOptions options;
-    add_element_options(options, problem.data_type);
-    options.add_option(define("CHANNELS", problem.channels));
-    options.add_option(define("PATCH", search.patch_width));
-    options.add_option(define("STEP", search.step));
+    CLBuildOptions options = patch_options_of(problem);
     options.add_option(define("RUN", run));
     options.add_option_if(runs_down, "-DDOWN");
     options.add_option_if(problem.info.holds_integers, "-DWHOLE_NUMBERS");
@@ -59,10 +71,10 @@ void CLPatchAverageKernel::set_frames(size_t own, size_t output)
 
 void CLPatchAverageKernel::run(const Window &window, cl::CommandQueue &queue)
 {
-    const device::AverageJob job{as_int(_problem->columns), as_int(_problem->rows),   as_int(_problem->neighbours),
-                                 as_int(_problem->width),   as_int(_problem->height), as_int(_own)};
-    _weigh.enqueue(queue, {_problem->columns, _problem->rows, 1}, job, _operands.positions->cl_buffer(),
-                   _operands.distances->cl_buffer(), _operands.sigma, _operands.scale, _weighting, _operands.weights);
+    const device::AverageJob job = average_job_of(*_problem, _own);
+    _weigh.enqueue(queue, {_problem->columns, _problem->rows, 1}, job, _operands.video->cl_buffer(),
+                   _operands.positions->cl_buffer(), _operands.distances->cl_buffer(), _operands.noise, _operands.scale,
+                   _weighting, _operands.weights);
 
     const device::Video output = video_of(_operands.output, {_output_frame, _output_frame + 1});
     const size_t runs = divide_up<size_t>(output.width, _run_width);

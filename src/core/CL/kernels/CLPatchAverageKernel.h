@@ -10,6 +10,11 @@ namespace arm_compute
 {
 inline namespace clstat_v1
 {
+device::AverageJob average_job_of(const PatchSearchProblem &problem, size_t own);
+
+/** The type, channels, patch and step. */
+CLBuildOptions patch_options_of(const PatchSearchProblem &problem);
+
 /** Non-local means over the K best matches of a search. Its window is the rows of the output. */
 class CLPatchAverageKernel : public ICLKernel
 {
@@ -21,7 +26,7 @@ public:
         const ICLTensor *positions;
         const ICLTensor *distances;
         ICLTensor *output;
-        cl::Buffer sigma;   /**< A NoiseLevel. */
+        cl::Buffer noise;   /**< A NoiseCurve. */
         cl::Buffer scale;   /**< The search's, whose units the distances have. */
         cl::Buffer weights; /**< A WeightedMatch for each match. */
     };

@@ -4,7 +4,7 @@
 #include "arm_compute/runtime/CL/CLTensor.h"
 #include "src/core/CL/kernels/CLBadValuesKernel.h"
 #include "src/core/CL/kernels/CLFrameCopyKernel.h"
-#include "src/core/CL/kernels/CLNoiseLevelKernel.h"
+#include "src/core/CL/kernels/CLNoiseCurveKernel.h"
 #include "src/core/CL/kernels/CLPatchAverageKernel.h"
 #include "src/core/CL/kernels/ConfiguredTensor.h"
 #include "src/core/CL/kernels/statistics/StatisticsInputs.h"
@@ -103,10 +103,12 @@ struct Pass
 
 device::MatchWeighting weighting_of(size_t pass, const VideoDenoiseInfo &info)
 {
-    // The first pass keeps a little more noise than an average of independent patches would.
+    // The first pass keeps a little more noise than an average of independent patches would. It keeps twice as much of
+    // smooth noise, whose best matches are more alike by chance.
     const double noise_fraction = pass == 0 ? 1 : std::sqrt(1.28 / info.best);
     const double tolerance = (pass == 0 ? 0.7 : 0.3) * info.strength * info.strength;
-    return {static_cast<float>(noise_fraction), static_cast<float>(std::clamp(tolerance, 1e-30, 1e30))};
+    return {static_cast<float>(noise_fraction), static_cast<float>(pass == 0 ? 0 : noise_fraction),
+            static_cast<float>(std::clamp(tolerance, 1e-30, 1e30))};
 }
 
 struct Configuration
@@ -123,10 +125,10 @@ struct Configuration
     std::array<Pass, 2> passes;
     CLTensor positions;
     CLTensor distances;
-    cl::Buffer sigma;
+    cl::Buffer noise;
     CLFrameCopyKernel pad;
     CLBadValuesKernel bad_values;
-    CLNoiseLevelKernel estimate;
+    CLNoiseCurveKernel estimate;
     bool has_run{false};
 };
 } // namespace
@@ -189,25 +191,23 @@ std::unique_ptr<Configuration> CLVideoDenoise::Impl::make(const CLCompileContext
     c.pad.configure(compile_context, &c.passes[0].frames);
     c.bad_values.configure(compile_context, video.tensor());
 
-    device::NoiseLevel given{};
-    given.value = static_cast<cl_float>(std::frexp(info.sigma.value_or(0), &given.exponent));
-    c.sigma = constant_buffer(compile_context, std::vector{given});
-    if (!info.sigma)
-    {
-        const CLMemory bins(_context, sizeof(device::NoiseCounts), 1);
-        c.estimate.configure(compile_context, video.tensor(),
-                             info.holds_integers && padded.data_type() == DataType::F64, scale, bins.cl_buffer(),
-                             c.sigma);
-    }
+    device::NoiseCurve given{};
+    given.typical = static_cast<cl_float>(std::frexp(info.sigma.value_or(0), &given.exponent));
+    given.exponent = -given.exponent;
+    c.noise = constant_buffer(compile_context, std::vector{given});
 
     const CLMemory weights(_context, c.positions.info()->tensor_shape().total_size(), sizeof(device::WeightedMatch));
     for (size_t i = 0; i < c.passes.size(); ++i)
     {
         ICLTensor *result = i == 0 ? &c.passes[1].frames : output;
-        c.passes[i].average.configure(
-            compile_context,
-            {&c.passes[i].frames, &c.positions, &c.distances, result, c.sigma, scale, weights.cl_buffer()},
-            search_for(info), weighting_of(i, info));
+        const CLPatchAverageKernel::Operands operands{
+            &c.passes[i].frames, &c.positions, &c.distances, result, c.noise, scale, weights.cl_buffer()};
+        c.passes[i].average.configure(compile_context, operands, search_for(info), weighting_of(i, info));
+        if (i == 0 && !info.sigma)
+        {
+            c.estimate.configure(compile_context, operands, search_for(info), video.tensor()->info()->tensor_shape(),
+                                 CLMemory(_context, sizeof(device::NoiseSamples), 1).cl_buffer());
+        }
     }
     return next;
 }
@@ -242,8 +242,7 @@ void CLVideoDenoise::Impl::denoise(Configuration &c, size_t number) const
     c.passes[0].search.run(own, {0, around.count()});
     if (!c.info.sigma)
     {
-        c.estimate.set_frame(number);
-        scheduler.enqueue(c.estimate, false);
+        c.estimate.enqueue(scheduler.queue(), own);
     }
     c.passes[0].average.set_frames(own, 0);
     scheduler.enqueue(c.passes[0].average, false);
@@ -258,10 +257,10 @@ double CLVideoDenoise::Impl::sigma() const
 {
     ARM_COMPUTE_ERROR_ON_MSG(!configuration.is_configured() || !configuration->has_run,
                              name + std::string(": there is no noise level; call run() before sigma()"));
-    device::NoiseLevel level{};
-    check_cl(scheduler_of(_context).queue().enqueueReadBuffer(configuration->sigma, CL_TRUE, 0, sizeof(level), &level),
+    device::NoiseCurve curve{};
+    check_cl(scheduler_of(_context).queue().enqueueReadBuffer(configuration->noise, CL_TRUE, 0, sizeof(curve), &curve),
              "read the noise level");
-    return configuration->info.sigma.value_or(std::ldexp(double{level.value}, level.exponent));
+    return configuration->info.sigma.value_or(std::ldexp(double{curve.typical}, -curve.exponent));
 }
 
 CLVideoDenoise::CLVideoDenoise(CLRuntimeContext *context) : _impl(std::make_unique<Impl>(name, context))

@@ -31,7 +31,18 @@ typedef struct
 
 typedef struct
 {
+    uint64 step; // from one sampled query to the next, in 65,536ths
+    AverageJob search;
+    int32 width; // without the dense video's padding
+    int32 height;
+    uint32 samples;
+    uint32 unused;
+} NoiseJob;
+
+typedef struct
+{
     float noise_fraction; // of sigma, that the searched frames hold
+    float if_smooth;      // what they hold beyond that, of noise that is wholly smooth
     float tolerance;      // the excess, in variances of that noise, at which a weight falls to 1/e
 } MatchWeighting;
 

@@ -36,33 +36,6 @@ typedef struct
     uint32 histograms[2][SCALE_BINS]; // of differences between like values, and of steps between unlike ones
 } VideoScale;
 
-/* A deviation of value * 2^exponent. */
-typedef struct
-{
-    float value;
-    int32 exponent;
-} NoiseLevel;
-
-enum
-{
-    // The low bits of a float that its bin ignores, which leaves 32 bins for each power of two.
-    NOISE_BIN_SHIFT = 18,
-    NOISE_BINS = 1 << (31 - NOISE_BIN_SHIFT),
-    // A second count tells apart all but these within the median's bin.
-    NOISE_FINE_SHIFT = 6,
-    NOISE_FINE_BINS = 1 << (NOISE_BIN_SHIFT - NOISE_FINE_SHIFT)
-};
-
-/* The histograms of noise_level.cl. They start as zeros. */
-typedef struct
-{
-    uint32 bins[NOISE_BINS];
-    uint32 fine_bins[NOISE_FINE_BINS];
-    uint32 flat; // neighbourhoods
-    uint32 median_bin;
-    uint32 twice_rank; // of the median within its bin
-} NoiseCounts;
-
 END_SHARED
 
 #endif

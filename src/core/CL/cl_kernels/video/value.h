@@ -13,6 +13,13 @@
 #define HAS_ANY_SCALE
 #endif
 
+/* The lowest finite float. In a denoiser's frames it stands deep inside an area that has no values. */
+#if ELEMENT_BITS == 16
+#define NO_VALUE 0xFBFF
+#else
+#define NO_VALUE (SIGN_BIT | (INFINITY_BITS - 1))
+#endif
+
 INLINE int exponent_in(global const VideoScale *scale)
 {
 #ifdef HAS_ANY_SCALE
