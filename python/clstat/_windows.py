@@ -46,7 +46,7 @@ def local_mean_std(
 
     Args:
         a: [frames,] height, width [, up to 4 channels].
-        window: The side of the square, which is odd and at most 4095.
+        window: The side of the square, which is odd and at most 511.
         has_channels: Whether the last of three axes is channels. By default it is if it has at most 4.
         on_device: Whether the results stay on the device.
     """

@@ -103,7 +103,7 @@ void check_local(Target target, const HostTensor &image, size_t window, bool is_
         return std::sqrt(weighted(equal, [&](int dx, int dy)
                                   { return std::pow(mirrored(image, x + dx, y + dy, z, channel) - centre, 2); }));
     };
-    BOOST_TEST(largest_error(means, mean) <= 1e-4 + image[0] * 0x1p-23);
+    BOOST_TEST(largest_error(means, mean) <= 1e-4 + std::fabs(image[0]) * 0x1p-23);
     BOOST_TEST(largest_error(deviations, deviation) <= 1e-4);
 }
 
@@ -191,12 +191,27 @@ BOOST_AUTO_TEST_CASE(LocalMomentsOfAnyLayoutFarFromZero)
     }
 }
 
+BOOST_AUTO_TEST_CASE(LocalSumsAcrossStripsAndBands)
+{
+    Random random(5);
+    for (const Target target : {Target::Cpu, Target::DesktopGpu, Target::GpuWithGroupsOf7})
+    {
+        check_local(target, noise({1100, 67}, DataType::U8, 1, 0, random), 11, true, random);
+        check_local(target, noise({1030, 2}, DataType::S16, 2, -32768, random), 7, false, random);
+        check_local(target, noise({1100, 18}, DataType::F32, 1, 0, random), 5, true, random);
+        for (const DataType type : {DataType::U8, DataType::F32})
+        {
+            check_local(target, noise({5, 3}, type, 1, 0, random), CLLocalMeanStdDev::max_window, false, random);
+        }
+    }
+}
+
 BOOST_AUTO_TEST_CASE(SimilarityOfAnyLayout)
 {
     Random random(2);
     for (const Target target : {Target::Cpu, Target::MobileGpu, Target::GpuWithGroupsOf7})
     {
-        check_ssim(target, {200, 12, 2}, DataType::U8, 3, random);
+        check_ssim(target, {200, 16, 2}, DataType::U8, 3, random);
         check_ssim(target, {530, 11}, DataType::F32, 1, random);
     }
 }
@@ -210,10 +225,31 @@ BOOST_AUTO_TEST_CASE(TilesAreClippedAndBlended)
     }
 }
 
+BOOST_AUTO_TEST_CASE(EqualisingWholeWordsChangesNothing)
+{
+    Random random(6);
+    const HostTensor image = random_tensor({208, 150}, DataType::U8, 1, random);
+    const auto equalised = [&](Target target)
+    {
+        PlacedTensor input(context_of(target), image);
+        PlacedTensor output(context_of(target), image, {}, 1, CL_MEM_READ_WRITE);
+        CLClahe function(context_of(target));
+        function.configure(input.get(), output.get(), {2, {3, 2}});
+        function.run();
+        output.get()->map();
+        const uint8_t *const first = output.get()->ptr_to_element({0, 0});
+        std::vector<uint8_t> levels(first, first + image.size());
+        output.get()->unmap();
+        return levels;
+    };
+    BOOST_CHECK(equalised(Target::Cpu) == equalised(Target::DesktopGpu));
+}
+
 BOOST_AUTO_TEST_CASE(TinyImages, *label("oclgrind"))
 {
     Random random(4);
     check_local(Target::GpuWithGroupsOf7, noise({7, 5}, DataType::F32, 2, 0, random), 3, false, random);
+    check_local(Target::GpuWithGroupsOf7, noise({9, 3}, DataType::U16, 1, 0, random), 3, false, random);
     check_ssim(Target::GpuWithGroupsOf7, {13, 12}, DataType::U8, 2, random);
     check_clahe(Target::GpuWithGroupsOf64, random);
 }

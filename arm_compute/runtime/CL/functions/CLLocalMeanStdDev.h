@@ -17,7 +17,7 @@ inline namespace clstat_v1
 class CLLocalMeanStdDev : public CLPixelFunction
 {
 public:
-    static constexpr size_t max_window = 4095;
+    static constexpr size_t max_window = 511;
 
     using CLPixelFunction::CLPixelFunction;
 

@@ -5,20 +5,21 @@
  * taken out of a sum, so a bright value or a NaN touches only the windows that hold it. Values count from the last one
  * of the first block, the pivot, which lies in all of those windows.
  *
- * The options are those of window/values.h.
+ * The options are those of window/values.h, and:
+ *
+ * -DROWS  that a group takes in the second pass
  */
 #include "window/values.h"
 
 #ifdef CPU
 #define STRIP CPU_STRIP
-#define ROWS CPU_ROWS
-#define FOR_ROWS(i)                                                                                                    \
-    _Pragma("clang loop vectorize(assume_safety) vectorize_width(16) interleave_count(1)") for (uint i = 0; i < rows;  \
-                                                                                                ++i)
+#define FOR_ROWS(i) _Pragma("clang loop vectorize(assume_safety) unroll(disable)") for (size_t i = 0; i < ROWS; ++i)
+// Gathers and scatters would be slower than single values.
+#define FOR_SHARE(i, count) _Pragma("clang loop vectorize(disable)") for (size_t i = 0; i < (count); ++i)
 #else
 #define STRIP 1
-#define ROWS 1
 #define FOR_ROWS(i) for (uint i = 0; i < 1; ++i)
+#define FOR_SHARE(i, count) NO_UNROLL for (uint i = get_local_id(0); i < (count); i += get_local_size(0))
 #endif
 
 #define POWER_BITS(exponent) ((real_bits_t)(REAL_BIAS + (exponent)) << REAL_FRACTION_BITS)
@@ -88,10 +89,9 @@ INLINE Moments merged(Moments start, uint count, real_t mean, real_t spread, uin
     return joined(start, mean, share, share * count * part, spread, 1);
 }
 
-/* A place in a line that has half a window more at each end. */
-INLINE uint mirrored(uint place, uint window, uint size)
+INLINE uint count_bands(const LocalJob *job)
 {
-    return mirror(abs((int)place - (int)(window / 2)), size);
+    return (job->height + job->window - 1) / job->window;
 }
 
 INLINE void walk_columns(const LocalJob *job, global const uchar *restrict input, global real_t *restrict pivots,
@@ -156,7 +156,7 @@ kernel void local_columns(const LocalJob job, global const uchar *input, global 
     const size_t values = (size_t)job.width * CHANNELS;
     const uint band = get_global_id(1);
     const size_t image = get_global_id(2);
-    if (first >= values || band >= job.bands)
+    if (first >= values || band * job.window >= job.height)
     {
         return;
     }
@@ -164,7 +164,7 @@ kernel void local_columns(const LocalJob job, global const uchar *input, global 
     const uint top = band * job.window;
     const bool is_dense = has_dense_rows(input, &job.input, ELEMENT_BYTES);
     input += offset_in(&job.input, 0, 0, image);
-    pivots += (image * job.bands + band) * values + first;
+    pivots += (image * count_bands(&job) + band) * values + first;
     const size_t at = (image * job.height + top) * values + first;
     if (is_dense)
     {
@@ -176,102 +176,115 @@ kernel void local_columns(const LocalJob job, global const uchar *input, global 
     }
 }
 
-/* The outputs hold the ends of the block until the starts of the next arrive. */
-INLINE void walk_block(const LocalJob *job, global const real_t *restrict pivots, global const real_t *restrict means,
-                       global const real_t *restrict spreads, global uchar *restrict mean_image,
-                       global uchar *restrict deviation_image, uint left, uint channel, uint top, const bool is_dense)
+/* A tile is these arrays, of which each has the rows of one place side by side. */
+enum
 {
-    const uint window = job->window;
-    const uint columns = min(window, job->width - left);
-    const size_t values = (size_t)job->width * CHANNELS;
+    PIVOTS,
+    MEANS,
+    SPREADS,
+    NEW_MEANS,
+    NEW_SPREADS
+};
+
+/* The tile starts at the block. The new arrays hold its ends until the starts of the next block arrive. */
+INLINE void walk_block(local real_t *tile, uint size, uint window, uint columns)
+{
     const real_t part = 1 / (real_t)window;
-    const Layout in_mean = job->mean;
-    const Layout in_deviation = job->deviation;
     real_t pivot[ROWS];
     real_t mean[ROWS];
     real_t squares[ROWS];
     real_bits_t unit[ROWS];
-    size_t band[ROWS];
-    const size_t last = job->height - 1;
-    const uint rows = ROWS == 1 ? 1 : min(job->height - top, (uint)ROWS);
-    // The minimum changes nothing, but LLVM would otherwise vectorise only for rows that are one value long.
-#define Y(i) min((size_t)top + (i), last)
-#define COLUMN(place) (mirrored(left + (place), window, job->width) * CHANNELS + channel)
-#define GROWN(i, count)                                                                                                \
-    grown(HELD(i), pivots[band[i] + from] - pivot[i] + means[Y(i) * values + from], spreads[Y(i) * values + from],     \
-          count, part)
-#define MEAN_AT(i) mean_image + Y(i) * in_mean.stride_y, in_mean.stride_x, to, is_dense
-#define DEVIATION_AT(i) deviation_image + Y(i) * in_deviation.stride_y, in_deviation.stride_x, to, is_dense
+#define AT(array, place) (tile + (array)*size + (place)*ROWS)[i]
+#define GROWN(place, count)                                                                                            \
+    grown(HELD(i), AT(PIVOTS, place) - pivot[i] + AT(MEANS, place), AT(SPREADS, place), count, part)
 
-    for (uint i = 0; i < rows; ++i)
+    FOR_ROWS(i)
     {
-        band[i] = (uint)Y(i) / window * values;
-        pivot[i] = pivots[band[i] + COLUMN(window - 1)];
+        pivot[i] = AT(PIVOTS, window - 1);
         HOLD(i, no_moments());
     }
     NO_UNROLL for (uint place = window; place-- != 0;)
     {
-        const uint from = COLUMN(place);
-        const uint to = (left + min(place, columns - 1)) * CHANNELS + channel;
         FOR_ROWS(i)
         {
-            const Moments end = GROWN(i, window - place);
+            const Moments end = GROWN(place, window - place);
             HOLD(i, end);
-            set_output(MEAN_AT(i), end.mean);
-            set_output(DEVIATION_AT(i), spread_of(end));
+            AT(NEW_MEANS, place) = end.mean;
+            AT(NEW_SPREADS, place) = spread_of(end);
         }
     }
-    for (uint i = 0; i < rows; ++i)
+    FOR_ROWS(i)
     {
         HOLD(i, no_moments());
     }
     NO_UNROLL for (uint place = 0; place < columns; ++place)
     {
-        const uint to = (left + place) * CHANNELS + channel;
-        const uint from = COLUMN(window + place);
         FOR_ROWS(i)
         {
-            const Moments whole =
-                merged(HELD(i), place, output_at(MEAN_AT(i)), output_at(DEVIATION_AT(i)), window, part);
+            const Moments whole = merged(HELD(i), place, AT(NEW_MEANS, place), AT(NEW_SPREADS, place), window, part);
 #ifdef HAS_ANY_SCALE
             const real_t deviation = spread_of(whole);
 #else
             const real_t deviation = sqrt(whole.squares);
 #endif
             const bool is_known = deviation < INFINITY;
-            set_output(MEAN_AT(i), is_known ? pivot[i] + whole.mean : NAN);
-            set_output(DEVIATION_AT(i), is_known ? deviation : NAN);
-            const Moments start = GROWN(i, place + 1);
+            AT(NEW_MEANS, place) = is_known ? pivot[i] + whole.mean : NAN;
+            AT(NEW_SPREADS, place) = is_known ? deviation : NAN;
+            const Moments start = GROWN(window + place, place + 1);
             HOLD(i, start);
         }
     }
 }
 
-/* A work-item takes one channel of a block, in some rows. */
-kernel void local_rows(const LocalJob job, global const real_t *pivots, global const real_t *means,
-                       global const real_t *spreads, global uchar *mean, global uchar *deviation)
+INLINE void write_row(global uchar *restrict row, ulong stride, local const real_t *restrict values, uint count,
+                      bool is_whole)
 {
-    const uint left = (uint)get_global_id(0) / CHANNELS * job.window;
-    const uint channel = (uint)get_global_id(0) % CHANNELS;
+    FOR_SHARE(x, count)
+    {
+        set_output(row + x * stride, 0, 0, is_whole, values[x * ROWS]);
+    }
+}
+
+/* A group takes one channel of a strip of whole blocks, in some rows. It walks them in a tile of local memory. */
+kernel void local_rows(const LocalJob job, global const real_t *restrict pivots, global const real_t *restrict means,
+                       global const real_t *restrict spreads, global uchar *mean, global uchar *deviation,
+                       local real_t *restrict tile)
+{
+    const uint left = (uint)get_group_id(0) / CHANNELS * job.strip;
+    const uint channel = (uint)get_group_id(0) % CHANNELS;
     const uint top = get_global_id(1) * ROWS;
     const size_t image = get_global_id(2);
-    if (left >= job.width || top >= job.height)
-    {
-        return;
-    }
     const size_t values = (size_t)job.width * CHANNELS;
-    const bool is_dense =
-        has_dense_rows(mean, &job.mean, sizeof(real_t)) && has_dense_rows(deviation, &job.deviation, sizeof(real_t));
-    pivots += image * job.bands * values;
-    const size_t at = image * job.height * values;
-    mean += offset_in(&job.mean, 0, 0, image);
-    deviation += offset_in(&job.deviation, 0, 0, image);
-    if (is_dense)
+    const uint window = job.window;
+    const uint size = (job.strip + window) * ROWS;
+    const uint columns = min(job.strip, job.width - left);
+    for (uint i = 0; i < ROWS; ++i)
     {
-        walk_block(&job, pivots, means + at, spreads + at, mean, deviation, left, channel, top, true);
+        const uint y = min(top + i, job.height - 1);
+        const size_t band = (image * count_bands(&job) + y / window) * values + channel;
+        const size_t row = (image * job.height + y) * values + channel;
+        FOR_SHARE(place, columns + window)
+        {
+            const size_t x = mirrored(left + place, window, job.width) * CHANNELS;
+            AT(PIVOTS, place) = pivots[band + x];
+            AT(MEANS, place) = means[row + x];
+            AT(SPREADS, place) = spreads[row + x];
+        }
     }
-    else
+    barrier(CLK_LOCAL_MEM_FENCE);
+    FOR_SHARE(block, (columns + window - 1) / window)
     {
-        walk_block(&job, pivots, means + at, spreads + at, mean, deviation, left, channel, top, false);
+        walk_block(tile + block * window * ROWS, size, window, min(window, columns - (uint)block * window));
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const bool is_whole =
+        is_aligned(mean, &job.mean, sizeof(real_t)) && is_aligned(deviation, &job.deviation, sizeof(real_t));
+    for (uint i = 0; i < ROWS; ++i)
+    {
+        const uint count = top + i < job.height ? columns : 0;
+        write_row(mean + offset_in(&job.mean, left, top + i, image) + channel * sizeof(real_t), job.mean.stride_x,
+                  &AT(NEW_MEANS, 0), count, is_whole);
+        write_row(deviation + offset_in(&job.deviation, left, top + i, image) + channel * sizeof(real_t),
+                  job.deviation.stride_x, &AT(NEW_SPREADS, 0), count, is_whole);
     }
 }

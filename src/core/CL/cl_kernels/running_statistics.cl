@@ -4,6 +4,7 @@
  *
  * -DCHANNELS
  * -DPIXELS      of a work-item, along a row. A CPU's compiler vectorises the loop over them.
+ * -DSPACING     between those pixels, which is the number of work-items whose pixels alternate
  * -DFOREGROUND  write the mask
  */
 #include "shared/running.h"
@@ -20,7 +21,7 @@ INLINE void update_pixels(const RunningJob *job, global const uchar *restrict in
     const float least = job->least_variance;
     const bool may_detect = job->may_detect != 0;
     const uchar marked = job->marked;
-    for (size_t x = first; x < end; ++x)
+    for (size_t x = first; x < end; x += SPACING)
     {
         bool is_foreground = false;
         FOR_UNROLLED(channel, CHANNELS)
@@ -59,13 +60,13 @@ INLINE void update_pixels(const RunningJob *job, global const uchar *restrict in
 kernel void running_statistics(const RunningJob job, global const uchar *input, global uchar *means,
                                global uchar *variances, global uchar *mask)
 {
-    const size_t first = get_global_id(0) * PIXELS;
+    const size_t first = get_global_id(0) / SPACING * (SPACING * PIXELS) + get_global_id(0) % SPACING;
     const uint y = get_global_id(1);
     if (first >= job.width || y >= job.height)
     {
         return;
     }
-    const size_t end = PIXELS == 1 ? first + 1 : min(first + PIXELS, (size_t)job.width);
+    const size_t end = min(first + SPACING * PIXELS, (size_t)job.width);
     const bool is_whole = is_aligned(input, &job.input, ELEMENT_BYTES) && is_aligned(means, &job.mean, 4) &&
                           is_aligned(variances, &job.variance, 4);
     input += offset_in(&job.input, 0, y, 0);

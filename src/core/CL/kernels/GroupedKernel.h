@@ -12,6 +12,11 @@ namespace arm_compute
 {
 inline namespace clstat_v1
 {
+inline bool is_cpu(const CLCompileContext &compile_context)
+{
+    return compile_context.description().device_class == CLDeviceClass::CPU;
+}
+
 /** A kernel that always runs in groups of one shape: some drivers compile again for each new one. */
 class GroupedKernel
 {

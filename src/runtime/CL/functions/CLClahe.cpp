@@ -43,7 +43,13 @@ public:
         const bool is_alone = is_cpu(compile_context);
         CLBuildOptions options;
         options.add_option_if(is_alone, "-DCPU");
-        _count = GroupedKernel(compile_context, "clahe_tables", options, is_alone ? 1 : 32, is_alone ? 1 : 32);
+        _count = GroupedKernel(compile_context, "clahe_counts", options, is_alone ? 1 : 32, is_alone ? 1 : 8);
+        _table = GroupedKernel(compile_context, "clahe_tables", options, is_alone ? 1 : 128);
+        const size_t tiles = work.info.grid.columns * work.info.grid.rows;
+        const size_t rows = tile_size_for(work.input->info()->tensor_shape(), work.info.grid).height;
+        const size_t groups = size_t{compile_context.description().compute_units} * (is_alone ? 1 : 16);
+        _parts = std::min(divide_up(groups, tiles), divide_up<size_t>(rows, device::CLAHE_ROWS));
+        _counts = CLMemory(work.context, tiles * _parts, levels * sizeof(cl_uint)).cl_buffer();
         _blend = GroupedKernel(compile_context, "clahe_blend", options, is_alone ? 1 : 32, is_alone ? 1 : 8);
     }
 
@@ -63,9 +69,12 @@ public:
                                    static_cast<uint32_t>(rows),
                                    static_cast<uint32_t>(tile.width),
                                    static_cast<uint32_t>(tile.height),
+                                   static_cast<uint32_t>(_parts),
+                                   0,
                                    static_cast<uint32_t>(std::clamp(limit, 1.0, area)),
                                    static_cast<float>((levels - 1) / area)};
-        _count.enqueue(queue, {columns * rows * _count.across(), 1, 1}, job, _work.input->cl_buffer(), _tables);
+        _count.enqueue(queue, {columns * rows * _count.across(), 1, _parts}, job, _work.input->cl_buffer(), _counts);
+        _table.enqueue(queue, {columns * rows * _table.across(), 1, 1}, job, _counts, _tables);
         _blend.enqueue(
             queue,
             {(columns + 1) * (rows + 1) * _blend.across(), 1, divide_up<size_t>(tile.height, device::CLAHE_ROWS)}, job,
@@ -76,7 +85,10 @@ private:
     ClaheWork _work;
     cl::Buffer _tables;
     std::vector<ConfiguredTensor> _tensors;
+    size_t _parts{1};
+    cl::Buffer _counts;
     GroupedKernel _count;
+    GroupedKernel _table;
     GroupedKernel _blend;
 };
 } // namespace

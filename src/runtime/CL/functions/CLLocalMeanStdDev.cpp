@@ -24,26 +24,19 @@ class LocalKernel : public IPixelKernel
 {
 public:
     LocalKernel(const CLCompileContext &compile_context, const LocalWork &work)
-        : _work(work), _strip(is_cpu(compile_context) ? device::CPU_STRIP : 1)
+        : _work(work), _is_cpu(is_cpu(compile_context))
     {
         const std::string prefix = LocalWork::name + std::string(": the ");
         const cl::Context &context = compile_context.context();
         _tensors = {{work.input, prefix + "input", context},
                     {work.mean, prefix + "mean", context, Use::Written},
                     {work.stddev, prefix + "deviation", context, Use::Written}};
-        const ITensorInfo &input = *work.input->info();
-        const CLBuildOptions options = window_options(LocalWork::name, compile_context, input);
-        _columns = GroupedKernel(compile_context, "local_columns", options, _strip == 1 ? 128 : 1);
-        _rows = GroupedKernel(compile_context, "local_rows", options, 32, _strip == 1 ? 4 : 1);
-        const auto scratch = [&](size_t rows)
+        const CLBuildOptions options = window_options(LocalWork::name, compile_context, *work.input->info());
+        _takes_sums = plan_sums(compile_context, options);
+        if (!_takes_sums)
         {
-            return CLMemory(work.context, rows * input.dimension(0) * input.dimension(2),
-                            work.mean->info()->element_size())
-                .cl_buffer();
-        };
-        _pivots = scratch(divide_up(input.dimension(1), work.window));
-        _means = scratch(input.dimension(1));
-        _spreads = scratch(input.dimension(1));
+            plan_passes(compile_context, options);
+        }
     }
 
     void enqueue(cl::CommandQueue &queue) override
@@ -51,27 +44,78 @@ public:
         check_ready_and_apart(_tensors);
         const TensorShape &shape = _work.input->info()->tensor_shape();
         const size_t channels = _work.input->info()->num_channels();
-        const device::LocalJob job{layout_of(_work.input),
-                                   layout_of(_work.mean),
-                                   layout_of(_work.stddev),
-                                   static_cast<uint32_t>(shape[0]),
-                                   static_cast<uint32_t>(shape[1]),
-                                   static_cast<uint32_t>(_work.window),
-                                   static_cast<uint32_t>(divide_up(shape[1], _work.window))};
-        _columns.enqueue(queue, {divide_up(shape[0] * channels, _strip), job.bands, shape[2]}, job,
-                         _work.input->cl_buffer(), _pivots, _means, _spreads);
-        _rows.enqueue(queue,
-                      {divide_up(shape[0], _work.window) * channels,
-                       divide_up<size_t>(shape[1], _strip == 1 ? 1 : device::CPU_ROWS), shape[2]},
-                      job, _pivots, _means, _spreads, _work.mean->cl_buffer(), _work.stddev->cl_buffer());
+        const device::LocalJob job{
+            layout_of(_work.input),          layout_of(_work.mean),           layout_of(_work.stddev),
+            static_cast<uint32_t>(shape[0]), static_cast<uint32_t>(shape[1]), static_cast<uint32_t>(_work.window),
+            static_cast<uint32_t>(_strip),   static_cast<uint32_t>(_band),    0};
+        const size_t groups = divide_up(shape[0], _strip) * (_takes_sums && _is_cpu ? 1 : channels);
+        const std::array<size_t, 3> items{groups * _strips.across(), divide_up(shape[1], _band), shape[2]};
+        if (_takes_sums)
+        {
+            _strips.enqueue(queue, items, job, _work.input->cl_buffer(), _work.mean->cl_buffer(),
+                            _work.stddev->cl_buffer());
+            return;
+        }
+        _columns.enqueue(queue,
+                         {divide_up<size_t>(shape[0] * channels, _is_cpu ? device::CPU_STRIP : 1),
+                          divide_up(shape[1], _work.window), shape[2]},
+                         job, _work.input->cl_buffer(), _pivots, _means, _spreads);
+        _strips.enqueue(queue, items, job, _pivots, _means, _spreads, _work.mean->cl_buffer(),
+                        _work.stddev->cl_buffer(), cl::Local((_strip + _work.window) * _band * tile_bytes_per_value()));
     }
 
 private:
+    /** Whether running sums are exact for the type, and a group can hold a window. */
+    bool plan_sums(const CLCompileContext &compile_context, const CLBuildOptions &options)
+    {
+        const DataType type = _work.input->info()->data_type();
+        if (is_data_type_float(type) || data_size_from_type(type) > 2)
+        {
+            return false;
+        }
+        constexpr size_t run = device::LOCAL_RUN;
+        _strips = GroupedKernel(compile_context, "local_sums", options, _is_cpu ? 1 : device::LOCAL_SPAN / run);
+        const size_t span = _is_cpu ? size_t{device::LOCAL_SPAN} : _strips.across() * run;
+        _strip = (span - std::min(span, _work.window - 1)) / run * run;
+        // A band starts by adding up a window of rows.
+        _band = _is_cpu ? std::max<size_t>(64, _work.window) : std::max<size_t>(32, _work.window / 2);
+        return _strip != 0;
+    }
+
+    void plan_passes(const CLCompileContext &compile_context, CLBuildOptions options)
+    {
+        const size_t room = compile_context.description().local_memory_size / tile_bytes_per_value();
+        _band = _is_cpu ? std::clamp<size_t>(room / device::LOCAL_SPAN / 4 * 4, 1, 16) : 1;
+        const size_t span = std::min({room, size_t{device::LOCAL_SPAN}, _is_cpu ? 8 * _work.window + 64 : SIZE_MAX});
+        _strip = (std::max<size_t>(span / _work.window, 2) - 1) * _work.window;
+        options.add_option(define("ROWS", _band));
+        _columns = GroupedKernel(compile_context, "local_columns", options, _is_cpu ? 1 : 128);
+        _strips = GroupedKernel(compile_context, "local_rows", options, _is_cpu ? 1 : 160);
+        const ITensorInfo &input = *_work.input->info();
+        const auto scratch = [&](size_t rows)
+        {
+            return CLMemory(_work.context, rows * input.dimension(0) * input.dimension(2),
+                            _work.mean->info()->element_size())
+                .cl_buffer();
+        };
+        _pivots = scratch(divide_up(input.dimension(1), _work.window));
+        _means = scratch(input.dimension(1));
+        _spreads = scratch(input.dimension(1));
+    }
+
+    size_t tile_bytes_per_value() const
+    {
+        return 5 * data_size_from_type(_work.mean->info()->data_type());
+    }
+
     LocalWork _work;
-    size_t _strip;
+    bool _is_cpu;
+    bool _takes_sums{false};
+    size_t _strip{0};
+    size_t _band{0};
     std::vector<ConfiguredTensor> _tensors;
     GroupedKernel _columns;
-    GroupedKernel _rows;
+    GroupedKernel _strips;
     cl::Buffer _pivots;
     cl::Buffer _means;
     cl::Buffer _spreads;

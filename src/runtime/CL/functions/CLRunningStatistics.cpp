@@ -56,15 +56,15 @@ public:
                                     {images.variance, message("the variance"), compile_context.context(), Use::Written},
                                     {images.foreground, message("the foreground"), compile_context.context(),
                                      Use::Written}},
-          _item_pixels(compile_context.description().device_class == CLDeviceClass::CPU ? 4096 : 1)
+          _item_pixels(is_cpu(compile_context) ? 4096 : 8), _spacing(is_cpu(compile_context) ? 1 : 32)
     {
         CLBuildOptions options;
         add_element_options(options, images.input->info()->data_type());
         options.add_option(define("CHANNELS", images.input->info()->num_channels()));
         options.add_option(define("PIXELS", _item_pixels));
         options.add_option_if(images.foreground != nullptr, "-DFOREGROUND");
-        _kernel = GroupedKernel(compile_context, "running_statistics", options, _item_pixels == 1 ? 128 : 1,
-                                _item_pixels == 1 ? 2 : 1);
+        options.add_option(define("SPACING", _spacing));
+        _kernel = GroupedKernel(compile_context, "running_statistics", options, _spacing, _spacing == 1 ? 1 : 8);
     }
 
     void enqueue(cl::CommandQueue &queue, const RunningStatisticsInfo &info, uint64_t frames_before)
@@ -85,7 +85,8 @@ public:
             frames_before >= info.warm_up ? 1U : 0U,
             frames_before == 0 ? 1U : 0U,
             info.marked};
-        _kernel.enqueue(queue, {divide_up(frame.dimension(0), _item_pixels), frame.dimension(1), 1}, job,
+        _kernel.enqueue(queue,
+                        {divide_up(frame.dimension(0), _item_pixels * _spacing) * _spacing, frame.dimension(1), 1}, job,
                         _images.input->cl_buffer(), _images.mean->cl_buffer(), _images.variance->cl_buffer(),
                         _images.foreground != nullptr ? _images.foreground->cl_buffer() : cl::Buffer());
     }
@@ -94,6 +95,7 @@ private:
     Images _images;
     std::vector<ConfiguredTensor> _tensors;
     size_t _item_pixels;
+    size_t _spacing;
     GroupedKernel _kernel;
 };
 } // namespace

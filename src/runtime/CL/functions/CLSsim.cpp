@@ -34,9 +34,12 @@ class SsimKernel : public IPixelKernel
 {
 public:
     SsimKernel(const CLCompileContext &compile_context, const SsimWork &work)
-        : _work(work), _strip(is_cpu(compile_context) ? device::CPU_STRIP : device::GPU_STRIP),
+        : _work(work), _strip(is_cpu(compile_context)
+                                  ? size_t{device::CPU_STRIP}
+                                  : device::GPU_STRIP - (device::SSIM_WINDOW - 1) * work.first->info()->num_channels()),
+          _rows(is_cpu(compile_context) ? 1 : device::SSIM_ROWS),
           _kernel(compile_context, "ssim", window_options(SsimWork::name, compile_context, *work.first->info()),
-                  is_cpu(compile_context) ? 1 : 96)
+                  is_cpu(compile_context) ? 1 : 128)
     {
         const std::string prefix = SsimWork::name + std::string(": the ");
         const cl::Context &context = compile_context.context();
@@ -59,16 +62,20 @@ public:
                                   layout_of(_work.second),
                                   layout_of(_work.map),
                                   static_cast<uint32_t>(values),
+                                  static_cast<uint32_t>(map.dimension(1)),
                                   exponent,
                                   floor_for(0.01),
-                                  floor_for(0.03)};
-        _kernel.enqueue(queue, {divide_up(values, _strip) * _kernel.across(), map.dimension(1), map.dimension(2)}, job,
-                        _work.first->cl_buffer(), _work.second->cl_buffer(), _work.map->cl_buffer());
+                                  floor_for(0.03),
+                                  0};
+        _kernel.enqueue(
+            queue, {divide_up(values, _strip) * _kernel.across(), divide_up(map.dimension(1), _rows), map.dimension(2)},
+            job, _work.first->cl_buffer(), _work.second->cl_buffer(), _work.map->cl_buffer());
     }
 
 private:
     SsimWork _work;
     size_t _strip;
+    size_t _rows;
     GroupedKernel _kernel;
     std::vector<ConfiguredTensor> _tensors;
 };

@@ -21,11 +21,6 @@ inline DataType real_type_for(DataType input)
     return data_size_from_type(input) > 2 && input != DataType::F32 ? DataType::F64 : DataType::F32;
 }
 
-inline bool is_cpu(const CLCompileContext &compile_context)
-{
-    return compile_context.description().device_class == CLDeviceClass::CPU;
-}
-
 /** Throws if the device lacks what @p input needs. */
 inline CLBuildOptions window_options(const char *name, const CLCompileContext &compile_context,
                                      const ITensorInfo &input)

@@ -12,8 +12,11 @@ enum
     // The values along a row that one work-item takes on a CPU, or one group on a GPU.
     CPU_STRIP = 512,
     GPU_STRIP = 256,
-    // The rows whose windows slide together on a CPU.
-    CPU_ROWS = 16,
+    // The rows of the map that a group takes on a GPU.
+    SSIM_ROWS = 4,
+    // The most columns that a group holds of a sliding window's strip, and those of one work-item on a GPU.
+    LOCAL_SPAN = 1024,
+    LOCAL_RUN = 8,
     // The rows that a group equalises.
     CLAHE_ROWS = 32
 };
@@ -26,7 +29,10 @@ typedef struct
     uint32 width;
     uint32 height;
     uint32 window;
-    uint32 bands; // of as many rows as the window has
+    // The columns and the rows of results that a group takes.
+    uint32 strip;
+    uint32 band;
+    uint32 unused;
 } LocalJob;
 
 typedef struct
@@ -35,10 +41,12 @@ typedef struct
     Layout second;
     Layout map;
     uint32 values; // in a row of the map
-    int exponent;  // values are worked on in units of 2^-exponent
+    uint32 rows;
+    int exponent; // values are worked on in units of 2^-exponent
     // Twice Wang's C1 and C2, in those units.
     float luminance_floor;
     float contrast_floor;
+    uint32 unused;
 } SsimJob;
 
 typedef struct
@@ -51,6 +59,8 @@ typedef struct
     uint32 rows;
     uint32 tile_width;
     uint32 tile_height;
+    uint32 parts; // of a tile, whose levels are counted apart
+    uint32 unused;
     uint32 limit; // of a level's count
     float scale;  // from a count of pixels to a level
 } ClaheJob;

@@ -29,6 +29,12 @@ typedef int real_bits_t;
 #define REAL_BIAS 127
 #endif
 
+/* A place in a line that has half a window more at each end. */
+INLINE uint mirrored(uint place, uint window, uint size)
+{
+    return mirror(abs((int)place - (int)(window / 2)), size);
+}
+
 /* Whether values of so many bytes are aligned, and follow each other without gaps. */
 INLINE bool has_dense_rows(global const uchar *buffer, const Layout *layout, uint bytes)
 {
@@ -47,16 +53,6 @@ INLINE real_t input_at(global const uchar *row, ulong stride, size_t value, cons
     return as_real(number_of(element));
 #else
     return number_of(element);
-#endif
-}
-
-INLINE real_t output_at(global const uchar *row, ulong stride, size_t value, const bool is_dense)
-{
-    global const uchar *const address = row + place_in_row(value, stride, sizeof(real_t), is_dense);
-#ifdef WIDE
-    return is_dense ? *(global const real_t *)address : as_real(vload8(0, address));
-#else
-    return is_dense ? *(global const real_t *)address : as_real(vload4(0, address));
 #endif
 }
 
