@@ -1,11 +1,14 @@
 """Times local and running statistics of a 1080p frame through Python, each beside a peer that does the same job.
 
+With --on-device it times 8192x8192 arrays that stay on the device, beside a CUDA copy of as many bytes by PyTorch.
+
 The peers come from PyPI: pip install --upgrade --requirement tests/benchmark/requirements.txt
 """
 
 from __future__ import annotations
 
 import statistics
+import sys
 import timeit
 from collections.abc import Callable
 from functools import partial
@@ -14,8 +17,6 @@ from typing import Any
 import clstat
 import cv2
 import numpy as np
-import skimage
-from skimage.metrics import structural_similarity
 
 Call = Callable[[], Any]
 
@@ -48,7 +49,37 @@ def accumulate(frame: Any, mean: Any, variance: Any) -> Any:
     return foreground
 
 
-def main() -> None:
+def against_the_limit() -> None:
+    import torch
+
+    source = torch.empty(1 << 28, device="cuda")
+    target = source.clone()
+    bytes_per_ms = 2 * source.nbytes / milliseconds(lambda: (target.copy_(source), torch.cuda.synchronize()))
+    levels = np.random.default_rng(1).integers(0, 256, (8192, 8192), np.uint8)
+    a, b, floats = map(clstat.to_device, (levels, levels[::-1].copy(), levels.astype(np.float32)))
+    # Each with the bytes that a pixel must be read and written as.
+    calls: list[tuple[str, Callable[..., Any], int]] = [
+        (f"`local_mean_std`, {image.dtype}, window {window}", partial(clstat.local_mean_std, image, window), size)
+        for image, size in ((a, 9), (floats, 12))
+        for window in (7, 101, 511)
+    ]
+    calls += [
+        ("`ssim`", partial(clstat.ssim, a, b, full=True), 6),
+        ("`clahe`", partial(clstat.clahe, a, 2), 3),
+        # It copies the frame first.
+        ("`RunningStatistics.update`", partial(clstat.RunningStatistics().update, a), 20),
+    ]
+    print(f"{clstat.current_device().name}, copying at {bytes_per_ms / 1e6:.0f} GB/s\n")
+    print("| Call | Time (ms) | Share of the limit |\n|---|--:|--:|")
+    for name, call, size in calls:
+        time = milliseconds(partial(call, on_device=True))
+        print(f"| {name} | {time:.3g} | {size * levels.size / time / bytes_per_ms:.0%} |", flush=True)
+
+
+def against_peers() -> None:
+    import skimage
+    from skimage.metrics import structural_similarity
+
     random = np.random.default_rng(1)
     a, b = random.normal(np.linspace(40, 210, 1920), 8, (2, 1080, 1920)).astype(np.uint8)
     floats = a.astype(np.float32)
@@ -81,4 +112,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    against_the_limit() if "--on-device" in sys.argv else against_peers()

@@ -9,7 +9,7 @@ import pytest
 from command import full_only, save
 from reference import Root, exact, noise
 
-KEYS = ["count", "inf", "l1", "l2", "relative_inf", "relative_l1", "relative_l2", "psnr"]
+KEYS = ["count", "inf", "l1", "l2", "relative_inf", "relative_l1", "relative_l2", "psnr", "covariance", "correlation"]
 
 
 def norms(a, b, peak, keep=True):
@@ -23,6 +23,11 @@ def norms(a, b, peak, keep=True):
         # Two norms, each within 1 ulp, and their division.
         return pytest.approx(float(value), rel=5 * 2.0**-53, abs=0)
 
+    def comoment(xs, ys):
+        return Fraction(len(xs) * sum(x * y for x, y in zip(xs, ys)) - sum(xs) * sum(ys), len(xs) ** 2)
+
+    xs, ys = exact(a[keep]), exact(b[keep])
+    joint, spreads = comoment(xs, ys), comoment(xs, xs) * comoment(ys, ys)
     return {
         "count": len(errors),
         "inf": printed(max(errors)),
@@ -32,6 +37,8 @@ def norms(a, b, peak, keep=True):
         "relative_l1": quotient(Fraction(sum(errors), sum(reference))),
         "relative_l2": quotient(Root(Fraction(squares, sum(value * value for value in reference))).root),
         "psnr": pytest.approx(10 * math.log10(Fraction(peak) ** 2 * len(errors) / squares), rel=0, abs=1e-12),
+        "covariance": float(joint),
+        "correlation": quotient(math.copysign(Root(joint**2 / spreads).root, joint)) if spreads else "nan",
     }
 
 
@@ -61,7 +68,7 @@ def test_peak(clstat):
 
 def test_equal_images(clstat):
     a = np.zeros((3, 5), "uint8")
-    assert compare(clstat, a, a) == [dict(zip(KEYS, [15, 0, 0, 0, 0, 0, 0, "inf"]))]
+    assert compare(clstat, a, a) == [dict(zip(KEYS, [15, 0, 0, 0, 0, 0, 0, "inf", 0, "nan"]))]
 
 
 def test_reference_of_zeros(clstat):
@@ -89,7 +96,7 @@ def test_frames_masks_and_region(clstat):
 def test_nothing_selected(clstat):
     a, b = pair((7, 19), "uint8")
     records = compare(clstat, a, b, "--mask", save("m.npy", np.zeros_like(a)))
-    assert records == [dict(zip(KEYS, [0, 0, 0, 0, 0, 0, 0, "nan"]))]
+    assert records == [dict(zip(KEYS, [0, 0, 0, 0, 0, 0, 0, "nan", "nan", "nan"]))]
 
 
 def test_valid_range_counts_changed_values(clstat):
@@ -104,7 +111,7 @@ def test_ignore_and_omit_apply_to_both_images(clstat):
 
 
 def test_nan_propagates(clstat):
-    assert compare(clstat, np.float32([1, np.nan]), np.float32([1, 2])) == [dict(zip(KEYS, [2] + ["nan"] * 7))]
+    assert compare(clstat, np.float32([1, np.nan]), np.float32([1, 2])) == [dict(zip(KEYS, [2] + ["nan"] * 9))]
 
 
 @full_only

@@ -1,8 +1,9 @@
 #pragma once
 
 #include "arm_compute/core/CL/OpenCL.h"
+#include "arm_compute/core/RunMemory.h"
 
-#include <functional>
+#include <memory>
 #include <utility>
 
 namespace arm_compute
@@ -25,8 +26,10 @@ public:
     /** @p wait_and_get blocks until the result is there, and returns it. That is when @p event completes, or
      *  sooner if @p has_arrived says so.
      */
-    CLAsyncResult(cl::Event event, std::function<Result()> wait_and_get, std::function<bool()> has_arrived = nullptr)
-        : _event(std::move(event)), _wait_and_get(std::move(wait_and_get)), _has_arrived(std::move(has_arrived))
+    template <typename Wait, typename HasArrived = bool (*)()>
+    CLAsyncResult(cl::Event event, Wait wait_and_get, HasArrived has_arrived = never)
+        : _event(std::move(event)), _source(std::allocate_shared<SourceOf<Wait, HasArrived>>(
+                                        detail::RunMemory<char>(), std::move(wait_and_get), std::move(has_arrived)))
     {
     }
     CLAsyncResult(const CLAsyncResult &) = default;
@@ -41,7 +44,7 @@ public:
     /** Waits for this run, and no later one. Throws if the device failed. */
     Result result() const
     {
-        return _wait_and_get();
+        return _source->wait_and_get();
     }
 
     /** Whether result() would return, or throw, without waiting. */
@@ -49,7 +52,7 @@ public:
     {
         cl_int status = CL_QUEUED;
         check_cl(_event.getInfo(CL_EVENT_COMMAND_EXECUTION_STATUS, &status), "query a run's event");
-        return status <= CL_COMPLETE || (_has_arrived && _has_arrived());
+        return status <= CL_COMPLETE || _source->has_arrived();
     }
 
     /** Completes when the inputs have been read and the result has reached the host. */
@@ -59,9 +62,40 @@ public:
     }
 
 private:
+    // A std::function would take its memory from the heap.
+    struct Source
+    {
+        virtual ~Source() = default;
+        virtual Result wait_and_get() const = 0;
+        virtual bool has_arrived() const = 0;
+    };
+
+    template <typename Wait, typename HasArrived>
+    struct SourceOf final : Source
+    {
+        SourceOf(Wait getter, HasArrived test) : wait(std::move(getter)), arrived(std::move(test))
+        {
+        }
+        Result wait_and_get() const override
+        {
+            return wait();
+        }
+        bool has_arrived() const override
+        {
+            return arrived();
+        }
+
+        Wait wait;
+        HasArrived arrived;
+    };
+
+    static bool never()
+    {
+        return false;
+    }
+
     cl::Event _event;
-    std::function<Result()> _wait_and_get;
-    std::function<bool()> _has_arrived;
+    std::shared_ptr<const Source> _source;
 };
 } // namespace clstat_v1
 } // namespace arm_compute

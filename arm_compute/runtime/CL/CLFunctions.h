@@ -25,6 +25,7 @@
 #include "arm_compute/runtime/CL/functions/CLReductionOperation.h"
 #include "arm_compute/runtime/CL/functions/CLRegionStatistics.h"
 #include "arm_compute/runtime/CL/functions/CLRunningStatistics.h"
+#include "arm_compute/runtime/CL/functions/CLSelectPixels.h"
 #include "arm_compute/runtime/CL/functions/CLSigmaClip.h"
 #include "arm_compute/runtime/CL/functions/CLSsim.h"
 #include "arm_compute/runtime/CL/functions/CLStandardize.h"

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "arm_compute/core/RunMemory.h"
 #include "src/core/CL/ProcessExit.h"
 
 #include <functional>
@@ -42,7 +43,8 @@ public:
                     {
                         keep_if_exiting(owned);
                     }
-                }};
+                },
+                detail::RunMemory<char>()};
     }
 
 private:

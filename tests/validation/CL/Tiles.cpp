@@ -1,5 +1,7 @@
 #include "arm_compute/runtime/CL/CLFunctions.h"
 #include "arm_compute/runtime/CL/CLRuntimeContext.h"
+#include "arm_compute/runtime/CL/functions/CLSelectPixels.h"
+#include "arm_compute/runtime/CL/functions/CLStandardize.h"
 #include "tests/datasets/TypeDatasets.h"
 #include "tests/datasets/VariantDatasets.h"
 #include "tests/validation/fixtures/OpenCLSpy.h"
@@ -364,6 +366,68 @@ BOOST_AUTO_TEST_CASE(ARegionMayGrowBetweenRuns)
         validate(function.run_async().result()[0],
                  reference::statistics(problem.operands(), problem.info).images[0].channels[0], Statistic::All);
     }
+}
+
+BOOST_AUTO_TEST_CASE(HistogramsChangeBetweenRuns)
+{
+    CLRuntimeContext *context = context_of(Target::MobileGpu);
+    PlacedTensor input(context, tiled({6, 2}, DataType::F32, {0, 1, 2, 3, 4, 5}));
+    for (const bool has_range : {true, false})
+    {
+        HistogramInfo info(2, has_range ? std::optional(ValueRange{0, 8}) : std::nullopt);
+        info.selection.valid_range = {0, 9};
+        CLHistogram function(context);
+        function.configure(input.get(), info);
+        const CLAsyncResult<HistogramResult> before = function.run_async();
+        function.set_selection({false, {}, ValueRange{2, 9}});
+        function.set_region({0, 0, 5, 1});
+        if (has_range)
+        {
+            function.set_range({0, 5});
+        }
+        else
+        {
+            BOOST_CHECK(fails_saying("finds its own range", [&] { function.set_range({0, 5}); }));
+        }
+        using Counts = std::vector<uint64_t>;
+        BOOST_CHECK((function.run_async().result()[0].counts() == Counts{1, 2}));
+        BOOST_CHECK((before.result()[0].counts() == (has_range ? Counts{8, 4} : Counts{6, 6})));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(ACropMovesBetweenRuns)
+{
+    CLRuntimeContext *context = context_of(Target::MobileGpu);
+    PlacedTensor input(context, tiled({6, 1}, DataType::U8, {0, 2, 9, 1, 4, 5}));
+    PlacedTensor output(context, HostTensor({2, 1}, DataType::F32), {}, 1, CL_MEM_READ_WRITE);
+    StandardizeInfo info;
+    info.crop = {0, 0, 2, 1};
+    CLStandardize function(context);
+    function.configure(input.get(), output.get(), info);
+    function.set_crop({2, 0, 2, 1});
+    function.run();
+    BOOST_TEST(output.holds(tiled({2, 1}, DataType::F32, {1, -1})));
+    function.set_region({0, 0, 2, 1});
+    BOOST_CHECK(fails_saying("must be 3 ", [&] { function.set_crop({0, 0, 3, 1}); }));
+    function.run();
+    BOOST_TEST(output.holds(tiled({2, 1}, DataType::F32, {8, 0})));
+}
+
+BOOST_AUTO_TEST_CASE(WholePixelsAreSelected)
+{
+    CLRuntimeContext *context = context_of(Target::MobileGpu);
+    const std::vector<double> values{10, 250, 10, 20, 0, 20, 30, 30};
+    PlacedTensor input(context,
+                       generate({2, 1, 2}, DataType::U8, 2, [&, i = size_t{0}]() mutable { return values[i++]; }));
+    PlacedTensor mask(context, tiled({2, 1}, DataType::U8, {1, 1}));
+    PlacedTensor output(context, HostTensor({2, 1, 2}, DataType::U8), {}, 1, CL_MEM_READ_WRITE);
+    CLSelectPixels function(context);
+    function.configure(input.get(), nullptr, mask.get(), output.get(), {false, {}, ValueRange{0, 200}});
+    function.run();
+    BOOST_TEST(output.holds(tiled({2, 1, 2}, DataType::U8, {0, 255, 255, 255})));
+    function.set_selection({false, {}, ValueRange{1, 255}});
+    function.run();
+    BOOST_TEST(output.holds(tiled({2, 1, 2}, DataType::U8, {255, 255, 0, 255})));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

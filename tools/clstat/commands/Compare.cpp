@@ -1,5 +1,8 @@
+#include "arm_compute/core/Covariance.h"
 #include "arm_compute/runtime/CL/CLRuntimeContext.h"
+#include "arm_compute/runtime/CL/CLTensor.h"
 #include "arm_compute/runtime/CL/functions/CLNorm.h"
+#include "arm_compute/runtime/CL/functions/CLSelectPixels.h"
 #include "arm_compute/runtime/CL/functions/CLSsim.h"
 #include "arm_compute/runtime/CL/functions/CLStatistics.h"
 #include "tools/clstat/commands/Commands.h"
@@ -120,12 +123,20 @@ public:
         norm.run();
 
         const NormResult result = norm.result();
+        const std::array<StatisticsResult, 3> moments = moments_of_pairs();
         std::vector<Record> records;
         for (size_t i = 0; i < _box.frames.count; ++i)
         {
             for (size_t region = 0; region < result.num_regions(); ++region)
             {
-                records.push_back(_regions.field(region) + record(frame_of(result, i).region(region), i, region));
+                const auto own = [&](size_t which)
+                {
+                    return frame_of(moments.at(which), i).region(region).pooled();
+                };
+                const Covariance joint = Covariance::of(own(0), own(1), own(2));
+                records.push_back(_regions.field(region) + record(frame_of(result, i).region(region), i, region) +
+                                  Record{{"covariance", Value::real(joint.covariance)},
+                                         {"correlation", Value::real(joint.correlation)}});
             }
         }
         return records;
@@ -134,9 +145,7 @@ public:
     /** Adds to the record of each frame. */
     void add_ssim(std::vector<Record> &records) const
     {
-        const Selection &chosen = _scope.selection;
-        if (_regions.is_given() || _tensors.mask != nullptr || chosen.ignored_value || chosen.valid_range ||
-            chosen.nan_policy == NanPolicy::Omit)
+        if (_regions.is_given() || _tensors.mask != nullptr || judges_values())
         {
             throw std::runtime_error("--ssim takes whole windows, so it cannot be had by regions, or where a mask, an "
                                      "option or a file's own flags leave values out; --roi works");
@@ -152,6 +161,39 @@ public:
     }
 
 private:
+    bool judges_values() const
+    {
+        const Selection &chosen = _scope.selection;
+        return chosen.ignored_value || chosen.valid_range || chosen.nan_policy == NanPolicy::Omit;
+    }
+
+    /** Of each image and of their difference, over the same pixels. */
+    std::array<StatisticsResult, 3> moments_of_pairs()
+    {
+        CLTensor selected(&_context);
+        const ICLTensor *mask = _tensors.mask;
+        Selection by_mask = _scope.selection;
+        if (judges_values())
+        {
+            CLSelectPixels select(&_context);
+            select.configure(_tensors.input, _tensors.second, mask, &selected, _scope.selection);
+            selected.allocator()->allocate();
+            select.run();
+            mask = &selected;
+            by_mask = {};
+        }
+        const auto measure = [&](const ICLTensor *input, const ICLTensor *second)
+        {
+            StatisticsInfo info(second != nullptr ? Statistic::SqrSum : Statistic::Variance);
+            info.selection = by_mask;
+            CLStatistics statistics(&_context);
+            _regions.configure(statistics, _stack, _box, {input, second, mask}, info);
+            return statistics.run_async().result();
+        };
+        return {measure(_tensors.input, nullptr), measure(_tensors.second, nullptr),
+                measure(_tensors.input, _tensors.second)};
+    }
+
     /** The images of a lone frame may be its channels. */
     template <typename Result>
     Result frame_of(const Result &result, size_t index) const
@@ -221,10 +263,10 @@ ExitStatus run_compare(const CompareOptions &options)
     // The second input is held twice like the first, and a result is the exact totals of both.
     const auto size = static_cast<double>(io::SampleType::of(stack.layout().data_type).bytes);
     Cost cost = regions.is_given()
-                    ? regions.cost(stack, stack.layout().data_type == DataType::F64 ? 16000 : 3200, false)
+                    ? regions.cost(stack, stack.layout().data_type == DataType::F64 ? 40000 : 8000, false)
                     : Cost();
     cost.value = 2 * (cost.value + size + (stacks->second.flags_bad_values() && !stack.flags_bad_values() ? 1 : 0));
-    cost.value += options.ssim ? sizeof(double) : 0;
+    cost.value += 1 + (options.ssim ? sizeof(double) : 0);
     const Budget budget(options.input.memory_limit, context.compile_context().description());
     std::optional<Plan> plan = budget.plan(stack, stack.box(), {{Axis::X, Axis::Y}}, cost);
     if (!plan)

@@ -48,6 +48,12 @@ public:
     static Status validate(const ITensorInfo *input, const ITensorInfo *mask, const HistogramInfo &info);
     static Status validate(const ITensorInfo *input, const IDistribution1D *output);
 
+    /** As those of CLStatistics. */
+    void set_selection(const Selection &selection);
+    void set_region(const ImageRegion &region);
+    /** Likewise for the first and the last edge, if configure() was given them. */
+    void set_range(const ValueRange &range);
+
     /** Enqueues a run and returns at once. */
     void run() override;
 

@@ -46,6 +46,12 @@ public:
     static Status validate(const ITensorInfo *input, const ITensorInfo *mask, const ITensorInfo *output,
                            const StandardizeInfo &info = StandardizeInfo());
 
+    /** As those of CLStatistics, for the pixels that are measured. */
+    void set_selection(const Selection &selection);
+    void set_region(const ImageRegion &region);
+    /** Likewise, moves the crop. It keeps its size. */
+    void set_crop(const ImageRegion &crop);
+
     /** Enqueues a run and returns at once. */
     void run() override;
 

@@ -56,6 +56,23 @@ void CLHistogramKernel::configure(const char *function_name, const CLCompileCont
     configure_internal(_walk->window());
 }
 
+const SetProblem &CLHistogramKernel::problem() const
+{
+    return _walk.value().problem();
+}
+
+void CLHistogramKernel::retarget(cl::CommandQueue &queue, const SetProblem &problem,
+                                 const std::optional<ValueRange> &range)
+{
+    _walk.value().retarget(problem);
+    if (range)
+    {
+        _bins.lower = order_of_double(range->lower);
+        _bins.upper = order_of_double(range->upper);
+        prepare_given_bins(queue);
+    }
+}
+
 size_t CLHistogramKernel::count_words() const
 {
     return checked_product(_sets, _set_words);

@@ -29,6 +29,11 @@ public:
     void configure(const char *function_name, const CLCompileContext &compile_context, const StatisticsInputs &inputs,
                    const HistogramInfo &info, const CountingTuning &tuning, const Buffers *buffers);
 
+    const SetProblem &problem() const;
+
+    /** For another selection, region or given range, which must take the same kernel. */
+    void retarget(cl::CommandQueue &queue, const SetProblem &problem, const std::optional<ValueRange> &range);
+
     size_t count_words() const;
     /** One if the range is given, else one for each set. */
     size_t num_ranges() const;

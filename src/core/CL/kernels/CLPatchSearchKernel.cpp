@@ -271,7 +271,8 @@ void CLPatchSearchKernel::enqueue_parts(cl::CommandQueue &queue, GroupedKernel &
                                         const Job &job, size_t parts, const Arguments &...arguments)
 {
     const size_t items_per_tile = _plan->shares_tiles() ? _plan->group_size() : 1;
-    for (PatchSearchPlan::Launch launch : _plan->launches(traversal, job.rows, job.slots, parts))
+    _plan->list_launches(traversal, job.rows, job.slots, parts, _launches);
+    for (PatchSearchPlan::Launch launch : _launches)
     {
         // The query's own frame is the likeliest to hold good matches, which keep later candidates out of the lists.
         launch.work.slot = _problem->info.best ? (job.own_slot + launch.work.first_part) % job.slots : 0;

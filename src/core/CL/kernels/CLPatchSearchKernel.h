@@ -83,6 +83,8 @@ private:
     GroupedKernel _collect;
     GroupedKernel _sort;
     std::optional<CLPatchReportKernel> _report;
+    /** Kept for its memory. */
+    std::vector<PatchSearchPlan::Launch> _launches;
 };
 } // namespace clstat_v1
 } // namespace arm_compute

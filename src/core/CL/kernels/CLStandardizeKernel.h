@@ -30,6 +30,12 @@ public:
                    const StandardizeProblem &problem, const cl::Buffer &factors,
                    const std::optional<StatisticsProblem> &measured);
 
+    /** It must be of the same size. */
+    void set_crop(const ImageRegion &crop)
+    {
+        _problem.value().crop = crop;
+    }
+
     /** From the measured problem's records, which start at word @p first. */
     void derive_factors(cl::CommandQueue &queue, const cl::Buffer &records, size_t first);
 

@@ -26,10 +26,9 @@ public:
 
     void run(CLScheduler &scheduler)
     {
-        const std::string output_name = std::string(name) + ": the distribution";
-        check_buffer(_output->cl_buffer(), _output->size(), scheduler.context(), output_name);
+        check_buffer(_output->cl_buffer(), _output->size(), scheduler.context(), _output_name);
         ARM_COMPUTE_ERROR_ON_MSG(_output->buffer() != nullptr,
-                                 output_name + " is still mapped; call unmap() before run()");
+                                 _output_name + " is still mapped; call unmap() before run()");
         _pass.enqueue(scheduler.queue(), _counters.begin_run());
         _gather.enqueue_groups(scheduler.queue(), 1, _pass.buffer(), static_cast<cl_uint>(_output->num_bins()),
                                cl_int{_output->offset()}, cl_uint{_output->range()}, _output->cl_buffer());
@@ -40,6 +39,7 @@ public:
     }
 
 private:
+    std::string _output_name{std::string(name) + ": the distribution"};
     HistogramPass _pass;
     SelfClearingCounters _counters;
     SmallKernel _gather;
@@ -56,7 +56,24 @@ struct CLHistogram::Impl
                                                      "with; call run(), then map that");
     }
 
+    template <typename Change>
+    void change_info(const Change &change)
+    {
+        require_result();
+        check_retargetable(name, info != nullptr);
+        HistogramInfo next = *info;
+        change(next);
+        ARM_COMPUTE_ERROR_ON_MSG(next.range && !info->range,
+                                 std::string(name) +
+                                     ": it finds its own range; give configure() one to change it later");
+        ARM_COMPUTE_ERROR_THROW_ON(validate(info_of(inputs.input), info_of(inputs.mask), next));
+        whole->retarget(scheduler_of(whole.context()).queue(), next);
+        *info = next;
+    }
+
     EngineHolder<HistogramEngine> whole;
+    StatisticsInputs inputs{};
+    std::shared_ptr<HistogramInfo> info{};
     Planned<DistributionFiller> filler{};
 };
 
@@ -87,8 +104,11 @@ void CLHistogram::configure(const CLCompileContext &compile_context, const ICLTe
                             const HistogramInfo &info)
 {
     ARM_COMPUTE_ERROR_THROW_ON(validate(info_of(input), info_of(mask), info));
-    _impl->whole.configure(compile_context, StatisticsInputs{input, nullptr, mask}, info,
-                           default_counting_tuning(compile_context.description()));
+    const StatisticsInputs inputs{input, nullptr, mask};
+    const auto current = std::make_shared<HistogramInfo>(info);
+    _impl->whole.configure(compile_context, inputs, current, default_counting_tuning(compile_context.description()));
+    _impl->inputs = inputs;
+    _impl->info = current;
     _impl->filler.reset();
 }
 
@@ -122,6 +142,21 @@ Status CLHistogram::validate(const ITensorInfo *input, const IDistribution1D *ou
     ARM_COMPUTE_RETURN_ERROR_ON_MSG(output->range() == 0,
                                     std::string(name) + ": the distribution's range is 0; it must hold a value");
     return validate_bins(name, HistogramInfo(output->num_bins()));
+}
+
+void CLHistogram::set_selection(const Selection &selection)
+{
+    _impl->change_info([&](HistogramInfo &info) { info.selection = selection; });
+}
+
+void CLHistogram::set_region(const ImageRegion &region)
+{
+    _impl->change_info([&](HistogramInfo &info) { info.region = region; });
+}
+
+void CLHistogram::set_range(const ValueRange &range)
+{
+    _impl->change_info([&](HistogramInfo &info) { info.range = range; });
 }
 
 void CLHistogram::run()

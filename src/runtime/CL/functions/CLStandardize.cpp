@@ -6,6 +6,7 @@
 #include "src/core/CL/kernels/CLStandardizeKernel.h"
 #include "src/runtime/CL/ConstantBuffer.h"
 #include "src/runtime/CL/Planned.h"
+#include "src/runtime/CL/Retargeting.h"
 #include "src/runtime/CL/SameContext.h"
 #include "src/runtime/CL/statistics/StatisticsPass.h"
 #include "src/runtime/CL/TensorView.h"
@@ -201,6 +202,24 @@ struct Configuration
                    {output, message("the output"), compile_context.context(), Use::Written}};
     }
 
+    void retarget(const StandardizeInfo &info)
+    {
+        const ITensorInfo *const input = tensors[0].get()->info();
+        const ITensorInfo *const mask = info_of(tensors[1].get());
+        tensors[0].check_unchanged();
+        ARM_COMPUTE_ERROR_THROW_ON(CLStandardize::validate(input, mask, tensors[2].get()->info(), info));
+        const StandardizeProblem next(*input, info);
+        if (pass)
+        {
+            const TensorInfo images = next.images_in(*input);
+            const StatisticsProblem measured({&images, nullptr, mask}, request_for(info));
+            check_same_plan(name, StatisticsProblem({&images, nullptr, mask}, request_for(problem.info)), measured);
+            pass->retarget(measured);
+        }
+        kernel.set_crop(next.crop);
+        problem = next;
+    }
+
     void run(CLScheduler &scheduler)
     {
         check_ready_and_apart(tensors);
@@ -228,8 +247,19 @@ struct Configuration
 
 struct CLStandardize::Impl
 {
+    template <typename Change>
+    void change_info(const Change &change)
+    {
+        check_retargetable(name, info != nullptr);
+        StandardizeInfo next = *info;
+        change(next);
+        configuration->retarget(next);
+        *info = next;
+    }
+
     CLRuntimeContext *context;
     Planned<Configuration> configuration{};
+    std::shared_ptr<StandardizeInfo> info{};
 };
 
 CLStandardize::CLStandardize(CLRuntimeContext *context) : _impl(std::make_unique<Impl>(Impl{context}))
@@ -260,13 +290,15 @@ void CLStandardize::configure(const CLCompileContext &compile_context, const ICL
     auto_init_if_empty(*output->info(), whole.tensor_shape(), whole.num_channels(), whole.data_type(),
                        whole.quantization_info());
 
+    const auto current = std::make_shared<StandardizeInfo>(info);
     _impl->configuration.configure(
         compile_context,
-        [context = _impl->context, input, mask, output, info](const CLCompileContext &target, HeldFrames &frames)
+        [context = _impl->context, input, mask, output, current](const CLCompileContext &target, HeldFrames &frames)
         {
             return std::make_unique<Configuration>(context, target, frames.input(input), frames.input(mask),
-                                                   frames.output(output), info);
+                                                   frames.output(output), *current);
         });
+    _impl->info = current;
 }
 
 Status CLStandardize::validate(const ITensorInfo *input, const ITensorInfo *output, const StandardizeInfo &info)
@@ -292,6 +324,21 @@ Status CLStandardize::validate(const ITensorInfo *input, const ITensorInfo *mask
     ARM_COMPUTE_RETURN_ERROR_ON_MSG(output == nullptr, message("the output is null"));
     ARM_COMPUTE_RETURN_ERROR_ON_MSG(output == input || output == mask, message("the output needs a tensor of its own"));
     return validate_output(*input, completed(*output, *input, problem), problem);
+}
+
+void CLStandardize::set_selection(const Selection &selection)
+{
+    _impl->change_info([&](StandardizeInfo &info) { info.selection = selection; });
+}
+
+void CLStandardize::set_region(const ImageRegion &region)
+{
+    _impl->change_info([&](StandardizeInfo &info) { info.region = region; });
+}
+
+void CLStandardize::set_crop(const ImageRegion &crop)
+{
+    _impl->change_info([&](StandardizeInfo &info) { info.crop = crop; });
 }
 
 void CLStandardize::run()

@@ -1,10 +1,10 @@
 #pragma once
 
+#include "arm_compute/runtime/CL/CLAsyncResult.h"
 #include "src/core/CL/kernels/order/Launch.h"
 #include "src/runtime/CL/Mailbox.h"
 #include "src/runtime/CL/ReadBackPool.h"
 
-#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -21,11 +21,34 @@ class Courier
 public:
     struct Delivery
     {
-        ExitSafe<cl::Event> event;
         /** Gives a copy, so that keeping a result does not keep the next run from the memory. */
-        std::function<Words()> wait;
-        /** Empty if only the event tells. */
-        std::function<bool()> has_arrived{};
+        Words wait() const
+        {
+            if (mailbox != nullptr)
+            {
+                mailbox->wait();
+                return std::make_shared<const std::vector<int64_t>>(mailbox->copy());
+            }
+            check_cl(event.wait(), "finish a run");
+            return std::make_shared<const std::vector<int64_t>>(words.get(), words.get() + count);
+        }
+
+        /** A handle to what @p read makes of the words. */
+        template <typename Read>
+        CLAsyncResult<std::invoke_result_t<Read, Words>> handle(Read read) const
+        {
+            return {event, [self = *this, make_result = std::move(read)] { return make_result(self.wait()); },
+                    [box = mailbox]
+                    {
+                        return box != nullptr && box->has_arrived();
+                    }};
+        }
+
+        ExitSafe<cl::Event> event;
+        // One of these two is in use.
+        std::shared_ptr<Mailbox> mailbox;
+        std::shared_ptr<const int64_t> words;
+        size_t count;
     };
 
     /** There is at least one word. */
@@ -61,25 +84,12 @@ public:
         if (_read_backs)
         {
             const ReadBackPool::Read read = _read_backs->enqueue(queue, source);
-            return {read.event, [read, count = _words]
-                    {
-                        check_cl(read.event.wait(), "finish a run");
-                        return std::make_shared<const std::vector<int64_t>>(read.words.get(), read.words.get() + count);
-                    }};
+            return {read.event, nullptr, read.words, _words};
         }
         const std::shared_ptr<Mailbox> mailbox = _mailboxes.value().take();
         _post.enqueue_groups(queue, 1, source, static_cast<cl_uint>(_words), static_cast<cl_uint>(cleared),
                              mailbox->buffer(), cl_uint{mailbox->open(queue)}, cl_uint{mailbox->tags_at()});
-        const auto wait = [mailbox]
-        {
-            mailbox->wait();
-            return std::make_shared<const std::vector<int64_t>>(mailbox->copy());
-        };
-        return {ExitSafe(mailbox->close()), wait,
-                [mailbox]
-                {
-                    return mailbox->has_arrived();
-                }};
+        return {ExitSafe(mailbox->close()), mailbox, nullptr, _words};
     }
 
 private:

@@ -55,6 +55,11 @@ public:
         _latest.reset();
     }
 
+    Engine *operator->() const
+    {
+        return _engine.operator->();
+    }
+
     const CLAsyncResult<Result> &run()
     {
         ARM_COMPUTE_ERROR_ON_MSG(!_engine.is_configured(),
@@ -88,6 +93,12 @@ private:
     static ICLTensor *held(HeldFrames &frames, ICLTensor *output)
     {
         return frames.output(output);
+    }
+    /** One that may change between runs. */
+    template <typename Option>
+    static const Option &held(HeldFrames & /*frames*/, const std::shared_ptr<Option> &option)
+    {
+        return *option;
     }
     template <typename Option>
     static const Option &held(HeldFrames & /*frames*/, const Option &option)

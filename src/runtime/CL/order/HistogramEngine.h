@@ -31,17 +31,23 @@ public:
         const auto before = _courier.can_clear() ? _counters.run_in_flight() : ExitSafe<cl::Event>();
         _pass.enqueue(queue, _courier.can_clear() && (_counters.begin_run() || before() != nullptr));
         const Courier::Delivery delivery = _courier.enqueue(queue, _pass.buffer(), _pass.count_words());
-        _counters.end_run(delivery.event, delivery.has_arrived);
-        const auto result = [wait = delivery.wait, before, format = _format]
+        _counters.end_run(delivery.event, delivery.mailbox);
+        const auto result = [before, format = _format](const Words &words)
         {
-            const Words words = wait();
             if (before() != nullptr)
             {
                 check_cl(before.wait(), "finish the run before this one");
             }
             return format.lowest_byte ? result_of_bytes(format, words) : result_of(format, words);
         };
-        return {delivery.event, result, delivery.has_arrived};
+        return delivery.handle(result);
+    }
+
+    /** The request must be valid. Runs in flight keep the options that they were started with. */
+    void retarget(cl::CommandQueue &queue, const HistogramInfo &info)
+    {
+        _pass.retarget(queue, request_for(_format, info));
+        _format.range = info.range;
     }
 
 private:

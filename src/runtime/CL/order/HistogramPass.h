@@ -4,6 +4,7 @@
 #include "arm_compute/runtime/CL/CLRuntimeContext.h"
 #include "src/core/CheckedSize.h"
 #include "src/core/CL/kernels/CLHistogramKernel.h"
+#include "src/runtime/CL/Retargeting.h"
 #include "src/runtime/CL/statistics/StatisticsPass.h"
 
 #include <algorithm>
@@ -20,6 +21,7 @@ public:
     /** The request must be valid. */
     HistogramPass(const char *function_name, CLRuntimeContext *context, const CLCompileContext &compile_context,
                   const StatisticsInputs &inputs, const HistogramInfo &info, const CountingTuning &tuning)
+        : _name(function_name), _inputs(inputs)
     {
         _kernel.configure(function_name, compile_context, inputs, info, tuning, &_buffers);
         _buffers = {CLMemory(context, words(), sizeof(int64_t)).cl_buffer(),
@@ -32,10 +34,7 @@ public:
             return;
         }
 
-        StatisticsRequest request = make_request(Statistic::Min | Statistic::Max, info);
-        request.info.grid = {};
-        request.info.tile_size.reset();
-        request.info.selection.nan_policy = NanPolicy::Omit;
+        const StatisticsRequest request = extrema_request(info);
         _extrema_pass.emplace(function_name, context, compile_context, inputs, request,
                               default_statistics_tuning(compile_context.description()));
         const StatisticsProblem problem(infos_of(inputs), request);
@@ -49,6 +48,18 @@ public:
     // The kernel points into the object.
     HistogramPass(const HistogramPass &) = delete;
     HistogramPass &operator=(const HistogramPass &) = delete;
+
+    /** For another selection, region or range. */
+    void retarget(cl::CommandQueue &queue, const HistogramInfo &info)
+    {
+        const SetProblem problem(infos_of(_inputs), info);
+        check_same_plan(_name, _kernel.problem(), problem);
+        if (_extrema_pass)
+        {
+            _extrema_pass->retarget(StatisticsProblem(infos_of(_inputs), extrema_request(info)));
+        }
+        _kernel.retarget(queue, problem, info.range);
+    }
 
     /** Throws, naming the cause, unless every tensor can be read now. */
     void enqueue(cl::CommandQueue &queue, bool counts_are_zero = false)
@@ -86,6 +97,17 @@ public:
     }
 
 private:
+    static StatisticsRequest extrema_request(const HistogramInfo &info)
+    {
+        StatisticsRequest request = make_request(Statistic::Min | Statistic::Max, info);
+        request.info.grid = {};
+        request.info.tile_size.reset();
+        request.info.selection.nan_policy = NanPolicy::Omit;
+        return request;
+    }
+
+    const char *_name;
+    StatisticsInputs _inputs;
     CLHistogramKernel::Buffers _buffers;
     CLHistogramKernel _kernel;
     std::optional<StatisticsPass> _extrema_pass;

@@ -46,9 +46,8 @@ public:
         _shortlist.enqueue(queue);
         _selection.enqueue_until_found(queue);
         const Courier::Delivery delivery = _courier.enqueue(queue, _selection.buffer());
-        _counters.end_run(delivery.event, delivery.has_arrived);
-        return {delivery.event, [wait = delivery.wait, format = _format] { return result_of(format, wait()); },
-                delivery.has_arrived};
+        _counters.end_run(delivery.event, delivery.mailbox);
+        return delivery.handle([format = _format](const Words &words) { return result_of(format, words); });
     }
 
 private:

@@ -2,8 +2,9 @@
 
 #include "src/core/CL/ProcessExit.h"
 #include "src/core/CL/Query.h"
+#include "src/runtime/CL/Mailbox.h"
 
-#include <functional>
+#include <memory>
 #include <utility>
 
 namespace arm_compute
@@ -18,8 +19,8 @@ public:
     bool begin_run()
     {
         const ExitSafe<cl::Event> last_run = std::exchange(_last_run, {});
-        const std::function<bool()> has_arrived = std::exchange(_has_arrived, nullptr);
-        return !std::exchange(_has_run, true) || (has_arrived && has_arrived()) ||
+        const std::shared_ptr<Mailbox> mailbox = std::exchange(_mailbox, nullptr);
+        return !std::exchange(_has_run, true) || (mailbox && mailbox->has_arrived()) ||
                (last_run() != nullptr &&
                 query<CL_EVENT_COMMAND_EXECUTION_STATUS>(last_run, "query a run's event") == CL_COMPLETE);
     }
@@ -28,15 +29,15 @@ public:
     ExitSafe<cl::Event> run_in_flight() const
     {
         const bool is_in_flight =
-            _last_run() != nullptr && !(_has_arrived && _has_arrived()) &&
+            _last_run() != nullptr && !(_mailbox && _mailbox->has_arrived()) &&
             query<CL_EVENT_COMMAND_EXECUTION_STATUS>(_last_run, "query a run's event") > CL_COMPLETE;
         return is_in_flight ? _last_run : ExitSafe<cl::Event>();
     }
 
-    /** @p end is the event of the run's last command. @p has_arrived may tell sooner that it has ended well. */
-    void end_run(const ExitSafe<cl::Event> &end, std::function<bool()> has_arrived = nullptr)
+    /** @p end is the event of the run's last command. @p mailbox may tell sooner that it has ended well. */
+    void end_run(const ExitSafe<cl::Event> &end, std::shared_ptr<Mailbox> mailbox = nullptr)
     {
-        _has_arrived = std::move(has_arrived);
+        _mailbox = std::move(mailbox);
         _last_run = end;
     }
 
@@ -44,7 +45,7 @@ private:
     bool _has_run{false};
     /** Empty after a run that threw. */
     ExitSafe<cl::Event> _last_run{};
-    std::function<bool()> _has_arrived{};
+    std::shared_ptr<Mailbox> _mailbox{};
 };
 } // namespace clstat_v1
 } // namespace arm_compute

@@ -143,17 +143,15 @@ CLAsyncResult<SigmaClipResult> SigmaClipEngine::run(cl::CommandQueue &queue)
 
 CLAsyncResult<SigmaClipResult> SigmaClipEngine::enqueue_reads(cl::CommandQueue &queue)
 {
-    const auto wait_for_ranks = _rank_courier ? _rank_courier->enqueue(queue, ranks()).wait : nullptr;
-    const Courier::Delivery delivery = _state_courier.enqueue(queue, _state);
-    const auto wait = [problem = _problem, wait_for_ranks, wait_for_state = delivery.wait]
+    const auto of_ranks = _rank_courier ? std::optional(_rank_courier->enqueue(queue, ranks())) : std::nullopt;
+    const auto read = [problem = _problem, of_ranks](const Words &state)
     {
-        const Words state = wait_for_state();
-        const Words ranked = wait_for_ranks ? wait_for_ranks() : state;
+        const Words ranked = of_ranks ? of_ranks->wait() : state;
         return Result(problem->sets.sets(), problem->sets.channels,
                       [problem, state, ranked](size_t set, size_t channel)
                       { return problem->read(state, ranked->data(), set, channel); });
     };
-    return {delivery.event, wait, delivery.has_arrived};
+    return _state_courier.enqueue(queue, _state).handle(read);
 }
 } // namespace clstat_v1
 } // namespace arm_compute

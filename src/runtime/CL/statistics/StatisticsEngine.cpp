@@ -6,6 +6,7 @@
 #include "src/runtime/CL/Mailbox.h"
 #include "src/runtime/CL/ReadBackPool.h"
 #include "src/runtime/CL/regions/GroupedInputs.h"
+#include "src/runtime/CL/Retargeting.h"
 #include "src/runtime/CL/SameContext.h"
 #include "src/runtime/CL/statistics/StatisticsPass.h"
 
@@ -91,8 +92,7 @@ void check_predecessor(const RunHistory &history)
 }
 
 template <typename Delivery>
-std::function<StatisticsResult()> waiter(std::shared_ptr<SharedState> shared, const Reader &reader, Delivery awaited,
-                                         RunHistory past)
+auto waiter(std::shared_ptr<SharedState> shared, const Reader &reader, Delivery awaited, RunHistory past)
 {
     return [state = std::move(shared), reader, delivery = std::move(awaited), history = std::move(past)]
     {
@@ -243,20 +243,14 @@ void StatisticsEngine::configure(const CLCompileContext &compile_context, const 
 
 StatisticsRequest StatisticsEngine::current_request() const
 {
-    ARM_COMPUTE_ERROR_ON_MSG(!_configuration.is_configured(),
-                             std::string(_name) + ": not configured; call configure() before changing its options");
+    check_retargetable(_name, _configuration.is_configured());
     return *_request;
 }
 
 void StatisticsEngine::set_selection(const Selection &selection)
 {
     StatisticsRequest request = current_request();
-    const Selection old = std::exchange(request.info.selection, selection);
-    ARM_COMPUTE_ERROR_ON_MSG(old.valid_range.has_value() != selection.valid_range.has_value() ||
-                                 old.ignored_value.has_value() != selection.ignored_value.has_value() ||
-                                 old.nan_policy != selection.nan_policy,
-                             std::string(_name) + ": a new selection must keep the NaN policy, and have a range or an "
-                                                  "ignored value if and only if configure() was given one");
+    request.info.selection = selection;
     retarget(request);
 }
 
@@ -273,12 +267,7 @@ void StatisticsEngine::retarget(const StatisticsRequest &request)
     const StatisticsInputInfos infos = infos_of(_configuration->tensors);
     ARM_COMPUTE_ERROR_THROW_ON(validate_statistics(_name, infos, request));
     auto format = std::make_shared<const RecordFormat>(StatisticsProblem(infos, request));
-    const size_t tiles = _configuration->reader.format->problem.tiles();
-    ARM_COMPUTE_ERROR_ON_MSG(format->problem.tiles() != tiles,
-                             _name + (": the new region has " + std::to_string(format->problem.tiles())) +
-                                 " tiles; it must have the " + std::to_string(tiles) + " of configure()");
-    ARM_COMPUTE_ERROR_ON_MSG(request.info.region && request.info.region->width * request.info.region->height == 0,
-                             std::string(_name) + ": the region must have pixels");
+    check_same_plan(_name, _configuration->reader.format->problem, format->problem);
     _configuration->pass.retarget(format->problem);
     _configuration->reader.format = std::move(format);
     *_request = request;

@@ -1,7 +1,8 @@
-/* The arguments of the kernels that add a frame to images of totals. */
+/* The arguments of the kernels that work on each pixel alone. */
 #ifndef CLSTAT_SHARED_RUNNING_H
 #define CLSTAT_SHARED_RUNNING_H
 
+#include "filter.h"
 #include "layout.h"
 
 BEGIN_SHARED
@@ -33,6 +34,17 @@ typedef struct
     float alpha;
     uint32 shift;
 } AccumulateJob;
+
+typedef struct
+{
+    Layout input;
+    Layout second;
+    Layout mask;
+    Layout output;
+    Filter filter;
+    uint32 width;
+    uint32 depth;
+} SelectionJob;
 
 END_SHARED
 

@@ -32,11 +32,20 @@ SetWalk::SetWalk(const std::string &function_name, const CLCompileContext &compi
                  ItemLimits limits, size_t set_scratch_bytes)
     : _walk(function_name, compile_context.context(), inputs, problem), _problem(problem),
       _sets_per_chunk(sets_per_chunk(problem, set_scratch_bytes)),
-      _plan(part_of(problem, _sets_per_chunk), compile_context.description(), tuning,
-            compile_context.max_local_workgroup_size(kernel), limits),
-      _last_plan(part_of(problem, problem.sets() % _sets_per_chunk), compile_context.description(), tuning,
-                 compile_context.max_local_workgroup_size(kernel), limits)
+      _plan_for([device = compile_context.description(), tuning,
+                 most = compile_context.max_local_workgroup_size(kernel), limits](const StatisticsProblem &part)
+                { return LaunchPlan(part, device, tuning, most, limits); }),
+      _plan(_plan_for(part_of(problem, _sets_per_chunk))),
+      _last_plan(_plan_for(part_of(problem, problem.sets() % _sets_per_chunk)))
 {
+}
+
+void SetWalk::retarget(const SetProblem &problem)
+{
+    _plan = _plan_for(part_of(problem, _sets_per_chunk));
+    _last_plan = _plan_for(part_of(problem, problem.sets() % _sets_per_chunk));
+    _walk.retarget(problem);
+    _problem = problem;
 }
 
 void SetWalk::check_ready() const

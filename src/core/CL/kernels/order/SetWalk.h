@@ -5,6 +5,7 @@
 #include "src/core/CL/kernels/statistics/InputWalk.h"
 #include "src/core/order/SetProblem.h"
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -23,6 +24,14 @@ public:
     SetWalk(const std::string &function_name, const CLCompileContext &compile_context, const cl::Kernel &kernel,
             const StatisticsInputs &inputs, const SetProblem &problem, const StatisticsTuning &tuning,
             ItemLimits limits, size_t set_scratch_bytes = 0);
+
+    const SetProblem &problem() const
+    {
+        return _problem;
+    }
+
+    /** For another selection or region, which must take the same kernel. */
+    void retarget(const SetProblem &problem);
 
     /** Throws, naming the cause, unless every tensor can be read now. */
     void check_ready() const;
@@ -50,6 +59,7 @@ private:
     InputWalk _walk;
     SetProblem _problem;
     size_t _sets_per_chunk;
+    std::function<LaunchPlan(const StatisticsProblem &)> _plan_for;
     LaunchPlan _plan;
     LaunchPlan _last_plan;
 };

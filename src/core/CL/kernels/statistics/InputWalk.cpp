@@ -31,12 +31,6 @@ device::ByteSteps steps_in(const device::Layout &layout, const device::Job &job,
     return {step, step + layout.stride_y - job.blocks_per_row * block_stride};
 }
 
-device::Filter filter_for(const StatisticsProblem &problem)
-{
-    return filter_of(problem.data_type, problem.has_second ? difference_type(problem.data_type) : problem.data_type,
-                     problem.info.selection);
-}
-
 void request_aligned_rows(const ICLTensor *tensor)
 {
     ITensorInfo *info = tensor != nullptr ? tensor->info() : nullptr;
@@ -49,6 +43,12 @@ void request_aligned_rows(const ICLTensor *tensor)
     }
 }
 } // namespace
+
+device::Filter filter_for(const StatisticsProblem &problem)
+{
+    return filter_of(problem.data_type, problem.has_second ? difference_type(problem.data_type) : problem.data_type,
+                     problem.info.selection);
+}
 
 InputWalk::InputWalk(const std::string &function_name, const cl::Context &context, const StatisticsInputs &inputs,
                      const StatisticsProblem &problem)

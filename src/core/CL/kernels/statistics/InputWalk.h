@@ -51,6 +51,8 @@ private:
     bool _is_split;
 };
 
+device::Filter filter_for(const StatisticsProblem &problem);
+
 /** A window whose positions along x are the launches of @p plan. */
 Window window_of_launches(const LaunchPlan &plan);
 } // namespace clstat_v1

@@ -388,8 +388,8 @@ size_t PatchSearchPlan::band_rows() const
     return std::min<size_t>(ceil_to_multiple(divide_up(_problem.rows, bands), tile_rows()), _problem.rows);
 }
 
-std::vector<PatchSearchPlan::Launch> PatchSearchPlan::launches(Traversal traversal, size_t rows, size_t slots,
-                                                               size_t parts) const
+void PatchSearchPlan::list_launches(Traversal traversal, size_t rows, size_t slots, size_t parts,
+                                    std::vector<Launch> &launches) const
 {
     const uint64_t window = _problem.info.window_width;
     const uint64_t frames = _problem.info.best ? slots : 1;
@@ -440,7 +440,7 @@ std::vector<PatchSearchPlan::Launch> PatchSearchPlan::launches(Traversal travers
     const uint64_t parts_at_once = std::clamp<uint64_t>(work / (stretch * tiles), 1, shares_lists ? 1 : UINT16_MAX);
     const uint64_t tiles_at_once = std::max<uint64_t>(work / stretch, 1);
 
-    std::vector<Launch> launches;
+    launches.clear();
     for (uint64_t part = 0; part < parts; part += parts_at_once)
     {
         for (uint64_t tile = 0; tile < tiles; tile += tiles_at_once)
@@ -465,7 +465,6 @@ std::vector<PatchSearchPlan::Launch> PatchSearchPlan::launches(Traversal travers
             }
         }
     }
-    return launches;
 }
 } // namespace clstat_v1
 } // namespace arm_compute

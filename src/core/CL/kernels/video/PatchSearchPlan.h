@@ -119,7 +119,8 @@ public:
     size_t band_rows() const;
 
     /** The launches that cover @p parts of a band of @p rows, when @p slots frames are in reach. */
-    std::vector<Launch> launches(Traversal traversal, size_t rows, size_t slots, size_t parts) const;
+    void list_launches(Traversal traversal, size_t rows, size_t slots, size_t parts,
+                       std::vector<Launch> &launches) const;
 
 private:
     static Arithmetic arithmetic_for(const PatchSearchProblem &problem, const CLDeviceDescription &device);
