@@ -104,6 +104,11 @@ bool holds_only_levels(const std::string &path)
     return format_of(path).holds_only_levels;
 }
 
+bool holds_extensions(const std::string &path)
+{
+    return format_of(path).create == create_fits;
+}
+
 void check_destination(const std::string &output, const std::vector<std::string> &inputs)
 {
     Originals(inputs).protect_from(output);

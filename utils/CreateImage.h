@@ -27,6 +27,9 @@ void check_destination(const std::string &output, const std::vector<std::string>
 /** Whether the format of @p path holds only 8- or 16-bit levels, to which other values are converted. */
 bool holds_only_levels(const std::string &path);
 
+/** Whether the format of @p path holds further named arrays, as FITS does. */
+bool holds_extensions(const std::string &path);
+
 /** The extensions that this build writes, as ".npy, .png, ...". */
 std::string writable_formats();
 } // namespace clstat::io

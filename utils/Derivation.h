@@ -60,6 +60,8 @@ struct Operation
     /** Each frame first had a number subtracted, or was divided by one. */
     bool is_offset{false};
     bool is_scaled{false};
+    /** A bias or a dark was subtracted, or a flat divided out. */
+    bool is_calibrated{false};
     /** Of a mean. */
     bool is_weighted{false};
 

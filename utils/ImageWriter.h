@@ -6,7 +6,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,6 +24,19 @@ struct ValueSpan
     /** Passes over what is not finite. */
     void include(double value);
     void include(const SampleType &type, const uint8_t *values, size_t count);
+};
+
+struct ArrayLayout;
+
+/** A further array in the same file. */
+struct Extension
+{
+    using Take = std::function<void(const uint8_t *values, size_t count)>;
+
+    std::string name;
+    std::shared_ptr<const ArrayLayout> array;
+    /** Gives all its values, in order, once those of the first array have been written. */
+    std::function<void(const Take &)> give;
 };
 
 /** What is to be written: an array whose last axis varies fastest, as NumPy's does. */
@@ -53,6 +68,8 @@ struct ArrayLayout
     Description description{};
     /** Lines that say how the values came about. */
     std::vector<std::string> history{};
+    /** Only for a format that holds_extensions(). */
+    std::vector<Extension> extensions{};
 
     uint64_t values() const;
 

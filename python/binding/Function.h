@@ -3,6 +3,7 @@
 #include "python/binding/Memory.h"
 
 #include "arm_compute/runtime/CL/CLTensor.h"
+#include "arm_compute/runtime/IFunction.h"
 
 #include <chrono>
 #include <deque>
@@ -229,4 +230,22 @@ private:
     uint64_t _library_bytes{0};
     std::chrono::duration<double> _taken{};
 };
+
+/** Compiling takes long, so it leaves the GIL. The arguments are worked out before that. */
+template <typename Kind, typename... Arguments>
+std::shared_ptr<Kind> configured(const Function &function, Arguments... arguments)
+{
+    auto kind = std::make_shared<Kind>(function.runtime());
+    without_gil([&] { kind->configure(arguments...); });
+    return kind;
+}
+
+/** For a function whose results are all tensors. */
+inline Function::Steps enqueueing(std::shared_ptr<IFunction> kind)
+{
+    return {[held = std::move(kind)](size_t /*frame*/)
+            {
+                held->run();
+            }};
+}
 } // namespace arm_compute::python

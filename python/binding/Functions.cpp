@@ -4,6 +4,7 @@
 #include "python/binding/Function.h"
 #include "python/binding/Options.h"
 #include "python/binding/Results.h"
+#include "python/binding/Science.h"
 
 #include <map>
 
@@ -12,24 +13,6 @@ namespace arm_compute::python
 namespace
 {
 using Steps = Function::Steps;
-
-/** Compiling takes long, so it leaves the GIL. The arguments are worked out before that. */
-template <typename Kind, typename... Arguments>
-std::shared_ptr<Kind> configured(const Function &function, Arguments... arguments)
-{
-    auto kind = std::make_shared<Kind>(function.runtime());
-    without_gil([&] { kind->configure(arguments...); });
-    return kind;
-}
-
-/** For a function whose results are all tensors. */
-Steps enqueueing(std::shared_ptr<IFunction> kind)
-{
-    return {[held = std::move(kind)](size_t /*frame*/)
-            {
-                held->run();
-            }};
-}
 
 /** For a function with a result on the host, which becomes a list of what @p convert makes of each channel. */
 template <typename Kind, typename Convert>
@@ -282,6 +265,12 @@ Steps clahe(Function &f, const Options &options)
     return enqueueing(configured<CLClahe>(f, f.tensor("data"), f.tensor("output"), info));
 }
 
+Steps hamming(Function &f, const Options &options)
+{
+    return enqueueing(configured<CLHammingDistance>(f, f.tensor("data"), f.tensor("other"), f.tensor("output"),
+                                                    options.get<bool>("in_pairs")));
+}
+
 Steps search(Function &f, const Options &options)
 {
     const auto ring = options.has("ring") ? options.get<Ring *>("ring")->object : nullptr;
@@ -349,6 +338,11 @@ Configured configure(const Context &context, const std::string &kind, const nb::
         {"local_mean_std", local_mean_std},
         {"ssim", ssim},
         {"clahe", clahe},
+        {"hamming", hamming},
+        {"combine", combine},
+        {"background", background},
+        {"background_map", background_map},
+        {"integrate", integrate},
         {"search", search},
         {"gather", gather},
         {"denoise", denoise}};
@@ -363,6 +357,7 @@ Configured configure(const Context &context, const std::string &kind, const nb::
 void bind_functions(nb::module_ &module)
 {
     bind_results(module);
+    bind_science(module);
     module.def("configure", configure);
     nb::class_<Configured>(module, "Function")
         .def("run",

@@ -1,7 +1,7 @@
 """Image and video statistics on OpenCL devices: exact sums at the speed of memory.
 
 The functions follow NumPy's conventions, and run lazily on Dask arrays. `clstat.compat` has drop-in replacements for
-parts of astropy, OpenCV and VNLnet.
+parts of astropy, OpenCV, pyFAI and VNLnet.
 """
 
 try:
@@ -14,14 +14,17 @@ except ImportError as error:
         "(Debian and Ubuntu: apt install pocl-opencl-icd)"
     ) from error
 
+from ._background import Background, background
 from ._bayer import Bayer
 from ._camera import Sharpness, bayer, sharpness
 from ._clipping import Clipped, sigma_clip
+from ._combine import Combined, combine
 from ._covariance import correlation, covariance
 from ._device_array import DeviceArray
 from ._devices import Device, current_device, devices, use_device
 from ._exact import Statistics
 from ._inputs import to_device
+from ._integration import Integrated, RegionMatrix, integrate
 from ._matching import Matches
 from ._order import histogram, mad, median, percentile, quantile
 from ._plans import clear_cache
@@ -53,6 +56,13 @@ __version__: str = _native.version
 
 __all__ = [
     "AxisStatistics",
+    "Background",
+    "background",
+    "Combined",
+    "combine",
+    "Integrated",
+    "RegionMatrix",
+    "integrate",
     "Bayer",
     "Sharpness",
     "bayer",

@@ -70,13 +70,13 @@ def _warn_of_short_lines(length: float, sigma: float) -> None:
     if 1 < length <= sigma * sigma + 1 < math.inf:
         warnings.warn(
             f"none of {length} values can lie more than {sigma} deviations from their mean, so nothing is rejected; "
-            "use center='median' and spread='mad'",
+            "clstat.combine rejects outliers from as few as 3 frames",
             RuntimeWarning,
             stacklevel=4,
         )
 
 
-def _for_each(numbers: Any, frames: int) -> Any:
+def for_each_frame(numbers: Any, frames: int) -> Any:
     is_one = isinstance(numbers, Real) or (isinstance(numbers, np.ndarray) and numbers.ndim == 0)
     return (float(numbers),) * frames if is_one else numbers
 
@@ -116,7 +116,7 @@ def sigma_clip(
         max_iterations: None goes on until nothing changes.
         center: What the bounds lie around.
         spread: The population's deviation, or the median absolute deviation times 1.4826. With 10 values or fewer,
-            only that and the median can reject anything at 3 sigma.
+            the first rejects nothing at 3 sigma and the second too much; `combine` serves for so few frames.
         final_mask: Whether a rejected value stays rejected, or the last bounds judge all values anew.
         ddof: For the deviation among the results, not for the bounds.
         with_median: Whether to find the median of what is left, which takes time.
@@ -153,7 +153,7 @@ def sigma_clip(
         reduction = reduction_of(shape_of(a), axis, keepdims)
         if is_corrected:
             corrections = {"offset": offset, "scale": scale, "weights": weights}
-            options += tuple((name, _for_each(numbers, reduction.length)) for name, numbers in corrections.items())
+            options += tuple((name, for_each_frame(numbers, reduction.length)) for name, numbers in corrections.items())
         if center == "mean" and spread == "std":
             _warn_of_short_lines(reduction.length, above if above < below else below)
         if is_lazy(a, on_device):

@@ -124,10 +124,7 @@ def test_columns_and_frames_give_plain_numbers(stack):
 
 
 @pytest.mark.parametrize("function", [ours.sigma_clip, ours.sigma_clipped_stats])
-def test_what_is_not_supported_raises(function):
-    for options in ({"grow": 1}, {"cenfunc": np.median}, {"stdfunc": np.std}):
-        with pytest.raises(NotImplementedError, match=next(iter(options))):
-            function([1.0], **options)
+def test_an_unknown_word_raises(function):
     with pytest.raises(ValueError, match="cenfunc is 'mode'"):
         function([1.0], cenfunc="mode")
 

@@ -72,10 +72,17 @@ def test_odd_shapes_and_outputs(rng):
         (lambda image: ours.countNonZero(image), ValueError),
         (lambda image: ours.sumElems(np.zeros((2, 2, 5))), ValueError),
         (lambda image: ours.meanStdDev(image, mask=np.ones((1, 3), "u1")), ValueError),
-        (lambda image: ours.norm(image, cv2.NORM_HAMMING), NotImplementedError),
+        (lambda image: ours.norm(image, cv2.NORM_MINMAX), NotImplementedError),
         (lambda image: ours.norm(image, ours.NORM_L1 | ours.NORM_RELATIVE), ValueError),
     ],
 )
 def test_refusals(call, error):
     with pytest.raises(error):
         call(np.zeros((2, 3, 3), "u1"))
+
+
+@pytest.mark.parametrize("kind", [cv2.NORM_HAMMING, cv2.NORM_HAMMING2])
+def test_hamming_norms(rng, kind):
+    a, b, mask = rng.integers(0, 256, (3, 9, 32), "u1")
+    for arguments in [(a, kind), (a, b, kind), (a, b, kind, (mask & 1) * 255)]:
+        assert ours.norm(*arguments) == cv2.norm(*arguments)

@@ -38,8 +38,8 @@ ExitStatus run_command_line(int argc, const char *const *argv)
 {
     Parser parser("Exact image statistics on any OpenCL device",
                   "Examples:\n  clstat demo\n  clstat stats photo.png\n  clstat stats --help");
-    for (const auto add : {add_stats, add_compare, add_hist, add_reduce, add_clip, add_match, add_denoise, add_devices,
-                           add_tune, add_demo})
+    for (const auto add : {add_stats, add_compare, add_hist, add_reduce, add_clip, add_combine, add_background,
+                           add_match, add_denoise, add_devices, add_tune, add_demo})
     {
         add(parser);
     }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "arm_compute/core/AxisInfo.h"
+#include "arm_compute/core/Background.h"
+#include "arm_compute/core/CombineInfo.h"
 #include "arm_compute/core/PatchSearchInfo.h"
 #include "arm_compute/core/QuantilesInfo.h"
 #include "arm_compute/core/RegionInfo.h"
@@ -199,7 +201,9 @@ struct ClipOptions : StackOptions
 {
     /** Its sigmas and its scope are not used. */
     arm_compute::SigmaClipInfo clip;
-    double sigma{3};
+    /** --center or --spread is given. */
+    bool has_rule{false};
+    std::optional<double> sigma{};
     std::optional<double> sigma_lower{};
     std::optional<double> sigma_upper{};
     arm_compute::FrameCorrection correction{};
@@ -215,5 +219,38 @@ struct ClipOptions : StackOptions
     std::optional<std::string> upper{};
     std::optional<std::string> rejected{};
     std::optional<std::string> preview{};
+};
+
+struct CombineOptions : CommonOptions
+{
+    std::vector<std::string> files;
+    InputOptions input{};
+    /** Its selection is not used. */
+    arm_compute::CombineInfo combine{};
+    std::optional<double> sigma{};
+    bool takes_median{false};
+    bool has_clipping_rule{false};
+    std::optional<std::string> bias{};
+    std::optional<std::string> dark{};
+    std::optional<std::string> flat{};
+    std::optional<std::string> weight_map{};
+    std::optional<std::string> variance{};
+
+    // The files to write.
+    std::string output;
+    std::optional<std::string> uncertainty{};
+    std::optional<std::string> count{};
+    std::optional<std::string> rejected{};
+    std::optional<std::string> preview{};
+};
+
+struct BackgroundOptions : CommonOptions
+{
+    std::string file;
+    InputOptions input{};
+    arm_compute::BackgroundInfo background;
+    double sigma{3};
+    std::optional<std::string> output{};
+    std::optional<std::string> rms{};
 };
 } // namespace clstat::cli

@@ -177,7 +177,8 @@ Header Combination::result(const Operation &operation, uint64_t exposures) const
     const Quantity quantity = operation.quantity;
     const bool is_among_values =
         quantity == Quantity::Values || quantity == Quantity::Mean || quantity == Quantity::Rank;
-    const bool keeps_levels = is_among_values && !operation.is_offset && !operation.is_scaled;
+    const bool keeps_levels =
+        is_among_values && !operation.is_offset && !operation.is_scaled && !operation.is_calibrated;
     header.erase_if(
         [&](const Card &card)
         {

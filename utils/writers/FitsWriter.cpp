@@ -72,7 +72,8 @@ fits::Header meaning_of(const ArrayLayout &layout, const std::vector<size_t> &or
     return header;
 }
 
-std::string header_of(const ArrayLayout &layout, std::vector<std::string> &notices)
+/** That of the primary image, unless there is the name of an @p extension. */
+std::string header_of(const ArrayLayout &layout, std::vector<std::string> &notices, const std::string &extension = {})
 {
     const std::vector<size_t> order = order_of_axes(layout);
     std::vector<uint64_t> sizes(std::max<size_t>(order.size(), 1), 1);
@@ -96,9 +97,19 @@ std::string header_of(const ArrayLayout &layout, std::vector<std::string> &notic
         const std::string zero = type.bytes == 1 ? "-128" : std::to_string(uint64_t{1} << (8 * type.bytes - 1));
         header.cards.insert(header.cards.begin(), {fits::Card::of("BSCALE", "1"), fits::Card::of("BZERO", zero)});
     }
+    if (!extension.empty())
+    {
+        header.cards.insert(header.cards.begin(), {fits::Card::of("PCOUNT", "0"), fits::Card::of("GCOUNT", "1"),
+                                                   fits::Card::of("EXTNAME", fits::in_quotes(extension))});
+    }
+    else if (!layout.extensions.empty())
+    {
+        header.cards.insert(header.cards.begin(), fits::Card::of("EXTEND", "T"));
+    }
     header.set_sizes(sizes);
-    std::string text = fits::Card::of("SIMPLE", "T").text() +
-                       fits::Card::of("BITPIX", (type.is_integer() ? "" : "-") + std::to_string(8 * type.bytes)).text();
+    std::string text =
+        (extension.empty() ? fits::Card::of("SIMPLE", "T") : fits::Card::of("XTENSION", "'IMAGE   '")).text() +
+        fits::Card::of("BITPIX", (type.is_integer() ? "" : "-") + std::to_string(8 * type.bytes)).text();
     for (const fits::Card &card : header.cards)
     {
         text += card.mended().text();
@@ -107,53 +118,110 @@ std::string header_of(const ArrayLayout &layout, std::vector<std::string> &notic
     return text + std::string((block_size - text.size() % block_size) % block_size, ' ');
 }
 
-/** One primary image, in which each channel is a plane. */
-class FitsWriter final : public UnitWriter
+/** A header and its image, in which each channel is a plane. */
+class ImageUnit
 {
 public:
-    FitsWriter(const std::string &path, const ArrayLayout &array)
-        : UnitWriter(path, array, array.as_images().width * array.as_images().channels), _size(array.as_images()),
-          _stored(stored_type(array.sample_type)), _plane_row(_size.width * _stored.bytes),
-          _notices(array.description.notices)
+    ImageUnit(OutputFile &file, uint64_t start, const std::string &header, const ArrayLayout &array)
+        : _file(file), _size(array.as_images()), _type(array.sample_type), _stored(stored_type(_type)),
+          _plane_row(_size.width * _stored.bytes), _data(start + header.size()),
+          _end(_data + array.values() * _stored.bytes)
     {
-        const std::string header = header_of(array, _notices);
-        file().write(header.data(), header.size());
-        _data = header.size();
+        _file.write_at(start, header.data(), header.size());
     }
 
-private:
-    void encode_unit(std::vector<uint8_t> &row) override
+    size_t row_bytes() const
     {
-        const SampleType &type = layout().sample_type;
+        return _size.width * _size.channels * _type.bytes;
+    }
+
+    void write_row(const uint8_t *row)
+    {
         for (size_t channel = 0; channel < _size.channels; ++channel)
         {
             for (size_t x = 0; x < _size.width; ++x)
             {
                 const size_t index = x * _size.channels + channel;
-                type == _stored
-                    ? static_cast<void>(std::copy_n(&row[index * type.bytes], type.bytes, &_plane_row[x * type.bytes]))
-                    : store(_plane_row.data(), x, static_cast<float>(type.value_at(row.data(), index)));
+                _type == _stored ? static_cast<void>(std::copy_n(&row[index * _type.bytes], _type.bytes,
+                                                                 &_plane_row[x * _type.bytes]))
+                                 : store(_plane_row.data(), x, static_cast<float>(_type.value_at(row, index)));
             }
-            flip_top_bits(_plane_row.data(), changes_sign(type) ? _size.width : 0, type.bytes);
+            flip_top_bits(_plane_row.data(), changes_sign(_type) ? _size.width : 0, _type.bytes);
             swap_byte_order(_plane_row.data(), host_is_little_endian ? _size.width : 0, _stored.bytes);
             const uint64_t plane = _rows / _size.height * _size.channels + channel;
-            file().write_at(_data + (plane * _size.height + _rows % _size.height) * _plane_row.size(),
-                            _plane_row.data(), _plane_row.size());
+            _file.write_at(_data + (plane * _size.height + _rows % _size.height) * _plane_row.size(), _plane_row.data(),
+                           _plane_row.size());
         }
         ++_rows;
     }
 
+    /** Returns where the next unit starts. */
+    uint64_t pad()
+    {
+        const std::string padding((block_size - _end % block_size) % block_size, '\0');
+        _file.write_at(_end, padding.data(), padding.size());
+        return _end + padding.size();
+    }
+
+private:
+    OutputFile &_file;
+    ImageLayout _size;
+    SampleType _type;
+    SampleType _stored;
+    std::vector<uint8_t> _plane_row;
+    uint64_t _data;
+    uint64_t _end;
+    uint64_t _rows{0};
+};
+
+/** Returns where it ends. */
+uint64_t write_extension(OutputFile &file, uint64_t start, const Extension &extension)
+{
+    std::vector<std::string> notices;
+    ImageUnit unit(file, start, header_of(*extension.array, notices, extension.name), *extension.array);
+    std::vector<uint8_t> pending;
+    extension.give(
+        [&](const uint8_t *values, size_t count)
+        {
+            pending.insert(pending.end(), values, values + count * extension.array->sample_type.bytes);
+            size_t done = 0;
+            for (; pending.size() - done >= unit.row_bytes(); done += unit.row_bytes())
+            {
+                unit.write_row(&pending[done]);
+            }
+            pending.erase(pending.begin(), pending.begin() + static_cast<ptrdiff_t>(done));
+        });
+    return unit.pad();
+}
+
+class FitsWriter final : public UnitWriter
+{
+public:
+    FitsWriter(const std::string &path, const ArrayLayout &array)
+        : UnitWriter(path, array, array.as_images().width * array.as_images().channels),
+          _notices(array.description.notices), _primary(file(), 0, header_of(array, _notices), array)
+    {
+    }
+
+private:
+    void encode_unit(std::vector<uint8_t> &row) override
+    {
+        _primary.write_row(row.data());
+    }
+
     std::optional<std::string> end() override
     {
-        const uint64_t size = _data + layout().values() * _stored.bytes;
-        const std::string padding((block_size - size % block_size) % block_size, '\0');
-        file().write_at(size, padding.data(), padding.size());
-        if (_size.channels > 1 && layout().shape.size() > 1)
+        uint64_t next = _primary.pad();
+        for (const Extension &extension : layout().extensions)
         {
-            _notices.push_back("FITS has no channels, so each of the " + std::to_string(_size.channels) +
-                               " became a plane");
+            next = write_extension(file(), next, extension);
         }
-        else if (_stored != layout().sample_type)
+        const size_t channels = layout().as_images().channels;
+        if (channels > 1 && layout().shape.size() > 1)
+        {
+            _notices.push_back("FITS has no channels, so each of the " + std::to_string(channels) + " became a plane");
+        }
+        else if (stored_type(layout().sample_type) != layout().sample_type)
         {
             _notices.emplace_back("FITS has no float16, so the values became float32");
         }
@@ -165,12 +233,8 @@ private:
         return all;
     }
 
-    ImageLayout _size;
-    SampleType _stored;
-    std::vector<uint8_t> _plane_row;
     std::vector<std::string> _notices;
-    uint64_t _data{0};
-    uint64_t _rows{0};
+    ImageUnit _primary;
 };
 } // namespace
 

@@ -1,5 +1,8 @@
-"""Drop-in replacements for parts of other libraries: `astropy`, `opencv` and `vnlnet`. None needs that library."""
+"""Drop-in replacements for parts of other libraries: `astropy`, `opencv`, `pyfai` and `vnlnet`.
 
-from . import astropy, opencv, vnlnet
+Only `pyfai` needs its library, for the geometry.
+"""
 
-__all__ = ["astropy", "opencv", "vnlnet"]
+from . import astropy, opencv, pyfai, vnlnet
+
+__all__ = ["astropy", "opencv", "pyfai", "vnlnet"]

@@ -8,19 +8,25 @@ from __future__ import annotations
 
 import math
 import sys
+from collections.abc import Mapping
 from typing import Any, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._inputs import inputs_of, shape_of, unpack
+from .. import _native
+from .._images import unmasked
+from .._inputs import context_of, inputs_of, shape_of, unpack
 from .._layout import MAX_CHANNELS
-from .._operands import on_host
+from .._operands import Operand, dense, on_host
+from .._plans import Plan, execute, tensor_of
 from .._statistics import count_nonzero
 from .._summaries import by_channel, exact, exact_difference, norm_from
-from .._types import Data, Names
+from .._types import Data, Names, Shape
 
 __all__ = [
+    "NORM_HAMMING",
+    "NORM_HAMMING2",
     "NORM_INF",
     "NORM_L1",
     "NORM_L2",
@@ -37,6 +43,8 @@ NORM_INF = 1
 NORM_L1 = 2
 NORM_L2 = 4
 NORM_L2SQR = 5
+NORM_HAMMING = 6
+NORM_HAMMING2 = 7
 NORM_RELATIVE = 8
 
 _NORMS = {NORM_INF: ("min", "max"), NORM_L1: ("abs_sum",), NORM_L2: ("l2_norm",), NORM_L2SQR: ("sqr_sum",)}
@@ -119,13 +127,40 @@ def minMaxLoc(src: Data, mask: Data | None = None) -> tuple[float, float, tuple[
     return float(found.min), float(found.max), (least[1], least[0]), (greatest[1], greatest[0])
 
 
+def _plan_hamming(context: _native.Context, operands: Mapping[str, Operand], shape: Shape, in_pairs: bool) -> Plan:
+    size = math.prod(shape)
+    inputs = {name: tensor_of(context, operand, (size,), (1,)) for name, operand in operands.items()}
+    return Plan(context, "hamming", inputs, {"output": shape}, {"in_pairs": in_pairs})
+
+
+def _hamming(src1: Data, src2: Data | None, in_pairs: bool, mask: Data | None) -> float:
+    sources = {"data": src1} if src2 is None else {"data": src1, "other": src2}
+    operands = {
+        name: dense(unmasked(src, "an image", "the Hamming norms take a mask")) for name, src in sources.items()
+    }
+    shape = operands["data"].shape
+    if any(operand.dtype != np.uint8 or operand.shape != shape for operand in operands.values()):
+        raise ValueError("the Hamming norms take uint8 images of one shape")
+    bits = execute(_plan_hamming, context_of(*operands.values()), operands, (shape, in_pairs), on_device=True)[1][0]
+    return float(exact(inputs_of(bits, _where(src1, mask)), ("sum",)).sum)
+
+
 def _norm_of_difference(src1: Data, src2: Data | None, normType: int = NORM_L2, mask: Data | None = None) -> float:
+    if src2 is None and normType & NORM_RELATIVE:
+        raise ValueError("NORM_RELATIVE needs a second image")
+    if (kind := normType & ~NORM_RELATIVE) in (NORM_HAMMING, NORM_HAMMING2):
+        size = _hamming(src1, src2, kind == NORM_HAMMING2, mask)
+        return (
+            size
+            if src2 is None or kind == normType
+            else size / (_norm_of_difference(src2, None, kind, mask) + sys.float_info.epsilon)
+        )
     names = _NORMS.get(normType & ~NORM_RELATIVE)
     if names is None:
-        raise NotImplementedError(f"normType is {normType}; it must be NORM_INF, NORM_L1, NORM_L2 or NORM_L2SQR")
+        raise NotImplementedError(
+            f"normType is {normType}; it must be NORM_INF, NORM_L1, NORM_L2, NORM_L2SQR or a Hamming norm"
+        )
     if src2 is None:
-        if normType & NORM_RELATIVE:
-            raise ValueError("NORM_RELATIVE needs a second image")
         return norm_from(names, exact(inputs_of(src1, _where(src1, mask)), names))
     difference, reference = exact_difference(src1, src2, _where(src1, mask), (), names, bool(normType & NORM_RELATIVE))
     size = norm_from(names, difference)

@@ -1,4 +1,5 @@
 #include "tools/clstat/commands/Clipping.h"
+#include "tools/clstat/commands/Combiner.h"
 #include "tools/clstat/commands/Commands.h"
 #include "tools/clstat/input/AxisNames.h"
 #include "tools/clstat/output/Console.h"
@@ -36,16 +37,46 @@ void check_correction(const FrameCorrection &correction, const Stack &stack, con
     }
 }
 
-/** None of n values lies more than sqrt(n - 1) deviations from their mean. */
-void warn_if_too_few(const SigmaClipInfo &info, uint64_t length)
+double least_sigma(const ClipOptions &options)
 {
-    const double sigma = std::min(info.sigma_lower, info.sigma_upper);
-    if (info.center == ClipCenter::Mean && info.spread == ClipSpread::StdDev && std::isfinite(sigma) &&
-        static_cast<double>(length - 1) <= sigma * sigma)
+    const double both = options.sigma.value_or(3);
+    return std::min(options.sigma_lower.value_or(both), options.sigma_upper.value_or(both));
+}
+
+/** None of n values lies more than sqrt(n - 1) deviations from their mean. */
+bool can_reject_nothing(const ClipOptions &options, uint64_t length)
+{
+    const double sigma = least_sigma(options);
+    return options.clip.center == ClipCenter::Mean && options.clip.spread == ClipSpread::StdDev &&
+           std::isfinite(sigma) && static_cast<double>(length - 1) <= sigma * sigma;
+}
+
+/** The rule of combine has no use for a weight of 0 or a negative scale. */
+bool suits_combine(const FrameCorrection &correction)
+{
+    const auto are_positive = [](const std::vector<double> &numbers)
     {
-        report("warning: with mean and deviation, " + Value::real(sigma).text() + " sigma can reject nothing from " +
-               io::counted(length, "value") + "; try --center median --spread mad");
-    }
+        return std::all_of(numbers.begin(), numbers.end(), [](double number) { return number > 0; });
+    };
+    return are_positive(correction.scale.values) && are_positive(correction.weight.values);
+}
+
+void clip_by_fitted_noise(const ClipOptions &options, Stack &stack, const Reduction &reduced)
+{
+    report(io::counted(stack.layout().frames, "frame") + " cannot show their own spread, so outliers are judged by the "
+                                                         "noise of the whole stack, as in 'clstat combine'");
+    CombineInfo info;
+    info.lower = options.sigma_lower ? options.sigma_lower : options.sigma;
+    info.upper = options.sigma_upper ? options.sigma_upper : options.sigma;
+    info.correction = options.correction;
+    info.ddof = options.clip.ddof;
+    Clipping clipping(options, stack, true);
+    clipping.start_files(stack.axes().without(reduced), false, true);
+    const CombineTargets targets{clipping.arrays(), nullptr, nullptr, clipping.rejected(),
+                                 clipping.preview ? &*clipping.preview : nullptr};
+    const LineTotals totals = combine_stack(clipping.loader, clipping.budget, stack, info, {}, targets);
+    clipping.write_files();
+    print_line_totals(totals, options.format);
 }
 
 AxisChoice choose_axis(const ClipOptions &options, Stack &stack)
@@ -108,8 +139,21 @@ ExitStatus run_clip(const ClipOptions &options)
     const AxisChoice choice = choose_axis(options, stack);
     const Reduction reduced = options.per_frame ? Reduction{{Axis::X, Axis::Y}} : stack.arrange_for(choice);
     check_correction(options.correction, stack, reduced, choice.is_all());
+    const uint64_t length = stack.axes().length(reduced);
+    if (can_reject_nothing(options, length))
+    {
+        const bool is_stack =
+            reduced.axes == std::set{Axis::Frame} && length == stack.layout().frames && !choice.is_all();
+        if (is_stack && length >= 3 && !options.has_rule && suits_combine(options.correction))
+        {
+            clip_by_fitted_noise(options, stack, reduced);
+            return ExitStatus::Success;
+        }
+        report("warning: with mean and deviation, " + Value::real(least_sigma(options)).text() +
+               " sigma can reject nothing from " + io::counted(length, "value") +
+               "; 'clstat combine' rejects outliers from as few as 3 frames");
+    }
     Clipping clipping(options, stack);
-    warn_if_too_few(clipping.info, stack.axes().length(reduced));
     (choice.is_all() ? clip_whole : clip_lines)(clipping, reduced);
     return ExitStatus::Success;
 }

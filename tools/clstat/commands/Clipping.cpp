@@ -17,8 +17,8 @@ SigmaClipInfo clip_info(const ClipOptions &options, const Stack &stack)
 {
     SigmaClipInfo info = options.clip;
     info.selection = stack.selection();
-    info.sigma_lower = options.sigma_lower.value_or(options.sigma);
-    info.sigma_upper = options.sigma_upper.value_or(options.sigma);
+    info.sigma_lower = options.sigma_lower.value_or(options.sigma.value_or(3));
+    info.sigma_upper = options.sigma_upper.value_or(options.sigma.value_or(3));
     return info;
 }
 
@@ -42,11 +42,13 @@ io::Operation operation_of(const FrameCorrection &correction)
 }
 } // namespace
 
-Clipping::Clipping(const ClipOptions &given, Stack &input)
+Clipping::Clipping(const ClipOptions &given, Stack &input, bool fits_noise)
     : options(given), stack(input), info(clip_info(given, input)), context(select_device(given.device)),
       budget(given.input.memory_limit, context.compile_context().description()), loader(context),
       _files(input.layout().sample_type, operation_of(given.correction),
-             {given.settings, rules_text(info, input.sequence().layout().frames)}, budget.limit())
+             {given.settings, fits_noise ? "rejected by the noise fitted to the stack"
+                                         : rules_text(info, input.sequence().layout().frames)},
+             budget.limit())
 {
 }
 
@@ -104,6 +106,11 @@ void Clipping::put(const Box &place, const std::vector<ClipNumbers> &channels)
 bool Clipping::wants_rejected() const
 {
     return _rejected != nullptr || preview;
+}
+
+ResultArray *Clipping::rejected() const
+{
+    return _rejected;
 }
 
 void Clipping::put_rejected(const Box &box, const uint8_t *flags)

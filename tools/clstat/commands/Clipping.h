@@ -20,7 +20,7 @@ public:
     static constexpr size_t mean_at = 0;
     static constexpr size_t count_at = 3;
 
-    Clipping(const ClipOptions &given, Stack &input);
+    Clipping(const ClipOptions &given, Stack &input, bool fits_noise = false);
 
     /** Starts the files, for results with these @p axes. Throws a FileError if one could not be written.
      *
@@ -34,6 +34,8 @@ public:
     void put(const Box &place, const std::vector<ClipNumbers> &channels);
 
     bool wants_rejected() const;
+    /** Null if no file takes the flags. */
+    ResultArray *rejected() const;
     /** Takes dense flags. */
     void put_rejected(const Box &box, const uint8_t *flags);
     void put_rejected(const Box &box, arm_compute::CLTensor &flags);

@@ -21,7 +21,9 @@ public:
 };
 
 // One for each subcommand. Any other exception is a failure, whose message main() prints.
+ExitStatus run_background(const BackgroundOptions &options);
 ExitStatus run_clip(const ClipOptions &options);
+ExitStatus run_combine(const CombineOptions &options);
 ExitStatus run_compare(const CompareOptions &options);
 ExitStatus run_demo(const CommonOptions &options);
 ExitStatus run_denoise(const DenoiseOptions &options);

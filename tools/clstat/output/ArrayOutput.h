@@ -28,6 +28,12 @@ public:
     /** Has the header say that @p value stands for no data. */
     void mark_as_bad(double value);
 
+    /** Before anything is written. */
+    io::ArrayLayout &array()
+    {
+        return _array;
+    }
+
     /** Appends dense values. Of a sequence, each file but the last appears as soon as the next begins. */
     void write(const uint8_t *values, size_t count);
 

@@ -3,6 +3,7 @@
 #include "tools/clstat/output/Progress.h"
 #include "tools/clstat/Strided.h"
 #include "utils/CreateImage.h"
+#include "utils/fits/Header.h"
 
 #include <algorithm>
 #include <utility>
@@ -28,6 +29,15 @@ uint64_t ResultArray::offset_of(uint64_t frame, size_t channel, uint64_t pixel) 
 }
 
 void ResultArray::put(const Box &box, const uint8_t *values)
+{
+    store(box, values);
+    if (_copy != nullptr)
+    {
+        _copy->store(box, values);
+    }
+}
+
+void ResultArray::store(const Box &box, const uint8_t *values)
 {
     const size_t channels = box.channels.count;
     const size_t row_bytes = box.x.count * _type.bytes;
@@ -65,6 +75,22 @@ void ResultArray::put(const Box &box, const std::vector<double> &values)
 void ResultArray::mark_as_bad(double value)
 {
     _output.mark_as_bad(value);
+}
+
+void ResultArray::set_unit_if_none(const std::string &unit)
+{
+    io::Description &description = _output.array().description;
+    io::fits::Header header(description.cards);
+    if (description.unit.empty() && header.value("BUNIT").empty())
+    {
+        header.set(io::fits::Card::of("BUNIT", io::fits::in_quotes(unit)));
+        description.cards = header.texts();
+    }
+}
+
+void ResultArray::copy_to(ResultArray *other)
+{
+    _copy = other;
 }
 
 void ResultArray::for_each_block(const std::function<void(const uint8_t *, size_t)> &take) const
@@ -138,6 +164,22 @@ ResultArray *ResultFiles::add(const std::optional<std::string> &path, const Arra
     array.has_false_alpha = array.has_alpha && !keeps_scale;
     array.history = _history;
     return &_results.emplace_back(*path, stored, axes.extent(), _most_in_memory);
+}
+
+ResultArray *ResultFiles::add_extension(ResultArray &first, const std::string &name, const ArrayAxes &axes,
+                                        io::SampleType type, std::vector<std::string> cards)
+{
+    ArrayAxes::Stored stored = axes.stored(_operation, false);
+    stored.array.sample_type = type;
+    stored.array.description = {stored.array.description.axes};
+    stored.array.description.cards = std::move(cards);
+    ResultArray &extension = _extensions.emplace_back(first._output.paths()[0], stored, axes.extent(), _most_in_memory);
+    first._output.array().extensions.push_back({name, std::make_shared<const io::ArrayLayout>(stored.array),
+                                                [&extension](const io::Extension::Take &take)
+                                                {
+                                                    extension.for_each_block(take);
+                                                }});
+    return &extension;
 }
 
 void ResultFiles::check(const std::vector<std::string> &inputs, std::vector<std::string> more) const

@@ -27,9 +27,15 @@ public:
     /** As that of ArrayOutput. */
     void mark_as_bad(double value);
 
+    /** For a FITS file. */
+    void set_unit_if_none(const std::string &unit);
+    /** What is put here from now on also goes to @p other, which may be null. */
+    void copy_to(ResultArray *other);
+
 private:
     friend class ResultFiles;
 
+    void store(const Box &box, const uint8_t *values);
     /** In bytes. */
     uint64_t offset_of(uint64_t frame, size_t channel, uint64_t pixel) const;
     /** Gives the values in the file's order. */
@@ -44,6 +50,7 @@ private:
     size_t _interleaved;
     /** A plane for each channel of each frame. */
     io::ScratchFile _values;
+    ResultArray *_copy{nullptr};
 };
 
 /** The results of one command. */
@@ -59,6 +66,10 @@ public:
     ResultArray *add(const std::optional<std::string> &path, const ArrayAxes &axes, io::Quantity quantity,
                      io::SampleType type);
 
+    /** An array in the file of @p first, whose format must hold extensions. Its header has only these @p cards. */
+    ResultArray *add_extension(ResultArray &first, const std::string &name, const ArrayAxes &axes, io::SampleType type,
+                               std::vector<std::string> cards = {});
+
     /** Throws a FileError if the files, and @p more, could not all be written without harm to @p inputs. */
     void check(const std::vector<std::string> &inputs, std::vector<std::string> more = {}) const;
 
@@ -71,5 +82,6 @@ private:
     std::vector<std::string> _history;
     uint64_t _most_in_memory;
     std::list<ResultArray> _results;
+    std::list<ResultArray> _extensions;
 };
 } // namespace clstat::cli

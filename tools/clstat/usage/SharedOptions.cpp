@@ -49,6 +49,33 @@ void add_region_options(Subcommand &app, RegionOptions &options)
     app.at_most_one_of({"--grid", "--labels", "--rings"});
 }
 
+void add_center_and_spread(Subcommand &app, arm_compute::ClipCenter &center, arm_compute::ClipSpread &spread,
+                           bool &is_given)
+{
+    using namespace arm_compute;
+    app.option({"--center", "mean|median", "The centre (default mean)"}, center,
+               [&is_given](const std::string &text)
+               {
+                   is_given = true;
+                   return parse_either(text, "mean", "median") ? ClipCenter::Median : ClipCenter::Mean;
+               });
+    app.option({"--spread", "std|mad", "The spread: the standard deviation (default), or 1.4826 x MAD"}, spread,
+               [&is_given](const std::string &text)
+               {
+                   is_given = true;
+                   return parse_either(text, "std", "mad") ? ClipSpread::MAD : ClipSpread::StdDev;
+               });
+}
+
+void add_frame_corrections(Subcommand &app, arm_compute::FrameCorrection &correction)
+{
+    app.option({"--offset", "median|LIST", "Subtract from each frame its median, or its number in LIST"},
+               correction.offset, parse_offsets);
+    app.option({"--scale", "median|LIST", "Then divide each frame by this"}, correction.scale, parse_scales);
+    app.option({"--weights", "median|LIST", "Each frame's weight in the mean that is written"}, correction.weight,
+               parse_weights);
+}
+
 void add_device_option(Subcommand &app, CommonOptions &options)
 {
     app.option({"--device", "TEXT", "A number from 'clstat devices', or part of a device's or platform's name"},

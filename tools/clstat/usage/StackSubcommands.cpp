@@ -23,13 +23,7 @@ void add_clipping_rules(Subcommand &app, ClipOptions &options)
     app.option({"--sigma-upper", "S", "The same, only above"}, options.sigma_upper, parse_sigma);
     app.option({"--max-iters", "N|none", "Stop after N iterations (default 5), or only when nothing changes"},
                options.clip.max_iterations, parse_iterations);
-    app.option({"--center", "mean|median", "The centre (default mean)"}, options.clip.center,
-               [](const std::string &text)
-               { return parse_either(text, "mean", "median") ? ClipCenter::Median : ClipCenter::Mean; });
-    app.option({"--spread", "std|mad", "The spread: the standard deviation (default), or 1.4826 x MAD"},
-               options.clip.spread,
-               [](const std::string &text)
-               { return parse_either(text, "std", "mad") ? ClipSpread::MAD : ClipSpread::StdDev; });
+    add_center_and_spread(app, options.clip.center, options.clip.spread, options.has_rule);
     app.option({"--final-mask", "RULE",
                 "cumulative (default): rejected stays rejected; last-bounds: as astropy along an axis"},
                options.clip.final_mask,
@@ -37,11 +31,7 @@ void add_clipping_rules(Subcommand &app, ClipOptions &options)
                    return parse_either(text, "cumulative", "last-bounds") ? FinalMask::LastBounds
                                                                           : FinalMask::Cumulative;
                });
-    app.option({"--offset", "median|LIST", "Subtract from each frame its median, or its number in LIST"},
-               options.correction.offset, parse_offsets);
-    app.option({"--scale", "median|LIST", "Then divide each frame by this"}, options.correction.scale, parse_scales);
-    app.option({"--weights", "median|LIST", "Each frame's weight in the mean that is written"},
-               options.correction.weight, parse_weights);
+    add_frame_corrections(app, options.correction);
 }
 
 } // namespace
@@ -102,7 +92,7 @@ void add_clip(Parser &parser)
     add_common_options(app, options);
     app.examples("Examples:\n"
                  "  clstat clip image.png    # the level and the noise of the background\n"
-                 "  clstat clip exposures/ --center median --spread mad --offset median -o combined.fits\n"
+                 "  clstat clip exposures/ --offset median -o combined.fits\n"
                  "  clstat clip regrouped.npy --axis 0 --ignore -1 -o profile.npy --rejected peaks.png");
 }
 } // namespace clstat::cli

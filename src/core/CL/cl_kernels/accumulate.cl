@@ -1,7 +1,7 @@
 /* OpenVX's accumulations and absolute difference, of U8 and S16 images. A work-item takes a pixel.
  *
  * -DFIRST_BYTES, -DSECOND_BYTES, -DOUTPUT_BYTES  1 for U8 and 2 for S16. An accumulator is the second and the output.
- * -DWEIGHTED, -DSQUARED or -DDIFFERENCE          the operation, unless it is the plain sum
+ * -DWEIGHTED, -DSQUARED, -DDIFFERENCE, -DHAMMING the operation, unless it is the plain sum
  */
 #include "shared/running.h"
 #include "video/tensor.h"
@@ -29,6 +29,10 @@ kernel void accumulate(const AccumulateJob job, global const uchar *first, globa
     const int result = b + (a * a >> job.shift);
 #elif defined(DIFFERENCE)
     const int result = max(a, b) - min(a, b);
+#elif defined(HAMMING)
+    // The shift is 1 to count pairs of bits, and alpha is 0 without a second image.
+    const int bits = job.alpha != 0 ? a ^ b : a;
+    const int result = popcount(job.shift != 0 ? (bits | bits >> 1) & 0x55 : bits);
 #else
     const int result = a + b;
 #endif

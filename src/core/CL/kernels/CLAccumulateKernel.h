@@ -19,6 +19,7 @@ struct Accumulation
         Weighted,
         Squared,
         Difference,
+        Hamming,
         Integral
     };
 
@@ -40,7 +41,7 @@ public:
         using Kind = Accumulation::Kind;
         const std::string prefix = work.name + std::string(": the ");
         const cl::Context &context = compile_context.context();
-        const bool is_difference = work.kind == Kind::Difference;
+        const bool is_difference = work.kind == Kind::Difference || work.kind == Kind::Hamming;
         _tensors = {{work.first, prefix + "input", context},
                     {is_difference ? work.second : nullptr, prefix + "second input", context},
                     {work.output, prefix + (is_difference || work.second == nullptr ? "output" : "accumulator"),
@@ -57,7 +58,7 @@ public:
         options.add_option(define("OUTPUT_BYTES", work.output->info()->element_size()));
         options.add_option_if(work.kind == Kind::Weighted, "-DWEIGHTED");
         options.add_option_if(work.kind == Kind::Squared, "-DSQUARED");
-        options.add_option_if(is_difference, "-DDIFFERENCE");
+        options.add_option_if(is_difference, work.kind == Kind::Hamming ? "-DHAMMING" : "-DDIFFERENCE");
         _kernel = GroupedKernel(compile_context, "accumulate", options, 64, 2);
     }
 

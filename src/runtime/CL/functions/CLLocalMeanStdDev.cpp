@@ -31,7 +31,7 @@ public:
         _tensors = {{work.input, prefix + "input", context},
                     {work.mean, prefix + "mean", context, Use::Written},
                     {work.stddev, prefix + "deviation", context, Use::Written}};
-        const CLBuildOptions options = window_options(LocalWork::name, compile_context, *work.input->info());
+        const CLBuildOptions options = real_options(LocalWork::name, compile_context, *work.input->info());
         _takes_sums = plan_sums(compile_context, options);
         if (!_takes_sums)
         {

@@ -1,8 +1,9 @@
-// The Arm Compute Library's accumulations, absolute difference and integral image.
+// The Arm Compute Library's accumulations, absolute difference and integral image, and the Hamming distance.
 #include "arm_compute/core/Helpers.h"
 #include "arm_compute/core/TensorInfo.h"
 #include "arm_compute/runtime/CL/functions/CLAbsoluteDifference.h"
 #include "arm_compute/runtime/CL/functions/CLAccumulate.h"
+#include "arm_compute/runtime/CL/functions/CLHammingDistance.h"
 #include "arm_compute/runtime/CL/functions/CLIntegralImage.h"
 #include "src/core/CL/kernels/CLAccumulateKernel.h"
 #include "src/core/CL/kernels/statistics/StatisticsInputs.h"
@@ -147,6 +148,25 @@ void CLAbsoluteDifference::configure(const CLCompileContext &compile_context, co
 Status CLAbsoluteDifference::validate(const ITensorInfo *input1, const ITensorInfo *input2, const ITensorInfo *output)
 {
     return named("CLAbsoluteDifference", validate_difference(input1, input2, output));
+}
+
+void CLHammingDistance::configure(const ICLTensor *first, const ICLTensor *second, ICLTensor *output, bool in_pairs)
+{
+    ARM_COMPUTE_ERROR_THROW_ON(validate(info_of(first), info_of(second), info_of(output)));
+    auto_init_if_empty(*output->info(), first->info()->tensor_shape(), 1, DataType::U8);
+    impl().configure<CLAccumulateKernel>(impl().default_compile_context(),
+                                         Accumulation{"CLHammingDistance", Accumulation::Kind::Hamming, first,
+                                                      second != nullptr ? second : first, output,
+                                                      second != nullptr ? 1.0F : 0.0F, in_pairs ? 1U : 0U});
+}
+
+Status CLHammingDistance::validate(const ITensorInfo *first, const ITensorInfo *second, const ITensorInfo *output)
+{
+    const char *const name = "CLHammingDistance";
+    ARM_COMPUTE_RETURN_ON_ERROR(named(name, validate_image("input", first, first, {DataType::U8})));
+    ARM_COMPUTE_RETURN_ON_ERROR(
+        named(name, validate_image("second input", second != nullptr ? second : first, first, {DataType::U8})));
+    return named(name, validate_result(output, first, {DataType::U8}));
 }
 
 void CLIntegralImage::configure(const ICLTensor *input, ICLTensor *output)

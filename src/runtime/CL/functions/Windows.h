@@ -4,8 +4,7 @@
 #include "src/core/CheckedSize.h"
 #include "src/core/CL/cl_kernels/shared/window.h"
 #include "src/core/CL/kernels/ConfiguredTensor.h"
-#include "src/core/CL/kernels/GroupedKernel.h"
-#include "src/core/CL/kernels/KernelFilter.h"
+#include "src/core/CL/kernels/RealValues.h"
 #include "src/core/CL/kernels/statistics/StatisticsInputs.h"
 #include "src/core/NamedStatus.h"
 #include "src/core/statistics/Levels.h"
@@ -15,29 +14,6 @@ namespace arm_compute
 {
 inline namespace clstat_v1
 {
-/** What the kernels of cl_kernels/window/values.h work in and write. */
-inline DataType real_type_for(DataType input)
-{
-    return data_size_from_type(input) > 2 && input != DataType::F32 ? DataType::F64 : DataType::F32;
-}
-
-/** Throws if the device lacks what @p input needs. */
-inline CLBuildOptions window_options(const char *name, const CLCompileContext &compile_context,
-                                     const ITensorInfo &input)
-{
-    const bool is_wide = real_type_for(input.data_type()) == DataType::F64;
-    const CLDeviceDescription &device = compile_context.description();
-    ARM_COMPUTE_ERROR_ON_MSG(is_wide && !device.fp64, name + (": " + string_from_data_type(input.data_type())) +
-                                                          " needs fp64, which " + device.name +
-                                                          " lacks; convert the input to F32");
-    CLBuildOptions options;
-    add_element_options(options, input.data_type());
-    options.add_option(define("CHANNELS", input.num_channels()));
-    options.add_option_if(is_wide, "-DWIDE");
-    options.add_option_if(is_cpu(compile_context), "-DCPU");
-    return options;
-}
-
 /** Whether the inputs, of which @p second may be null, are batches of images with sides of at least @p least. */
 inline Status validate_windowed(const char *name, const ITensorInfo *input, const ITensorInfo *second, size_t least)
 {

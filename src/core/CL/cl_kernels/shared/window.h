@@ -65,6 +65,17 @@ typedef struct
     float scale;  // from a count of pixels to a level
 } ClaheJob;
 
+typedef struct
+{
+    Layout output;
+    uint32 width;
+    uint32 first_row;
+    uint32 box_width;
+    uint32 box_height;
+    uint32 columns;
+    uint32 unused;
+} ZoomJob;
+
 END_SHARED
 
 #endif

@@ -1,0 +1,110 @@
+/* The noise that a model gives a column, and where its values are expected to lie.
+ *
+ * The options are those of combine/column.h, and -DFITTED or -DDETECTOR for the kind of model.
+ */
+#ifndef CLSTAT_COMBINE_NOISE_H
+#define CLSTAT_COMBINE_NOISE_H
+
+#include "combine/column.h"
+
+/* The median of up to five frames. */
+INLINE reals_t rough_median(const CombineJob *job, const Sources *sources, const Column *column, uint probes)
+{
+    reals_t least = ALL(INFINITY);
+    reals_t second = ALL(INFINITY);
+    reals_t third = ALL(INFINITY);
+    reals_t count = 0;
+    probes = min(probes, job->count);
+    NO_UNROLL for (uint probe = 0; probe < probes; ++probe)
+    {
+        reals_t value = value_at(job, sources, column, probed_frame(job, probe, probes));
+        count += ONE_IF(value == value);
+        value = value == value ? value : ALL(INFINITY);
+        third = min(third, max(second, value));
+        second = min(second, max(least, value));
+        least = min(least, value);
+    }
+    const reals_t below = count < 3 ? least : (count < 5 ? second : third);
+    const reals_t above = count < 2 ? least : (count < 4 ? second : third);
+    return below + (above - below) / 2;
+}
+
+/* How far the pixels around lie from the column's own. Stars change with the seeing where that is large. */
+INLINE reals_t contrast_of(const CombineJob *job, const Sources *sources, const Column *column)
+{
+    reals_t own = 0;
+    reals_t contrast = 0;
+    NO_UNROLL for (uint turn = 0; turn < 5; ++turn)
+    {
+        const int2 wanted = (int2)(column->x, column->y) + (turn == 0 ? 0 : step_to_other(turn - 1));
+        const int2 at = clamp(wanted, (int2)(0), (int2)(job->width - LANES, job->height - 1));
+        Column other;
+        find_column(&other, job, sources, at.x, at.y);
+        reals_t level = rough_median(job, sources, &other, CONTRAST_FRAMES);
+#if LANES != 1
+        const reals_t loaded = level;
+        for (int i = 0; at.x != wanted.x && i < LANES; ++i)
+        {
+            ((real_t *)&level)[i] = LANE(loaded, clamp(i + wanted.x - at.x, 0, LANES - 1));
+        }
+#endif
+        own = turn == 0 ? level : own;
+        contrast = fabs(level - own) > contrast ? fabs(level - own) : contrast;
+    }
+    return contrast;
+}
+
+#ifdef DETECTOR
+/* Of one frame's value, if its true one is this level. */
+INLINE reals_t noise_in_frame(const Sources *sources, const Column *column, reals_t level, uint frame)
+{
+    global const real_t *const record = record_of(sources, frame);
+    const reals_t counts = (level - record[FRAME_SHIFT]) * record[FRAME_SCALE] / column->inverse_flat +
+                           column->dark * record[FRAME_DARK_SCALE];
+    return sqrt(sources->table[KNOT_VARIANCES] + sources->table[NOISE_SLOPE] * max(counts, ALL(0))) *
+           column->inverse_flat * fabs(record[FRAME_GAIN]);
+}
+
+INLINE reals_t noise_at(const Sources *sources, const Column *column, reals_t level)
+{
+    return 1;
+}
+#else
+/* A value's noise is the product of this and the next. */
+INLINE reals_t noise_in_frame(const Sources *sources, const Column *column, reals_t level, uint frame)
+{
+    return record_of(sources, frame)[FRAME_BOUND];
+}
+
+/* The model is of what the detector counts, before the flat and the scales. */
+INLINE reals_t noise_at(const Sources *sources, const Column *column, reals_t level)
+{
+    global const real_t *const table = sources->table;
+    const reals_t counts =
+        (level * table[MEAN_SCALE] + table[MEAN_OFFSET]) / column->inverse_flat + column->dark * table[MEAN_DARK_SCALE];
+    reals_t variance = 0;
+    for (uint i = 0; i < LANES; ++i)
+    {
+        const real_t own = LANE(counts, i);
+        uint knot = 0;
+        FOR_UNROLLED(turn, 5)
+        {
+            const uint step = COMBINE_KNOTS / 2 >> turn;
+            knot += table[KNOT_LEVELS + knot + step] <= own ? step : 0;
+        }
+        // Knots that are not in use are infinite, and the last never is in use.
+        const real_t rise = max(own - table[KNOT_LEVELS + knot], (real_t)0);
+        const real_t run = table[KNOT_LEVELS + knot + 1] - table[KNOT_LEVELS + knot];
+        const real_t start = table[KNOT_VARIANCES + knot];
+        const real_t slope = run < INFINITY ? (table[KNOT_VARIANCES + knot + 1] - start) / run : table[NOISE_SLOPE];
+#if LANES == 1
+        variance = start + slope * rise;
+#else
+        ((real_t *)&variance)[i] = start + slope * rise;
+#endif
+    }
+    return sqrt(variance) * table[NOISE_UNIT] * column->inverse_flat / fabs(table[MEAN_SCALE]);
+}
+#endif
+
+#endif
