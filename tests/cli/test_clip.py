@@ -152,7 +152,7 @@ def test_masked_values_count_for_nothing(clstat):
 def test_notice_when_nothing_can_be_rejected(clstat):
     one_outlier = np.zeros((FRAMES, 1, 5), "f4")
     one_outlier[0] = 1
-    hopeless, possible = (clip(clstat, one_outlier, "--sigma", sigma) for sigma in (4.4, 4.3))
+    hopeless, possible = (clip(clstat, one_outlier, "--center", "mean", "--sigma", sigma) for sigma in (4.4, 4.3))
     assert f"4.4 sigma can reject nothing from {FRAMES} values" in hopeless.notices
     assert not hopeless.rejected.any()
     assert (possible.notices, possible.rejected.sum()) == ("", 5)

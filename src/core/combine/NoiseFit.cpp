@@ -96,27 +96,20 @@ double variance_at(const StackModel &model, double counts)
 void fit_curve(const Pixels &pixels, size_t frames, StackModel &model)
 {
     const std::vector<size_t> ends = ends_of_shares(pixels.size(), frames);
-    std::vector<double> differences;
-    double first_level = 0;
-    double level = 0;
-    for (size_t share = 1, first = 0; share < ends.size(); ++share)
+    for (size_t share = 1; share < ends.size(); ++share)
     {
+        std::vector<double> differences;
+        const double least = pixels[ends[share - 1]].counts;
+        double rises = 0;
         for (size_t i = ends[share - 1]; i < ends[share]; ++i)
         {
-            first_level = i == first ? pixels[i].counts : first_level;
-            level += pixels[i].counts - first_level;
+            rises += pixels[i].counts - least;
             for_each_pair(pixels, i, frames, [&](size_t, size_t, double step) { differences.push_back(step); });
         }
-        // Pixels of one level stay together.
-        const bool is_last = ends[share] == pixels.size();
-        if (!differences.empty() && (is_last || pixels[ends[share]].counts > pixels[ends[share] - 1].counts ||
-                                     pixels[ends[share]].counts > first_level))
+        if (!differences.empty())
         {
-            model.levels.push_back(first_level + level / static_cast<double>(ends[share] - first));
+            model.levels.push_back(least + rises / static_cast<double>(ends[share] - ends[share - 1]));
             model.variances.push_back(variance_of(differences, model.least_bound));
-            differences.clear();
-            first = ends[share];
-            level = 0;
         }
     }
     if (model.levels.empty())
@@ -203,7 +196,7 @@ double fit_contrast(const Pixels &pixels, size_t frames, const StackModel &model
     {
         of_brightest.push_back(shares[i].second);
     }
-    return std::max(2 * quantile_of(needs, 0.85), median_of(of_brightest));
+    return std::max(2 * quantile_of(needs, 0.85), 1.5 * median_of(of_brightest));
 }
 } // namespace
 

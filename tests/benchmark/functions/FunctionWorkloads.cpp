@@ -9,6 +9,7 @@
 
 #include <array>
 #include <list>
+#include <numeric>
 
 namespace arm_compute::test
 {
@@ -352,11 +353,58 @@ void ssim(Work &work)
     expect(mean_of(*map), 1, 1);
 }
 
+void local_floats(Work &work)
+{
+    CLTensor *mean = work.output();
+    work.add<CLLocalMeanStdDev>(work.input(), mean, work.output(), size_t{7});
+    const double whole = mean_of(*work.input());
+    expect(mean_of(*mean), whole - 0.01 * std::fabs(whole), whole + 0.01 * std::fabs(whole));
+}
+
 void clahe(Work &work)
 {
     CLTensor *output = work.output();
     work.add<CLClahe>(work.input(), output);
     expect(mean_of(*output), 126, 130);
+}
+
+void combine(Work &work)
+{
+    CombineOutputs outputs;
+    CLTensor *mean = work.output();
+    outputs.mean = mean;
+    outputs.uncertainty = work.output();
+    work.add<CLCombine>(CombineInputs{work.input()}, outputs);
+    expect(mean_of(*mean), 32000, 33500);
+}
+
+void background_map(Work &work)
+{
+    CLTensor *map = work.output();
+    map->allocator()->init(TensorInfo(work.input()->info()->tensor_shape(), 1, DataType::F32));
+    work.add<CLBackgroundMap>(Mesh{10, 8, {64, 64}, std::vector<double>(80, 7)}, map);
+    expect(mean_of(*map), 7, 7);
+}
+
+void select_and_integrate(Work &work)
+{
+    CLTensor *mask = work.output();
+    work.add<CLSelectPixels>(work.input(), nullptr, nullptr, mask, Selection{false, 0});
+    const TensorShape &shape = work.input()->info()->tensor_shape();
+    std::vector<uint32_t> pixels(shape.total_size());
+    std::iota(pixels.begin(), pixels.end(), 0);
+    std::vector<uint32_t> starts;
+    for (size_t row = 0; row <= shape[1]; ++row)
+    {
+        starts.push_back(static_cast<uint32_t>(row * shape[0]));
+    }
+    IntegrationInfo info;
+    info.max_iterations = 5;
+    auto &function = work.make<CLIntegrate>();
+    function.configure({work.input(), mask},
+                       CLRegionMatrix(shape[0], shape[1], starts, pixels, std::vector<float>(pixels.size(), 1)), info);
+    work.add_step([&function] { function.run(); });
+    expect(function.result()[0].mean(), 28000, 37000);
 }
 
 void difference_and_integral(Work &work)
@@ -400,6 +448,10 @@ std::vector<Workload> function_workloads(Suite suite)
     return {raw10,
             workload("running_statistics", DataType::U8, frame, running_statistics),
             workload("local_mean_stddev", DataType::U8, TensorShape(640, 480), local_mean_stddev),
+            workload("local_mean_stddev", DataType::F32, TensorShape(640, 480), local_floats),
+            workload("combine", DataType::U16, TensorShape(256, 128, 9), combine),
+            workload("background_map", DataType::F32, TensorShape(640, 480), background_map),
+            workload("select_and_integrate", DataType::U16, TensorShape(640, 120), select_and_integrate),
             workload("ssim", DataType::U8, TensorShape(640, 480), ssim),
             workload("clahe", DataType::U8, frame, clahe),
             workload("difference_and_integral", DataType::U8, TensorShape(640, 480), difference_and_integral),

@@ -97,10 +97,12 @@ INLINE reals_t noise_at(const Sources *sources, const Column *column, reals_t le
         const real_t run = table[KNOT_LEVELS + knot + 1] - table[KNOT_LEVELS + knot];
         const real_t start = table[KNOT_VARIANCES + knot];
         const real_t slope = run < INFINITY ? (table[KNOT_VARIANCES + knot + 1] - start) / run : table[NOISE_SLOPE];
+        // Two knots may have one level.
+        const real_t found = rise > 0 ? start + slope * rise : start;
 #if LANES == 1
-        variance = start + slope * rise;
+        variance = found;
 #else
-        ((real_t *)&variance)[i] = start + slope * rise;
+        ((real_t *)&variance)[i] = found;
 #endif
     }
     return sqrt(variance) * table[NOISE_UNIT] * column->inverse_flat / fabs(table[MEAN_SCALE]);
