@@ -57,7 +57,7 @@ class RunningStatistics:
         # Every frame must have the layout of the first.
         is_there = isinstance(values, DeviceArray) and values._context is context
         held = (
-            copied(values)
+            (values if values._is_dense and values._offset == 0 else copied(values))
             if isinstance(values, DeviceArray) and is_there
             else upload(context, storable(on_host(values)))
         )

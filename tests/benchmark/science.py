@@ -113,11 +113,20 @@ def powder(path: str) -> None:
     place = {"dist": 0.208686, "poni1": 0.092051, "poni2": 0.080058, "rot1": -0.018083, "rot2": -0.003957}
     integrator = AzimuthalIntegrator(detector="Pilatus1M", wavelength=0.4066e-10, **place)
     image = fabio.open(path).data
-    methods = [m for m in IntegrationMethod.select_method(1, "no", "csr") if m.impl_lower != "python"]
+    known = IntegrationMethod._registry.values()
+    methods = [
+        m for m in known if (m.dimension, m.split_lower, m.algo_lower) == (1, "no", "csr") and m.impl_lower != "python"
+    ]
     call = partial(integrator.sigma_clip, image, 1000, error_model="azimuthal")
-    other, name = min((milliseconds(partial(call, method=method), 21), method.impl_lower) for method in methods)
     time = milliseconds(partial(sigma_clip_ng, integrator, image, 1000, error_model="azimuthal"), 21)
-    show("`sigma_clip_ng`", time, f"pyFAI {pyFAI.version}, {name}", other)
+    for method in methods:
+        other = milliseconds(partial(call, method=method), 21)
+        show(
+            "`sigma_clip_ng`",
+            time,
+            f"pyFAI {pyFAI.version}, {method.target_name if method.target else method.impl_lower}",
+            other,
+        )
 
 
 def main() -> None:

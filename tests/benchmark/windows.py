@@ -66,8 +66,7 @@ def against_the_limit() -> None:
     calls += [
         ("`ssim`", partial(clstat.ssim, a, b, full=True), 6),
         ("`clahe`", partial(clstat.clahe, a, 2), 3),
-        # It copies the frame first.
-        ("`RunningStatistics.update`", partial(clstat.RunningStatistics().update, a), 20),
+        ("`RunningStatistics.update`", partial(clstat.RunningStatistics().update, a), 18),
     ]
     print(f"{clstat.current_device().name}, copying at {bytes_per_ms / 1e6:.0f} GB/s\n")
     print("| Call | Time (ms) | Share of the limit |\n|---|--:|--:|")

@@ -56,6 +56,12 @@ def test_stars_keep_their_flux_when_the_seeing_changes(rng, count, slope):
     assert found.rejected[hits & (stars < 0.1)].mean() >= (0.95 if count == 3 else 0.99)
 
 
+def test_one_sharp_frame_keeps_its_cores(rng):
+    truth = star_field([1.7, 1.42, 1.65, 1.7, 1.78])
+    frames, hits = expose(truth, rng)
+    assert clstat.combine(frames, with_rejected=True).rejected[~hits & (truth > 2000)].mean() < 0.002
+
+
 def test_skies_and_exposures_may_differ(rng):
     times = np.array([10, 10, 20, 60, 100.0])[:, None, None]
     truth = star_field([1.8], 0) * times / 100 + times * rng.uniform(5, 9, times.shape)

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import clstat
-from clstat.compat import astropy, opencv, vnlnet
+from clstat.compat import astropy, opencv, pyfai, vnlnet
 
 PAGE = Path(__file__).resolve().parents[2] / "docs/python.md"
 
@@ -19,7 +19,7 @@ def test_the_examples_print_what_the_page_says():
 
 
 def test_everything_public_has_a_docstring_and_is_on_the_page():
-    for module in (clstat, astropy, opencv, vnlnet):
+    for module in (clstat, astropy, opencv, pyfai, vnlnet):
         for name in module.__all__:
             if callable(getattr(module, name)):
                 assert getattr(module, name).__doc__, name

@@ -159,19 +159,18 @@ void fit_frames(const Pixels &pixels, size_t frames, StackModel &model)
     }
 }
 
-/** What most pixels of high contrast need, for all but a few of their values to lie within three sigma. */
+/** What most of the sorted pixels of high contrast need, for all but a few of their values to lie within three sigma.
+ */
 double fit_contrast(const Pixels &pixels, size_t frames, const StackModel &model)
 {
     std::vector<double> needs;
     std::vector<double> distances;
-    // Each contrast, and the noise as a share of it.
-    std::vector<std::pair<double, double>> shares;
+    std::vector<double> changes;
     for (const SampledPixel &pixel : pixels)
     {
         const double noise = std::sqrt(variance_at(model, pixel.counts)) / pixel.counts_per_unit;
         if (pixel.contrast > 6 * noise)
         {
-            shares.emplace_back(pixel.contrast, noise / pixel.contrast);
             distances.resize(frames);
             for (size_t frame = 0; frame < frames; ++frame)
             {
@@ -181,22 +180,19 @@ double fit_contrast(const Pixels &pixels, size_t frames, const StackModel &model
             const size_t spared = frames / 16;
             const double distance =
                 quantile_of(distances, 1 - static_cast<double>(spared) / static_cast<double>(frames - 1));
+            changes.push_back(distance / pixel.contrast);
             needs.push_back(std::max(distance / 3 - noise, 0.0) / (pixel.contrast - 3 * noise));
         }
     }
-    if (needs.size() < 20)
+    // Hits in two of the three probed frames give a few pixels a false contrast.
+    if (needs.size() < 20 + pixels.size() / 2000)
     {
         return 0;
     }
-    // At a level that only stars have, the curve holds the seeing too, but as a mean over places where it matters more
-    // and less. In the brightest stars shot noise is a small share, so this costs nothing where the seeing is steady.
-    std::sort(shares.rbegin(), shares.rend());
-    std::vector<double> of_brightest;
-    for (size_t i = 0; i < 8 + shares.size() / 32; ++i)
-    {
-        of_brightest.push_back(shares[i].second);
-    }
-    return std::max(2 * quantile_of(needs, 0.85), 1.5 * median_of(of_brightest));
+    // The brightest pixels are the cores of stars, which the seeing changes most. Their shot noise is a small share of
+    // their contrast, so this costs little where the seeing is steady.
+    changes.erase(changes.begin(), changes.end() - static_cast<ptrdiff_t>(8 + changes.size() / 32));
+    return std::max(2 * quantile_of(needs, 0.85), 0.6 * quantile_of(changes, 0.75));
 }
 } // namespace
 

@@ -193,6 +193,7 @@ BOOST_AUTO_TEST_CASE(RejectionGrows, *label("portable"))
     Random random(2);
     check_combine(Target::Cpu, by(Rejection::Fitted, 1), {37, 5}, true, random);
     check_combine(Target::DesktopGpu, by(Rejection::Fitted, 1), {137, 5}, true, random);
+    check_combine(Target::DesktopGpu, by(Rejection::Fitted, 1), {40, 5}, true, random);
 }
 
 BOOST_AUTO_TEST_CASE(RegionsOverlapAndAreClipped, *label("portable"))

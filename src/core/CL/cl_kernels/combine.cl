@@ -31,10 +31,7 @@ INLINE void take_tally(Tally *tally, const Pixel *pixel, const Kept *kept, reals
     const CombineJob *const job = pixel->job;
     const reals_t inverse = 1 / unit;
     tally->usable = tally->count = tally->weights = tally->shift = tally->errors = tally->sum = tally->squares = 0;
-#if LANES == 1 && defined(KEEPS_BY_NOISE) && !defined(MESA_COMPILER)
-    _Pragma("unroll 5")
-#endif
-        for (uint frame = 0; frame < job->count; ++frame)
+    SIDE_BY_SIDE for (uint frame = 0; frame < job->count; ++frame)
     {
         const reals_t value = value_at(job, pixel->sources, pixel->column, frame);
         flags_t is_kept = keeps(pixel, kept, value, frame);
@@ -52,7 +49,7 @@ INLINE void take_tally(Tally *tally, const Pixel *pixel, const Kept *kept, reals
         tally->weights += weight;
         tally->shift += weight * distance;
 #if defined(FITTED)
-        const reals_t error = weight * record_of(pixel->sources, frame)[FRAME_NOISE];
+        const reals_t error = weight * NUMBER_OF(pixel->sources, frame, FRAME_NOISE);
         tally->errors += error * error;
 #elif defined(DETECTOR)
         const reals_t error = weight * noise_in_frame(pixel->sources, pixel->column, kept->centre, frame);
@@ -226,35 +223,37 @@ INLINE void write_output(const CombineJob *job, const Column *column, uint outpu
         return;
     }
     image += place_of(&job->outputs[output], column->x, column->y);
-    NO_UNROLL for (uint i = 0; i < LANES; ++i, image += job->outputs[output].stride_x)
+    FOR_LANES(i)
     {
+        global uchar *const address = image + i * job->outputs[output].stride_x;
         if (output < COMBINED_COUNT)
         {
-            set_output(image, 0, 0, job->is_aligned, LANE(values, i));
+            set_output(address, 0, 0, job->is_aligned, LANE(values, i));
         }
         else
         {
-            store_bits(image, (uint)LANE(values, i), 4);
+            store_bits(address, (uint)LANE(values, i), 4);
         }
     }
 }
 
-kernel void combine(const CombineJob job, global const real_t *restrict table, global const uchar *restrict frames,
-                    global const uchar *mask, global const uchar *weights, global const uchar *bias,
-                    global const uchar *dark, global const uchar *flat, global const uchar *grown,
-                    global uchar *rejected, global uchar *means, global uchar *medians, global uchar *deviations,
-                    global uchar *uncertainties, global uchar *lower_bounds, global uchar *upper_bounds,
-                    global uchar *counts, global uchar *rejections)
+typedef struct
 {
-    if (get_global_id(0) * LANES >= job.width || get_global_id(1) >= job.height)
-    {
-        return;
-    }
-    const Sources sources = {frames, mask, weights, bias, dark, flat, table};
-    Column column;
-    // The last lanes of a row overlap those before, and write the same.
-    find_column(&column, &job, &sources, min((uint)get_global_id(0) * LANES, job.width - LANES), get_global_id(1));
-    const Pixel pixel = {&job, &sources, &column, grown};
+    global const uchar *grown;
+    global uchar *rejected;
+    global uchar *means;
+    global uchar *medians;
+    global uchar *deviations;
+    global uchar *uncertainties;
+    global uchar *lower_bounds;
+    global uchar *upper_bounds;
+    global uchar *counts;
+    global uchar *rejections;
+} Targets;
+
+INLINE void combine_column(const CombineJob *job, const Sources *sources, const Column *column, const Targets *to)
+{
+    const Pixel pixel = {job, sources, column, to->grown};
     Kept kept;
     Kept last;
     Tally tally;
@@ -266,14 +265,14 @@ kernel void combine(const CombineJob job, global const real_t *restrict table, g
     keep_all(&last);
 
 #ifdef KEEPS_BY_NOISE
-    const reals_t own_noise = reject_by_noise(&tally, &kept, &pixel, rejected);
+    const reals_t own_noise = reject_by_noise(&tally, &kept, &pixel, to->rejected);
     const reals_t unit = 1;
 #ifdef FITTED
     last.lower = kept.centre + kept.lower;
     last.upper = kept.centre + kept.upper;
 #else
-    last.lower = kept.centre + kept.lower * noise_in_frame(&sources, &column, kept.centre, 0);
-    last.upper = kept.centre + kept.upper * noise_in_frame(&sources, &column, kept.centre, 0);
+    last.lower = kept.centre + kept.lower * noise_in_frame(sources, column, kept.centre, 0);
+    last.upper = kept.centre + kept.upper * noise_in_frame(sources, column, kept.centre, 0);
 #endif
 #if defined(MEDIAN) || defined(STDDEV)
     find_extent(&extent, &pixel, &kept);
@@ -289,13 +288,15 @@ kernel void combine(const CombineJob job, global const real_t *restrict table, g
 #elif defined(PERCENTILE)
     find_extent(&extent, &pixel, &kept);
     const reals_t middle = median_of(&pixel, &kept, &extent, 0, extent.count, false, &unused);
-    last.lower = kept.lower = table[BOUND_BELOW] < INFINITY ? middle - table[BOUND_BELOW] * fabs(middle) : kept.lower;
-    last.upper = kept.upper = table[BOUND_ABOVE] < INFINITY ? middle + table[BOUND_ABOVE] * fabs(middle) : kept.upper;
+    last.lower = kept.lower =
+        sources->table[BOUND_BELOW] < INFINITY ? middle - sources->table[BOUND_BELOW] * fabs(middle) : kept.lower;
+    last.upper = kept.upper =
+        sources->table[BOUND_ABOVE] < INFINITY ? middle + sources->table[BOUND_ABOVE] * fabs(middle) : kept.upper;
 #endif
     find_extent(&extent, &pixel, &kept);
     kept.centre = extent.rough_mean;
     const reals_t unit = unit_for(extent.least, extent.greatest);
-    take_tally(&tally, &pixel, &kept, unit, low_ties, high_ties, rejected);
+    take_tally(&tally, &pixel, &kept, unit, low_ties, high_ties, to->rejected);
 #endif
 
     const reals_t mean = tally.count > 0 ? kept.centre + tally.shift : ALL(NAN);
@@ -309,24 +310,54 @@ kernel void combine(const CombineJob job, global const real_t *restrict table, g
 #if defined(VARIANCES)
     const reals_t uncertainty = rsqrt(tally.weights);
 #elif defined(HAS_MODEL)
-    const reals_t noise = noise_at(&sources, &column, mean);
+    const reals_t noise = noise_at(sources, column, mean);
     const reals_t uncertainty = (own_noise > noise ? own_noise : noise) * sqrt(tally.errors) / tally.weights;
 #else
     const reals_t uncertainty = deviation * sqrt(tally.errors * tally.count / (tally.count - 1)) / tally.weights;
 #endif
-    write_output(&job, &column, COMBINED_MEAN, means, mean);
-    write_output(&job, &column, COMBINED_UNCERTAINTY, uncertainties, tally.count > 0 ? uncertainty : ALL(NAN));
-    write_output(&job, &column, COMBINED_LOWER, lower_bounds, tally.usable > 0 ? last.lower : ALL(NAN));
-    write_output(&job, &column, COMBINED_UPPER, upper_bounds, tally.usable > 0 ? last.upper : ALL(NAN));
-    write_output(&job, &column, COMBINED_COUNT, counts, tally.count);
-    write_output(&job, &column, COMBINED_REJECTIONS, rejections, tally.usable - tally.count);
+    write_output(job, column, COMBINED_MEAN, to->means, mean);
+    write_output(job, column, COMBINED_UNCERTAINTY, to->uncertainties, tally.count > 0 ? uncertainty : ALL(NAN));
+    write_output(job, column, COMBINED_LOWER, to->lower_bounds, tally.usable > 0 ? last.lower : ALL(NAN));
+    write_output(job, column, COMBINED_UPPER, to->upper_bounds, tally.usable > 0 ? last.upper : ALL(NAN));
+    write_output(job, column, COMBINED_COUNT, to->counts, tally.count);
+    write_output(job, column, COMBINED_REJECTIONS, to->rejections, tally.usable - tally.count);
 #ifdef STDDEV
-    const reals_t freedom = tally.count - job.ddof;
-    write_output(&job, &column, COMBINED_STDDEV, deviations,
+    const reals_t freedom = tally.count - job->ddof;
+    write_output(job, column, COMBINED_STDDEV, to->deviations,
                  freedom > 0 ? deviation * sqrt(tally.count / freedom) : ALL(NAN));
 #endif
 #ifdef MEDIAN
-    write_output(&job, &column, COMBINED_MEDIAN, medians,
+    write_output(job, column, COMBINED_MEDIAN, to->medians,
                  median_of(&pixel, &kept, &extent, low_ties, tally.count, false, &unused));
 #endif
+}
+
+kernel void combine(const CombineJob job, global const real_t *restrict table, global const uchar *restrict frames,
+                    global const uchar *mask, global const uchar *weights, global const uchar *bias,
+                    global const uchar *dark, global const uchar *flat, global const uchar *grown,
+                    global uchar *rejected, global uchar *means, global uchar *medians, global uchar *deviations,
+                    global uchar *uncertainties, global uchar *lower_bounds, global uchar *upper_bounds,
+                    global uchar *counts, global uchar *rejections)
+{
+    if (get_global_id(0) * LANES >= job.width || get_global_id(1) >= job.height)
+    {
+        return;
+    }
+    const Sources sources = {frames, mask, weights, bias, dark, flat, table};
+    const Targets targets = {grown,         rejected,     means,        medians, deviations,
+                             uncertainties, lower_bounds, upper_bounds, counts,  rejections};
+    Column column;
+    // The last lanes of a row overlap those before, and write the same.
+    find_column(&column, &job, &sources, min((uint)get_global_id(0) * LANES, job.width - LANES), get_global_id(1));
+#ifdef DESKTOP
+    // A branch at each load would keep the next from starting.
+    if (job.is_aligned != 0)
+    {
+        column.is_whole = 1;
+        combine_column(&job, &sources, &column, &targets);
+        return;
+    }
+    column.is_whole = 0;
+#endif
+    combine_column(&job, &sources, &column, &targets);
 }

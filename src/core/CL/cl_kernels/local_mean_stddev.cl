@@ -13,13 +13,22 @@
 
 #ifdef CPU
 #define STRIP CPU_STRIP
+#define FOR_STRIP(i) for (size_t i = 0; i < count; ++i)
 #define FOR_ROWS(i) _Pragma("clang loop vectorize(assume_safety) unroll(disable)") for (size_t i = 0; i < ROWS; ++i)
 // Gathers and scatters would be slower than single values.
 #define FOR_SHARE(i, count) _Pragma("clang loop vectorize(disable)") for (size_t i = 0; i < (count); ++i)
 #else
 #define STRIP 1
-#define FOR_ROWS(i) for (uint i = 0; i < 1; ++i)
+#define FOR_STRIP(i) FOR_UNROLLED(i, 1)
+#define FOR_ROWS(i) FOR_UNROLLED(i, 1)
 #define FOR_SHARE(i, count) NO_UNROLL for (uint i = get_local_id(0); i < (count); i += get_local_size(0))
+#endif
+
+// Few work-items of a group walk blocks, so each must overlap its own divisions and roots.
+#if defined(CPU) || defined(MESA_COMPILER)
+#define OVERLAPPED NO_UNROLL
+#else
+#define OVERLAPPED _Pragma("unroll 4")
 #endif
 
 #define POWER_BITS(exponent) ((real_bits_t)(REAL_BIAS + (exponent)) << REAL_FRACTION_BITS)
@@ -110,7 +119,7 @@ INLINE void walk_columns(const LocalJob *job, global const uchar *restrict input
 #define ROW(place) (input + mirrored(top + (place), window, job->height) * job->input.stride_y)
 
     global const uchar *row = ROW(window - 1);
-    for (size_t i = 0; i < count; ++i)
+    FOR_STRIP(i)
     {
         pivots[i] = pivot[i] = input_at(row, stride, first + i, is_dense);
         HOLD(i, no_moments());
@@ -120,7 +129,7 @@ INLINE void walk_columns(const LocalJob *job, global const uchar *restrict input
         row = ROW(place);
         // What lies below the image is overwritten.
         const size_t at = min(place, rows - 1) * values;
-        for (size_t i = 0; i < count; ++i)
+        FOR_STRIP(i)
         {
             const real_t value = input_at(row, stride, first + i, is_dense) - pivot[i];
             const Moments end = grown(HELD(i), value, 0, window - place, part);
@@ -129,7 +138,7 @@ INLINE void walk_columns(const LocalJob *job, global const uchar *restrict input
             spreads[at + i] = spread_of(end);
         }
     }
-    for (size_t i = 0; i < count; ++i)
+    FOR_STRIP(i)
     {
         HOLD(i, no_moments());
     }
@@ -137,7 +146,7 @@ INLINE void walk_columns(const LocalJob *job, global const uchar *restrict input
     {
         row = ROW(window - 1 + place);
         const size_t at = place * values;
-        for (size_t i = 0; i < count; ++i)
+        FOR_STRIP(i)
         {
             const Moments start = grown(HELD(i), input_at(row, stride, first + i, is_dense) - pivot[i], 0, place, part);
             HOLD(i, start);
@@ -187,7 +196,8 @@ enum
 };
 
 /* The tile starts at the block. The new arrays hold its ends until the starts of the next block arrive. */
-INLINE void walk_block(local real_t *tile, uint size, uint window, uint columns)
+INLINE void walk_block(local const real_t *restrict tile, local real_t *restrict new_means,
+                       local real_t *restrict new_spreads, uint size, uint window, uint columns)
 {
     const real_t part = 1 / (real_t)window;
     real_t pivot[ROWS];
@@ -203,33 +213,34 @@ INLINE void walk_block(local real_t *tile, uint size, uint window, uint columns)
         pivot[i] = AT(PIVOTS, window - 1);
         HOLD(i, no_moments());
     }
-    NO_UNROLL for (uint place = window; place-- != 0;)
+    OVERLAPPED for (uint place = window; place-- != 0;)
     {
         FOR_ROWS(i)
         {
             const Moments end = GROWN(place, window - place);
             HOLD(i, end);
-            AT(NEW_MEANS, place) = end.mean;
-            AT(NEW_SPREADS, place) = spread_of(end);
+            new_means[place * ROWS + i] = end.mean;
+            new_spreads[place * ROWS + i] = spread_of(end);
         }
     }
     FOR_ROWS(i)
     {
         HOLD(i, no_moments());
     }
-    NO_UNROLL for (uint place = 0; place < columns; ++place)
+    OVERLAPPED for (uint place = 0; place < columns; ++place)
     {
         FOR_ROWS(i)
         {
-            const Moments whole = merged(HELD(i), place, AT(NEW_MEANS, place), AT(NEW_SPREADS, place), window, part);
+            const Moments whole =
+                merged(HELD(i), place, new_means[place * ROWS + i], new_spreads[place * ROWS + i], window, part);
 #ifdef HAS_ANY_SCALE
             const real_t deviation = spread_of(whole);
 #else
             const real_t deviation = sqrt(whole.squares);
 #endif
             const bool is_known = deviation < INFINITY;
-            AT(NEW_MEANS, place) = is_known ? pivot[i] + whole.mean : NAN;
-            AT(NEW_SPREADS, place) = is_known ? deviation : NAN;
+            new_means[place * ROWS + i] = is_known ? pivot[i] + whole.mean : NAN;
+            new_spreads[place * ROWS + i] = is_known ? deviation : NAN;
             const Moments start = GROWN(window + place, place + 1);
             HOLD(i, start);
         }
@@ -274,7 +285,9 @@ kernel void local_rows(const LocalJob job, global const real_t *restrict pivots,
     barrier(CLK_LOCAL_MEM_FENCE);
     FOR_SHARE(block, (columns + window - 1) / window)
     {
-        walk_block(tile + block * window * ROWS, size, window, min(window, columns - (uint)block * window));
+        local real_t *const own = tile + block * window * ROWS;
+        walk_block(own, own + NEW_MEANS * size, own + NEW_SPREADS * size, size, window,
+                   min(window, columns - (uint)block * window));
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     const bool is_whole =

@@ -2,7 +2,7 @@
  *
  * A group slides a strip of columns down a band of rows. The sums wrap around, and what is taken from them does not.
  *
- * The options are those of window/values.h.
+ * The options are those of window/values.h, and -DRUN for the columns of a work-item on a GPU: 4 or 8.
  */
 #include "window/values.h"
 
@@ -14,6 +14,13 @@ typedef uint2 sums_t;
 typedef ulong sum_t;
 typedef long signed_sum_t;
 typedef ulong2 sums_t;
+#endif
+
+// NVIDIA's is within 2 ulp, and has no branch for rare arguments.
+#ifdef INLINE_PTX
+#define ROOT native_sqrt
+#else
+#define ROOT sqrt
 #endif
 
 INLINE int number_at(global const uchar *address, const bool is_whole)
@@ -30,7 +37,7 @@ INLINE float2 moments_of(sum_t sum, sum_t squares, uint area, float part)
     const sum_t rest = sum - (sum_t)pivot * area;
     const float offset = (int)rest * part;
     const float variance = (squares - pivot * (sum + rest)) * part - offset * offset;
-    return (float2)(shifted - 0x1.8p23f + offset, sqrt(variance));
+    return (float2)(shifted - 0x1.8p23f + offset, ROOT(variance));
 }
 
 INLINE global const uchar *row_at(const LocalJob *job, global const uchar *input, uint place)
@@ -146,9 +153,9 @@ kernel void local_sums(const LocalJob job, global const uchar *input, global uch
 
 #else
 
-#define ITEMS (LOCAL_SPAN / LOCAL_RUN)
+#define ITEMS (LOCAL_SPAN / RUN)
 // A work-item's neighbours take the neighbouring words.
-#define COLUMN(x) held[(x) % LOCAL_RUN * ITEMS + (x) / LOCAL_RUN]
+#define COLUMN(x) held[(x) % RUN * ITEMS + (x) / RUN]
 
 INLINE void store_four(global uchar *address, ulong stride, int count, float4 values)
 {
@@ -171,17 +178,17 @@ kernel void local_sums(const LocalJob job, global const uchar *restrict input, g
     local sums_t totals[ITEMS];
     const uint item = get_local_id(0);
     const uint channel = (uint)get_group_id(0) % CHANNELS;
-    const uint left = (uint)get_group_id(0) / CHANNELS * job.strip + item * LOCAL_RUN;
+    const uint left = (uint)get_group_id(0) / CHANNELS * job.strip + item * RUN;
     const uint top = get_global_id(1) * job.band;
     const uint image = get_global_id(2);
     const uint window = job.window;
     const float part = 1.0f / (window * window);
-    const int outputs = item * LOCAL_RUN < job.strip ? (int)job.width - (int)left : 0;
+    const int outputs = item * RUN < job.strip ? (int)job.width - (int)left : 0;
     input += offset_in(&job.input, 0, 0, image) + channel * ELEMENT_BYTES;
 
-    uint places[LOCAL_RUN];
-    sums_t columns[LOCAL_RUN];
-    FOR_UNROLLED(i, LOCAL_RUN)
+    uint places[RUN];
+    sums_t columns[RUN];
+    FOR_UNROLLED(i, RUN)
     {
         places[i] = mirrored(left + i, window, job.width);
         columns[i] = 0;
@@ -189,7 +196,7 @@ kernel void local_sums(const LocalJob job, global const uchar *restrict input, g
     NO_UNROLL for (uint y = top; y + 1 < top + window; ++y)
     {
         global const uchar *const row = row_at(&job, input, y);
-        FOR_UNROLLED(i, LOCAL_RUN)
+        FOR_UNROLLED(i, RUN)
         {
             const int added = number_at(row + places[i] * job.input.stride_x, false);
             columns[i] += (sums_t)(added, (signed_sum_t)added * added);
@@ -200,7 +207,7 @@ kernel void local_sums(const LocalJob job, global const uchar *restrict input, g
         global const uchar *const entering = row_at(&job, input, y + window - 1);
         global const uchar *const leaving = row_at(&job, input, sub_sat(y, 1u));
         sums_t total = 0;
-        FOR_UNROLLED(i, LOCAL_RUN)
+        FOR_UNROLLED(i, RUN)
         {
             const int added = number_at(entering + places[i] * job.input.stride_x, false);
             const int taken = number_at(leaving + places[i] * job.input.stride_x, false) * (y != top ? 1 : 0);
@@ -212,17 +219,17 @@ kernel void local_sums(const LocalJob job, global const uchar *restrict input, g
         barrier(CLK_LOCAL_MEM_FENCE);
         if (outputs > 0)
         {
-            const uint last = item * LOCAL_RUN + window - 1;
+            const uint last = item * RUN + window - 1;
             sums_t sums = 0;
-            NO_UNROLL for (uint run = item; run < last / LOCAL_RUN; ++run)
+            NO_UNROLL for (uint run = item; run < last / RUN; ++run)
             {
                 sums += totals[run];
             }
-            NO_UNROLL for (uint i = 0; i < last % LOCAL_RUN; ++i)
+            NO_UNROLL for (uint i = 0; i < last % RUN; ++i)
             {
-                sums += held[i * ITEMS + last / LOCAL_RUN];
+                sums += held[i * ITEMS + last / RUN];
             }
-            FOR_UNROLLED(four, LOCAL_RUN / 4)
+            FOR_UNROLLED(four, RUN / 4)
             {
                 float4 means = 0;
                 float4 deviations = 0;

@@ -23,13 +23,18 @@ bool has_dense_rows(const ICLTensor *tensor)
     return tensor == nullptr || tensor->info()->strides_in_bytes()[0] == tensor->info()->element_size();
 }
 
-bool is_aligned(const ICLTensor *tensor)
+bool is_aligned(const ICLTensor *tensor, size_t lanes)
 {
     const device::Layout layout = layout_of(tensor);
     // Imported host memory may start anywhere.
-    return tensor == nullptr || ((layout.offset | layout.stride_x | layout.stride_y | layout.stride_z |
-                                  reinterpret_cast<uintptr_t>(tensor->cl_buffer().getInfo<CL_MEM_HOST_PTR>())) %
-                                 tensor->info()->element_size()) == 0;
+    if (tensor == nullptr)
+    {
+        return true;
+    }
+    const auto start = reinterpret_cast<uintptr_t>(tensor->cl_buffer().getInfo<CL_MEM_HOST_PTR>());
+    return (start | layout.offset | layout.stride_x * lanes | layout.stride_y | layout.stride_z) %
+               (lanes * tensor->info()->element_size()) ==
+           0;
 }
 
 CLBuildOptions with_rule(CLBuildOptions options, const CombineInfo &info)
@@ -121,11 +126,14 @@ CLCombineKernel::CLCombineKernel(const CLCompileContext &compile_context, const 
 
     const std::array<const ICLTensor *, 7> by_lanes{inputs.frames, inputs.mask, inputs.bias,     inputs.dark,
                                                     inputs.flat,   _weights,    outputs.rejected};
-    const bool has_lanes = is_cpu(compile_context) && frames.dimension(0) >= device::COMBINE_LANES &&
-                           frames.data_type() != DataType::F16 &&
+    const bool is_desktop = compile_context.description().device_class == CLDeviceClass::DesktopGPU;
+    // A mobile GPU lacks the registers for more than one.
+    const size_t lanes = is_cpu(compile_context) ? 16 : (is_desktop ? 4 : 1);
+    const bool has_lanes = frames.dimension(0) >= lanes && frames.data_type() != DataType::F16 &&
                            std::all_of(by_lanes.begin(), by_lanes.end(), has_dense_rows);
-    _lanes = has_lanes ? device::COMBINE_LANES : 1;
+    _lanes = has_lanes ? lanes : 1;
     options.add_option(define("LANES", _lanes));
+    options.add_option_if(is_desktop, "-DDESKTOP");
     options.add_option_if(info.rejection == Rejection::Fitted, "-DFITTED");
     options.add_option_if(info.rejection == Rejection::Detector, "-DDETECTOR");
     const size_t across = is_cpu(compile_context) ? 1 : 128;
@@ -163,10 +171,12 @@ device::CombineJob CLCombineKernel::job_for(const CombineOutputs &outputs) const
     job.flat = place_of(_inputs.flat);
     const auto images = images_of(outputs);
     const std::array inputs{_inputs.frames, _inputs.bias, _inputs.dark, _inputs.flat, _weights};
-    job.is_aligned =
-        std::all_of(inputs.begin(), inputs.end(), is_aligned) && std::all_of(images.begin(), images.end(), is_aligned)
-            ? 1
-            : 0;
+    const bool is_whole =
+        shape[0] % _lanes == 0 &&
+        std::all_of(inputs.begin(), inputs.end(),
+                    [this](const ICLTensor *input) { return is_aligned(input, _lanes); }) &&
+        std::all_of(images.begin(), images.end(), [](const ICLTensor *image) { return is_aligned(image, 1); });
+    job.is_aligned = is_whole ? 1 : 0;
     for (size_t i = 0; i < images.size(); ++i)
     {
         job.outputs[i] = place_of(images[i]);

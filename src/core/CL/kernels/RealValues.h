@@ -25,6 +25,7 @@ inline CLBuildOptions real_options(const char *name, const CLCompileContext &com
     CLBuildOptions options;
     add_element_options(options, input.data_type());
     options.add_option(define("CHANNELS", input.num_channels()));
+    options.add_option_if(device.inline_ptx, "-DINLINE_PTX");
     options.add_option_if(is_wide, "-DWIDE");
     options.add_option_if(is_cpu(compile_context), "-DCPU");
     return options;

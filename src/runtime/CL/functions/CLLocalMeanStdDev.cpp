@@ -66,14 +66,15 @@ public:
 
 private:
     /** Whether running sums are exact for the type, and a group can hold a window. */
-    bool plan_sums(const CLCompileContext &compile_context, const CLBuildOptions &options)
+    bool plan_sums(const CLCompileContext &compile_context, CLBuildOptions options)
     {
         const DataType type = _work.input->info()->data_type();
         if (is_data_type_float(type) || data_size_from_type(type) > 2)
         {
             return false;
         }
-        constexpr size_t run = device::LOCAL_RUN;
+        const size_t run = compile_context.description().device_class == CLDeviceClass::MobileGPU ? 4 : 8;
+        options.add_option(define("RUN", run));
         _strips = GroupedKernel(compile_context, "local_sums", options, _is_cpu ? 1 : device::LOCAL_SPAN / run);
         const size_t span = _is_cpu ? size_t{device::LOCAL_SPAN} : _strips.across() * run;
         _strip = (span - std::min(span, _work.window - 1)) / run * run;

@@ -2,9 +2,10 @@
  *
  * The options are those of window/values.h, and:
  *
- * -DLANES                        1, or COMBINE_LANES neighbouring pixels at once if all rows are dense
+ * -DLANES                        1, or so many neighbouring pixels at once if all rows are dense
  * -DBIAS, -DDARK, -DFLAT         the calibration frames that there are
  * -DWEIGHTS or -DVARIANCES       each value has one
+ * -DDESKTOP                      a desktop GPU
  * -DHAVE_MASK, -DHAVE_IGNORED, -DHAVE_RANGE
  */
 #ifndef CLSTAT_COMBINE_COLUMN_H
@@ -19,23 +20,29 @@ typedef bool flags_t;
 #define ANY(flags) (flags)
 #define LANE(values, i) (values)
 #else
-#ifdef WIDE
-typedef double16 reals_t;
-typedef long16 flags_t;
-#else
-typedef float16 reals_t;
-typedef int16 flags_t;
-#endif
+#define VECTOR_OF(type, alignment) __attribute__((ext_vector_type(LANES), aligned(alignment))) type
+typedef __attribute__((ext_vector_type(LANES))) real_t reals_t;
+typedef __attribute__((ext_vector_type(LANES))) real_bits_t flags_t;
 #define ANY(flags) any(flags)
 #define LANE(values, i) ((const real_t *)&(values))[i]
-#define UNALIGNED(type) __attribute__((ext_vector_type(LANES), aligned(1))) type
-typedef UNALIGNED(real_t) stored_reals_t;
-typedef UNALIGNED(uchar) stored_bytes_t;
 #ifdef IS_SIGNED
-typedef UNALIGNED(signed_element_t) stored_elements_t;
+typedef signed_element_t stored_t;
 #else
-typedef UNALIGNED(element_t) stored_elements_t;
+typedef element_t stored_t;
 #endif
+typedef VECTOR_OF(real_t, 1) stored_reals_t;
+typedef VECTOR_OF(uchar, 1) stored_bytes_t;
+typedef VECTOR_OF(stored_t, 1) stored_elements_t;
+typedef VECTOR_OF(stored_t, LANES *ELEMENT_BYTES) whole_elements_t;
+#endif
+
+/* A desktop GPU needs several loads in flight from each work-item. */
+#ifdef DESKTOP
+#define SIDE_BY_SIDE _Pragma("unroll 5")
+#define FOR_LANES(i) UNROLL for (int i = 0; i < LANES; ++i)
+#else
+#define FOR_LANES(i) NO_UNROLL for (int i = 0; i < LANES; ++i)
+#define SIDE_BY_SIDE NO_UNROLL
 #endif
 
 #define ALL(value) ((reals_t)(value))
@@ -59,11 +66,14 @@ typedef struct
     reals_t inverse_flat; // NaN if any calibration is unusable
     uint x;
     uint y;
+    uint is_whole; // all loads are aligned
 } Column;
 
 INLINE reals_t load_reals(global const uchar *address, bool is_whole)
 {
-#if LANES != 1
+#if LANES != 1 && defined(DESKTOP)
+    return is_whole ? *(global const reals_t *)address : *(global const stored_reals_t *)address;
+#elif LANES != 1
     return *(global const stored_reals_t *)address;
 #elif defined(WIDE)
     return is_whole ? *(global const real_t *)address : as_real(vload8(0, address));
@@ -78,6 +88,9 @@ INLINE reals_t load_elements(global const uchar *address, bool is_whole)
     return input_at(address, 0, 0, is_whole);
 #elif defined(IS_FLOAT)
     return load_reals(address, is_whole);
+#elif defined(DESKTOP)
+    return is_whole ? __builtin_convertvector(*(global const whole_elements_t *)address, reals_t)
+                    : __builtin_convertvector(*(global const stored_elements_t *)address, reals_t);
 #else
     return __builtin_convertvector(*(global const stored_elements_t *)address, reals_t);
 #endif
@@ -97,7 +110,7 @@ INLINE void store_flags(global uchar *address, flags_t flags)
 #if LANES == 1
     *address = flags;
 #else
-    *(global stored_bytes_t *)address = convert_uchar16(flags & 1);
+    *(global stored_bytes_t *)address = __builtin_convertvector(flags & 1, stored_bytes_t);
 #endif
 }
 
@@ -110,6 +123,7 @@ INLINE void find_column(Column *column, const CombineJob *job, const Sources *so
 {
     column->x = x;
     column->y = y;
+    column->is_whole = job->is_aligned;
     column->bias = 0;
     column->dark = 0;
     column->inverse_flat = 1;
@@ -130,37 +144,41 @@ INLINE void find_column(Column *column, const CombineJob *job, const Sources *so
 #endif
 }
 
-INLINE global const real_t *record_of(const Sources *sources, uint frame)
+typedef struct __attribute__((aligned(32)))
 {
-    return sources->table + FRAME_RECORDS + (size_t)frame * FRAME_RECORD;
-}
+    real_t numbers[FRAME_RECORD];
+} FrameRecord;
+
+/* The alignment lets a GPU take all its numbers in two loads. */
+#define NUMBER_OF(sources, frame, number)                                                                              \
+    (((global const FrameRecord *)((sources)->table + FRAME_RECORDS))[frame].numbers[number])
 
 INLINE reals_t weight_at(const CombineJob *job, const Sources *sources, const Column *column, uint frame)
 {
 #if defined(WEIGHTS) || defined(VARIANCES)
     const reals_t given =
-        load_reals(sources->weights + offset_in(&job->weights, column->x, column->y, frame), job->is_aligned);
+        load_reals(sources->weights + offset_in(&job->weights, column->x, column->y, frame), column->is_whole);
 #endif
 #if defined(VARIANCES)
-    const reals_t gain = column->inverse_flat * record_of(sources, frame)[FRAME_GAIN];
+    const reals_t gain = column->inverse_flat * NUMBER_OF(sources, frame, FRAME_GAIN);
     return 1 / (given * gain * gain);
 #elif defined(WEIGHTS)
-    return given * record_of(sources, frame)[FRAME_WEIGHT];
+    return given * NUMBER_OF(sources, frame, FRAME_WEIGHT);
 #else
-    return record_of(sources, frame)[FRAME_WEIGHT];
+    return NUMBER_OF(sources, frame, FRAME_WEIGHT);
 #endif
 }
 
 INLINE reals_t value_at(const CombineJob *job, const Sources *sources, const Column *column, uint frame)
 {
-    global const real_t *const record = record_of(sources, frame);
     const reals_t raw =
-        load_elements(sources->frames + offset_in(&job->frames, column->x, column->y, frame), job->is_aligned);
+        load_elements(sources->frames + offset_in(&job->frames, column->x, column->y, frame), column->is_whole);
     reals_t value = raw - column->bias;
 #ifdef DARK
-    value -= column->dark * record[FRAME_DARK_SCALE];
+    value -= column->dark * NUMBER_OF(sources, frame, FRAME_DARK_SCALE);
 #endif
-    value = value * column->inverse_flat * record[FRAME_GAIN] + record[FRAME_SHIFT];
+    value =
+        value * column->inverse_flat * NUMBER_OF(sources, frame, FRAME_GAIN) + NUMBER_OF(sources, frame, FRAME_SHIFT);
 #ifdef IS_FLOAT
     value = fabs(value) < ALL(INFINITY) ? value : ALL(NAN);
 #endif
@@ -181,10 +199,12 @@ INLINE reals_t value_at(const CombineJob *job, const Sources *sources, const Col
     return value;
 }
 
-/* One of a few frames that are spread evenly through the stack. There are at least that many. */
+/* One of a few frames that are spread evenly through the stack. There are 3 or 5, or else as many as frames. */
 INLINE uint probed_frame(const CombineJob *job, uint probe, uint probes)
 {
-    return (2 * probe + 1) * job->count / (2 * probes);
+    // A constant divisor is much quicker.
+    const uint place = (2 * probe + 1) * job->count;
+    return probes == 5 ? place / 10 : (probes == 3 ? place / 6 : probe);
 }
 
 /* The step to one of the four pixels that a pixel's contrast is judged against. */

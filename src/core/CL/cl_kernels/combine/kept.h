@@ -32,7 +32,7 @@ typedef struct
     reals_t centre;
 } Kept;
 
-#define FOR_FRAMES(frame, pixel) NO_UNROLL for (uint frame = 0; frame < (pixel)->job->count; ++frame)
+#define FOR_FRAMES(frame, pixel) SIDE_BY_SIDE for (uint frame = 0; frame < (pixel)->job->count; ++frame)
 
 INLINE void keep_all(Kept *kept)
 {

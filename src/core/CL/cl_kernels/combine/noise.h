@@ -8,16 +8,17 @@
 #include "combine/column.h"
 
 /* The median of up to five frames. */
-INLINE reals_t rough_median(const CombineJob *job, const Sources *sources, const Column *column, uint probes)
+INLINE reals_t rough_median(const CombineJob *job, const Sources *sources, const Column *column, const uint most)
 {
     reals_t least = ALL(INFINITY);
     reals_t second = ALL(INFINITY);
     reals_t third = ALL(INFINITY);
     reals_t count = 0;
-    probes = min(probes, job->count);
-    NO_UNROLL for (uint probe = 0; probe < probes; ++probe)
+    const uint probes = min(most, job->count);
+    SIDE_BY_SIDE for (uint probe = 0; probe < most; ++probe)
     {
-        reals_t value = value_at(job, sources, column, probed_frame(job, probe, probes));
+        reals_t value = value_at(job, sources, column, probed_frame(job, min(probe, probes - 1), probes));
+        value = probe < probes ? value : ALL(NAN);
         count += ONE_IF(value == value);
         value = value == value ? value : ALL(INFINITY);
         third = min(third, max(second, value));
@@ -43,9 +44,14 @@ INLINE reals_t contrast_of(const CombineJob *job, const Sources *sources, const 
         reals_t level = rough_median(job, sources, &other, CONTRAST_FRAMES);
 #if LANES != 1
         const reals_t loaded = level;
-        for (int i = 0; at.x != wanted.x && i < LANES; ++i)
+        FOR_LANES(i)
         {
-            ((real_t *)&level)[i] = LANE(loaded, clamp(i + wanted.x - at.x, 0, LANES - 1));
+            // At an edge the lanes could not move all the way.
+            for (int step = -CONTRAST_DISTANCE; step <= CONTRAST_DISTANCE; ++step)
+            {
+                ((real_t *)&level)[i] =
+                    step == wanted.x - at.x ? LANE(loaded, clamp(i + step, 0, LANES - 1)) : LANE(level, i);
+            }
         }
 #endif
         own = turn == 0 ? level : own;
@@ -58,11 +64,11 @@ INLINE reals_t contrast_of(const CombineJob *job, const Sources *sources, const 
 /* Of one frame's value, if its true one is this level. */
 INLINE reals_t noise_in_frame(const Sources *sources, const Column *column, reals_t level, uint frame)
 {
-    global const real_t *const record = record_of(sources, frame);
-    const reals_t counts = (level - record[FRAME_SHIFT]) * record[FRAME_SCALE] / column->inverse_flat +
-                           column->dark * record[FRAME_DARK_SCALE];
+    const reals_t counts = (level - NUMBER_OF(sources, frame, FRAME_SHIFT)) * NUMBER_OF(sources, frame, FRAME_SCALE) /
+                               column->inverse_flat +
+                           column->dark * NUMBER_OF(sources, frame, FRAME_DARK_SCALE);
     return sqrt(sources->table[KNOT_VARIANCES] + sources->table[NOISE_SLOPE] * max(counts, ALL(0))) *
-           column->inverse_flat * fabs(record[FRAME_GAIN]);
+           column->inverse_flat * fabs(NUMBER_OF(sources, frame, FRAME_GAIN));
 }
 
 INLINE reals_t noise_at(const Sources *sources, const Column *column, reals_t level)
@@ -73,7 +79,7 @@ INLINE reals_t noise_at(const Sources *sources, const Column *column, reals_t le
 /* A value's noise is the product of this and the next. */
 INLINE reals_t noise_in_frame(const Sources *sources, const Column *column, reals_t level, uint frame)
 {
-    return record_of(sources, frame)[FRAME_BOUND];
+    return NUMBER_OF(sources, frame, FRAME_BOUND);
 }
 
 /* The model is of what the detector counts, before the flat and the scales. */
@@ -83,7 +89,7 @@ INLINE reals_t noise_at(const Sources *sources, const Column *column, reals_t le
     const reals_t counts =
         (level * table[MEAN_SCALE] + table[MEAN_OFFSET]) / column->inverse_flat + column->dark * table[MEAN_DARK_SCALE];
     reals_t variance = 0;
-    for (uint i = 0; i < LANES; ++i)
+    FOR_LANES(i)
     {
         const real_t own = LANE(counts, i);
         uint knot = 0;

@@ -8,8 +8,6 @@ BEGIN_SHARED
 
 enum
 {
-    // The pixels that a CPU takes at once.
-    COMBINE_LANES = 16,
     COMBINE_KNOTS = 32,
     // A pixel's contrast is judged against four others this far away, each the median of so many frames.
     CONTRAST_DISTANCE = 2,
@@ -91,7 +89,7 @@ typedef struct
     uint32 count;
     uint32 wanted; // a bit for each of the outputs
     uint32 invert_mask;
-    uint32 is_aligned; // every real and every element
+    uint32 is_aligned; // every output to its reals, and every input to all its lanes
     uint32 iterations;
     uint32 lowest;
     uint32 highest;

@@ -14,9 +14,8 @@ enum
     GPU_STRIP = 256,
     // The rows of the map that a group takes on a GPU.
     SSIM_ROWS = 4,
-    // The most columns that a group holds of a sliding window's strip, and those of one work-item on a GPU.
+    // The most columns that a group holds of a sliding window's strip.
     LOCAL_SPAN = 1024,
-    LOCAL_RUN = 8,
     // The rows that a group equalises.
     CLAHE_ROWS = 32
 };
