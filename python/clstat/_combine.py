@@ -99,7 +99,8 @@ def with_model(samples: list[bytes], frames: int, options: Options) -> Options:
 def _in_bands(inputs: Inputs, images: Mapping[str, Any], names: Names, options: Options) -> list[Array]:
     frames, height, width = inputs.data.shape
     images = {name: image for name, image in operands_of(inputs, images).items() if name in images}
-    bands = bands_of(height, max(inputs.context.max_array_bytes // (16 * frames * width), 1), options)
+    # A pixel's sample holds some two dozen numbers besides its own values.
+    bands = bands_of(height, max(inputs.context.max_array_bytes // (16 * (frames + 12) * width), 1), options)
 
     def part(band: Band) -> tuple[Inputs, dict[str, Any]]:
         rows: Any = ..., band.with_halo, slice(None)

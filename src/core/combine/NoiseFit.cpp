@@ -166,6 +166,8 @@ double fit_contrast(const Pixels &pixels, size_t frames, const StackModel &model
     std::vector<double> needs;
     std::vector<double> distances;
     std::vector<double> changes;
+    // Each contrast, and the noise as a share of it.
+    std::vector<std::pair<double, double>> shares;
     for (const SampledPixel &pixel : pixels)
     {
         const double noise = std::sqrt(variance_at(model, pixel.counts)) / pixel.counts_per_unit;
@@ -181,18 +183,27 @@ double fit_contrast(const Pixels &pixels, size_t frames, const StackModel &model
             const double distance =
                 quantile_of(distances, 1 - static_cast<double>(spared) / static_cast<double>(frames - 1));
             changes.push_back(distance / pixel.contrast);
+            shares.emplace_back(pixel.contrast, noise / pixel.contrast);
             needs.push_back(std::max(distance / 3 - noise, 0.0) / (pixel.contrast - 3 * noise));
         }
     }
-    // Hits in two of the three probed frames give a few pixels a false contrast.
+    // Hits in most of the probed frames give a few pixels a false contrast.
     if (needs.size() < 20 + pixels.size() / 2000)
     {
         return 0;
     }
     // The brightest pixels are the cores of stars, which the seeing changes most. Their shot noise is a small share of
     // their contrast, so this costs little where the seeing is steady.
-    changes.erase(changes.begin(), changes.end() - static_cast<ptrdiff_t>(8 + changes.size() / 32));
-    return std::max(2 * quantile_of(needs, 0.85), 0.6 * quantile_of(changes, 0.75));
+    const size_t cores = 8 + changes.size() / 32;
+    changes.erase(changes.begin(), changes.end() - static_cast<ptrdiff_t>(cores));
+    // At a level that only stars have, the curve holds the seeing too, but as a mean over cores and wings.
+    std::sort(shares.rbegin(), shares.rend());
+    std::vector<double> of_brightest;
+    for (size_t i = 0; i < cores; ++i)
+    {
+        of_brightest.push_back(shares[i].second);
+    }
+    return std::max({2 * quantile_of(needs, 0.85), 0.6 * quantile_of(changes, 0.75), 1.5 * median_of(of_brightest)});
 }
 } // namespace
 

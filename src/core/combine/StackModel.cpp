@@ -181,7 +181,7 @@ private:
 
     double contrast_of(const double *record)
     {
-        constexpr size_t probes = device::CONTRAST_FRAMES;
+        constexpr size_t probes = device::PROBED_FRAMES;
         double own = 0;
         double contrast = 0;
         for (size_t turn = 0; turn < 5; ++turn)

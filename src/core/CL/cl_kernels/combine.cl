@@ -80,7 +80,7 @@ INLINE reals_t reject_by_noise(Tally *tally, Kept *kept, const Pixel *pixel, glo
     reals_t own_noise = 0;
     reals_t seeing = 0;
     flags_t has_own = ALL(0) > 1;
-    kept->centre = rough_median(pixel->job, pixel->sources, pixel->column, 5);
+    kept->centre = rough_median(pixel->job, pixel->sources, pixel->column);
     NO_UNROLL for (uint round = 0;; ++round)
     {
         const reals_t noise = noise_at(pixel->sources, pixel->column, kept->centre);

@@ -19,8 +19,8 @@ kernel void sample_stack(const CombineJob job, global const real_t *table, globa
     if (frame >= job.count)
     {
         const uint probe = frame - job.count;
-        at = clamp(at + step_to_other(probe / CONTRAST_FRAMES), (int2)(0), (int2)(job.width - 1, job.height - 1));
-        frame = probed_frame(&job, probe % CONTRAST_FRAMES, CONTRAST_FRAMES);
+        at = clamp(at + step_to_other(probe / PROBED_FRAMES), (int2)(0), (int2)(job.width - 1, job.height - 1));
+        frame = probed_frame(&job, probe % PROBED_FRAMES, PROBED_FRAMES);
     }
     const Sources sources = {frames, mask, weights, bias, dark, flat, table};
     Column column;

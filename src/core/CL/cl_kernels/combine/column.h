@@ -199,12 +199,11 @@ INLINE reals_t value_at(const CombineJob *job, const Sources *sources, const Col
     return value;
 }
 
-/* One of a few frames that are spread evenly through the stack. There are 3 or 5, or else as many as frames. */
+/* One of a few frames that are spread evenly through the stack. They are PROBED_FRAMES, or else all frames. */
 INLINE uint probed_frame(const CombineJob *job, uint probe, uint probes)
 {
     // A constant divisor is much quicker.
-    const uint place = (2 * probe + 1) * job->count;
-    return probes == 5 ? place / 10 : (probes == 3 ? place / 6 : probe);
+    return probes == PROBED_FRAMES ? (2 * probe + 1) * job->count / (2 * PROBED_FRAMES) : probe;
 }
 
 /* The step to one of the four pixels that a pixel's contrast is judged against. */

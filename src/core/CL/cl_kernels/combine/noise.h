@@ -7,15 +7,22 @@
 
 #include "combine/column.h"
 
+/* A desktop GPU unrolls a constant number of turns, which would cost a Mali registers. */
+#ifdef DESKTOP
+#define PROBE_TURNS PROBED_FRAMES
+#else
+#define PROBE_TURNS probes
+#endif
+
 /* The median of up to five frames. */
-INLINE reals_t rough_median(const CombineJob *job, const Sources *sources, const Column *column, const uint most)
+INLINE reals_t rough_median(const CombineJob *job, const Sources *sources, const Column *column)
 {
     reals_t least = ALL(INFINITY);
     reals_t second = ALL(INFINITY);
     reals_t third = ALL(INFINITY);
     reals_t count = 0;
-    const uint probes = min(most, job->count);
-    SIDE_BY_SIDE for (uint probe = 0; probe < most; ++probe)
+    const uint probes = min((uint)PROBED_FRAMES, job->count);
+    SIDE_BY_SIDE for (uint probe = 0; probe < PROBE_TURNS; ++probe)
     {
         reals_t value = value_at(job, sources, column, probed_frame(job, min(probe, probes - 1), probes));
         value = probe < probes ? value : ALL(NAN);
@@ -41,7 +48,7 @@ INLINE reals_t contrast_of(const CombineJob *job, const Sources *sources, const 
         const int2 at = clamp(wanted, (int2)(0), (int2)(job->width - LANES, job->height - 1));
         Column other;
         find_column(&other, job, sources, at.x, at.y);
-        reals_t level = rough_median(job, sources, &other, CONTRAST_FRAMES);
+        reals_t level = rough_median(job, sources, &other);
 #if LANES != 1
         const reals_t loaded = level;
         FOR_LANES(i)

@@ -11,12 +11,12 @@ enum
     COMBINE_KNOTS = 32,
     // A pixel's contrast is judged against four others this far away, each the median of so many frames.
     CONTRAST_DISTANCE = 2,
-    CONTRAST_FRAMES = 3,
+    PROBED_FRAMES = 5,
     // A sampled pixel is these numbers, then a value for each frame, and then those of the four others.
     SAMPLE_INVERSE_FLAT = 0,
     SAMPLE_DARK = 1,
     SAMPLE_VALUES = 2,
-    SAMPLE_EXTRAS = SAMPLE_VALUES + 4 * CONTRAST_FRAMES
+    SAMPLE_EXTRAS = SAMPLE_VALUES + 4 * PROBED_FRAMES
 };
 
 /* The places in a table of reals. */
