@@ -348,11 +348,11 @@ BOOST_AUTO_TEST_CASE(Denoising)
     info.patch_width = 4;
     info.window_width = 5;
     info.best = 3;
-    const DenoiseResult actual = run_denoise(video, info, {target});
-    // Uniform noise of 40 levels has a deviation of 11.5, and the outliers add to that.
-    BOOST_TEST((actual.sigma > 10 && actual.sigma < 20));
+    info.sigma = run_denoise(video, info, {target}).sigma;
+    // The video is all noise: 40 even levels, and outliers that bring its deviation to 35.
+    BOOST_TEST(*info.sigma == 35.0, boost::test_tools::tolerance(0.3));
 
-    info.sigma = actual.sigma;
+    const DenoiseResult actual = run_denoise(video, info, {target});
     const size_t last = video.num_images() - 1;
     const HostTensor expected = reference::denoise(video, last, info);
     Verdict verdict;

@@ -2,6 +2,7 @@
 
 #include "src/core/CheckedSize.h"
 #include "src/core/CL/kernels/RealValues.h"
+#include "src/core/CL/Query.h"
 #include "src/core/combine/CombineRules.h"
 
 #include <cmath>
@@ -26,12 +27,13 @@ bool has_dense_rows(const ICLTensor *tensor)
 bool is_aligned(const ICLTensor *tensor, size_t lanes)
 {
     const device::Layout layout = layout_of(tensor);
-    // Imported host memory may start anywhere.
     if (tensor == nullptr)
     {
         return true;
     }
-    const auto start = reinterpret_cast<uintptr_t>(tensor->cl_buffer().getInfo<CL_MEM_HOST_PTR>());
+    // Imported host memory may start anywhere.
+    const auto start =
+        reinterpret_cast<uintptr_t>(query<CL_MEM_HOST_PTR>(tensor->cl_buffer(), "ask where a tensor's memory lies"));
     return (start | layout.offset | layout.stride_x * lanes | layout.stride_y | layout.stride_z) %
                (lanes * tensor->info()->element_size()) ==
            0;

@@ -2,6 +2,7 @@
 
 #include "arm_compute/runtime/CL/CLMemory.h"
 #include "src/core/CL/cl_kernels/shared/integrate.h"
+#include "src/core/CL/Query.h"
 #include "src/runtime/CL/functions/Windows.h"
 #include "src/runtime/CL/RealBuffers.h"
 
@@ -98,7 +99,8 @@ struct Engine
           totals(
               CLMemory(context, regions.num_regions() * device::REGION_TOTALS, data_size_from_type(real)).cl_buffer())
     {
-        ARM_COMPUTE_ERROR_ON_MSG(regions.impl().starts.getInfo<CL_MEM_CONTEXT>()() != compile_context.context()(),
+        ARM_COMPUTE_ERROR_ON_MSG(query<CL_MEM_CONTEXT>(regions.impl().starts, "ask for the regions' context")() !=
+                                     compile_context.context()(),
                                  name +
                                      std::string(": the matrix belongs to another OpenCL context than the function"));
         for (const auto &[tensor, role] : {std::pair{inputs.input, "input"},
