@@ -26,9 +26,9 @@ from SCons.Script import (
 
 EnsureSConsVersion(4, 0)
 
-VERSION = "0.1.0"
-# It rises in each release that changes the layout of a public class.
-SONAME_NUMBER = 1
+sys.dont_write_bytecode = True
+sys.path.insert(0, os.path.abspath("scripts"))
+from library_files import LISTS, SONAME_NUMBER, VERSION  # noqa: E402
 
 # arch: (what `uname -m` says there, Debian's cross toolchain, the NDK's, compiler flags)
 ARCHITECTURES = {
@@ -114,8 +114,6 @@ env["bin_dir"] = build_dir.Dir("bin")
 env["lib_dir"] = build_dir.Dir("lib")
 env["version"] = VERSION
 env["soname_number"] = SONAME_NUMBER
-# Programs written for the Arm Compute Library include that one kernel from src.
-env["public_headers"] = [*sorted(Path("arm_compute").rglob("*.h")), Path("src/core/CL/kernels/CLMeanStdDevKernel.h")]
 
 
 def ask_compiler(env, question):
@@ -155,17 +153,20 @@ def choose_toolchain():
 
 
 def choose_flags():
-    # Fused multiply-adds would make the host's arithmetic differ between processors.
-    env.Append(CXXFLAGS=["-std=c++17", "-pthread", "-ffp-contract=off", *WARNINGS], LINKFLAGS=["-pthread"])
+    env.Append(CXXFLAGS=["-std=c++17", "-pthread", *WARNINGS], LINKFLAGS=["-pthread"])
     loader = [env["lib_dir"].File("libclstat_opencl.a"), "dl"]
     env.Append(CPPPATH=["#"], LIBS=loader if env["opencl_loader"] else ["OpenCL"])
-    env.Append(CXXFLAGS=["-O0", "-g"] if env["debug"] else ["-O2"])
+    env.Append(CXXFLAGS=["-O0", "-g"] if env["debug"] else ["$optimisation"])
+    env["optimisation"] = "-O2"
     env.Append(CPPDEFINES=["_GLIBCXX_ASSERTIONS" if env["debug"] or env["asserts"] else "NDEBUG"])
     if is_named("bundle"):
         # The old kind of path, since it also serves the libraries that libraries need.
         env.Append(RPATH=[env.Literal("\\$$ORIGIN/../lib")], LINKFLAGS=["-Wl,--disable-new-dtags"])
     if env["Werror"]:
         env.Append(CXXFLAGS=["-Werror"])
+    given = {name: shlex.split(os.environ.get(name, "")) for name in ("CPPFLAGS", "CXXFLAGS", "LDFLAGS")}
+    # The library's own come after those, since right results depend on one of them.
+    env.Append(CXXFLAGS=[*given["CPPFLAGS"], *given["CXXFLAGS"], *LISTS["flags"]], LINKFLAGS=given["LDFLAGS"])
     env.Append(CXXFLAGS=shlex.split(env["extra_cxx_flags"]), LINKFLAGS=shlex.split(env["extra_link_flags"]))
 
 

@@ -1,7 +1,7 @@
 """Has SCons build the extension module for a wheel.
 
 CLSTAT_SCONS_OPTIONS may hold more options for SCons, such as `compiler_cache=ccache`. CLSTAT_PYTHON_MODULE may name a
-module that is built already.
+module that is built already, and CLSTAT_COMMAND a `clstat` command for the wheel to install.
 """
 
 from __future__ import annotations
@@ -28,6 +28,8 @@ class SConsHook(BuildHookInterface[Any]):
             shutil.copy(module, Path(self.root, "python", MODULE))
         else:
             build_data["force_include"][module] = MODULE
+        if command := os.environ.get("CLSTAT_COMMAND"):
+            build_data["shared_scripts"][command] = "clstat"
 
     def build_module(self) -> str:
         if shutil.which(shlex.split(os.environ.get("CXX", "g++"))[0]) is None:

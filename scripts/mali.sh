@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: scripts/mali.sh list | estimate WORKLOAD... | compile FILE [OPTION...] | check [--full] | update
 # Compiles the kernels with Mesa's Mali compiler, which it fetches from Debian, and estimates what they cost on a Mali.
-# It needs no GPU. docs/mali.md has the method.
+# It needs no GPU. docs/internals/mali.md has the method.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 source "$root/scripts/dependencies.sh"

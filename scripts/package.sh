@@ -12,5 +12,4 @@ fi
 
 install_packages "${BUILD_PACKAGES[@]}" dpkg-dev
 
-[[ -x $root/build/bin/clstat ]] || echo "Building CLStat; the first time takes a few minutes." >&2
-exec scons --silent --directory="$root" deb "$@"
+build "Building the package" deb "$@"

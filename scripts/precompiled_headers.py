@@ -41,6 +41,8 @@ def precompile_headers(env: Any, folder: Any, scanner: Any) -> None:
         return [node[0] for folders, node in compiled.items() if path.exists() and path.path.startswith(folders)]
 
     def flags(target: list[Any], source: list[Any], env: Any, for_signature: bool) -> list[str]:
+        if env["optimisation"] != plain["optimisation"]:
+            return []
         stems = (header.path.removesuffix(".gch") for header in headers_for(source[0]))
         return [flag for stem in stems for flag in ("-fpch-preprocess", "-include", stem)]
 

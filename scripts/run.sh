@@ -10,7 +10,6 @@ install_packages "${BUILD_PACKAGES[@]}"
 [[ -x $root/build/bin/clstat ]] || install_packages --if-available "${HDF5_PLUGINS[@]}"
 install_opencl_device
 
-[[ -x $root/build/bin/clstat ]] || echo "Building clstat; the first time takes a few minutes." >&2
-scons --silent --directory="$root" clstat >&2
+build "Building clstat" clstat
 
 exec "$root/build/bin/clstat" "${@:-demo}"

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -46,6 +47,18 @@ private:
     std::string _description;
 };
 
+/** Makes a call, and returns what it throws as a Status. This is for an app that is built without exceptions.
+ *
+ * Such an app needs -funwind-tables. After a failure, the destructors of objects that @p call made do not run.
+ */
+Status status_of(const std::function<void()> &call) noexcept;
+
+/** Takes values that a build would otherwise warn are unused. */
+template <typename... Ts>
+constexpr void ignore_unused(const Ts &.../*values*/)
+{
+}
+
 /** Throws a std::runtime_error with the status's description. */
 [[noreturn]] void throw_error(const Status &status);
 /** Throws a std::runtime_error with this message. */
@@ -70,6 +83,15 @@ private:
             ::arm_compute::throw_error(msg);                                                                           \
         }                                                                                                              \
     } while (false)
+
+/** Throws the text of @p cond if it holds. */
+#define ARM_COMPUTE_ERROR_ON(cond) ARM_COMPUTE_ERROR_ON_MSG(cond, #cond)
+
+/** Returns the text of @p cond as an error from the calling function if it holds. */
+#define ARM_COMPUTE_RETURN_ERROR_ON(cond) ARM_COMPUTE_RETURN_ERROR_ON_MSG(cond, #cond)
+
+/** Marks its arguments as used. */
+#define ARM_COMPUTE_UNUSED(...) ::arm_compute::ignore_unused(__VA_ARGS__)
 
 /** Returns @p status from the calling function if it is an error. */
 #define ARM_COMPUTE_RETURN_ON_ERROR(status)                                                                            \

@@ -18,6 +18,13 @@ Window calculate_max_window(const TensorShape &shape, const Steps &steps = Steps
                             BorderSize border = BorderSize());
 Window calculate_max_window(const ITensorInfo &info, const Steps &steps = Steps(), bool skip_border = false,
                             BorderSize border = BorderSize());
+Window calculate_max_window(const ValidRegion &region, const Steps &steps = Steps(), bool skip_border = false,
+                            BorderSize border = BorderSize());
+
+/** The position of the element with this index, where dimension 0 counts fastest. Throws if there is none. */
+Coordinates index2coords(const TensorShape &shape, size_t index);
+/** The reverse. */
+size_t coords2index(const TensorShape &shape, const Coordinates &position);
 
 /** Gives @p info this shape and type, unless it has a shape already. Returns whether it did. */
 bool auto_init_if_empty(ITensorInfo &info, const TensorShape &shape, size_t num_channels, DataType data_type,

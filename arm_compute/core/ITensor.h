@@ -21,6 +21,8 @@ public:
 
     /** The address of an element. Throws while buffer() is null. */
     uint8_t *ptr_to_element(const Coordinates &position) const;
+    /** Copies the elements of a tensor of the same element size that is no larger in any dimension. Map both first. */
+    void copy_from(const ITensor &source);
 };
 
 using IImage = ITensor;

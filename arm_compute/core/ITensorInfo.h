@@ -23,11 +23,15 @@ public:
     virtual size_t num_channels() const = 0;
     virtual Format format() const = 0;
     virtual QuantizationInfo quantization_info() const = 0;
+    /** NCHW unless it was set. Functions count axes by dimension, so only CLStandardize reads it. */
+    virtual DataLayout data_layout() const = 0;
 
     /** A change of shape, type or channels lays the tensor out anew, in place of any explicit strides. */
     virtual ITensorInfo &set_tensor_shape(const TensorShape &shape) = 0;
     virtual ITensorInfo &set_data_type(DataType data_type) = 0;
     virtual ITensorInfo &set_num_channels(int num_channels) = 0;
+    virtual ITensorInfo &set_format(Format format) = 0;
+    virtual ITensorInfo &set_data_layout(const DataLayout &data_layout) = 0;
     virtual ITensorInfo &set_quantization_info(const QuantizationInfo &quantization_info) = 0;
 
     /** The layout may change until the tensor has memory, so kernels read it when they run. */
@@ -64,6 +68,12 @@ public:
     {
         return !padding().empty();
     }
+    /** Extends the padding to 4 elements on each side, and 32 more on the right. No function here needs it. */
+    bool auto_padding();
+    /** Always the whole tensor, since every function writes all of its output. */
+    ValidRegion valid_region() const;
+    /** Throws unless that is the whole tensor. */
+    void set_valid_region(const ValidRegion &region) const;
     /** Bytes in one element, all channels together; 0 while the type is unknown. */
     size_t element_size() const;
     /** Bytes from the start of the buffer to an element. */

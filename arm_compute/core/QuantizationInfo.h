@@ -53,5 +53,17 @@ private:
     std::vector<float> _scale;
     std::vector<int32_t> _offset;
 };
+
+/** The nearest quantized value, with ties away from 0, within the type's range. NaN gives the offset. */
+uint8_t quantize_qasymm8(float value, const UniformQuantizationInfo &info);
+uint8_t quantize_qasymm8(float value, const QuantizationInfo &info);
+int8_t quantize_qasymm8_signed(float value, const UniformQuantizationInfo &info);
+int8_t quantize_qasymm8_signed(float value, const QuantizationInfo &info);
+
+/** The real number that a quantized value stands for. */
+float dequantize_qasymm8(uint8_t value, const UniformQuantizationInfo &info);
+float dequantize_qasymm8(uint8_t value, const QuantizationInfo &info);
+float dequantize_qasymm8_signed(int8_t value, const UniformQuantizationInfo &info);
+float dequantize_qasymm8_signed(int8_t value, const QuantizationInfo &info);
 } // namespace clstat_v1
 } // namespace arm_compute

@@ -22,7 +22,7 @@ struct StandardizeInfo : ReductionScope
      *  width, height, images). It takes the latter if it has that already, or if there is an input_layout.
      */
     FeatureLayout layout{FeatureLayout::NHWC};
-    /** Says that the input's channels are a dimension, of one of those two shapes. */
+    /** Says that the channels are a dimension, of one of those two shapes. DataLayout::NHWC on the input does too. */
     std::optional<FeatureLayout> input_layout{};
     /** Exchanges the first and the third channel, as from BGR to RGB. */
     bool swap_red_and_blue{false};

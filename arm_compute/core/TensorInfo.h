@@ -19,6 +19,7 @@ public:
     TensorInfo(const TensorShape &shape, Format format);
     TensorInfo(const TensorShape &shape, size_t num_channels, DataType data_type,
                const QuantizationInfo &quantization_info = QuantizationInfo());
+    TensorInfo(const TensorShape &shape, size_t num_channels, DataType data_type, DataLayout data_layout);
 
     /** Starts afresh with dense rows. */
     void init(const TensorShape &shape, Format format);
@@ -34,6 +35,10 @@ public:
     void init(const TensorShape &shape, size_t num_channels, DataType data_type, const Strides &strides_in_bytes,
               size_t offset_first_element_in_bytes, size_t total_size_in_bytes);
 
+    /** Starts afresh with auto_padding(). Returns total_size(). */
+    size_t init_auto_padding(const TensorShape &shape, Format format);
+    size_t init_auto_padding(const TensorShape &shape, size_t num_channels, DataType data_type);
+
     /** Returns to the caller's layout: undoes request_padding() and keeps extend_padding(). */
     void drop_requested_padding();
 
@@ -43,9 +48,12 @@ public:
     size_t num_channels() const override;
     Format format() const override;
     QuantizationInfo quantization_info() const override;
+    DataLayout data_layout() const override;
     ITensorInfo &set_tensor_shape(const TensorShape &shape) override;
     ITensorInfo &set_data_type(DataType data_type) override;
     ITensorInfo &set_num_channels(int num_channels) override;
+    ITensorInfo &set_format(Format format) override;
+    ITensorInfo &set_data_layout(const DataLayout &data_layout) override;
     ITensorInfo &set_quantization_info(const QuantizationInfo &quantization_info) override;
     const Strides &strides_in_bytes() const override;
     size_t offset_first_element_in_bytes() const override;
@@ -63,6 +71,9 @@ private:
     DataType _data_type{DataType::UNKNOWN};
     size_t _num_channels{0};
     QuantizationInfo _quantization_info;
+    DataLayout _data_layout{DataLayout::NCHW};
+    /** The one that was asked for, since two formats may have the same type and channels. */
+    Format _format{Format::UNKNOWN};
     Strides _strides;
     size_t _offset{0};
     size_t _total_size{0};

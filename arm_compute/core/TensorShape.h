@@ -27,6 +27,9 @@ public:
     /** Sets one size. Without @p apply_dim_correction, trailing 1s count as dimensions. */
     TensorShape &set(size_t dimension, size_t size, bool apply_dim_correction = true);
 
+    /** Makes one dimension of @p count, from @p first on. Those above move down. */
+    void collapse(size_t count, size_t first = 0);
+
     /** The number of elements. Throws if size_t cannot hold it. */
     size_t total_size() const;
     /** The product of the sizes from @p dimension up. */

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "arm_compute/core/Coordinates.h"
+#include "arm_compute/core/Half.h"
 #include "arm_compute/core/QuantizationInfo.h"
 #include "arm_compute/core/Strides.h"
 #include "arm_compute/core/TensorShape.h"
@@ -41,9 +42,40 @@ enum class Format
     U32,
     F16,
     F32,
-    UV88,    /**< Two U8 channels */
-    RGB888,  /**< Three U8 channels */
-    RGBA8888 /**< Four U8 channels */
+    UV88,     /**< Two U8 channels */
+    RGB888,   /**< Three U8 channels */
+    RGBA8888, /**< Four U8 channels */
+    YUYV422,  /**< Two U8 channels: Y, and U and V in turn */
+    NV12      /**< Two planes, which no one tensor holds: see yuv_view() */
+};
+
+/** What a network's tensor holds along its dimensions, from the slowest to the fastest. */
+enum class DataLayout
+{
+    UNKNOWN,
+    NCHW, /**< TensorShape(width, height, channels, images) */
+    NHWC  /**< TensorShape(channels, width, height, images) */
+};
+
+/** The block of a tensor whose elements have values. */
+struct ValidRegion
+{
+    ValidRegion() = default;
+    ValidRegion(const Coordinates &first, const TensorShape &sizes) : anchor(first), shape(sizes)
+    {
+    }
+
+    int start(unsigned int dimension) const
+    {
+        return anchor[dimension];
+    }
+    int end(unsigned int dimension) const
+    {
+        return anchor[dimension] + static_cast<int>(shape[dimension]);
+    }
+
+    Coordinates anchor;
+    TensorShape shape;
 };
 
 /** What CLReductionOperation makes of each line. */

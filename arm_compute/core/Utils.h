@@ -15,7 +15,7 @@ bool is_data_type_float(DataType data_type);
 /** The enumerator's name, such as "U8". */
 const std::string &string_from_data_type(DataType data_type);
 
-/** The type of a format's channels. */
+/** The type of a format's channels. Throws for NV12. */
 DataType data_type_from_format(Format format);
 /** How many channels a format interleaves; 0 for UNKNOWN. */
 size_t num_channels_from_format(Format format);

@@ -12,6 +12,10 @@ public:
 
     /** Enqueues the work. */
     virtual void run() = 0;
+    /** Work that need be done only once. The library's functions do theirs in configure(). */
+    virtual void prepare()
+    {
+    }
 };
 } // namespace clstat_v1
 } // namespace arm_compute

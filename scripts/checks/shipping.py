@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import shutil
 import subprocess
@@ -55,6 +56,23 @@ def install(harness: Harness) -> Outcome:
     targets = ["install", "reference", *(["deb"] if shutil.which("dpkg") else [])]
     built = harness.scons(harness.build_dir, "Werror=1", f"install_dir={prefix}", *targets)
     return built if built.failed else built + harness.pytest("tests/install")
+
+
+def in_an_apps_build(harness: Harness) -> Outcome:
+    folder = harness.build_dir / "subdirectory"
+    total = harness.run([tool("cmake"), "-S", ROOT / "tests/install/app", "-B", folder, f"-DCLSTAT_SOURCE={ROOT}"])
+    total += harness.run(["cmake", "--build", folder, "--parallel", str(os.cpu_count())])
+    for name in [] if total.failed else ["app", "static_app"]:
+        _, output = harness.execute([folder / name], POCL_EXTRA_BUILD_FLAGS=UNOPTIMISED)
+        total += expect("sum 806" in output, f"{name} printed:\n{output}")
+    return total
+
+
+def wheel(harness: Harness) -> Outcome:
+    wheels = harness.build_dir / "wheels"
+    shutil.rmtree(wheels, ignore_errors=True)
+    total = harness.run([ROOT / "scripts/wheel.sh", f"build_dir={harness.build_dir}", "Werror=1", *CACHE])
+    return total if total.failed else total + harness.pytest("tests/wheel")
 
 
 def without_formats(harness: Harness) -> Outcome:
@@ -142,10 +160,11 @@ def beside_the_real_acl(harness: Harness, board: Board, bundle: Path) -> Outcome
     shared = theirs & exports(*bundle.glob("lib/libclstat.so*"))
     apart = expect("clCreateBuffer" in theirs and not shared, f"Both libraries export: {sorted(shared)}")
 
-    # This header moved between v20.08 and v21.02.
-    moved = root / "usr/include/src/core/CL/kernels/CLMeanStdDevKernel.h"
-    moved.parent.mkdir(parents=True, exist_ok=True)
-    moved.write_text('#include "arm_compute/core/CL/kernels/CLMeanStdDevKernel.h"\n')
+    # These headers moved between v20.08 and v21.02.
+    for header in ("core/CL/ICLKernel.h", "core/CL/kernels/CLMeanStdDevKernel.h"):
+        moved = root / "usr/include/src" / header
+        moved.parent.mkdir(parents=True, exist_ok=True)
+        moved.write_text(f'#include "arm_compute/{header}"\n')
     compiler = [f"{board.triplet}-g++", f"--sysroot={root}", "-std=c++14", "-w", "-fsyntax-only"]
     return apart + harness.run([*compiler, ROOT / "tests/install/acl_program.cpp"])
 
@@ -212,6 +231,8 @@ def android(harness: Harness) -> Outcome:
 
 STEPS = [
     Step("install", install, 70, packages=["cmake", "make", "pkg-config", "doxygen", "dpkg-dev", "oclgrind"]),
+    Step("subdirectory", in_an_apps_build, 200, ["cmake", "make"], targets=(), is_full_only=True),
+    Step("wheel", wheel, 120, is_full_only=True),
     Step("no-formats", without_formats, 30),
     Step("from-opencv", from_opencv, 20, ["libopencv-imgproc-dev"], is_full_only=True),
     Step("arm64", partial(cross, ARM64), 900, ARM64.packages, targets=(), is_full_only=True),

@@ -1,4 +1,4 @@
-"""Compiles the library's kernels with Mesa's Mali compiler, and estimates their cost. docs/mali.md has the method."""
+"""Compiles the library's kernels with Mesa's Mali compiler, and estimates their cost. docs/internals/mali.md has the method."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import os
 import sys
 from pathlib import Path
 
-from embed_kernels import SourceError, expand
+from embed_kernels import SourceError, expand, text_of
 
 from mali import checks, report
 from mali.checks import KERNELS, ROOT
@@ -40,7 +40,9 @@ def parse_arguments() -> argparse.Namespace:
     one.add_argument("options", nargs=argparse.REMAINDER, help="its build options")
     check = commands.add_parser("check", parents=[places], help="hold the main workloads to their budgets")
     check.add_argument("--full", action="store_true", help="all workloads, and the other GPUs, drivers and compilers")
-    update = commands.add_parser("update", parents=[places], help="estimate all; rewrite the budgets and docs/mali.md")
+    update = commands.add_parser(
+        "update", parents=[places], help="estimate all; rewrite the budgets and docs/internals/mali.md"
+    )
     update.add_argument("patterns", nargs="*", metavar="WORKLOAD", default=["*"], help="estimate only these anew")
     for command in (check, update):
         command.add_argument("--jobs", type=int, default=0, metavar="N", help="by default, one for each core")
@@ -48,7 +50,7 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def compile_file(toolchain: Toolchain, target: Target, file: Path, options: list[str]) -> bool:
-    source = "".join(expand(file.resolve(), KERNELS, set()))
+    source = text_of(expand(file.resolve(), KERNELS, set()))
     standard = [] if any(option.startswith("-cl-std=") for option in options) else ["-cl-std=CL1.2"]
     result = build(toolchain, target, source, " ".join([*standard, *options]))
     for kernel in result.kernels.values():

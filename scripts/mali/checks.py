@@ -20,7 +20,7 @@ ROOT = Path(__file__).resolve().parents[2]
 KERNELS = ROOT / "src/core/CL/cl_kernels"
 BUDGETS = Path(__file__).with_name("budgets.csv")
 FIGURES = ROOT / "docs/mali-estimates.json"
-PAGE = ROOT / "docs/mali.md"
+PAGE = ROOT / "docs/internals/mali.md"
 MALIS = [Target(gpu, driver) for gpu in ("g610", "g57", "g52") for driver in ("mesa", "arm")]
 
 Job = tuple[str, Target]

@@ -1,4 +1,4 @@
-"""Writes the tables of docs/mali.md, each between `<!-- begin NAME -->` and `<!-- end -->`."""
+"""Writes the tables of docs/internals/mali.md, each between `<!-- begin NAME -->` and `<!-- end -->`."""
 
 from __future__ import annotations
 

@@ -12,6 +12,19 @@ void Status::throw_if_error() const
     }
 }
 
+Status status_of(const std::function<void()> &call) noexcept
+{
+    try
+    {
+        call();
+        return {};
+    }
+    catch (const std::exception &error)
+    {
+        return Status(ErrorCode::RUNTIME_ERROR, error.what());
+    }
+}
+
 void throw_error(const Status &status)
 {
     throw_error(status.error_description());

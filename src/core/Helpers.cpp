@@ -35,6 +35,40 @@ Window calculate_max_window(const ITensorInfo &info, const Steps &steps, bool sk
     return calculate_max_window(info.tensor_shape(), steps, skip_border, border);
 }
 
+Window calculate_max_window(const ValidRegion &region, const Steps &steps, bool skip_border, BorderSize border)
+{
+    Window window = calculate_max_window(region.shape, steps, skip_border, border);
+    for (size_t d = 0; d < MAX_DIMS; ++d)
+    {
+        window.set(d, Window::Dimension(window[d].start() + region.anchor[d], window[d].end() + region.anchor[d],
+                                        window[d].step()));
+    }
+    return window;
+}
+
+Coordinates index2coords(const TensorShape &shape, size_t index)
+{
+    ARM_COMPUTE_ERROR_ON_MSG(index >= shape.total_size(), "index2coords: there is no element " + std::to_string(index) +
+                                                              " among " + std::to_string(shape.total_size()));
+    Coordinates position;
+    for (size_t d = 0; d < shape.num_dimensions(); ++d)
+    {
+        position.set(d, static_cast<int>(index % shape[d]));
+        index /= shape[d];
+    }
+    return position;
+}
+
+size_t coords2index(const TensorShape &shape, const Coordinates &position)
+{
+    size_t index = 0;
+    for (size_t d = shape.num_dimensions(); d-- > 0;)
+    {
+        index = index * shape[d] + static_cast<size_t>(position[d]);
+    }
+    return index;
+}
+
 bool auto_init_if_empty(ITensorInfo &info, const TensorShape &shape, size_t num_channels, DataType data_type,
                         const QuantizationInfo &quantization_info)
 {

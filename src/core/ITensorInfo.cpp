@@ -22,5 +22,30 @@ std::ptrdiff_t ITensorInfo::offset_element_in_bytes(const Coordinates &position)
     }
     return static_cast<std::ptrdiff_t>(offset);
 }
+
+bool ITensorInfo::auto_padding()
+{
+    const unsigned int across = num_dimensions() > 0 ? 4 : 0;
+    const unsigned int down = num_dimensions() > 1 ? 4 : 0;
+    return extend_padding(PaddingSize(down, 9 * across, down, across));
+}
+
+ValidRegion ITensorInfo::valid_region() const
+{
+    Coordinates origin;
+    origin.set_num_dimensions(num_dimensions());
+    return {origin, tensor_shape()};
+}
+
+void ITensorInfo::set_valid_region(const ValidRegion &region) const
+{
+    for (size_t d = 0; d < MAX_DIMS; ++d)
+    {
+        ARM_COMPUTE_ERROR_ON_MSG(region.anchor[d] != 0 || region.shape[d] != dimension(d),
+                                 "TensorInfo: the valid region is " + to_string(region.shape) + " at " +
+                                     to_string(region.anchor) + ", but must be all " + to_string(tensor_shape()) +
+                                     " elements; take a CLSubTensor for a part");
+    }
+}
 } // namespace clstat_v1
 } // namespace arm_compute

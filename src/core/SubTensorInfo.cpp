@@ -88,6 +88,23 @@ ITensorInfo &SubTensorInfo::set_num_channels(int num_channels)
     return *this;
 }
 
+ITensorInfo &SubTensorInfo::set_format(Format format)
+{
+    _parent->set_format(format);
+    return *this;
+}
+
+DataLayout SubTensorInfo::data_layout() const
+{
+    return _parent->data_layout();
+}
+
+ITensorInfo &SubTensorInfo::set_data_layout(const DataLayout &data_layout)
+{
+    _parent->set_data_layout(data_layout);
+    return *this;
+}
+
 ITensorInfo &SubTensorInfo::set_quantization_info(const QuantizationInfo &quantization_info)
 {
     _parent->set_quantization_info(quantization_info);

@@ -18,9 +18,12 @@ public:
     size_t num_channels() const override;
     Format format() const override;
     QuantizationInfo quantization_info() const override;
+    DataLayout data_layout() const override;
     ITensorInfo &set_tensor_shape(const TensorShape &shape) override;
     ITensorInfo &set_data_type(DataType data_type) override;
     ITensorInfo &set_num_channels(int num_channels) override;
+    ITensorInfo &set_format(Format format) override;
+    ITensorInfo &set_data_layout(const DataLayout &data_layout) override;
     ITensorInfo &set_quantization_info(const QuantizationInfo &quantization_info) override;
     const Strides &strides_in_bytes() const override;
     size_t offset_first_element_in_bytes() const override;

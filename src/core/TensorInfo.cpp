@@ -49,6 +49,8 @@ TensorInfo::TensorInfo(const ITensorInfo &info)
     init(info.tensor_shape(), info.num_channels(), info.data_type(), info.strides_in_bytes(),
          info.offset_first_element_in_bytes(), info.total_size());
     _quantization_info = info.quantization_info();
+    _data_layout = info.data_layout();
+    _format = info.format();
 }
 
 TensorInfo::TensorInfo(unsigned int width, unsigned int height, Format format)
@@ -59,6 +61,13 @@ TensorInfo::TensorInfo(unsigned int width, unsigned int height, Format format)
 TensorInfo::TensorInfo(const TensorShape &shape, Format format)
     : TensorInfo(shape, num_channels_from_format(format), data_type_from_format(format))
 {
+    _format = format;
+}
+
+TensorInfo::TensorInfo(const TensorShape &shape, size_t num_channels, DataType data_type, DataLayout data_layout)
+    : TensorInfo(shape, num_channels, data_type)
+{
+    _data_layout = data_layout;
 }
 
 TensorInfo::TensorInfo(const TensorShape &shape, size_t num_channels, DataType data_type,
@@ -83,6 +92,21 @@ void TensorInfo::init(const TensorShape &shape, Format format, const Strides &st
 {
     init(shape, num_channels_from_format(format), data_type_from_format(format), strides_in_bytes,
          offset_first_element_in_bytes, total_size_in_bytes);
+    _format = format;
+}
+
+size_t TensorInfo::init_auto_padding(const TensorShape &shape, Format format)
+{
+    init(shape, format);
+    auto_padding();
+    return _total_size;
+}
+
+size_t TensorInfo::init_auto_padding(const TensorShape &shape, size_t num_channels, DataType data_type)
+{
+    init(shape, num_channels, data_type);
+    auto_padding();
+    return _total_size;
 }
 
 void TensorInfo::init(const TensorShape &shape, size_t num_channels, DataType data_type,
@@ -164,7 +188,13 @@ size_t TensorInfo::num_channels() const
 
 Format TensorInfo::format() const
 {
-    return format_of(_num_channels, _data_type);
+    const Format plain = format_of(_num_channels, _data_type);
+    return plain == Format::UV88 && _format == Format::YUYV422 ? _format : plain;
+}
+
+DataLayout TensorInfo::data_layout() const
+{
+    return _data_layout;
 }
 
 QuantizationInfo TensorInfo::quantization_info() const
@@ -198,6 +228,23 @@ ITensorInfo &TensorInfo::set_num_channels(int num_channels)
     {
         lay_out(_shape, num_channels, _data_type, _padding);
     }
+    return *this;
+}
+
+ITensorInfo &TensorInfo::set_format(Format format)
+{
+    const DataType data_type = data_type_from_format(format);
+    if (data_type != _data_type || num_channels_from_format(format) != _num_channels)
+    {
+        lay_out(_shape, num_channels_from_format(format), data_type, _padding);
+    }
+    _format = format;
+    return *this;
+}
+
+ITensorInfo &TensorInfo::set_data_layout(const DataLayout &data_layout)
+{
+    _data_layout = data_layout;
     return *this;
 }
 

@@ -29,6 +29,25 @@ TensorShape &TensorShape::set(size_t dimension, size_t size, bool apply_dim_corr
     return *this;
 }
 
+void TensorShape::collapse(size_t count, size_t first)
+{
+    ARM_COMPUTE_ERROR_ON_MSG(first > MAX_DIMS || count > MAX_DIMS - first,
+                             "TensorShape: cannot collapse " + std::to_string(count) + " dimensions from dimension " +
+                                 std::to_string(first) + "; there are " + std::to_string(MAX_DIMS));
+    const size_t end = std::min(first + count, num_dimensions());
+    if (end <= first + 1)
+    {
+        return;
+    }
+    (*this)[first] = product(*this, first, end);
+    for (size_t d = end; d < num_dimensions(); ++d)
+    {
+        (*this)[d - (end - first - 1)] = (*this)[d];
+    }
+    set_num_dimensions(num_dimensions() - (end - first - 1));
+    fill_with_ones();
+}
+
 size_t TensorShape::total_size() const
 {
     return product(*this, 0, MAX_DIMS);

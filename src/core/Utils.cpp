@@ -45,7 +45,7 @@ struct FormatRow
     DataType data_type;
 };
 
-constexpr std::array<FormatRow, 11> format_rows{{
+constexpr std::array<FormatRow, 12> format_rows{{
     {Format::UNKNOWN, 0, DataType::UNKNOWN},
     {Format::U8, 1, DataType::U8},
     {Format::S16, 1, DataType::S16},
@@ -57,6 +57,7 @@ constexpr std::array<FormatRow, 11> format_rows{{
     {Format::UV88, 2, DataType::U8},
     {Format::RGB888, 3, DataType::U8},
     {Format::RGBA8888, 4, DataType::U8},
+    {Format::YUYV422, 2, DataType::U8},
 }};
 
 template <typename Predicate>
@@ -97,6 +98,8 @@ const std::string &string_from_data_type(DataType data_type)
 
 DataType data_type_from_format(Format format)
 {
+    ARM_COMPUTE_ERROR_ON_MSG(format == Format::NV12,
+                             "NV12 has two planes, so no one tensor holds it; yuv_view() describes each of its parts");
     return find_format([&](const FormatRow &row) { return row.format == format; }).data_type;
 }
 

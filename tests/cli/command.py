@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -69,6 +70,20 @@ class Command:
         assert result.returncode == 0, result.stderr
         assert "clstat:" not in result.stderr
         return result.stdout
+
+    def on_terminal(self, *arguments, env=None):
+        controller, terminal = os.openpty()
+        plain = {name: value for name, value in os.environ.items() if name not in ["NO_COLOR", "COLORTERM"]}
+        with subprocess.Popen([self.binary, *arguments], stdout=terminal, env={**plain, **(env or {})}) as process:
+            os.close(terminal)
+            screen = b""
+            # Linux ends a terminal's output with an error.
+            with suppress(OSError):
+                while block := os.read(controller, 65536):
+                    screen += block
+        os.close(controller)
+        assert process.returncode == 0
+        return screen.decode()
 
     def json(self, *arguments, **options):
         return json_lines(self.output(*arguments, "--json", **options))

@@ -1,10 +1,6 @@
 """`clstat demo`."""
 
-import os
-import pty
 import re
-import subprocess
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -14,21 +10,6 @@ from PIL import Image
 from reference import channels_of, statistics
 
 PHOTO = np.asarray(Image.open(Path(__file__).resolve().parents[2] / "tools/clstat/demo/coffee.ppm"))
-
-
-def on_terminal(clstat, env):
-    controller, terminal = pty.openpty()
-    plain = {name: value for name, value in os.environ.items() if name not in ["NO_COLOR", "COLORTERM"]}
-    with subprocess.Popen([clstat.binary, "demo"], stdout=terminal, env={**plain, **env}) as process:
-        os.close(terminal)
-        screen = b""
-        # Linux ends a terminal's output with an error.
-        with suppress(OSError):
-            while block := os.read(controller, 65536):
-                screen += block
-    os.close(controller)
-    assert process.returncode == 0
-    return screen.decode()
 
 
 def test_names_the_device_and_prints_exact_statistics(clstat):
@@ -56,7 +37,7 @@ def pictures(screen):
 
 
 def test_hot_pixels_are_removed(clstat):
-    screen = on_terminal(clstat, {"COLORTERM": "24bit"})
+    screen = clstat.on_terminal("demo", env={"COLORTERM": "24bit"})
     _, both = pictures(screen)
     scene = PHOTO.reshape(20, 20, 30, 20, 3).mean(axis=(1, 3))
     errors = [np.abs(half - scene).max() for half in (both[:, :30], both[:, -30:])]
@@ -67,7 +48,7 @@ def test_hot_pixels_are_removed(clstat):
 
 
 def test_picture_shows_the_means_of_tiles(clstat):
-    picture, _ = pictures(on_terminal(clstat, {"COLORTERM": "24bit"}))
+    picture, _ = pictures(clstat.on_terminal("demo", env={"COLORTERM": "24bit"}))
     assert np.array_equal(picture, np.floor(PHOTO.reshape(40, 10, 60, 10, 3).mean(axis=(1, 3)) + 0.5))
 
 
@@ -76,4 +57,4 @@ def test_picture_shows_the_means_of_tiles(clstat):
     [({"TERM": "xterm-256color"}, True), ({"TERM": "dumb"}, False), ({"COLORTERM": "24bit", "NO_COLOR": "1"}, False)],
 )
 def test_colour_follows_the_terminal(clstat, env, coloured):
-    assert ("\x1b[38;" in on_terminal(clstat, env)) == coloured
+    assert ("\x1b[38;" in clstat.on_terminal("demo", env=env)) == coloured

@@ -106,3 +106,13 @@ def test_a_long_table_and_its_plot_take_flat_memory(clstat):
     assert rows[66_666].split()[2:] == ["0", "4", "800", "200.0", "0.0", "200", "200"]
     plot = Path("a.svg").read_text()
     assert ">200</text>" in plot and len(plot) < 1 << 20
+
+
+def test_only_a_terminals_table_is_rounded(clstat):
+    np.save("thirds.npy", np.array([[0, 0, 1.0]]))
+    np.save("large.npy", np.array([[1234567890.25, 1234567890.2501]]))
+    assert "0.3333333" in clstat.on_terminal("stats", "thirds.npy").split()
+    assert "0.3333333333333333" in clstat.output("stats", "thirds.npy").split()
+    assert "0.3333333333333333" in clstat.on_terminal("stats", "thirds.npy", "--csv")
+    assert "1234567890" in clstat.on_terminal("stats", "large.npy").split()
+    assert "1234567890.25005" in clstat.on_terminal("hist", "large.npy", "--bins", "2").split()

@@ -3,7 +3,6 @@
  */
 #include "arm_compute/core/CL/CLHelpers.h"
 #include "arm_compute/core/CL/CLKernelLibrary.h"
-#include "arm_compute/core/CL/ICLKernel.h"
 #include "arm_compute/core/CL/OpenCL.h"
 #include "arm_compute/core/Error.h"
 #include "arm_compute/core/Helpers.h"
@@ -19,6 +18,7 @@
 #include "arm_compute/runtime/CL/CLSubTensor.h"
 #include "arm_compute/runtime/CL/CLTensor.h"
 #include "arm_compute/runtime/CL/CLTuner.h"
+#include "src/core/CL/ICLKernel.h"
 #include "src/core/CL/kernels/CLMeanStdDevKernel.h"
 
 #include <cmath>
@@ -112,6 +112,63 @@ void metadata()
     const Status status = CLReductionOperation::validate(&info, &small, 0, ReductionOperation::SUM);
     EXPECT(!status && status.error_code() == ErrorCode::RUNTIME_ERROR && !status.error_description().empty());
     EXPECT(throws([&] { status.throw_if_error(); }));
+}
+
+void layouts_and_shapes()
+{
+    TensorInfo info(TensorShape(3U, 8U, 5U), 1, DataType::U8, DataLayout::NHWC);
+    EXPECT(info.data_layout() == DataLayout::NHWC && info.clone()->data_layout() == DataLayout::NHWC);
+    EXPECT(info.set_data_layout(DataLayout::NCHW).data_layout() == DataLayout::NCHW);
+    EXPECT(info.valid_region().start(1) == 0 && info.valid_region().end(1) == 8);
+    EXPECT(calculate_max_window(info.valid_region()).y().end() == 8);
+    info.set_valid_region(ValidRegion(Coordinates(), info.tensor_shape()));
+
+    EXPECT(info.init_auto_padding(TensorShape(10U, 2U), Format::U8) == size_t{50} * 10);
+    EXPECT(info.padding().right == 36 && !info.auto_padding());
+    TensorInfo packed;
+    packed.set_tensor_shape(TensorShape(4U, 2U)).set_format(Format::YUYV422);
+    EXPECT(packed.format() == Format::YUYV422 && packed.element_size() == 2);
+    EXPECT(throws([] { return TensorInfo(4, 2, Format::NV12); }));
+
+    TensorShape shape(2U, 3U, 4U, 5U);
+    const Coordinates position = index2coords(shape, 2 * 3 * 4 + 2 + 1);
+    EXPECT(position[0] == 1 && position[1] == 1 && position[2] == 0 && position[3] == 1);
+    EXPECT(coords2index(shape, position) == 27);
+    shape.collapse(2, 1);
+    EXPECT(shape.num_dimensions() == 3 && shape[1] == 12 && shape[2] == 5 && shape.total_size() == 120);
+    ARM_COMPUTE_ERROR_ON(shape[0] != 2);
+    ARM_COMPUTE_UNUSED(shape, position);
+}
+
+void values_on_the_host()
+{
+    const QuantizationInfo quantization(0.5f, 10);
+    EXPECT(quantize_qasymm8(1.25f, quantization) == 13 && quantize_qasymm8(-9.f, quantization.uniform()) == 0);
+    EXPECT(quantize_qasymm8_signed(99.f, quantization) == 127 && dequantize_qasymm8(4, quantization) == -3.f);
+
+    CLTensor dense;
+    CLTensor padded;
+    dense.allocator()->init(TensorInfo(2, 2, Format::F16));
+    padded.allocator()->init(TensorInfo(2, 2, Format::F16));
+    padded.info()->auto_padding();
+    CLMeanStdDev function;
+    float mean = 0;
+    function.configure(&padded, &mean);
+    for (CLTensor *tensor : {&dense, &padded})
+    {
+        tensor->allocator()->allocate();
+        tensor->map();
+    }
+    for (int i = 0; i < 4; ++i)
+    {
+        reinterpret_cast<half *>(dense.buffer())[i] = half(0.25f * static_cast<float>(i));
+    }
+    padded.copy_from(dense);
+    dense.unmap();
+    padded.unmap();
+    function.prepare();
+    function.run();
+    EXPECT(mean == 0.375f);
 }
 
 void image_functions()
@@ -376,6 +433,8 @@ int main(int argc, char **argv)
     }
     schedulers();
     metadata();
+    layouts_and_shapes();
+    values_on_the_host();
     image_functions();
     layers();
     own_kernel(argv[1]);

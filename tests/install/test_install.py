@@ -2,7 +2,6 @@
 
 import re
 import shutil
-from pathlib import Path
 
 from installed import APP_SUM, BUILD, HERE, ROOT, run
 
@@ -11,7 +10,9 @@ def test_only_public_headers_are_installed(prefix):
     include = prefix / "include/clstat"
     installed = {path.relative_to(include) for path in include.rglob("*") if path.is_file()}
     public = {path.relative_to(ROOT) for path in (ROOT / "arm_compute").rglob("*.h")}
-    assert installed == public | {Path("src/core/CL/kernels/CLMeanStdDevKernel.h")}
+    assert {path for path in installed if path.parts[0] != "src"} == public
+    in_src = {"CLMeanStdDevKernel.h", "ICLKernel.h", "WindowHelpers.h", "AutoConfiguration.h"}
+    assert {path.name for path in installed - public} == in_src
 
 
 def test_no_file_names_the_place_where_it_was_built_or_installed(prefix):
@@ -50,6 +51,50 @@ def test_a_program_builds_with_cmake(prefix, tmp_path, no_drivers):
         assert run(app, status=1, **no_drivers).startswith(
             "not available\nclGetPlatformIDs gave -1001\nerror: no OpenCL device was found"
         )
+
+
+def test_a_static_program_without_exceptions_is_small_and_gets_a_status(prefix, pkg_config, tmp_path, no_drivers):
+    flags = ["-std=c++17", "-O2", "-fno-exceptions", "-fno-rtti", "-s", *pkg_config("--cflags")]
+    libraries = [prefix / "lib/libclstat.a", "-lOpenCL", "-pthread", "-Wl,--gc-sections"]
+    run("g++", *flags, HERE / "plain_app.cpp", *libraries, "-o", tmp_path / "app")
+    assert (tmp_path / "app").stat().st_size < 450_000
+    early, last = run(tmp_path / "app").splitlines()
+    assert "configure" in early and last == "mean 7 "
+    assert "mean 0 no OpenCL device was found" in run(tmp_path / "app", status=1, **no_drivers)
+
+
+def test_one_target_holds_files_for_both_libraries(prefix, tmp_path):
+    """Each of our headers has a namesake in the stand-in, which no file for CLStat may reach."""
+    for header in (ROOT / "arm_compute").rglob("*.h"):
+        theirs = tmp_path / "acl" / header.relative_to(ROOT)
+        theirs.parent.mkdir(parents=True, exist_ok=True)
+        theirs.write_text("#ifndef WANTS_ACL\n#error\n#endif\nnamespace arm_compute { struct Theirs {}; }\n")
+    (tmp_path / "network.cpp").write_text(
+        '#define WANTS_ACL\n#include "arm_compute/core/Types.h"\narm_compute::Theirs x;'
+    )
+    (tmp_path / "CMakeLists.txt").write_text(
+        f"""cmake_minimum_required(VERSION 3.16)
+        project(app CXX)
+        find_package(clstat REQUIRED)
+        add_library(acl INTERFACE IMPORTED)
+        target_include_directories(acl INTERFACE acl)
+        add_executable(app network.cpp {HERE}/plain_app.cpp)
+        set_target_properties(app PROPERTIES CLSTAT_BESIDE_ACL ON)
+        target_link_libraries(app clstat::clstat acl)"""
+    )
+    run("cmake", ".", f"-DCMAKE_PREFIX_PATH={prefix}", cwd=tmp_path)
+    run("cmake", "--build", tmp_path)
+    assert run(tmp_path / "app").endswith("mean 7 \n")
+    flags = run("pkg-config", "--cflags", "clstat-beside-acl", PKG_CONFIG_PATH=prefix / "lib/pkgconfig").split()
+    run("g++", "-std=c++17", "-fsyntax-only", *flags, "-Iacl", "network.cpp", HERE / "plain_app.cpp", cwd=tmp_path)
+
+
+def test_scons_takes_flags_from_the_environment(tmp_path):
+    given = {"CPPFLAGS": "-DFROM_CPP", "CXXFLAGS": "-Os -ffp-contract=fast", "LDFLAGS": "-Wl,-z,now"}
+    lines = run("scons", "--dry-run", f"build_dir={tmp_path}", "library", cwd=ROOT, **given).splitlines()
+    compiling = next(line for line in lines if line.endswith("src/core/Error.cpp"))
+    assert re.search("-O2 .*-DFROM_CPP -Os -ffp-contract=fast -ffp-contract=off", compiling)
+    assert "-Wl,-z,now" in next(line for line in lines if " -shared " in line)
 
 
 def test_cmake_refuses_a_later_version(prefix, tmp_path):

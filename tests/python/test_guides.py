@@ -32,6 +32,14 @@ def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+def test_getting_started():
+    if not COMMAND.is_file():
+        pytest.skip("the command has not been built")
+    Path("tools").symlink_to(ROOT / "tools")
+    names = follow("start.md")
+    assert names["brightest"][20, 30] == 5000 and names["clean"][20, 30] == pytest.approx(100, abs=8)
+
+
 def test_stacking():
     if not COMMAND.is_file():
         pytest.skip("the command has not been built")

@@ -14,7 +14,7 @@ def embed(folder, files):
         path = folder / "kernels" / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text)
-    command = [sys.executable, SCRIPT, folder / "kernels", folder / "table.cpp", "--write-to", folder]
+    command = [sys.executable, SCRIPT, folder / "kernels", folder / "generated", "--write-to", folder]
     return subprocess.run(command, capture_output=True, text=True)
 
 
@@ -94,26 +94,29 @@ def test_kernels_are_found_however_they_are_declared(tmp_path):
         void helper(void) {}
     """
     assert embed(tmp_path, {"a.cl": source}).returncode == 0
-    table = (tmp_path / "table.cpp").read_text()
+    index = (tmp_path / "generated/all_kernels.cpp").read_text()
     names = ["plain", "before", "after", "commented", "helper"]
-    assert [name for name in names if f'== "{name}"' in table] == ["plain", "before", "after"]
+    assert [name for name in names if f"::{name}," in index] == ["plain", "before", "after"]
 
 
-def test_the_table_holds_a_shared_header_once_and_gives_whole_programs(tmp_path):
+def test_a_shared_header_stands_once_and_a_program_links_without_the_others(tmp_path):
     files = {
-        "a.cl": 'first\n#include "shared.h"\nkernel void a(void) {}\n',
-        "b.cl": '#include "shared.h"\nkernel void b(void) {}\n#include "shared.h"\n',
-        "shared.h": "text in common\n",
+        "a.cl": '#define TWO 1 /* a comment \\\n */ + 1\n#include "shared.h"\nkernel void histogram(void) {}\n',
+        "b.cl": '#include "shared.h"\nkernel void ssim(void) {}\n#include "shared.h"\n',
+        "shared.h": "text in common TWO\n",
     }
     assert embed(tmp_path, files).returncode == 0
-    table = (tmp_path / "table.cpp").read_text()
-    assert table.count("text in common") == 1
+    assert "".join(path.read_text() for path in tmp_path.glob("generated/*")).count("text in common") == 1
 
-    main = "int main(int, char **names) { std::fputs(arm_compute::find_kernel_program(names[1])->source, stdout); }"
-    (tmp_path / "main.cpp").write_text(f"#include <cstdio>\n{table}{main}")
-    subprocess.run(["g++", "-std=c++17", f"-I{SCRIPT.parents[1]}", "main.cpp", "-o", "show"], cwd=tmp_path, check=True)
-    for name in "ab":
-        assert subprocess.check_output([tmp_path / "show", name], text=True) == (tmp_path / f"{name}.cl").read_text()
+    (tmp_path / "main.cpp").write_text(
+        '#include "src/core/CL/LibraryKernel.h"\n#include <cstdio>\nint main() {'
+        "for (auto at = arm_compute::kernels::histogram.program->pieces; *at; ++at) std::fputs(*at, stdout); }"
+    )
+    sources = ["main.cpp", "generated/a_cl.cpp", "generated/shared_h.cpp"]
+    subprocess.run(["g++", "-std=c++17", f"-I{SCRIPT.parents[1]}", *sources, "-o", "show"], cwd=tmp_path, check=True)
+    text = subprocess.check_output([tmp_path / "show"], text=True)
+    assert text == (tmp_path / "a.cl").read_text() and "comment" not in text
+    assert "common 1 + 1" in subprocess.check_output(["g++", "-E", "-P", "-xc++", "-"], input=text, text=True)
 
 
 @pytest.mark.parametrize(

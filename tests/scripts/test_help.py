@@ -29,7 +29,7 @@ def run(tools, script, argument):
     return result
 
 
-@pytest.mark.parametrize("script", ["test.sh", "benchmark.sh", "package.sh", "mali.sh"])
+@pytest.mark.parametrize("script", ["test.sh", "benchmark.sh", "package.sh", "mali.sh", "wheel.sh"])
 def test_help_needs_no_python(tools, script):
     result = run(tools, script, "--help")
     assert result.returncode == 0
@@ -42,3 +42,11 @@ def test_with_python_the_steps_are_listed(tools):
     helped, mistyped = run(tools, "test.sh", "-h"), run(tools, "test.sh", "valdation")
     assert helped.returncode == 0 and "validation" in helped.stdout
     assert mistyped.returncode == 2 and "there is no step valdation" in mistyped.stderr
+
+
+@pytest.mark.parametrize("status", [0, 3])
+def test_a_step_shows_its_log_only_if_it_fails(status):
+    script = f"set -eu; source {SCRIPTS}/dependencies.sh; step Working line 2 sh -c 'echo a line; exit {status}'"
+    result = subprocess.run(["bash", "-c", script], capture_output=True, text=True, timeout=60)
+    assert result.returncode == status and result.stdout == ""
+    assert result.stderr.startswith("Working ...") and ("a line" in result.stderr) == (status != 0)

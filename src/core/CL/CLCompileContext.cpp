@@ -3,7 +3,6 @@
 #include "arm_compute/core/Error.h"
 #include "src/core/CL/DeviceProfiles.h"
 #include "src/core/CL/EmbeddedProfile.h"
-#include "src/core/CL/KernelTable.h"
 #include "src/core/CL/PinnedMemory.h"
 #include "src/core/CL/ProcessExit.h"
 #include "src/core/CL/ProgramBatch.h"
@@ -14,8 +13,6 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
-#include <fstream>
-#include <iterator>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -62,21 +59,6 @@ cl::Program build(const CLCompileContext &target, const std::string &name, const
                       "options: " + options + "\n" + program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(target.get_device()));
     }
     return program;
-}
-
-std::string source_of(const KernelProgram &program)
-{
-    if (program.source != nullptr)
-    {
-        return program.source;
-    }
-    const char *folder = std::getenv("CLSTAT_KERNEL_PATH");
-    const std::string path = std::string(folder != nullptr ? folder : program.folder) + "/" + program.name;
-    std::ifstream file(path);
-    ARM_COMPUTE_ERROR_ON_MSG(!file, "cannot read " + path +
-                                        "; this library was built with embed_kernels=0, so "
-                                        "CLSTAT_KERNEL_PATH must name its clstat_kernels folder");
-    return {std::istreambuf_iterator<char>(file), std::istreambuf_iterator<char>()};
 }
 } // namespace
 
@@ -241,20 +223,6 @@ CLCompileContext CLCompileContext::with_tuning(std::shared_ptr<const TunedValues
     CLCompileContext copy = *this;
     copy._description = std::move(description);
     return copy;
-}
-
-cl::Kernel create_kernel(const CLCompileContext &compile_context, const std::string &kernel_name,
-                         const std::set<std::string> &build_options)
-{
-    const std::optional<KernelProgram> program = find_kernel_program(kernel_name);
-    ARM_COMPUTE_ERROR_ON_MSG(!program, "the library has no kernel named " + kernel_name +
-                                           "; build other source with CLCompileContext::create_kernel()");
-    std::set<std::string> options = build_options;
-    if (may_flush_halves(compile_context.get_device()))
-    {
-        options.insert("-DFLUSHES_HALVES");
-    }
-    return compile_context.create_kernel(kernel_name, program->name, source_of(*program), options);
 }
 } // namespace clstat_v1
 } // namespace arm_compute

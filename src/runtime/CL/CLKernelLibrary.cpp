@@ -18,12 +18,6 @@ CLCompileContext &CLKernelLibrary::get_compile_context() const
     return CLScheduler::get().compile_context();
 }
 
-cl::Kernel CLKernelLibrary::create_kernel(const std::string &kernel_name,
-                                          const std::set<std::string> &build_options) const
-{
-    return arm_compute::create_kernel(get_compile_context(), kernel_name, build_options);
-}
-
 bool CLKernelLibrary::fp16_supported() const
 {
     return get_compile_context().description().fp16;

@@ -51,9 +51,11 @@ std::string listing(const std::vector<CLDeviceDescription> &devices)
 
 size_t choose_device(const std::vector<CLDeviceDescription> &devices, const std::string &choice)
 {
-    ARM_COMPUTE_ERROR_ON_MSG(devices.empty(), "no OpenCL device was found; install your GPU's OpenCL driver, or PoCL "
-                                              "to run on the CPU (Debian and Ubuntu: apt install pocl-opencl-icd)" +
-                                                  driver_search_report());
+    ARM_COMPUTE_ERROR_ON_MSG(
+        devices.empty(), "no OpenCL device was found; install your GPU's OpenCL driver, or PoCL "
+                         "to run on the CPU (Debian and Ubuntu: apt install pocl-opencl-icd; without root: conda "
+                         "install -c conda-forge pocl, and set OCL_ICD_VENDORS to $CONDA_PREFIX/etc/OpenCL/vendors)" +
+                             driver_search_report());
     std::optional<size_t> best;
     for (size_t i = 0; i < devices.size(); ++i)
     {

@@ -153,7 +153,8 @@ BOOST_AUTO_TEST_CASE(ANetworksInputFromAnyLayout)
         BOOST_TEST_INFO_SCOPE("turn " << turn);
         StandardizeInfo info;
         info.layout = to.value_or(FeatureLayout::NHWC);
-        info.input_layout = from;
+        const bool is_marked = is_given && from == FeatureLayout::NHWC;
+        info.input_layout = is_marked ? std::nullopt : from;
         info.swap_red_and_blue = true;
         info.crop = {3, 1, 6, 3};
         info.mean = is_given ? std::vector<double>{141, 100, 90} : info.mean;
@@ -167,6 +168,7 @@ BOOST_AUTO_TEST_CASE(ANetworksInputFromAnyLayout)
         };
         CLRuntimeContext *context = context_of(turn / 2 == 1 ? Target::MobileGpu : Target::Cpu);
         PlacedTensor input(context, arranged(from, DataType::U8, 9, 4, source), {3, 5});
+        input.get()->info()->set_data_layout(is_marked ? DataLayout::NHWC : DataLayout::NCHW);
         const HostTensor wanted = arranged(to, DataType::S8, 6, 3, expected);
         PlacedTensor output(context, HostTensor(wanted.shape(), DataType::S8, wanted.num_channels()), {}, 1,
                             CL_MEM_READ_WRITE);
@@ -183,7 +185,7 @@ BOOST_AUTO_TEST_CASE(ANetworksInputFromAnyLayout)
 
 BOOST_AUTO_TEST_CASE(LayoutsCropsAndSwapsThatCannotBeAreNamed)
 {
-    const TensorInfo grey(TensorShape(8, 6), 1, DataType::U8);
+    TensorInfo grey(TensorShape(8, 6), 1, DataType::U8);
     const auto cause = [&](const StandardizeInfo &info)
     {
         const TensorInfo output;
@@ -196,6 +198,8 @@ BOOST_AUTO_TEST_CASE(LayoutsCropsAndSwapsThatCannotBeAreNamed)
     BOOST_CHECK(says(cause(info), "crop: the region of 5x5 at (4, 0) reaches outside"));
     info.input_layout = FeatureLayout::NHWC;
     BOOST_CHECK(says(cause(info), "1 to 4 along dimension 0"));
+    grey.set_data_layout(DataLayout::NHWC);
+    BOOST_CHECK(says(cause({}), "1 to 4 along dimension 0"));
 }
 
 BOOST_AUTO_TEST_CASE(OffsetsAndExtremesCostNoAccuracy, *label("portable"))

@@ -7,7 +7,9 @@
 #include "tests/validation/framework/Messages.h"
 
 #include <climits>
+#include <cmath>
 #include <cstdint>
+#include <cstring>
 #include <numeric>
 #include <vector>
 
@@ -127,6 +129,35 @@ BOOST_AUTO_TEST_CASE(SizesNeverWrap)
         BOOST_TEST(info.strides_in_bytes().z() == uint64_t{1} << 33);
         BOOST_TEST(info.offset_element_in_bytes(Coordinates(1, 0, 2)) == (int64_t{1} << 34) + 2);
     }
+}
+
+BOOST_AUTO_TEST_CASE(HalvesRoundToTheNearestAndTiesToEven)
+{
+    const auto value_of = [](uint16_t bits)
+    {
+        half value;
+        std::memcpy(static_cast<void *>(&value), &bits, sizeof(bits));
+        return static_cast<double>(value);
+    };
+    BOOST_TEST((value_of(1) == 0x1p-24 && value_of(0x3c00) == 1 && value_of(0xfbff) == -65504));
+    size_t wrong = 0;
+    for (uint16_t bits = 0; bits < 0x7bff; ++bits)
+    {
+        const double low = value_of(bits);
+        const double high = value_of(bits + 1);
+        const double tie = (low + high) / 2;
+        const bool is_right = low < high && half(-low) == -low && half(std::nextafter(tie, low)) == low &&
+                              half(std::nextafter(tie, high)) == high && half(tie) == (bits % 2 == 0 ? low : high);
+        wrong += is_right ? 0 : 1;
+    }
+    BOOST_TEST(wrong == 0);
+    BOOST_TEST((half(65519) == 65504 && std::isinf(float{half(65520)}) && std::isnan(float{half(NAN)})));
+}
+
+BOOST_AUTO_TEST_CASE(TheValidRegionIsTheWholeTensor)
+{
+    const TensorInfo info(4, 3, Format::U8);
+    BOOST_CHECK(fails_saying("CLSubTensor", [&] { info.set_valid_region({Coordinates(1, 0), TensorShape(3, 3)}); }));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -98,7 +98,9 @@ void print_counts(RecordPrinter &printer, const HistOptions &options, const Reco
     }
     for (size_t bin = 0; bin < options.bins; ++bin)
     {
-        Record row = label + Record{{"lower", Value::real(edges[bin])}, {"upper", Value::real(edges[bin + 1])}};
+        const double width = edges[bin + 1] - edges[bin];
+        Record row = label + Record{{"lower", Value::real_on_scale(edges[bin], width)},
+                                    {"upper", Value::real_on_scale(edges[bin + 1], width)}};
         for (size_t channel = 0; channel < counts.channels.size(); ++channel)
         {
             row.emplace_back(counts.channels.size() == 1 ? "count" : "count_" + std::to_string(channel),

@@ -5,6 +5,7 @@
 #include "utils/FileError.h"
 
 #include <algorithm>
+#include <unistd.h>
 
 namespace clstat::cli
 {
@@ -13,6 +14,13 @@ namespace
 using Column = TableOfRows::Column;
 
 constexpr size_t block_bytes = size_t{1} << 20U;
+
+/** A pipe or a file gets every digit, since a program may read it. */
+std::string cell_of(const Value &value)
+{
+    static const bool is_terminal = isatty(STDOUT_FILENO) != 0;
+    return is_terminal ? value.brief() : value.text();
+}
 
 void append_line(std::string &table, const std::vector<Column> &columns, const std::vector<std::string> &cells)
 {
@@ -45,7 +53,7 @@ void TableOfRows::add(const Record &record)
     }
     for (size_t column = 0; column < _columns.size(); ++column)
     {
-        add_cell(column, record[column].second.text());
+        add_cell(column, cell_of(record[column].second));
     }
     if (_cells.size() < block_bytes)
     {
@@ -106,7 +114,7 @@ std::string table_of_columns(const std::vector<Record> &records)
         rows[field].push_back(records.front()[field].first);
         for (const Record &record : records)
         {
-            rows[field].push_back(record[field].second.text());
+            rows[field].push_back(cell_of(record[field].second));
         }
         for (size_t i = 0; i < columns.size(); ++i)
         {

@@ -2,6 +2,7 @@
 
 #include "tools/clstat/output/Text.h"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
@@ -43,7 +44,34 @@ Value Value::real(double number)
     {
         digits += ".0";
     }
-    return {digits, digits};
+    Value value(digits, digits);
+    value._real = number;
+    value._digits = 7;
+    return value;
+}
+
+Value Value::real_on_scale(double number, double step)
+{
+    Value value = real(number);
+    for (double scale = step * 1e4; value._digits > 0 && value._digits < 17 && scale < std::abs(number); scale *= 10)
+    {
+        ++value._digits;
+    }
+    return value;
+}
+
+std::string Value::brief() const
+{
+    if (_digits == 0)
+    {
+        return _text;
+    }
+    const auto whole_digits = static_cast<int>(std::abs(_real) < 1e16 ? _text.find('.') - (_real < 0 ? 1 : 0) : 0);
+    std::array<char, 32> buffer{};
+    const auto result = std::to_chars(buffer.data(), buffer.data() + buffer.size(), _real, std::chars_format::general,
+                                      std::max(_digits, whole_digits));
+    const std::string digits(buffer.data(), result.ptr);
+    return digits.size() + 2 < _text.size() ? digits : _text;
 }
 
 Value Value::boolean(bool truth)

@@ -25,6 +25,8 @@ public:
     static Value count(uint64_t number);
     /** The shortest digits that read back the same, as Python's repr() gives; in JSON, non-finite ones are strings. */
     static Value real(double number);
+    /** A real that even a terminal's table must tell from one that lies @p step away. */
+    static Value real_on_scale(double number, double step);
     static Value boolean(bool truth);
     static Value string(const std::string &text);
     static Value list(const std::vector<Value> &items);
@@ -35,6 +37,8 @@ public:
     {
         return _text;
     }
+    /** The text, but with a real's fraction cut to seven digits in all. */
+    std::string brief() const;
     const std::string &json() const
     {
         return _json;
@@ -51,6 +55,9 @@ private:
     std::string _text;
     std::string _json{"null"};
     bool _is_words{false};
+    double _real{0};
+    /** For brief(); 0 unless the value is a finite real. */
+    int _digits{0};
 };
 
 /** The fields of @p first, then those of @p second. */

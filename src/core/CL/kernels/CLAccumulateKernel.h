@@ -48,8 +48,8 @@ public:
                      context, Use::Written}};
         if (work.kind == Kind::Integral)
         {
-            _kernel = GroupedKernel(compile_context, "integrate_rows", {}, 32);
-            _columns = GroupedKernel(compile_context, "integrate_columns", {}, 32);
+            _kernel = GroupedKernel(compile_context, kernels::integrate_rows, {}, 32);
+            _columns = GroupedKernel(compile_context, kernels::integrate_columns, {}, 32);
             return;
         }
         CLBuildOptions options;
@@ -59,7 +59,7 @@ public:
         options.add_option_if(work.kind == Kind::Weighted, "-DWEIGHTED");
         options.add_option_if(work.kind == Kind::Squared, "-DSQUARED");
         options.add_option_if(is_difference, work.kind == Kind::Hamming ? "-DHAMMING" : "-DDIFFERENCE");
-        _kernel = GroupedKernel(compile_context, "accumulate", options, 64, 2);
+        _kernel = GroupedKernel(compile_context, kernels::accumulate, options, 64, 2);
     }
 
     void enqueue(cl::CommandQueue &queue) override

@@ -20,7 +20,7 @@ public:
             _video = video;
             CLBuildOptions options;
             add_element_options(options, video->info()->data_type());
-            _replace = GroupedKernel(compile_context, "replace_bad_values", options);
+            _replace = GroupedKernel(compile_context, kernels::replace_bad_values, options);
         }
     }
 

@@ -56,7 +56,7 @@ CLCameraKernel::CLCameraKernel(const CLCompileContext &compile_context, const IC
     {
         CLBuildOptions sharpness = options;
         sharpness.add_option_if(input->info()->data_type() == DataType::U8 && problem.bits <= 8, "-DNARROW");
-        _sharpness = SmallKernel(compile_context, "camera_sharpness", gpu_group_size, sharpness);
+        _sharpness = SmallKernel(compile_context, kernels::camera_sharpness, gpu_group_size, sharpness);
     }
     options.add_option_if(problem.info.bins != 0, "-DHISTOGRAM");
     options.add_option_if(problem.info.with_row_sums, "-DROW_SUMS");
@@ -64,7 +64,7 @@ CLCameraKernel::CLCameraKernel(const CLCompileContext &compile_context, const IC
     {
         options.add_option(define("LUMA_BYTES", luma->info()->element_size()));
     }
-    _zones = SmallKernel(compile_context, "camera_zones", gpu_group_size, options);
+    _zones = SmallKernel(compile_context, kernels::camera_zones, gpu_group_size, options);
 }
 
 size_t CLCameraKernel::share_out(device::CameraJob &job, const Tiles &tiles, size_t group_size) const

@@ -118,7 +118,7 @@ CLCombineKernel::CLCombineKernel(const CLCompileContext &compile_context, const 
     helper.add_option(define("LANES", 1));
     if (StackModel::needs_sample(info, inputs.flat != nullptr))
     {
-        _sample = GroupedKernel(compile_context, "sample_stack", helper, 16);
+        _sample = GroupedKernel(compile_context, kernels::sample_stack, helper, 16);
     }
     const auto images = images_of(outputs);
     if (outputs.rejected == nullptr && std::count(images.begin(), images.end(), nullptr) == device::COMBINED_OUTPUTS)
@@ -143,15 +143,15 @@ CLCombineKernel::CLCombineKernel(const CLCompileContext &compile_context, const 
     {
         CLBuildOptions first = with_rule(options, info);
         first.add_option("-DREJECTED");
-        _reject = GroupedKernel(compile_context, "combine", first, across);
-        _grow = GroupedKernel(compile_context, "grow_rejected", helper, 128);
+        _reject = GroupedKernel(compile_context, kernels::combine, first, across);
+        _grow = GroupedKernel(compile_context, kernels::grow_rejected, helper, 128);
         options.add_option("-DGROWN");
     }
     options.add_option_if(outputs.median != nullptr, "-DMEDIAN");
     options.add_option_if(outputs.stddev != nullptr, "-DSTDDEV");
     options.add_option_if(outputs.rejected != nullptr, "-DREJECTED");
-    _combine =
-        GroupedKernel(compile_context, "combine", marks.grown != nullptr ? options : with_rule(options, info), across);
+    _combine = GroupedKernel(compile_context, kernels::combine,
+                             marks.grown != nullptr ? options : with_rule(options, info), across);
 }
 
 const cl::Buffer &CLCombineKernel::buffer_of(const ICLTensor *tensor) const

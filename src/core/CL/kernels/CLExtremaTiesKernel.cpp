@@ -1,5 +1,6 @@
 #include "src/core/CL/kernels/CLExtremaTiesKernel.h"
 
+#include "src/core/CL/CreateKernel.h"
 #include "src/core/CL/KernelLaunch.h"
 #include "src/core/CL/kernels/statistics/StatisticsBuildOptions.h"
 #include "src/core/statistics/ElementOrder.h"
@@ -30,8 +31,8 @@ void CLExtremaTiesKernel::configure(const char *function_name, const CLCompileCo
     const StatisticsTuning tuning = default_statistics_tuning(device);
     const CLBuildOptions options = statistics_build_options(problem, device, tuning);
 
-    _count_kernel = create_kernel(compile_context, "count_ties", options.options());
-    _kernel = create_kernel(compile_context, "list_ties", options.options());
+    _count_kernel = create_kernel(compile_context, kernels::count_ties, options.options());
+    _kernel = create_kernel(compile_context, kernels::list_ties, options.options());
     _plan.emplace(problem, device, tuning,
                   std::min(compile_context.max_local_workgroup_size(_count_kernel),
                            compile_context.max_local_workgroup_size(_kernel)));

@@ -20,7 +20,7 @@ public:
         _run = default_patch_search_tuning(compile_context.description()).runs.copied;
         CLBuildOptions options;
         options.add_option(define("RUN", _run));
-        _copy = GroupedKernel(compile_context, "copy_frames", options);
+        _copy = GroupedKernel(compile_context, kernels::copy_frames, options);
         _kernel = _copy.get();
         configure_internal(Window());
     }

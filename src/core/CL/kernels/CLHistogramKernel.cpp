@@ -1,6 +1,7 @@
 #include "src/core/CL/kernels/CLHistogramKernel.h"
 
 #include "src/core/CheckedSize.h"
+#include "src/core/CL/CreateKernel.h"
 #include "src/core/CL/kernels/KernelFilter.h"
 
 #include <algorithm>
@@ -30,9 +31,9 @@ void CLHistogramKernel::configure(const char *function_name, const CLCompileCont
     options.add_option_if(has_fixed_counters, define("FIXED_COUNTERS", _counters));
     const bool is_global = tuning.counts_globally(device, _counters);
     options.add_option_if(is_global, "-DGLOBAL_COUNTERS");
-    _kernel = create_kernel(compile_context, "histogram", options.options());
-    _range_kernel = SmallKernel(compile_context, "histogram_range", device::MAX_REAL_GROUP_SIZE);
-    _thresholds_kernel = SmallKernel(compile_context, "histogram_thresholds", device::MAX_REAL_GROUP_SIZE);
+    _kernel = create_kernel(compile_context, kernels::histogram, options.options());
+    _range_kernel = SmallKernel(compile_context, kernels::histogram_range, device::MAX_REAL_GROUP_SIZE);
+    _thresholds_kernel = SmallKernel(compile_context, kernels::histogram_thresholds, device::MAX_REAL_GROUP_SIZE);
 
     const ValueRange range = info.range.value_or(ValueRange{0, 1});
     const OrderRange finite = orders_within(problem.data_type, finite_values);

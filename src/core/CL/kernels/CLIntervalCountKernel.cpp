@@ -1,5 +1,6 @@
 #include "src/core/CL/kernels/CLIntervalCountKernel.h"
 
+#include "src/core/CL/CreateKernel.h"
 #include "src/core/CL/kernels/order/CountingTuning.h"
 #include "src/core/CL/kernels/order/Launch.h"
 #include "src/core/statistics/ElementOrder.h"
@@ -55,7 +56,7 @@ void CLIntervalCountKernel::configure(const char *function_name, const CLCompile
     const bool is_global = tuning.counts_globally(device, intervals * problem.channels);
     CLBuildOptions options = tuning.build_options(problem, device);
     options.add_option_if(is_global, "-DGLOBAL_COUNTERS");
-    _kernel = create_kernel(compile_context, "count_intervals", options.options());
+    _kernel = create_kernel(compile_context, kernels::count_intervals, options.options());
 
     const size_t capacity = tuning.capacity(device, 0);
     const size_t per_pass =

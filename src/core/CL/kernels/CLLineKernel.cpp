@@ -1,6 +1,7 @@
 #include "src/core/CL/kernels/CLLineKernel.h"
 
 #include "arm_compute/core/Utils.h"
+#include "src/core/CL/CreateKernel.h"
 #include "src/core/CL/Extensions.h"
 #include "src/core/CL/kernels/KernelFilter.h"
 
@@ -143,7 +144,7 @@ bool holds_in_local_memory(const CLDeviceDescription &device, const LineProblem 
            values_of(problem, operation) == LineValues::Binary64 && !has_native_binary64(device, problem.data_type);
 }
 
-size_t CLLineKernel::configure(const CLCompileContext &compile_context, const char *kernel_name,
+size_t CLLineKernel::configure(const CLCompileContext &compile_context, const LibraryKernel &code,
                                const LineProgram &program, const ItemShape &shape)
 {
     _walk = program.walk;
@@ -155,7 +156,7 @@ size_t CLLineKernel::configure(const CLCompileContext &compile_context, const ch
     options.add_option_if(shape.strips == Strips::AcrossLines && !std::holds_alternative<LineClip>(program.operation),
                           define("WANTED", _walk->wanted()));
 
-    _kernel = create_kernel(compile_context, kernel_name, options.options());
+    _kernel = create_kernel(compile_context, code, options.options());
     configure_internal(window_of_lines(0, _walk->problem().lines));
     return std::min(program.max_group, compile_context.max_local_workgroup_size(_kernel));
 }

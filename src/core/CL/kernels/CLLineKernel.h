@@ -1,6 +1,7 @@
 #pragma once
 
 #include "arm_compute/core/CL/ICLKernel.h"
+#include "src/core/CL/CreateKernel.h"
 #include "src/core/CL/kernels/axis/LineWalk.h"
 #include "src/core/CL/kernels/axis/StripPlan.h"
 
@@ -72,7 +73,7 @@ class CLLineKernel : public ICLKernel
 {
 public:
     /** Builds the kernel, and returns the largest group that it and the program allow. */
-    size_t configure(const CLCompileContext &compile_context, const char *kernel_name, const LineProgram &program,
+    size_t configure(const CLCompileContext &compile_context, const LibraryKernel &code, const LineProgram &program,
                      const ItemShape &shape);
 
     void set_tiling(const LineTiling &tiling)

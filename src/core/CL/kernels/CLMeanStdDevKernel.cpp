@@ -2,6 +2,7 @@
 
 #include "arm_compute/core/CL/CLKernelLibrary.h"
 #include "arm_compute/core/Helpers.h"
+#include "src/core/CL/CreateKernel.h"
 #include "src/core/CL/KernelLaunch.h"
 #include "src/core/CL/kernels/statistics/InputWalk.h"
 #include "src/core/CL/kernels/statistics/StatisticsBuildOptions.h"
@@ -92,7 +93,7 @@ void CLMeanStdDevKernel::configure(const CLCompileContext &compile_context, cons
     const CLDeviceDescription &device = compile_context.description();
     const Window whole_image = calculate_max_window(*input->info());
 
-    _kernel = create_kernel(compile_context, "mean_stddev_accumulate",
+    _kernel = create_kernel(compile_context, kernels::mean_stddev_accumulate,
                             statistics_build_options(problem, device, default_statistics_tuning(device)).options());
     _impl = std::make_unique<Impl>(Impl{compile_context, problem,
                                         InputWalk(name, compile_context.context(), inputs, problem),

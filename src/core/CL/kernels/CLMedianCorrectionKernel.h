@@ -20,10 +20,10 @@ public:
         add_element_options(options, type);
         options.add_option_if(has_native_binary64(compile_context.description(), type), "-DNATIVE_BINARY64");
         _members = members;
-        _correct = GroupedKernel(compile_context, "correct_by_medians", options, 1);
+        _correct = GroupedKernel(compile_context, kernels::correct_by_medians, options, 1);
         if (members.weight != 0)
         {
-            _normalise.emplace(compile_context, "normalise_weights", options, 1);
+            _normalise.emplace(compile_context, kernels::normalise_weights, options, 1);
         }
     }
 

@@ -30,13 +30,13 @@ public:
         _samples = samples;
 
         const CLBuildOptions options = patch_options_of(problem);
-        _measure = GroupedKernel(compile_context, "measure_noise", options, 32);
-        _origin = GroupedKernel(compile_context, "choose_origin", options, 1);
-        _levels = GroupedKernel(compile_context, "measure_levels", options, 32);
-        _by_level = GroupedKernel(compile_context, "sort_by_level", {}, 32);
-        _by_flatness = GroupedKernel(compile_context, "sort_by_flatness", {}, 32);
-        _medians = GroupedKernel(compile_context, "take_medians", {}, 32);
-        _fit = GroupedKernel(compile_context, "fit_noise_curve", {}, 1);
+        _measure = GroupedKernel(compile_context, kernels::measure_noise, options, 32);
+        _origin = GroupedKernel(compile_context, kernels::choose_origin, options, 1);
+        _levels = GroupedKernel(compile_context, kernels::measure_levels, options, 32);
+        _by_level = GroupedKernel(compile_context, kernels::sort_by_level, {}, 32);
+        _by_flatness = GroupedKernel(compile_context, kernels::sort_by_flatness, {}, 32);
+        _medians = GroupedKernel(compile_context, kernels::take_medians, {}, 32);
+        _fit = GroupedKernel(compile_context, kernels::fit_noise_curve, {}, 1);
     }
 
     /** @p own is the frame of the video that was searched for. A frame too small to measure leaves the curve alone. */

@@ -54,8 +54,8 @@ void CLPatchAverageKernel::configure(const CLCompileContext &compile_context, co
     options.add_option(define("RUN", run));
     options.add_option_if(runs_down, "-DDOWN");
     options.add_option_if(problem.info.holds_integers, "-DWHOLE_NUMBERS");
-    _weigh = GroupedKernel(compile_context, "weigh_matches", options);
-    _average = GroupedKernel(compile_context, "average_patches", options, 8, 8);
+    _weigh = GroupedKernel(compile_context, kernels::weigh_matches, options);
+    _average = GroupedKernel(compile_context, kernels::average_patches, options, 8, 8);
     _kernel = _average.get();
 
     Window rows;

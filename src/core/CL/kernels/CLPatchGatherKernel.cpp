@@ -74,7 +74,7 @@ void CLPatchGatherKernel::configure(const CLCompileContext &compile_context, con
     _launch_values = default_patch_search_tuning(compile_context.description()).launch_work / work_per_value;
     CLBuildOptions options;
     add_element_options(options, video->info()->data_type());
-    _gather = GroupedKernel(compile_context, "gather_patches", options, 128);
+    _gather = GroupedKernel(compile_context, kernels::gather_patches, options, 128);
     _kernel = _gather.get();
 
     Window rows;

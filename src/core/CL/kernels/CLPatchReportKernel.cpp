@@ -33,7 +33,7 @@ CLPatchReportKernel::CLPatchReportKernel(const CLCompileContext &compile_context
     options.add_option_if(plan.is_scaled(), "-DSCALED");
     options.add_option_if(plan.is_split(), "-DSPLIT");
     // Neighbouring rows of queries share cache lines of the lists.
-    _report = GroupedKernel(compile_context, "report_matches", options, 64, 4);
+    _report = GroupedKernel(compile_context, kernels::report_matches, options, 64, 4);
 }
 
 void CLPatchReportKernel::enqueue(cl::CommandQueue &queue, const device::PatchJob &job, const cl::Buffer &lists,

@@ -71,14 +71,16 @@ void CLPatchSearchKernel::build_search(const CLCompileContext &compile_context, 
     do
     {
         _plan.emplace(*_problem, device, tuning, max_group);
-        const char *const shared_name = _plan->slides() && !_plan->collects() ? "search_sliding" : "search_tiles";
-        _search = GroupedKernel(compile_context, _plan->shares_tiles() ? shared_name : "search_lanes",
+        const LibraryKernel &shared =
+            _plan->slides() && !_plan->collects() ? kernels::search_sliding : kernels::search_tiles;
+        _search = GroupedKernel(compile_context, _plan->shares_tiles() ? shared : kernels::search_lanes,
                                 search_options(*_plan, device), _plan->group_size());
         max_group = std::min(max_group, _search.limit());
         if (_plan->collects())
         {
-            _collect = GroupedKernel(compile_context, _plan->slides() ? "collect_sliding" : "collect_matches",
-                                     search_options(*_plan, device), _plan->group_size());
+            _collect =
+                GroupedKernel(compile_context, _plan->slides() ? kernels::collect_sliding : kernels::collect_matches,
+                              search_options(*_plan, device), _plan->group_size());
             max_group = std::min(max_group, _collect.limit());
         }
     } while (max_group < _plan->group_size());
@@ -86,8 +88,8 @@ void CLPatchSearchKernel::build_search(const CLCompileContext &compile_context, 
     _stage.emplace(compile_context, *_plan);
     if (_plan->collects())
     {
-        _bound = GroupedKernel(compile_context, "bound_matches", search_options(*_plan, device));
-        _sort = GroupedKernel(compile_context, "sort_matches", search_options(*_plan, device));
+        _bound = GroupedKernel(compile_context, kernels::bound_matches, search_options(*_plan, device));
+        _sort = GroupedKernel(compile_context, kernels::sort_matches, search_options(*_plan, device));
     }
 }
 

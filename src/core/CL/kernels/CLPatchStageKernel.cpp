@@ -31,17 +31,17 @@ CLPatchStageKernel::CLPatchStageKernel(const CLCompileContext &compile_context, 
     options.add_option(define("RUN", plan.tuning().runs.staged));
     if (!plan.is_split())
     {
-        _stage = GroupedKernel(compile_context, "stage_frames", options, 256);
+        _stage = GroupedKernel(compile_context, kernels::stage_frames, options, 256);
     }
     if (plan.is_scaled())
     {
-        _count = GroupedKernel(compile_context, "count_difference_sizes", options, 256);
-        _choose = GroupedKernel(compile_context, "choose_scale", options, 1);
-        _stage_scaled = GroupedKernel(compile_context, "stage_scaled", options, 256);
+        _count = GroupedKernel(compile_context, kernels::count_difference_sizes, options, 256);
+        _choose = GroupedKernel(compile_context, kernels::choose_scale, options, 1);
+        _stage_scaled = GroupedKernel(compile_context, kernels::stage_scaled, options, 256);
     }
     if (plan.is_half())
     {
-        _measure = GroupedKernel(compile_context, "measure_range", options, 8);
+        _measure = GroupedKernel(compile_context, kernels::measure_range, options, 8);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "src/core/CL/kernels/CLRankKernel.h"
 
+#include "src/core/CL/CreateKernel.h"
 #include "src/core/statistics/ElementOrder.h"
 
 #include <algorithm>
@@ -50,8 +51,8 @@ void CLRankKernel::configure(const char *function_name, const CLCompileContext &
     options.add_option_if(keys == Keys::Distances, "-DDISTANCES");
     options.add_option_if(buffers->windows != nullptr, "-DCHANNEL_RANGES");
     options.add_option_if(buffers->shortlist != nullptr, "-DLISTED");
-    _kernel = create_kernel(compile_context, "rank_count", options.options());
-    _choose = SmallKernel(compile_context, "rank_choose", device::MAX_BIN_SEGMENTS);
+    _kernel = create_kernel(compile_context, kernels::rank_count, options.options());
+    _choose = SmallKernel(compile_context, kernels::rank_choose, device::MAX_BIN_SEGMENTS);
     _buffers = buffers;
 
     const size_t channels = problem.channels;

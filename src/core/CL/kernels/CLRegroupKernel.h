@@ -28,7 +28,8 @@ public:
         options.add_option(define("CHANNELS", info.num_channels()));
         options.add_option(define("TURNS", turns));
         const bool gathers = direction == Direction::Gather;
-        _kernel = GroupedKernel(compile_context, gathers ? "gather_pixels" : "scatter_pixels", options, group);
+        _kernel =
+            GroupedKernel(compile_context, gathers ? kernels::gather_pixels : kernels::scatter_pixels, options, group);
         _images = images;
         _grouped = grouped;
         _pixels = pixels;

@@ -1,5 +1,6 @@
 #include "src/core/CL/kernels/CLShortlistKernel.h"
 
+#include "src/core/CL/CreateKernel.h"
 #include "src/core/CL/kernels/KernelFilter.h"
 #include "src/core/CL/kernels/statistics/StatisticsBuildOptions.h"
 
@@ -32,8 +33,8 @@ void CLShortlistKernel::configure(const char *function_name, const CLCompileCont
     const ItemLimits limits = clips ? ItemLimits::Sums : ItemLimits::None;
     StatisticsTuning walk = clips ? default_statistics_tuning(device) : tuning.walk;
     CLBuildOptions options = statistics_build_options(problem, device, walk, limits);
-    _sample = SmallKernel(compile_context, "shortlist_sample", small_group_size, options);
-    _guess = SmallKernel(compile_context, "shortlist_guess", small_group_size, options);
+    _sample = SmallKernel(compile_context, kernels::shortlist_sample, small_group_size, options);
+    _guess = SmallKernel(compile_context, kernels::shortlist_guess, small_group_size, options);
     _sampling_groups = std::clamp<size_t>(plan.samples / samples_per_group, 1, std::max(device.compute_units, 1U));
 
     const KernelShape shape(problem, device, walk, limits);
@@ -42,7 +43,7 @@ void CLShortlistKernel::configure(const char *function_name, const CLCompileCont
     const size_t stage_pixels = shape.block_pixels + spare_bytes / problem.element_bytes();
     options.add_option(define("BRACKETS", plan.quantile_count + 2 * plan.with_mad));
     options.add_option(define("STAGE_PIXELS", stage_pixels));
-    _kernel = create_kernel(compile_context, "shortlist_collect", options.options());
+    _kernel = create_kernel(compile_context, kernels::shortlist_collect, options.options());
 
     const size_t item_bytes = stage_pixels * problem.element_bytes();
     const size_t digit_bytes = 2 * record.sum_words * shape.digit_copies * sizeof(int32_t);

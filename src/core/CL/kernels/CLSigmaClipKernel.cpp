@@ -1,5 +1,6 @@
 #include "src/core/CL/kernels/CLSigmaClipKernel.h"
 
+#include "src/core/CL/CreateKernel.h"
 #include "src/core/CL/kernels/order/KernelFormat.h"
 #include "src/core/CL/kernels/statistics/StatisticsBuildOptions.h"
 
@@ -40,7 +41,7 @@ void CLSigmaClipKernel::configure(const char *function_name, const CLCompileCont
     _shortlist = shortlist;
     configure_sums(function_name, compile_context, inputs, problem, state);
     _clip.has_shortlist = shortlist != nullptr ? 1 : 0;
-    _step = SmallKernel(compile_context, "clip_step", device::MAX_REAL_GROUP_SIZE);
+    _step = SmallKernel(compile_context, kernels::clip_step, device::MAX_REAL_GROUP_SIZE);
 }
 
 void CLSigmaClipKernel::configure_sums(const char *function_name, const CLCompileContext &compile_context,
@@ -52,7 +53,7 @@ void CLSigmaClipKernel::configure_sums(const char *function_name, const CLCompil
     CLBuildOptions options = statistics_build_options(problem.sets, device, tuning, ItemLimits::Sums);
     options.add_option("-DCHANNEL_RANGES");
     options.add_option_if(_shortlist != nullptr, "-DLISTED");
-    _kernel = create_kernel(compile_context, "clip_moments", options.options());
+    _kernel = create_kernel(compile_context, kernels::clip_moments, options.options());
     _walk.emplace(function_name, compile_context, _kernel, inputs, problem.sets,
                   _shortlist != nullptr ? CountingTuning::listed_walk(tuning) : tuning, ItemLimits::Sums);
     _clip = clip_of(problem);

@@ -69,8 +69,9 @@ void CLStandardizeKernel::configure(const CLCompileContext &compile_context, con
     {
         _records = {0, measured->images * measured->channels,
                     sum_layout_of(measured->data_type, RecordLayout(*measured))};
-        const char *name = is_wide(input->info()->data_type()) ? "standardize_wide_factors" : "standardize_factors";
-        _derive = SmallKernel(compile_context, name, device::MAX_REAL_GROUP_SIZE);
+        const LibraryKernel &code =
+            is_wide(input->info()->data_type()) ? kernels::standardize_wide_factors : kernels::standardize_factors;
+        _derive = SmallKernel(compile_context, code, device::MAX_REAL_GROUP_SIZE);
     }
 
     // A mobile GPU pays for each load, and for long code. Vector loads would only cost a desktop GPU registers.
@@ -84,7 +85,7 @@ void CLStandardizeKernel::configure(const CLCompileContext &compile_context, con
     options.add_option(define("OUTPUT_BYTES", data_size_from_type(output->info()->data_type())));
     options.add_option_if(problem.info.layout == FeatureLayout::NCHW && !problem.is_planar, "-DPLANAR");
     options.add_option_if(problem.info.swap_red_and_blue, "-DSWAPPED");
-    _apply = GroupedKernel(compile_context, "standardize", options, 32, 4);
+    _apply = GroupedKernel(compile_context, kernels::standardize, options, 32, 4);
     _kernel = _apply.get();
     configure_internal(Window());
 }

@@ -1,5 +1,6 @@
 #include "src/core/CL/kernels/CLStatisticsFoldKernel.h"
 
+#include "src/core/CL/CreateKernel.h"
 #include "src/core/CL/KernelLaunch.h"
 #include "src/core/CL/kernels/statistics/StatisticsBuildOptions.h"
 
@@ -17,7 +18,7 @@ bool CLStatisticsFoldKernel::may_be_needed(const StatisticsProblem &problem, con
 void CLStatisticsFoldKernel::configure(const CLCompileContext &compile_context, const StatisticsProblem &problem,
                                        const LaunchPlan *plan, const StatisticsScratch *scratch)
 {
-    _kernel = create_kernel(compile_context, "statistics_fold",
+    _kernel = create_kernel(compile_context, kernels::statistics_fold,
                             record_build_options(problem, compile_context.description()).options());
     _plan = plan;
     _scratch = scratch;

@@ -1,5 +1,6 @@
 #include "src/core/CL/kernels/CLStatisticsKernel.h"
 
+#include "src/core/CL/CreateKernel.h"
 #include "src/core/CL/kernels/statistics/StatisticsBuildOptions.h"
 
 namespace arm_compute
@@ -23,7 +24,7 @@ void CLStatisticsKernel::configure(const char *function_name, const CLCompileCon
     CLBuildOptions options = statistics_build_options(problem, device, tuning, ItemLimits::Sums);
     options.add_option_if(device.coherent_memory, "-DHAND_OVER");
     options.add_option_if(device.coherent_memory && device.warp_minimum, "-DLIGHT_FENCES");
-    _kernel = create_kernel(compile_context, "statistics", options.options());
+    _kernel = create_kernel(compile_context, kernels::statistics, options.options());
     _device = device;
     _tuning = tuning;
     _max_group_size = compile_context.max_local_workgroup_size(_kernel);

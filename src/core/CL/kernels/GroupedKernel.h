@@ -2,6 +2,7 @@
 
 #include "arm_compute/core/CL/CLCompileContext.h"
 #include "arm_compute/core/Utils.h"
+#include "src/core/CL/CreateKernel.h"
 #include "src/core/CL/KernelLaunch.h"
 #include "src/core/CL/kernels/KernelLayout.h"
 
@@ -24,10 +25,10 @@ public:
     GroupedKernel() = default;
 
     /** The group is @p across by @p down work-items, or as much of that as the kernel allows. */
-    GroupedKernel(const CLCompileContext &compile_context, const char *name, const CLBuildOptions &options,
+    GroupedKernel(const CLCompileContext &compile_context, const LibraryKernel &kernel, const CLBuildOptions &options,
                   size_t across = 64, size_t down = 1)
-        : _kernel(create_kernel(compile_context, name, options.options())),
-          _action(std::string("pass an argument to ") + name),
+        : _kernel(create_kernel(compile_context, kernel, options.options())),
+          _action(std::string("pass an argument to ") + kernel.name),
           _limit(compile_context.max_local_workgroup_size(_kernel)), _across(std::min(across, _limit)),
           _down(std::min(down, _limit / _across))
     {

@@ -7,11 +7,21 @@ namespace arm_compute
 {
 inline namespace clstat_v1
 {
+/** A tensor that is marked as NHWC needs no input_layout. */
+inline StandardizeInfo with_layout_of(const ITensorInfo &input, StandardizeInfo info)
+{
+    if (!info.input_layout && input.data_layout() == DataLayout::NHWC && input.num_channels() == 1)
+    {
+        info.input_layout = FeatureLayout::NHWC;
+    }
+    return info;
+}
+
 /** How the tensors of a CLStandardize hold their pixels. */
 struct StandardizeProblem
 {
     StandardizeProblem(const ITensorInfo &input, const StandardizeInfo &request)
-        : info(request), is_planar(info.input_layout == FeatureLayout::NCHW),
+        : info(with_layout_of(input, request)), is_planar(info.input_layout == FeatureLayout::NCHW),
           has_channels_first(info.input_layout == FeatureLayout::NHWC),
           channels(info.input_layout ? input.dimension(is_planar ? 2 : 0) : input.num_channels()),
           images(input.tensor_shape().total_size_upper(info.input_layout ? 3 : 2)),

@@ -91,12 +91,13 @@ bool parse_line(const std::string &line, TuningFile &file, std::map<std::string,
 
 void check_version(const std::string &first_line, const std::string &path)
 {
-    const std::optional<uint32_t> version =
-        first_line.rfind(format_name, 0) == 0 ? whole_number(first_line.substr(format_name.size())) : std::nullopt;
-    ARM_COMPUTE_ERROR_ON_MSG(!version || *version == 0, path + " is not a CLStat tuning file, which begins \"" +
-                                                            std::string(format_name) + "1\"" + remedy);
-    ARM_COMPUTE_ERROR_ON_MSG(*version > format_version,
-                             "the tuning file " + path + " has version " + std::to_string(*version) +
+    const uint32_t version =
+        (first_line.rfind(format_name, 0) == 0 ? whole_number(first_line.substr(format_name.size())) : std::nullopt)
+            .value_or(0);
+    ARM_COMPUTE_ERROR_ON_MSG(version == 0, path + " is not a CLStat tuning file, which begins \"" +
+                                               std::string(format_name) + "1\"" + remedy);
+    ARM_COMPUTE_ERROR_ON_MSG(version > format_version,
+                             "the tuning file " + path + " has version " + std::to_string(version) +
                                  ", but this CLStat reads up to version " + std::to_string(format_version) + remedy);
 }
 } // namespace

@@ -23,7 +23,7 @@ struct TunedDevice
 /** A work-group's size in x, y and z; all 0 leaves it to the driver. */
 using GroupSize = std::array<unsigned, 3>;
 
-/** The contents of a tuning file, which docs/devices.md describes. */
+/** The contents of a tuning file, which docs/internals/devices.md describes. */
 struct TuningFile
 {
     /** Throws if it cannot be read, is damaged, or has a later version. */

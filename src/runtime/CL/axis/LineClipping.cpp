@@ -43,7 +43,7 @@ public:
                                std::min(info.sigma_lower, info.sigma_upper) >= _tuning.splitting.least_sigma;
         const bool is_brief = !_needs_median && _iterations <= most_iterations_in_a_launch;
         const Splits splits = may_split ? (is_brief ? Splits::Everything : Splits::Passes) : Splits::Nothing;
-        configure_kernels(setting, {"clip_strips", "clip_lines", "streamed_clip_step"}, splits);
+        configure_kernels(setting, {kernels::clip_strips, kernels::clip_lines, kernels::streamed_clip_step}, splits);
 
         if (is_set(correction))
         {

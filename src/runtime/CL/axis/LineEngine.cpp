@@ -74,26 +74,27 @@ LineEngine::LineEngine(const LineSetting &setting, const LineProblem &problem, c
                                  " lacks; convert the input to F32");
 }
 
-const LineTiling &LineEngine::configure_pass(const CLCompileContext &compile_context, const char *pass_name,
-                                             const char *fold_name, const ItemShape &shape, size_t items)
+const LineTiling &LineEngine::configure_pass(const CLCompileContext &compile_context, const LibraryKernel &pass,
+                                             const LibraryKernel &fold, const ItemShape &shape, size_t items)
 {
-    const size_t pass_group = _pass.configure(compile_context, pass_name, _program, shape);
+    const size_t pass_group = _pass.configure(compile_context, pass, _program, shape);
     _pass.set_tiling(_planner.streaming(pass_group, pass_group, items));
-    configure_fold(compile_context, fold_name, shape);
+    configure_fold(compile_context, fold, shape);
     return _pass.tiling();
 }
 
-void LineEngine::configure_pass(const CLCompileContext &compile_context, const char *pass_name, const char *fold_name,
-                                const ItemShape &shape, const LineTiling &tiling)
+void LineEngine::configure_pass(const CLCompileContext &compile_context, const LibraryKernel &pass,
+                                const LibraryKernel &fold, const ItemShape &shape, const LineTiling &tiling)
 {
-    _pass.configure(compile_context, pass_name, _program, shape);
+    _pass.configure(compile_context, pass, _program, shape);
     _pass.set_tiling(tiling);
-    configure_fold(compile_context, fold_name, shape);
+    configure_fold(compile_context, fold, shape);
 }
 
-void LineEngine::configure_fold(const CLCompileContext &compile_context, const char *name, const ItemShape &shape)
+void LineEngine::configure_fold(const CLCompileContext &compile_context, const LibraryKernel &code,
+                                const ItemShape &shape)
 {
-    const size_t group = _fold.configure(compile_context, name, _program, shape);
+    const size_t group = _fold.configure(compile_context, code, _program, shape);
     _fold.set_tiling(_planner.folding(_pass.tiling().parts, group));
     _fold.set_argument(_pass.tiling().parts);
 }

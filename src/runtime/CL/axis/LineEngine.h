@@ -69,10 +69,10 @@ protected:
     size_t allowed_group(const CLDeviceDescription &device, size_t wished) const;
 
     /** Builds the two kernels of a pass that summarises lines, for about @p items work-items at most. */
-    const LineTiling &configure_pass(const CLCompileContext &compile_context, const char *pass_name,
-                                     const char *fold_name, const ItemShape &shape, size_t items = SIZE_MAX);
+    const LineTiling &configure_pass(const CLCompileContext &compile_context, const LibraryKernel &pass,
+                                     const LibraryKernel &fold, const ItemShape &shape, size_t items = SIZE_MAX);
     /** Likewise, with a tiling of the caller's. */
-    void configure_pass(const CLCompileContext &compile_context, const char *pass_name, const char *fold_name,
+    void configure_pass(const CLCompileContext &compile_context, const LibraryKernel &pass, const LibraryKernel &fold,
                         const ItemShape &shape, const LineTiling &tiling);
     void enqueue_pass(const Window &lines, cl::CommandQueue &queue);
 
@@ -90,7 +90,7 @@ protected:
     LineProgram _program;
 
 private:
-    void configure_fold(const CLCompileContext &compile_context, const char *name, const ItemShape &shape);
+    void configure_fold(const CLCompileContext &compile_context, const LibraryKernel &code, const ItemShape &shape);
 
     CLLineKernel _pass;
     CLLineKernel _fold;

@@ -47,8 +47,9 @@ public:
     {
         std::vector<double> turns = _quantiles != 0 ? info.quantiles : std::vector<double>();
         turns.insert(turns.end(), _needs_middle ? 1 : 0, 0.5);
-        configure_kernels(setting, {"strip_quantiles", "resident_quantiles", "streamed_quantile_step"}, Splits::Nothing,
-                          turns);
+        configure_kernels(setting,
+                          {kernels::strip_quantiles, kernels::resident_quantiles, kernels::streamed_quantile_step},
+                          Splits::Nothing, turns);
         if (_quantiles != 0)
         {
             std::vector<device::LineQuantile> table(_quantiles);

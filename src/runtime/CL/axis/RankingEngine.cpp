@@ -35,18 +35,18 @@ size_t RankingEngine::key_bits() const
     }
 }
 
-bool RankingEngine::configure_strips(const CLCompileContext &compile_context, const char *name)
+bool RankingEngine::configure_strips(const CLCompileContext &compile_context, const LibraryKernel &code)
 {
     const auto plan = plan_held_strips(_problem, _program.operation, compile_context.description(), _tuning);
     if (plan)
     {
-        _whole.configure(compile_context, name, _program, ItemShape::of(plan->strips));
+        _whole.configure(compile_context, code, _program, ItemShape::of(plan->strips));
         _whole.set_tiling(plan->tiling);
     }
     return plan.has_value();
 }
 
-bool RankingEngine::configure_resident(const CLCompileContext &compile_context, const char *name)
+bool RankingEngine::configure_resident(const CLCompileContext &compile_context, const LibraryKernel &code)
 {
     const size_t value_bytes = held_value_bytes(_problem, _program.operation);
 
@@ -74,7 +74,7 @@ bool RankingEngine::configure_resident(const CLCompileContext &compile_context, 
                 program.max_group /= 2;
             }
         }
-        group = _whole.configure(compile_context, name, program, shape);
+        group = _whole.configure(compile_context, code, program, shape);
         if (tiling.lanes * tiling.group_lines <= group)
         {
             _whole.set_tiling({tiling.adjacent, tiling.lanes, tiling.group_lines, 1, _problem.length});
@@ -95,7 +95,7 @@ bool RankingEngine::configure_bracketed(const LineSetting &setting, const std::v
         }
         ItemShape shape{_tuning.chunk, !_tuning.gpu_shape};
         shape.brackets = plan->brackets;
-        group = _whole.configure(setting.compile_context, "bracketed_quantiles", _program, shape);
+        group = _whole.configure(setting.compile_context, kernels::bracketed_quantiles, _program, shape);
         if (tiling->lanes * tiling->group_lines <= group)
         {
             _whole.set_tiling(*tiling);
@@ -116,7 +116,7 @@ ItemShape RankingEngine::split_shape() const
     return shape;
 }
 
-bool RankingEngine::configure_split(const LineSetting &setting, const char *name)
+bool RankingEngine::configure_split(const LineSetting &setting, const LibraryKernel &code)
 {
     const TailPlanner tails(_problem, setting.compile_context.description(), _tuning.splitting);
     const ItemShape shape = split_shape();
@@ -128,7 +128,7 @@ bool RankingEngine::configure_split(const LineSetting &setting, const char *name
         {
             return false;
         }
-        group = _whole.configure(setting.compile_context, name, _program, shape);
+        group = _whole.configure(setting.compile_context, code, _program, shape);
         if (tiling.lanes * tiling.group_lines <= group)
         {
             _whole.set_tiling(tiling);
@@ -149,26 +149,26 @@ std::optional<TailPlanner::Lists> RankingEngine::configure_split_pass(const CLCo
     {
         return std::nullopt;
     }
-    const auto lists = tails.lists_for(
-        configure_pass(compile_context, "streamed_summarise", "streamed_fold", shape, tails.most_items()));
+    const auto lists = tails.lists_for(configure_pass(compile_context, kernels::streamed_summarise,
+                                                      kernels::streamed_fold, shape, tails.most_items()));
     if (lists)
     {
-        const size_t group = _guess.emplace().configure(compile_context, "streamed_guess", _program, shape);
+        const size_t group = _guess.emplace().configure(compile_context, kernels::streamed_guess, _program, shape);
         _guess->set_tiling(_planner.splitting(group));
     }
     return lists;
 }
 
-void RankingEngine::configure_kernels(const LineSetting &setting, Kernels kernels, Splits splits,
+void RankingEngine::configure_kernels(const LineSetting &setting, Kernels own, Splits splits,
                                       const std::vector<double> &quantiles)
 {
     const CLCompileContext &compile_context = setting.compile_context;
     splits = _planner.is_long_enough_to_split() ? splits : Splits::Nothing;
     // A row that is split need not be turned into a column first.
     const bool splits_rows = splits == Splits::Everything && _problem.is_reduced[0];
-    _is_one_launch = (!splits_rows && configure_strips(compile_context, kernels.strips)) ||
-                     (splits == Splits::Everything && configure_split(setting, kernels.whole)) ||
-                     configure_resident(compile_context, kernels.whole) || configure_bracketed(setting, quantiles);
+    _is_one_launch = (!splits_rows && configure_strips(compile_context, own.strips)) ||
+                     (splits == Splits::Everything && configure_split(setting, own.whole)) ||
+                     configure_resident(compile_context, own.whole) || configure_bracketed(setting, quantiles);
     if (_is_one_launch)
     {
         return;
@@ -179,16 +179,16 @@ void RankingEngine::configure_kernels(const LineSetting &setting, Kernels kernel
     if (!lists)
     {
         shape = {_planner.streaming_chunk(), !_tuning.gpu_shape};
-        configure_pass(compile_context, "streamed_summarise", "streamed_fold", shape);
+        configure_pass(compile_context, kernels::streamed_summarise, kernels::streamed_fold, shape);
     }
-    const auto build = [&](CLLineKernel &kernel, const char *name)
+    const auto build = [&](CLLineKernel &kernel, const LibraryKernel &code)
     {
-        return kernel.configure(compile_context, name, _program, shape);
+        return kernel.configure(compile_context, code, _program, shape);
     };
-    _step.set_tiling(LinePlanner::line_by_line(build(_step, kernels.step)));
+    _step.set_tiling(LinePlanner::line_by_line(build(_step, own.step)));
     if (needs_ranks(_program.operation))
     {
-        const size_t group = std::min(build(_count, "streamed_count"), build(_choose, "streamed_choose"));
+        const size_t group = std::min(build(_count, kernels::streamed_count), build(_choose, kernels::streamed_choose));
         LineTiling tiling = _planner.streaming(group, LinePlanner::max_counting_lines);
         _count.set_tiling(tiling);
         tiling.parts = 1;
@@ -196,7 +196,7 @@ void RankingEngine::configure_kernels(const LineSetting &setting, Kernels kernel
     }
     if (const auto *clip = std::get_if<LineClip>(&_program.operation); clip != nullptr && clip->marks_rejected)
     {
-        _mark.set_tiling(_planner.streaming(build(_mark, "streamed_mark"), _program.max_group));
+        _mark.set_tiling(_planner.streaming(build(_mark, kernels::streamed_mark), _program.max_group));
     }
     allocate_scratch(setting.context, device::LINE_HEADER_BYTES, state_bytes(), lists, counters_for(_count.tiling()));
 }

@@ -25,16 +25,16 @@ protected:
         Everything
     };
 
-    /** The names of an operation's own kernels. */
+    /** An operation's own kernels. */
     struct Kernels
     {
-        const char *strips;
-        const char *whole;
-        const char *step;
+        const LibraryKernel &strips;
+        const LibraryKernel &whole;
+        const LibraryKernel &step;
     };
 
     /** @p quantiles are those that may be bracketed, in the order of their turns. */
-    void configure_kernels(const LineSetting &setting, Kernels kernels, Splits splits,
+    void configure_kernels(const LineSetting &setting, Kernels own, Splits splits,
                            const std::vector<double> &quantiles = {});
 
     /** The launches for a batch of lines that are streamed, after STEP_START. */
@@ -49,10 +49,10 @@ protected:
     CLLineKernel _mark;
 
 private:
-    bool configure_strips(const CLCompileContext &compile_context, const char *name);
-    bool configure_resident(const CLCompileContext &compile_context, const char *name);
+    bool configure_strips(const CLCompileContext &compile_context, const LibraryKernel &code);
+    bool configure_resident(const CLCompileContext &compile_context, const LibraryKernel &code);
     bool configure_bracketed(const LineSetting &setting, const std::vector<double> &quantiles);
-    bool configure_split(const LineSetting &setting, const char *name);
+    bool configure_split(const LineSetting &setting, const LibraryKernel &code);
     std::optional<TailPlanner::Lists> configure_split_pass(const CLCompileContext &compile_context,
                                                            const ItemShape &shape);
     ItemShape split_shape() const;

@@ -19,19 +19,20 @@ public:
         if (const auto plan = plan_summary_strips(problem, *tensors.input->info(), info_of(tensors.mask), summary,
                                                   setting.compile_context.description(), _tuning))
         {
-            configure_pass(setting.compile_context, "summarise_lines", "fold_lines", ItemShape::of(plan->strips),
-                           plan->tiling);
+            configure_pass(setting.compile_context, kernels::summarise_lines, kernels::fold_lines,
+                           ItemShape::of(plan->strips), plan->tiling);
             allocate_scratch(setting.context, 0, 0);
             return;
         }
         const bool is_one_chunk = problem.length <= _planner.streaming_chunk() && !_vectors.are_across_lines;
         ItemShape shape{_planner.streaming_chunk(), !_tuning.gpu_shape || is_one_chunk};
         shape.is_one_chunk = is_one_chunk;
-        configure_pass(setting.compile_context, "summarise_lines", "fold_lines", shape);
+        configure_pass(setting.compile_context, kernels::summarise_lines, kernels::fold_lines, shape);
         const bool normalises = summary.output == LineSummary::Output::Normalised;
         if (normalises)
         {
-            const size_t group = _normalise.configure(setting.compile_context, "normalise_lines", _program, shape);
+            const size_t group =
+                _normalise.configure(setting.compile_context, kernels::normalise_lines, _program, shape);
             _normalise.set_tiling(_planner.streaming(group, group));
         }
         allocate_scratch(setting.context, 0, normalises ? summary_bytes(problem) : 0);

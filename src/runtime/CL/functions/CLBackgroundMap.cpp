@@ -24,8 +24,8 @@ public:
     MapKernel(const CLCompileContext &compile_context, const MapWork &work)
         : _output(work.output, MapWork::name + std::string(": the output"), compile_context.context(), Use::Written),
           _is_cpu(is_cpu(compile_context)),
-          _kernel(compile_context, "zoom_mesh", real_options(MapWork::name, compile_context, *work.output->info()),
-                  _is_cpu ? 8 : 128)
+          _kernel(compile_context, kernels::zoom_mesh,
+                  real_options(MapWork::name, compile_context, *work.output->info()), _is_cpu ? 8 : 128)
     {
         const Mesh &mesh = work.mesh;
         const auto [least, greatest] = std::minmax_element(mesh.values.begin(), mesh.values.end());

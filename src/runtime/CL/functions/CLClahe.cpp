@@ -43,14 +43,14 @@ public:
         const bool is_alone = is_cpu(compile_context);
         CLBuildOptions options;
         options.add_option_if(is_alone, "-DCPU");
-        _count = GroupedKernel(compile_context, "clahe_counts", options, is_alone ? 1 : 32, is_alone ? 1 : 8);
-        _table = GroupedKernel(compile_context, "clahe_tables", options, is_alone ? 1 : 128);
+        _count = GroupedKernel(compile_context, kernels::clahe_counts, options, is_alone ? 1 : 32, is_alone ? 1 : 8);
+        _table = GroupedKernel(compile_context, kernels::clahe_tables, options, is_alone ? 1 : 128);
         const size_t tiles = work.info.grid.columns * work.info.grid.rows;
         const size_t rows = tile_size_for(work.input->info()->tensor_shape(), work.info.grid).height;
         const size_t groups = size_t{compile_context.description().compute_units} * (is_alone ? 1 : 16);
         _parts = std::min(divide_up(groups, tiles), divide_up<size_t>(rows, device::CLAHE_ROWS));
         _counts = CLMemory(work.context, tiles * _parts, levels * sizeof(cl_uint)).cl_buffer();
-        _blend = GroupedKernel(compile_context, "clahe_blend", options, is_alone ? 1 : 32, is_alone ? 1 : 8);
+        _blend = GroupedKernel(compile_context, kernels::clahe_blend, options, is_alone ? 1 : 32, is_alone ? 1 : 8);
     }
 
     void enqueue(cl::CommandQueue &queue) override

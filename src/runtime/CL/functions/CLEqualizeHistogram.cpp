@@ -22,8 +22,8 @@ public:
               ICLImage *output)
         : _histogram(name, context, compile_context, {input}, byte_bins(),
                      default_counting_tuning(compile_context.description())),
-          _table(context, levels, 1), _fill_table(compile_context, "equalizing_table", 64),
-          _look_up(name, "the output", compile_context, "look_up", {input, output},
+          _table(context, levels, 1), _fill_table(compile_context, kernels::equalizing_table, 64),
+          _look_up(name, "the output", compile_context, kernels::look_up, {input, output},
                    SetProblem({input->info()}, {}, false)),
           _tensors{input, output}
     {

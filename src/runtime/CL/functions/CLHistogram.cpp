@@ -20,7 +20,7 @@ public:
                        ICLDistribution1D *output)
         : _pass(name, context, compile_context, {input}, byte_bins(),
                 default_counting_tuning(compile_context.description())),
-          _gather(compile_context, "fill_distribution", device::BYTE_VALUES), _output(output)
+          _gather(compile_context, kernels::fill_distribution, device::BYTE_VALUES), _output(output)
     {
     }
 

@@ -119,7 +119,7 @@ struct Engine
         options.add_option_if(info.error_model == ErrorModel::Poisson || info.error_model == ErrorModel::Hybrid,
                               "-DPOISSON");
         const size_t typical = job.entries / regions.num_regions();
-        kernel = GroupedKernel(compile_context, "integrate", options,
+        kernel = GroupedKernel(compile_context, kernels::integrate, options,
                                is_cpu(compile_context) ? 1 : (typical < 512 ? 32 : device::INTEGRATE_GROUP));
     }
 

@@ -75,7 +75,7 @@ private:
         }
         const size_t run = compile_context.description().device_class == CLDeviceClass::MobileGPU ? 4 : 8;
         options.add_option(define("RUN", run));
-        _strips = GroupedKernel(compile_context, "local_sums", options, _is_cpu ? 1 : device::LOCAL_SPAN / run);
+        _strips = GroupedKernel(compile_context, kernels::local_sums, options, _is_cpu ? 1 : device::LOCAL_SPAN / run);
         const size_t span = _is_cpu ? size_t{device::LOCAL_SPAN} : _strips.across() * run;
         _strip = (span - std::min(span, _work.window - 1)) / run * run;
         // A band starts by adding up a window of rows.
@@ -90,8 +90,8 @@ private:
         const size_t span = std::min({room, size_t{device::LOCAL_SPAN}, _is_cpu ? 8 * _work.window + 64 : SIZE_MAX});
         _strip = (std::max<size_t>(span / _work.window, 2) - 1) * _work.window;
         options.add_option(define("ROWS", _band));
-        _columns = GroupedKernel(compile_context, "local_columns", options, _is_cpu ? 1 : 128);
-        _strips = GroupedKernel(compile_context, "local_rows", options, _is_cpu ? 1 : 160);
+        _columns = GroupedKernel(compile_context, kernels::local_columns, options, _is_cpu ? 1 : 128);
+        _strips = GroupedKernel(compile_context, kernels::local_rows, options, _is_cpu ? 1 : 160);
         const ITensorInfo &input = *_work.input->info();
         const auto scratch = [&](size_t rows)
         {

@@ -64,7 +64,7 @@ public:
         options.add_option(define("PIXELS", _item_pixels));
         options.add_option_if(images.foreground != nullptr, "-DFOREGROUND");
         options.add_option(define("SPACING", _spacing));
-        _kernel = GroupedKernel(compile_context, "running_statistics", options, _spacing, _spacing == 1 ? 1 : 8);
+        _kernel = GroupedKernel(compile_context, kernels::running_statistics, options, _spacing, _spacing == 1 ? 1 : 8);
     }
 
     void enqueue(cl::CommandQueue &queue, const RunningStatisticsInfo &info, uint64_t frames_before)

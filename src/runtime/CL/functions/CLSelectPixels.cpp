@@ -53,7 +53,7 @@ public:
         add_filter_options(options, input->info()->data_type(), _work->selection, mask != nullptr);
         options.add_option(define("CHANNELS", input->info()->num_channels()));
         options.add_option_if(second != nullptr, "-DHAVE_SECOND");
-        _kernel = GroupedKernel(compile_context, "select_pixels", options, 128);
+        _kernel = GroupedKernel(compile_context, kernels::select_pixels, options, 128);
     }
 
     void enqueue(cl::CommandQueue &queue) override

@@ -38,7 +38,7 @@ public:
                                   ? size_t{device::CPU_STRIP}
                                   : device::GPU_STRIP - (device::SSIM_WINDOW - 1) * work.first->info()->num_channels()),
           _rows(is_cpu(compile_context) ? 1 : device::SSIM_ROWS),
-          _kernel(compile_context, "ssim", real_options(SsimWork::name, compile_context, *work.first->info()),
+          _kernel(compile_context, kernels::ssim, real_options(SsimWork::name, compile_context, *work.first->info()),
                   is_cpu(compile_context) ? 1 : 128)
     {
         const std::string prefix = SsimWork::name + std::string(": the ");

@@ -118,7 +118,7 @@ bool has_adjacent_channels(const ITensorInfo &shaped)
 
 Status validate_layout(const ITensorInfo *input, const StandardizeInfo &info)
 {
-    if (!info.input_layout)
+    if (!with_layout_of(*input, info).input_layout)
     {
         return {};
     }

@@ -63,7 +63,7 @@ public:
             CLBuildOptions options;
             options.add_option_if(device.inline_ptx, "-DINLINE_PTX");
             options.add_option_if(device.warp_minimum, "-DLIGHT_FENCES");
-            _post = SmallKernel(compile_context, "post_words", group_size, options);
+            _post = SmallKernel(compile_context, kernels::post_words, group_size, options);
             _mailboxes.emplace(usual_results_in_use, [compile_context, words]
                                { return std::make_unique<Mailbox>(compile_context, 1, words); });
         }

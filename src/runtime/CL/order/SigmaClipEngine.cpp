@@ -47,11 +47,11 @@ SigmaClipEngine::SigmaClipEngine(const char *function_name, CLRuntimeContext *co
     {
         const StatisticsInputs tensors{inputs.input, rejected, inputs.mask};
         constexpr const char *role = "the output for rejected values";
-        _mark.emplace(function_name, role, compile_context, "clip_mark", tensors, uncounted);
+        _mark.emplace(function_name, role, compile_context, kernels::clip_mark, tensors, uncounted);
         if (info.region)
         {
             uncounted.region = {0, 0, rejected->info()->dimension(0), rejected->info()->dimension(1)};
-            _unmark.emplace(function_name, role, compile_context, "clip_mark", tensors, uncounted);
+            _unmark.emplace(function_name, role, compile_context, kernels::clip_mark, tensors, uncounted);
         }
     }
 }

@@ -283,7 +283,7 @@ void CLPieceMeasure::mark_rejected(const ICLTensor *piece, const ICLTensor *mask
                        const ClipProblem problem = clip_problem_of(setting.inputs, asked);
                        SetProblem uncounted = problem.sets;
                        uncounted.info.statistics = Statistic::Count;
-                       ByteMap mark(name, "the output for rejected values", setting.target, "clip_mark",
+                       ByteMap mark(name, "the output for rejected values", setting.target, kernels::clip_mark,
                                     {setting.inputs.input, setting.output, setting.inputs.mask}, uncounted);
                        mark.check_ready();
                        mark.check_apart();

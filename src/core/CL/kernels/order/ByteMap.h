@@ -1,5 +1,6 @@
 #pragma once
 
+#include "src/core/CL/CreateKernel.h"
 #include "src/core/CL/kernels/order/Launch.h"
 #include "src/core/CL/kernels/order/SetWalk.h"
 #include "src/core/CL/kernels/statistics/StatisticsBuildOptions.h"
@@ -16,10 +17,10 @@ class ByteMap
 public:
     /** The output takes the place of the second image in @p inputs. Messages call it @p output_name. */
     ByteMap(const std::string &function_name, const std::string &output_name, const CLCompileContext &compile_context,
-            const char *kernel_name, const StatisticsInputs &inputs, const SetProblem &problem)
+            const LibraryKernel &code, const StatisticsInputs &inputs, const SetProblem &problem)
         : _inputs(inputs),
           _output(inputs.second, function_name + ": " + output_name, compile_context.context(), Use::Written),
-          _kernel(create_kernel(compile_context, kernel_name,
+          _kernel(create_kernel(compile_context, code,
                                 statistics_build_options(problem, compile_context.description(),
                                                          default_statistics_tuning(compile_context.description()))
                                     .options())),

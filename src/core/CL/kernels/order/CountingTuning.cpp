@@ -19,7 +19,7 @@ CountingTuning row_for(const CLDeviceDescription &device)
 {
     constexpr uint64_t one = 1;
     // clang-format off
-    // By Arm's advice, and never measured: docs/devices.md. A Mali's local memory is main memory, so copies only cost.
+    // By Arm's advice, and never measured: docs/internals/devices.md. A Mali's local memory is main memory, so copies only cost.
     if (device.device_class == CLDeviceClass::MobileGPU && device.target != GPUTarget::UNKNOWN)
     {
         return get_arch_from_target(device.target) == GPUTarget::MIDGARD

@@ -2,6 +2,7 @@
 
 #include "arm_compute/core/CL/CLCompileContext.h"
 #include "arm_compute/core/Utils.h"
+#include "src/core/CL/CreateKernel.h"
 #include "src/core/CL/KernelLaunch.h"
 
 #include <algorithm>
@@ -24,9 +25,9 @@ public:
     SmallKernel() = default;
 
     /** A GPU gets groups of up to @p group_size; a CPU, of one. */
-    SmallKernel(const CLCompileContext &compile_context, const char *name, size_t group_size,
+    SmallKernel(const CLCompileContext &compile_context, const LibraryKernel &code, size_t group_size,
                 const CLBuildOptions &options = {})
-        : _kernel(create_kernel(compile_context, name, options.options())),
+        : _kernel(create_kernel(compile_context, code, options.options())),
           _group_size(compile_context.description().device_class == CLDeviceClass::CPU
                           ? 1
                           : std::min(group_size, compile_context.max_local_workgroup_size(_kernel)))

@@ -12,7 +12,7 @@ StatisticsTuning row_for(const CLDeviceDescription &device)
 {
     constexpr uint64_t one = 1;
     // clang-format off
-    // Mobile rows are estimated, never measured: docs/mali.md. Midgard has few registers, each of one 128-bit vector.
+    // Mobile rows are estimated, never measured: docs/internals/mali.md. Midgard has few registers, each of one 128-bit vector.
     if (device.device_class == CLDeviceClass::MobileGPU && get_arch_from_target(device.target) == GPUTarget::MIDGARD)
     {
         return                                 {true,  64,    16,    32,       4,     64,       4096,  one << 24};

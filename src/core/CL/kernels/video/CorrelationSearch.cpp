@@ -96,8 +96,8 @@ CorrelationSearch::CorrelationSearch(const CLCompileContext &compile_context, co
 
     CLBuildOptions staging = options;
     add_element_options(staging, problem.data_type);
-    _pairs = GroupedKernel(compile_context, "stage_pairs", staging, 128);
-    _energies = GroupedKernel(compile_context, "stage_energies", staging, 128);
+    _pairs = GroupedKernel(compile_context, kernels::stage_pairs, staging, 128);
+    _energies = GroupedKernel(compile_context, kernels::stage_energies, staging, 128);
 
     const size_t window = problem.info.window_width;
     const size_t depth = divide_up(shape.tags / shape.run - 1, divide_up(window, shape.run)) + 1;
@@ -111,11 +111,12 @@ CorrelationSearch::CorrelationSearch(const CLCompileContext &compile_context, co
     options.add_option_if(device.warp_minimum, "-DWARP_MINIMUM");
     // Left alone, the compiler takes 255, and too few warps fit to hide each other's waits.
     options.add_option_if(device.inline_ptx, "-cl-nv-maxrregcount=" + std::to_string(tuning.correlation.registers));
-    _search = GroupedKernel(compile_context, problem.info.best ? "collect_by_correlation" : "search_by_correlation",
+    _search = GroupedKernel(compile_context,
+                            problem.info.best ? kernels::collect_by_correlation : kernels::search_by_correlation,
                             options, warp);
     if (problem.info.best)
     {
-        _sort = GroupedKernel(compile_context, "sort_best_lists", options);
+        _sort = GroupedKernel(compile_context, kernels::sort_best_lists, options);
     }
 }
 
