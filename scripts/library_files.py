@@ -28,16 +28,24 @@ def find(*patterns: str) -> list[str]:
     return [path.relative_to(ROOT).as_posix() for pattern in patterns for path in sorted(ROOT.glob(pattern))]
 
 
-# Code that checks, plans and enqueues, with no loop over data. Most of it builds messages, which -O2 makes twice as large.
-BOOKKEEPING = find(
+# Code that checks and plans is built for size. Most of it makes messages, which -O2 makes twice as large.
+SET_UP = find(
     "src/core/*.cpp",
-    "src/core/CL/**/*.cpp",
+    "src/core/CL/*.cpp",
+    "src/core/CL/tuning/*.cpp",
+    "src/core/CL/kernels/**/*BuildOptions.cpp",
+    "src/core/CL/kernels/**/*Filter.cpp",
+    "src/core/CL/kernels/**/*Tuning.cpp",
     "src/core/statistics/StatisticsRequest.cpp",
     "src/runtime/CL/*.cpp",
     "src/runtime/CL/statistics/*.cpp",
     "src/runtime/CL/tuning/*.cpp",
 )
-LOOPS_OVER_DATA = re.compile("Exact|Limbs|WideInteger|Half|Records|StagedCopies|Transfers|CLRegions")
+# But these, in the same folders, loop over data or take much of each run()'s time.
+HOT = re.compile(
+    "Exact|WideInteger|Half|StagedCopies|Transfers|CLRegions|KernelLaunch|ICLKernel|ICLTensor|ITensorInfo|TensorShape|"
+    "Window|RunMemory|Mailbox|StatisticsPass|AsyncResult|MemoryPool|Crew|Iterator|FrameRing"
+)
 
 LISTS = {
     "version": [VERSION],
@@ -46,7 +54,7 @@ LISTS = {
     # the functions that it does not call.
     "flags": ["-ffp-contract=off", "-ffunction-sections", "-fdata-sections"],
     "sources": find("src/core/**/*.cpp", "src/runtime/**/*.cpp"),
-    "sources_for_size": [path for path in BOOKKEEPING if not LOOPS_OVER_DATA.search(path)],
+    "sources_for_size": [path for path in SET_UP if not HOT.search(path)],
     "loader_sources": find("src/opencl_loader/*.cpp"),
     "kernel_sources": [path.relative_to(ROOT).as_posix() for path in kernel_files(KERNELS)],
     "generated_sources": generated_names(KERNELS),

@@ -201,11 +201,12 @@ def combine(
         raise ValueError(f"method is {method!r}; it must be one of {', '.join(map(repr, _METHODS))}")
     if sigma is not None and method in ("percentile", "minmax", "mean", "median"):
         raise ValueError(f"the method {method!r} takes no sigma")
-    if is_container(frames) and len(shapes := set(map(shape_of, frames))) > 1:
+    items: Any = frames
+    if is_container(frames) and len(shapes := set(map(shape_of, items))) > 1:
         raise ValueError(f"the frames have the shapes {min(shapes)} and {max(shapes)}; they must all have one")
     chosen = selection(ignore_value, valid_range, "propagate")
     inputs = None if is_lazy(frames, on_device) else inputs_of(frames, where, chosen)
-    shape = np.shape(frames) if inputs is None else inputs.data.shape
+    shape = np.shape(items) if inputs is None else inputs.data.shape
     _check_shape(shape)
     is_map = np.ndim(weights) > 1  # type: ignore[arg-type]
     given = {
@@ -244,4 +245,5 @@ def combine(
     else:
         results = _in_bands(inputs.each(on_host), images, names, options)
         results = [kept_on_device(inputs.context, values) for values in results] if on_device else results
-    return Combined(*results[:3], retyped(results[3], np.dtype(bool)) if with_rejected else None)
+    image, uncertainty, count, *rejected = results
+    return Combined(image, uncertainty, count, retyped(rejected[0], np.dtype(bool)) if with_rejected else None)

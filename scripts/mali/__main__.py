@@ -1,4 +1,4 @@
-"""Compiles the library's kernels with Mesa's Mali compiler, and estimates their cost. docs/internals/mali.md has the method."""
+"""Compiles the kernels with Mesa's Mali compiler, and estimates their cost, as docs/internals/mali.md describes."""
 
 from __future__ import annotations
 

@@ -1,6 +1,7 @@
-// An app without exceptions that takes a mean, and includes the headers by their long paths.
-#include <clstat/arm_compute/runtime/CL/CLTensor.h>
-#include <clstat/arm_compute/runtime/CL/functions/CLMeanStdDev.h>
+// An app without exceptions that takes a mean.
+#include "arm_compute/runtime/CL/CLTensor.h"
+#include "arm_compute/runtime/CL/functions/CLMeanStdDev.h"
+
 #include <cstdio>
 #include <cstring>
 

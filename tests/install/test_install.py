@@ -72,13 +72,16 @@ def test_one_target_holds_files_for_both_libraries(prefix, tmp_path):
     (tmp_path / "network.cpp").write_text(
         '#define WANTS_ACL\n#include "arm_compute/core/Types.h"\narm_compute::Theirs x;'
     )
+    (tmp_path / "main.cpp").write_text(
+        (HERE / "plain_app.cpp").read_text().replace('"arm_compute/', '"clstat/arm_compute/')
+    )
     (tmp_path / "CMakeLists.txt").write_text(
-        f"""cmake_minimum_required(VERSION 3.16)
+        """cmake_minimum_required(VERSION 3.16)
         project(app CXX)
         find_package(clstat REQUIRED)
         add_library(acl INTERFACE IMPORTED)
         target_include_directories(acl INTERFACE acl)
-        add_executable(app network.cpp {HERE}/plain_app.cpp)
+        add_executable(app network.cpp main.cpp)
         set_target_properties(app PROPERTIES CLSTAT_BESIDE_ACL ON)
         target_link_libraries(app clstat::clstat acl)"""
     )
@@ -86,13 +89,13 @@ def test_one_target_holds_files_for_both_libraries(prefix, tmp_path):
     run("cmake", "--build", tmp_path)
     assert run(tmp_path / "app").endswith("mean 7 \n")
     flags = run("pkg-config", "--cflags", "clstat-beside-acl", PKG_CONFIG_PATH=prefix / "lib/pkgconfig").split()
-    run("g++", "-std=c++17", "-fsyntax-only", *flags, "-Iacl", "network.cpp", HERE / "plain_app.cpp", cwd=tmp_path)
+    run("g++", "-std=c++17", "-fsyntax-only", *flags, "-Iacl", "network.cpp", "main.cpp", cwd=tmp_path)
 
 
 def test_scons_takes_flags_from_the_environment(tmp_path):
     given = {"CPPFLAGS": "-DFROM_CPP", "CXXFLAGS": "-Os -ffp-contract=fast", "LDFLAGS": "-Wl,-z,now"}
     lines = run("scons", "--dry-run", f"build_dir={tmp_path}", "library", cwd=ROOT, **given).splitlines()
-    compiling = next(line for line in lines if line.endswith("src/core/Error.cpp"))
+    compiling = next(line for line in lines if line.endswith("src/core/ExactNumber.cpp"))
     assert re.search("-O2 .*-DFROM_CPP -Os -ffp-contract=fast -ffp-contract=off", compiling)
     assert "-Wl,-z,now" in next(line for line in lines if " -shared " in line)
 

@@ -71,6 +71,14 @@ def test_skies_and_exposures_may_differ(rng):
     assert np.std(((found.image - truth.mean(0)) / found.uncertainty)[hits.sum(0) < 3]) == pytest.approx(1, rel=0.1)
 
 
+@pytest.mark.parametrize("dtype", ["f4", "f8", "u2"])
+@pytest.mark.parametrize("offset", [1000, 30000])
+def test_rounding_is_no_outlier(dtype, offset):
+    scales = np.array([30000, 10000, 3000, 1000, 7])
+    frames = np.broadcast_to((scales + offset)[:, None, None], (5, 4, 20)).astype(dtype)
+    assert_array_equal(clstat.combine(frames, offset=offset, scale=scales).count, 5)
+
+
 def test_a_few_photons_are_no_outliers(rng):
     frames = rng.poisson(0.05, (9, SIDE, SIDE)).astype("u2")
     frames[4, 7, 7] = 50

@@ -80,6 +80,8 @@ def by_command(a, question, *options):
     if "hist" in question:
         return {"counts": json.loads(command("hist", "a.npy", "--json", *options))["counts"][0]}
     if "lines" in question and "clip" in question:
+        # Given no method, the command would judge a few frames by combine's rule.
+        options += () if question.keys() & {"center", "spread"} else ("--center=mean",)
         command("clip", "a.npy", "--axis=0", "-o", "mean.npy", "--stddev=std.npy", "--count=count.npy", *options)
         return {name: np.load(f"{name}.npy") for name in ("count", "mean", "std")}
     if "lines" in question:

@@ -105,5 +105,5 @@ def test_frames_are_corrected_first(stack):
 
 
 def test_short_lines_get_a_warning(stack):
-    with pytest.warns(RuntimeWarning, match="none of 10 values.*mad"):
+    with pytest.warns(RuntimeWarning, match="none of 10 values.*clstat.combine"):
         assert not clstat.sigma_clip(stack[:10], with_rejected=True, axis=0).rejected.any()

@@ -378,6 +378,17 @@ void combine(Work &work)
     expect(mean_of(*mean), 32000, 33500);
 }
 
+void combine_grown(Work &work)
+{
+    CombineOutputs outputs;
+    CLTensor *mean = work.output();
+    outputs.mean = mean;
+    CombineInfo info;
+    info.grow = 1;
+    work.add<CLCombine>(CombineInputs{work.input()}, outputs, info);
+    expect(mean_of(*mean), 32000, 33500);
+}
+
 void background_map(Work &work)
 {
     CLTensor *map = work.output();
@@ -450,6 +461,7 @@ std::vector<Workload> function_workloads(Suite suite)
             workload("local_mean_stddev", DataType::U8, TensorShape(640, 480), local_mean_stddev),
             workload("local_mean_stddev", DataType::F32, TensorShape(640, 480), local_floats),
             workload("combine", DataType::U16, TensorShape(256, 128, 9), combine),
+            workload("combine_grown", DataType::U16, TensorShape(256, 128, 9), combine_grown),
             workload("background_map", DataType::F32, TensorShape(640, 480), background_map),
             workload("select_and_integrate", DataType::U16, TensorShape(640, 120), select_and_integrate),
             workload("ssim", DataType::U8, TensorShape(640, 480), ssim),

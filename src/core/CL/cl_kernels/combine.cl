@@ -12,6 +12,8 @@
 #define HAS_MODEL
 #endif
 
+#define REAL_EPSILON (sizeof(real_t) == 8 ? 0x1p-52f : 0x1p-23f)
+
 /* What the mean is made of. */
 typedef struct
 {
@@ -76,7 +78,6 @@ INLINE reals_t reject_by_noise(Tally *tally, Kept *kept, const Pixel *pixel, glo
     global const real_t *const table = pixel->sources->table;
     // A centre that is off by more than this many sigmas could have cost a good value.
     const real_t tolerance = clamp(1.5f * (min(table[BOUND_BELOW], table[BOUND_ABOVE]) - 3), (real_t)0.1f, (real_t)3);
-    const reals_t least_bound = table[LEAST_BOUND] * pixel->column->inverse_flat;
     reals_t own_noise = 0;
     reals_t seeing = 0;
     flags_t has_own = ALL(0) > 1;
@@ -85,6 +86,13 @@ INLINE reals_t reject_by_noise(Tally *tally, Kept *kept, const Pixel *pixel, glo
     {
         const reals_t noise = noise_at(pixel->sources, pixel->column, kept->centre);
         const reals_t allowed = (own_noise > noise ? own_noise : noise) + seeing;
+#ifdef FITTED
+        // Calibration rounds, so values that were equal may differ even where there is no noise.
+        const reals_t least_bound =
+            table[LEAST_BOUND] * pixel->column->inverse_flat + 8 * REAL_EPSILON * fabs(kept->centre);
+#else
+        const reals_t least_bound = 0;
+#endif
         // A bound of NaN, from an unknown noise, rejects nothing.
         kept->lower = table[BOUND_BELOW] * allowed < least_bound ? -least_bound : -table[BOUND_BELOW] * allowed;
         kept->upper = table[BOUND_ABOVE] * allowed < least_bound ? least_bound : table[BOUND_ABOVE] * allowed;

@@ -80,28 +80,29 @@ INLINE float variance_between(global const element_t *a, global const element_t 
     const long down = width * CHANNELS;
     const float first = difference_or_nan(*a, *b, exponent);
     // Of the difference and of the gradients along x and y.
-    float3 sums = 0;
-    float3 squares = 0;
-    float3 products = 0;
+    float4 sums = 0;
+    float4 squares = 0;
+    float4 products = 0;
     NO_UNROLL for (int y = 0; y < side; ++y)
     {
         NO_UNROLL for (long i = y * down; i < y * down + side * CHANNELS; i += CHANNELS)
         {
-            const float3 terms = (float3)(difference_or_nan(a[i], b[i], exponent) - first,
+            const float4 terms = (float4)(difference_or_nan(a[i], b[i], exponent) - first,
                                           difference_or_nan(a[i + CHANNELS], a[i - CHANNELS], exponent) +
                                               difference_or_nan(b[i + CHANNELS], b[i - CHANNELS], exponent),
                                           difference_or_nan(a[i + down], a[i - down], exponent) +
-                                              difference_or_nan(b[i + down], b[i - down], exponent));
+                                              difference_or_nan(b[i + down], b[i - down], exponent),
+                                          0);
             sums += terms;
             squares += terms * terms;
-            products += terms * terms.yzx;
+            products += terms * terms.yzxw;
         }
     }
     const float count = side * side;
     squares -= sums / count * sums;
-    products -= sums / count * sums.yzx;
+    products -= sums / count * sums.yzxw;
     // The gradient along y counts only as far as that along x does not explain it.
-    const float2 by_x = squares.y > 0 ? products.xy / squares.y : 0;
+    const float2 by_x = squares.y > 0 ? (float2)(products.x, products.y) / squares.y : 0;
     const float rest_of_y = squares.z - by_x.y * products.y;
     const float product = products.z - by_x.y * products.x;
     const float by_y = rest_of_y > 1e-3f * squares.z ? product / rest_of_y : 0;
@@ -112,19 +113,19 @@ INLINE float variance_between(global const element_t *a, global const element_t 
 /* A block's own best match has noise that happens to be like its own, and would show too little. So the block moves as
  * its neighbour's best match in another frame does. The frame is negative if there is none.
  */
-INLINE int3 match_of(const NoiseJob *job, global const int *positions, int2 query, int2 corner, int side)
+INLINE int4 match_of(const NoiseJob *job, global const int *positions, int2 query, int2 corner, int side)
 {
     const int columns = job->search.columns;
     const int apart = ((PATCH + SIDE) / 2 + STEP) / STEP;
     query.x = clamp(query.x + (2 * query.x < columns ? apart : -apart), 0, columns - 1);
     NO_UNROLL for (int k = 1; k < job->search.best; ++k)
     {
-        const int3 match = vload3(((size_t)query.y * columns + query.x) * job->search.best + k, positions);
-        const int2 moved = corner + match.zy - query * STEP;
-        if (match.x >= 0 && match.x != job->search.own && min(moved.x, moved.y) >= 1 && moved.x + side < job->width &&
+        global const int *const match = positions + 3 * (((size_t)query.y * columns + query.x) * job->search.best + k);
+        const int2 moved = corner + (int2)(match[2], match[1]) - query * STEP;
+        if (match[0] >= 0 && match[0] != job->search.own && min(moved.x, moved.y) >= 1 && moved.x + side < job->width &&
             moved.y + side < job->height)
         {
-            return (int3)(moved, match.x);
+            return (int4)(moved.x, moved.y, match[0], 0);
         }
     }
     return -1;
@@ -145,7 +146,7 @@ kernel void measure_noise(NoiseJob job, global const element_t *restrict frames,
     const int spacing = min(measure == WIDE ? 4 : (measure == WIDER ? 8 : 1), (min(size.x, size.y) - side) / 2);
     const int2 query = query_of(&job, sample);
     const int2 corner = clamp(query * STEP + (PATCH - side) / 2, (int2)(spacing), size - side - spacing);
-    const int3 match = measure == BETWEEN && side > 2 ? match_of(&job, positions, query, corner, side) : -1;
+    const int4 match = measure == BETWEEN && side > 2 ? match_of(&job, positions, query, corner, side) : -1;
     float variance = measure == BETWEEN && match.z < 0 ? INFINITY : 0;
     NO_UNROLL for (int channel = 0; channel < CHANNELS; ++channel)
     {
@@ -158,8 +159,9 @@ kernel void measure_noise(NoiseJob job, global const element_t *restrict frames,
         }
         else if (match.z >= 0)
         {
-            variance += variance_between(block, pixel_at(&job.search, frames, match.z, match.xy) + channel, side,
-                                         job.search.width, exponent_in(scale));
+            variance +=
+                variance_between(block, pixel_at(&job.search, frames, match.z, (int2)(match.x, match.y)) + channel,
+                                 side, job.search.width, exponent_in(scale));
         }
     }
     samples->measures[measure][sample] = variance < INFINITY ? sqrt(variance / CHANNELS) : INFINITY;

@@ -83,11 +83,13 @@ std::vector<double> combine_table(const CombineInfo &info, const StackModel &mod
     table[device::IGNORED_VALUE] = is_float || ignored == std::floor(ignored) ? ignored : NAN;
     table[device::FLAT_LEVEL] = model.flat_level;
     std::tie(table[device::BOUND_BELOW], table[device::BOUND_ABOVE]) = limits_of(info);
+    double greatest_shift = 0;
     for (size_t frame = 0; frame < frames; ++frame)
     {
         double *const record = &table[device::FRAME_RECORDS + frame * device::FRAME_RECORD];
         record[device::FRAME_GAIN] = 1 / model.scales[frame];
         record[device::FRAME_SHIFT] = -model.offsets[frame] / model.scales[frame];
+        greatest_shift = std::max(greatest_shift, std::fabs(record[device::FRAME_SHIFT]));
         record[device::FRAME_WEIGHT] = model.weights[frame];
         record[device::FRAME_NOISE] = model.relative_noise[frame];
         record[device::FRAME_BOUND] = std::max(model.relative_noise[frame], 0.5);
@@ -98,6 +100,9 @@ std::vector<double> combine_table(const CombineInfo &info, const StackModel &mod
         table[device::MEAN_DARK_SCALE] += dark_scale_of(info, frame) / static_cast<double>(frames);
     }
     add_noise(table, model);
+    // A shift is rounded too, however little of it is left.
+    const bool is_wide = data_size_from_type(frames_type) > (is_float ? 4 : 2);
+    table[device::LEAST_BOUND] += std::ldexp(greatest_shift, is_wide ? -50 : -21);
     return table;
 }
 
