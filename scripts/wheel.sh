@@ -19,7 +19,8 @@ done
 built=$(realpath --canonicalize-missing "$built")
 
 install_packages "${BUILD_PACKAGES[@]}" python3-dev python3-venv
-suffix=$("${PYTHON:=python3}" -c 'import sysconfig; print(sysconfig.get_config_var("EXT_SUFFIX"))')
+PYTHON=${PYTHON:-python3}
+suffix=$("$PYTHON" -c 'import sysconfig; print(sysconfig.get_config_var("EXT_SUFFIX"))')
 tools=$root/build/wheel-tools${suffix%.so}
 [[ -x $tools/bin/python ]] || "$PYTHON" -m venv "$tools"
 install_python_tools "$tools" packaging/wheel-requirements.txt
