@@ -1,11 +1,14 @@
 """Patch search, gathering and denoising."""
 
+import io
+
 import clstat
 import dask.array as da
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from patches import SEARCH, assert_same_matches, brute_force
+from PIL import Image
 from support import full_only
 
 
@@ -176,3 +179,19 @@ def test_denoising(rng):
 def test_bad_arguments_are_named(video, call, error, cause):
     with pytest.raises(error, match=cause):
         call(video)
+
+
+def test_the_default_is_near_the_best_sigma_after_jpeg(rng, real_data):
+    paths = sorted((real_data / "video/car").iterdir())[5:10]
+    clean = np.stack([np.asarray(Image.open(path).convert("L")) for path in paths])[:, :216, :384]
+
+    def compressed(frame):
+        file = io.BytesIO()
+        Image.fromarray(np.rint(rng.normal(frame, 10)).clip(0, 255).astype("u1")).save(file, "JPEG", quality=50)
+        return np.asarray(Image.open(file))
+
+    noisy = np.stack([compressed(frame) for frame in clean])
+    default, *by_hand = (
+        np.mean((clstat.denoise(noisy, sigma)[2] - clean[2].astype(float)) ** 2) for sigma in (None, 7, 8, 10)
+    )
+    assert 10 * np.log10(default / min(by_hand)) < 0.5

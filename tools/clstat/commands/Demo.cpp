@@ -118,8 +118,7 @@ ExitStatus run_demo(const CommonOptions &options)
           " tiles, measured as one batch; merged, they give\nthe mean and deviation above, bit for bit.\n\n");
     const std::vector<Colour> scene = means_of(measure_tiles(context, photo, large_tile));
     print(show_hot_pixels(context, scene, layout.width / large_tile) +
-          "\nNext: clstat stats YOUR_IMAGE\n      clstat clip YOUR_EXPOSURES... --center median --spread mad -o "
-          "mean.npy\n");
+          "\nNext: clstat stats YOUR_IMAGE\n      clstat combine YOUR_EXPOSURES... -o stack.fits\n");
     return ExitStatus::Success;
 }
 } // namespace clstat::cli

@@ -244,8 +244,10 @@ kernel void fit_noise_curve(global NoiseSamples *samples, global NoiseCurve *cur
 
     global float *const ratios = samples->trust;
     float before = curve->variances[0];
+    bool has_matches = false;
     FOR_KNOTS(k)
     {
+        has_matches |= fmin(flat[BETWEEN][k], samples->of_all[BETWEEN][k]) < INFINITY;
         const float own = curve->variances[k];
         curve->variances[k] = k == 0 || k + 1 == knots ? own : 0.25f * (before + curve->variances[k + 1]) + 0.5f * own;
         before = own;
@@ -253,8 +255,11 @@ kernel void fit_noise_curve(global NoiseSamples *samples, global NoiseCurve *cur
     }
     // The flattest blocks give the curve's shape. They also have the least noise by chance, so all give its height.
     const float smoothness = measure == FINE ? 0 : fmin(1 - seen_by_fine, measure == WIDE ? 0.5f : 1);
+    // In video, noise as smooth as JPEG's leaves most patches without a match in another frame, and WIDE misses some of
+    // it.
+    const float wide_gain = 1.05f + (has_matches ? 1.2f * fmax(0.33f - seen_by_fine, 0) : 0);
     const float gain =
-        measure == WIDE ? 1.05f : clamp(median_of(ratios, knots) * (0.985f + 0.13f * smoothness), 0.9f, 1.25f);
+        measure == WIDE ? wide_gain : clamp(median_of(ratios, knots) * (0.985f + 0.13f * smoothness), 0.9f, 1.25f);
     FOR_KNOTS(k)
     {
         curve->variances[k] *= gain * gain;
