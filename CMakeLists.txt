@@ -14,8 +14,9 @@ endif()
 
 set(python "${Python3_EXECUTABLE}" -B)
 set(scripts "${PROJECT_SOURCE_DIR}/scripts")
+set(options_for_headers --copy-headers "${PROJECT_BINARY_DIR}/include/clstat")
 foreach(list version soname_number flags sources sources_for_size loader_sources kernel_sources generated_sources headers)
-  execute_process(COMMAND ${python} "${scripts}/library_files.py" ${list} --copy-headers "${PROJECT_BINARY_DIR}/include/clstat"
+  execute_process(COMMAND ${python} "${scripts}/library_files.py" ${list} ${options_for_${list}}
     OUTPUT_VARIABLE ${list} RESULT_VARIABLE failed)
   if(failed)
     message(FATAL_ERROR "scripts/library_files.py could not list the ${list}.")

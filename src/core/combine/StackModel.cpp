@@ -99,13 +99,10 @@ public:
             scatters.push_back(scatter);
         }
         const double noise = quantile_of(scatters, 0.75);
-        const auto count_within = [&](double sigmas)
-        {
-            return static_cast<size_t>(std::count_if(shifts.begin(), shifts.end(),
-                                                     [&](double shift) { return std::fabs(shift) <= sigmas * noise; }));
-        };
+        const auto agreeing = static_cast<size_t>(
+            std::count_if(shifts.begin(), shifts.end(), [&](double shift) { return std::fabs(shift) <= noise; }));
         // But where most frames agree, one that is far off has gone wrong, and is left to be rejected.
-        const double farthest = 2 * count_within(1) > _frames ? 30 * noise : INFINITY;
+        const double farthest = 2 * agreeing > _frames ? 30 * noise : INFINITY;
         double sum = 0;
         double weights = 0;
         bool is_needed = false;

@@ -2,7 +2,6 @@
 
 #include "src/core/CheckedSize.h"
 #include "src/core/CL/kernels/RealValues.h"
-#include "src/core/CL/Query.h"
 #include "src/core/combine/CombineRules.h"
 
 #include <cmath>
@@ -26,14 +25,13 @@ bool has_dense_rows(const ICLTensor *tensor)
 
 bool is_aligned(const ICLTensor *tensor, size_t lanes)
 {
-    const device::Layout layout = layout_of(tensor);
     if (tensor == nullptr)
     {
         return true;
     }
+    const device::Layout layout = layout_of(tensor);
     // Imported host memory may start anywhere.
-    const auto start =
-        reinterpret_cast<uintptr_t>(query<CL_MEM_HOST_PTR>(tensor->cl_buffer(), "ask where a tensor's memory lies"));
+    const auto start = reinterpret_cast<uintptr_t>(tensor->memory_place().host);
     return (start | layout.offset | layout.stride_x * lanes | layout.stride_y | layout.stride_z) %
                (lanes * tensor->info()->element_size()) ==
            0;
@@ -101,8 +99,7 @@ std::vector<double> combine_table(const CombineInfo &info, const StackModel &mod
     }
     add_noise(table, model);
     // A shift is rounded too, however little of it is left.
-    const bool is_wide = data_size_from_type(frames_type) > (is_float ? 4 : 2);
-    table[device::LEAST_BOUND] += std::ldexp(greatest_shift, is_wide ? -50 : -21);
+    table[device::LEAST_BOUND] += std::ldexp(greatest_shift, real_type_for(frames_type) == DataType::F64 ? -50 : -21);
     return table;
 }
 
