@@ -62,7 +62,7 @@ set(symbols ${python} "${scripts}/library_symbols.py" --nm "${CMAKE_NM}" --objco
 set(exports "${PROJECT_BINARY_DIR}/exports.map")
 add_custom_command(TARGET clstat_shared PRE_LINK
   COMMAND ${symbols} exports "${exports}" ${headers} "$<TARGET_OBJECTS:clstat_objects>" COMMAND_EXPAND_LISTS VERBATIM)
-target_link_options(clstat_shared PRIVATE "LINKER:--version-script=${exports}")
+target_link_options(clstat_shared PRIVATE LINKER:--gc-sections "LINKER:--version-script=${exports}")
 if(NOT CMAKE_CXX_FLAGS MATCHES -flto)
   add_custom_command(TARGET clstat_static POST_BUILD COMMAND ${symbols} isolate "$<TARGET_FILE:clstat_static>" VERBATIM)
 endif()

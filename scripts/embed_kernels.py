@@ -19,6 +19,7 @@ STRING_OR_COMMENT = re.compile(r'"(?:\\.|[^"\\\n])*"|//[^\n]*|/\*.*?\*/', re.DOT
 INCLUDE = re.compile(r'\s*#\s*include\s*"([^"]+)"')
 DIRECTIVE = re.compile(r"^[ \t]*#\s*(if|ifdef|ifndef|elif|else|endif)\b", re.MULTILINE)
 GUARD = re.compile(r"\s*#\s*ifndef\s+(\w+)\s*#\s*define\s+\1\b.*#\s*endif\s*", re.DOTALL)
+BLANK = re.compile(r"#line .*\s*")
 KERNEL = re.compile(r"\b(?:__)?kernel\s+(?:__attribute__\s*\(\([^{;]*?\)\)\s*)*void\s+(\w+)\s*\(")
 
 INDEX = "all_kernels.cpp"
@@ -95,11 +96,37 @@ def expand(path: Path, root: Path, included: set[Path], includers: tuple[Path, .
         if include or (is_in_branch and not line.endswith("\\")):
             own += f'#line {number + 1} "{path.name}"\n'
             is_in_branch = False
-    return [*pieces, Piece(path, own)]
+    return [piece for piece in [*pieces, Piece(path, own)] if not BLANK.fullmatch(piece.text)]
 
 
 def text_of(pieces: list[Piece]) -> str:
     return "".join(piece.text for piece in pieces)
+
+
+def pack(piece: Piece) -> str:
+    """A C++ literal of the text, at two fifths of its size. A general codec would be the library's only dependency.
+
+    The bits 1LLLLDDD and a byte B repeat L + 3 characters from D * 255 + B back. Other bytes are text, and none is 0.
+    """
+    text = piece.text
+    if not text.isascii():
+        raise SourceError(f"{piece.file} has characters other than ASCII outside its comments")
+    packed = bytearray()
+    at = 0
+    while at < len(text):
+        length, start = 2, at
+        while length < min(18, len(text) - at):
+            if (found := text.rfind(text[at : at + length + 1], max(0, at - 8 * 255), at)) < 0:
+                break
+            length, start = length + 1, found
+        if start < at:
+            high, low = divmod(at - start - 1, 255)
+            packed += bytes([128 | (length - 3) << 3 | high, low + 1])
+            at += length
+        else:
+            packed.append(ord(text[at]))
+            at += 1
+    return '"' + "".join(f"\\{byte:o}" for byte in packed) + '"'
 
 
 def find_kernels(programs: list[Path]) -> dict[str, Path]:
@@ -134,7 +161,7 @@ def generate(root: Path, sources: dict[Path, list[Piece]], read_from: str | None
     names: dict[Piece, str] = {}
     for piece in [] if read_from else dict.fromkeys(piece for pieces in sources.values() for piece in pieces):
         names[piece] = f"text_of_{symbol_of(piece.file, root)}_{len(lines[piece.file])}"
-        lines[piece.file].append(f'extern const char {names[piece]}[] = R"clstat({piece.text})clstat";')
+        lines[piece.file].append(f"extern const char {names[piece]}[] = {pack(piece)};")
     for path in dict.fromkeys(kernels.values()):
         used = [names[piece] for piece in sources[path] if piece in names]
         folder = json.dumps(read_from) if read_from else "nullptr"

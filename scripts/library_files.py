@@ -33,18 +33,18 @@ SET_UP = find(
     "src/core/*.cpp",
     "src/core/CL/*.cpp",
     "src/core/CL/tuning/*.cpp",
-    "src/core/CL/kernels/**/*BuildOptions.cpp",
-    "src/core/CL/kernels/**/*Filter.cpp",
-    "src/core/CL/kernels/**/*Tuning.cpp",
+    "src/core/CL/kernels/**/*.cpp",
+    "src/core/axis/*.cpp",
+    "src/core/*/*Problem.cpp",
+    "src/core/video/*.cpp",
     "src/core/statistics/StatisticsRequest.cpp",
-    "src/runtime/CL/*.cpp",
-    "src/runtime/CL/statistics/*.cpp",
-    "src/runtime/CL/tuning/*.cpp",
+    "src/runtime/**/*.cpp",
 )
 # But these, in the same folders, loop over data or take much of each run()'s time.
 HOT = re.compile(
     "Exact|WideInteger|Half|StagedCopies|Transfers|CLRegions|KernelLaunch|ICLKernel|ICLTensor|ITensorInfo|TensorShape|"
-    "Window|RunMemory|Mailbox|StatisticsPass|AsyncResult|MemoryPool|Crew|Iterator|FrameRing"
+    "Window|RunMemory|Mailbox|StatisticsPass|AsyncResult|MemoryPool|Crew|Iterator|FrameRing|/pieces/|CLStatistics|"
+    "CLMeanStdDev(Kernel)?.cpp|InputWalk|LaunchPlan|KernelShape|ConfiguredTensor|Overlap"
 )
 
 LISTS = {
@@ -54,7 +54,7 @@ LISTS = {
     # the functions that it does not call.
     "flags": ["-ffp-contract=off", "-ffunction-sections", "-fdata-sections"],
     "sources": find("src/core/**/*.cpp", "src/runtime/**/*.cpp"),
-    "sources_for_size": [path for path in SET_UP if not HOT.search(path)],
+    "sources_for_size": [path for path in sorted(set(SET_UP)) if not HOT.search(path)],
     "loader_sources": find("src/opencl_loader/*.cpp"),
     "kernel_sources": [path.relative_to(ROOT).as_posix() for path in kernel_files(KERNELS)],
     "generated_sources": generated_names(KERNELS),

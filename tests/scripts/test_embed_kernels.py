@@ -103,14 +103,15 @@ def test_a_shared_header_stands_once_and_a_program_links_without_the_others(tmp_
     files = {
         "a.cl": '#define TWO 1 /* a comment \\\n */ + 1\n#include "shared.h"\nkernel void histogram(void) {}\n',
         "b.cl": '#include "shared.h"\nkernel void ssim(void) {}\n#include "shared.h"\n',
-        "shared.h": "text in common TWO\n",
+        # With repeats of every length, from near and from too far.
+        "shared.h": "text in common TWO\n" + "".join(f"{'a' * (n % 23)}{n * n % 977} " for n in range(3000)),
     }
     assert embed(tmp_path, files).returncode == 0
-    assert "".join(path.read_text() for path in tmp_path.glob("generated/*")).count("text in common") == 1
+    assert "".join(path.read_text() for path in tmp_path.glob("generated/*")).count("text_of_shared_h_0[] =") == 1
 
     (tmp_path / "main.cpp").write_text(
-        '#include "src/core/CL/LibraryKernel.h"\n#include <cstdio>\nint main() {'
-        "for (auto at = arm_compute::kernels::histogram.program->pieces; *at; ++at) std::fputs(*at, stdout); }"
+        '#include "src/core/CL/KernelText.h"\n#include <cstdio>\nint main() {'
+        "std::fputs(unpacked_text(*arm_compute::kernels::histogram.program).c_str(), stdout); }"
     )
     sources = ["main.cpp", "generated/a_cl.cpp", "generated/shared_h.cpp"]
     subprocess.run(["g++", "-std=c++17", f"-I{SCRIPT.parents[1]}", *sources, "-o", "show"], cwd=tmp_path, check=True)
@@ -125,6 +126,7 @@ def test_a_shared_header_stands_once_and_a_program_links_without_the_others(tmp_
         ({"a.cl": '#include "absent.h"'}, 'includes "absent.h"'),
         ({"a.cl": "kernel void twice() {}", "b.cl": "kernel void twice() {}"}, "twice is defined in both"),
         ({"a.cl": "", "deep/a.cl": ""}, "same name"),
+        ({"a.cl": "float \u03c3;"}, "other than ASCII"),
     ],
 )
 def test_mistakes_stop_the_build(tmp_path, files, cause):

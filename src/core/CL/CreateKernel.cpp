@@ -2,10 +2,13 @@
 
 #include "arm_compute/core/Error.h"
 #include "src/core/CL/EmbeddedProfile.h"
+#include "src/core/CL/KernelText.h"
 
 #include <cstdlib>
 #include <fstream>
 #include <iterator>
+#include <map>
+#include <mutex>
 
 namespace arm_compute
 {
@@ -13,17 +16,22 @@ inline namespace clstat_v1
 {
 namespace
 {
-std::string source_of(const KernelProgram &program)
+const std::string &embedded_source(const KernelProgram &program)
 {
-    if (program.folder == nullptr)
+    static std::mutex mutex;
+    // Never destroyed, since other threads may still configure while the process exits.
+    static auto &texts = *new std::map<const KernelProgram *, std::string>;
+    const std::lock_guard lock(mutex);
+    std::string &text = texts[&program];
+    if (text.empty())
     {
-        std::string text;
-        for (const char *const *piece = program.pieces; *piece != nullptr; ++piece)
-        {
-            text += *piece;
-        }
-        return text;
+        text = unpacked_text(program);
     }
+    return text;
+}
+
+std::string source_in_folder(const KernelProgram &program)
+{
     const char *folder = std::getenv("CLSTAT_KERNEL_PATH");
     const std::string path = std::string(folder != nullptr ? folder : program.folder) + "/" + program.name;
     std::ifstream file(path);
@@ -42,7 +50,10 @@ cl::Kernel create_kernel(const CLCompileContext &compile_context, const LibraryK
     {
         options.insert("-DFLUSHES_HALVES");
     }
-    return compile_context.create_kernel(kernel.name, kernel.program->name, source_of(*kernel.program), options);
+    const KernelProgram &program = *kernel.program;
+    return program.folder == nullptr
+               ? compile_context.create_kernel(kernel.name, program.name, embedded_source(program), options)
+               : compile_context.create_kernel(kernel.name, program.name, source_in_folder(program), options);
 }
 } // namespace clstat_v1
 } // namespace arm_compute
