@@ -25,13 +25,13 @@ if [[ -z ${PYTHON:-} ]] && ! has_module torch; then
     install_packages python3-venv
     python=$root/build/peers/bin/python
     [[ -x $python ]] || python3 -m venv "$root/build/peers"
-    "$python" -m pip install --quiet --upgrade --requirement "$root/tests/benchmark/requirements.txt" >&2
+    step "Installing the peers" '' 0 \
+        "$python" -m pip install --upgrade --requirement "$root/tests/benchmark/requirements.txt"
 fi
 
-[[ -x $root/build/bin/clstat_benchmark ]] || echo "Building the benchmark; the first time takes a few minutes." >&2
-scons --silent --directory="$root" benchmark clstat >&2
+build "Building the benchmark" benchmark clstat
 if command -v nvcc >/dev/null && has_module torch; then
-    scons --silent --directory="$root" benchmark cub >&2 || echo "CUB did not build, and is left out." >&2
+    build "Building CUB" benchmark cub || echo "CUB did not build, and is left out." >&2
 fi
 
 exec "$python" -B "$root/tests/benchmark/compare.py" "$root/build/bin/clstat_benchmark" "$@"

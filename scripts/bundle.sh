@@ -18,6 +18,5 @@ install_packages scons "$compiler"
 scripts/sysroot.sh "$debian" "build/$arch/sysroot" \
     opencl-clhpp-headers libboost-test-dev libbenchmark-dev libcli11-dev libpng-dev libjpeg-dev
 
-echo "Building for $arch; the first time takes some minutes." >&2
-scons --silent bundle "arch=$arch" "build_dir=build/$arch" "sysroot=build/$arch/sysroot" \
+build "Building for $arch" bundle "arch=$arch" "build_dir=build/$arch" "sysroot=build/$arch/sysroot" \
     opencl_loader=1 webp=0 tiff=0 fits=0 hdf5=0 cbf=0 archive=0 video=0 "$@"

@@ -13,8 +13,7 @@ else
     install_packages python3 g++ clang-14 lld-14 opencl-c-headers debian-archive-keyring
     if [[ $1 != compile && " $*" != *" --benchmark"* ]]; then
         install_packages "${BUILD_PACKAGES[@]}" libbenchmark-dev
-        [[ -x $root/build/bin/clstat_benchmark ]] || echo "Building the benchmark; that takes a few minutes." >&2
-        scons --silent --directory="$root" benchmark >&2
+        build "Building the benchmark" benchmark
     fi
 fi
 

@@ -368,23 +368,15 @@ void clahe(Work &work)
     expect(mean_of(*output), 126, 130);
 }
 
+template <int Grow>
 void combine(Work &work)
 {
     CombineOutputs outputs;
     CLTensor *mean = work.output();
     outputs.mean = mean;
-    outputs.uncertainty = work.output();
-    work.add<CLCombine>(CombineInputs{work.input()}, outputs);
-    expect(mean_of(*mean), 32000, 33500);
-}
-
-void combine_grown(Work &work)
-{
-    CombineOutputs outputs;
-    CLTensor *mean = work.output();
-    outputs.mean = mean;
+    outputs.uncertainty = Grow == 0 ? work.output() : nullptr;
     CombineInfo info;
-    info.grow = 1;
+    info.grow = Grow;
     work.add<CLCombine>(CombineInputs{work.input()}, outputs, info);
     expect(mean_of(*mean), 32000, 33500);
 }
@@ -460,8 +452,8 @@ std::vector<Workload> function_workloads(Suite suite)
             workload("running_statistics", DataType::U8, frame, running_statistics),
             workload("local_mean_stddev", DataType::U8, TensorShape(640, 480), local_mean_stddev),
             workload("local_mean_stddev", DataType::F32, TensorShape(640, 480), local_floats),
-            workload("combine", DataType::U16, TensorShape(256, 128, 9), combine),
-            workload("combine_grown", DataType::U16, TensorShape(256, 128, 9), combine_grown),
+            workload("combine", DataType::U16, TensorShape(256, 128, 9), combine<0>),
+            workload("combine_grown", DataType::U16, TensorShape(256, 128, 9), combine<1>),
             workload("background_map", DataType::F32, TensorShape(640, 480), background_map),
             workload("select_and_integrate", DataType::U16, TensorShape(640, 120), select_and_integrate),
             workload("ssim", DataType::U8, TensorShape(640, 480), ssim),
