@@ -57,7 +57,7 @@ private:
         // Each pixel has up to nine results, and three calibrations that pass through the host.
         const Cost cost{(wants_flags() ? 1 : 0) + (_info.grow >= 1 ? 2 : 0) + (has_maps ? 3 * real + 1 : 0) +
                         18 * real / frames};
-        const Reduction reduced{{Axis::Frame}, _totals.length};
+        const Reduction reduced{{Axis::Frame}, static_cast<size_t>(_totals.length)};
         const Box whole = _stack.box();
         std::optional<Plan> plan = budget.plan(_stack, whole, reduced, cost);
         const size_t fitting = plan && plan->boxes[0].x == whole.x ? plan->boxes[0].y.count : 0;
