@@ -41,7 +41,7 @@ show_progress() {
 }
 
 # step TITLE PATTERN TOTAL COMMAND...
-# Runs a command, and shows its output only if it fails. It is done when TOTAL lines of that match PATTERN.
+# Runs a command, which is done when TOTAL lines of its output match PATTERN. Only if it fails are the others shown.
 step() {
     local log status=0 start=$SECONDS erase="" ticker
     log=$(mktemp)
@@ -62,7 +62,7 @@ step() {
         echo "$erase$1: done in $((SECONDS - start)) s" >&2
     else
         echo "$erase$1: failed, with this output:" >&2
-        cat "$log" >&2
+        grep --invert-match --text -- "${2:-^$}" "$log" >&2 || true
     fi
     rm "$log"
     return "$status"

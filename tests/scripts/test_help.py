@@ -46,7 +46,9 @@ def test_with_python_the_steps_are_listed(tools):
 
 @pytest.mark.parametrize("status", [0, 3])
 def test_a_step_shows_its_log_only_if_it_fails(status):
-    script = f"set -eu; source {SCRIPTS}/dependencies.sh; step Working line 2 sh -c 'echo a line; exit {status}'"
+    work = f"sh -c 'echo compiling; echo a line; exit {status}'"
+    script = f"set -eu; source {SCRIPTS}/dependencies.sh; step Working compiling 2 {work}"
     result = subprocess.run(["bash", "-c", script], capture_output=True, text=True, timeout=60)
     assert result.returncode == status and result.stdout == ""
     assert result.stderr.startswith("Working ...") and ("a line" in result.stderr) == (status != 0)
+    assert "compiling" not in result.stderr
