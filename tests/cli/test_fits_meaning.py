@@ -101,6 +101,13 @@ def test_harmless_flaws(clstat):
     assert "has no valid BZERO" in clstat.error("stats", by_hand("comma", [*START, "BZERO   = 0,5"]))
 
 
+def test_a_keyword_with_a_number_sign_has_no_index(clstat):
+    cards = [f"{keyword:8}= 1" for keyword in ["CRPIX#", "PC1_#", "CD#", "A_#_#", "LTV#", "LTM#_#", "CTYPE#"]]
+    names = [by_hand("a.fits", [*START, *cards]), by_hand("b.fits", START)]
+    clstat.output("reduce", *names, "--roi", "1,1,4,4", "--axis", 0, "--op", "max", "-o", "out.fits")
+    assert (fits.getdata("out.fits") == VALUES[1:5, 1:5]).all()
+
+
 def test_flawed_cards_are_mended_in_a_result(clstat):
     clstat.output("reduce", by_hand("a.fits", [*START, *FLAWED]), "--axis", 0, "--op", "max", "-o", "out.fits")
     with warnings.catch_warnings(action="error"), fits.open("out.fits") as file:

@@ -96,7 +96,8 @@ std::string Card::pattern() const
     for (size_t at = 0; at < _keyword.size();)
     {
         const size_t end = std::min(_keyword.find_first_not_of(digits, at), _keyword.size());
-        pattern += end > at ? '#' : _keyword[at];
+        // A flawed keyword's own # must not pass for a number.
+        pattern += end > at ? '#' : (_keyword[at] == '#' ? '?' : _keyword[at]);
         at = std::max(end, at + 1);
     }
     return pattern;
