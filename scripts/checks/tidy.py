@@ -44,4 +44,5 @@ def clang_tidy(harness: Harness) -> Outcome:
     return Outcome(0, 1, total.output) if total.failed else Outcome(1, 0)
 
 
-STEPS = [Step("clang-tidy", clang_tidy, 350, packages=["clang-tidy-14", "python3-dev", "libopencv-imgproc-dev"])]
+# It keeps every core busy to its end, so it goes last, long as it is.
+STEPS = [Step("clang-tidy", clang_tidy, packages=["clang-tidy-14", "python3-dev", "libopencv-imgproc-dev"])]
