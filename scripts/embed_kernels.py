@@ -96,7 +96,11 @@ def expand(path: Path, root: Path, included: set[Path], includers: tuple[Path, .
         if include or (is_in_branch and not line.endswith("\\")):
             own += f'#line {number + 1} "{path.name}"\n'
             is_in_branch = False
-    return [piece for piece in [*pieces, Piece(path, own)] if not BLANK.fullmatch(piece.text)]
+    return [*pieces, Piece(path, own)]
+
+
+def pieces_of(program: Path, root: Path) -> list[Piece]:
+    return [piece for piece in expand(program, root, set()) if not BLANK.fullmatch(piece.text)]
 
 
 def text_of(pieces: list[Piece]) -> str:
@@ -188,7 +192,7 @@ def main() -> None:
 
     root = arguments.folder.resolve()
     try:
-        sources = {path: expand(path, root, set()) for path in sorted(root.rglob("*.cl"))}
+        sources = {path: pieces_of(path, root) for path in sorted(root.rglob("*.cl"))}
         files = generate(root, sources, arguments.read_from)
     except SourceError as error:
         sys.exit(f"embed_kernels: {error}")

@@ -7,7 +7,7 @@ import os
 import sys
 from pathlib import Path
 
-from embed_kernels import SourceError, expand, text_of
+from embed_kernels import SourceError, pieces_of, text_of
 
 from mali import checks, report
 from mali.checks import KERNELS, ROOT
@@ -50,7 +50,7 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def compile_file(toolchain: Toolchain, target: Target, file: Path, options: list[str]) -> bool:
-    source = text_of(expand(file.resolve(), KERNELS, set()))
+    source = text_of(pieces_of(file.resolve(), KERNELS))
     standard = [] if any(option.startswith("-cl-std=") for option in options) else ["-cl-std=CL1.2"]
     result = build(toolchain, target, source, " ".join([*standard, *options]))
     for kernel in result.kernels.values():
