@@ -63,6 +63,26 @@ _array_data.data"""
     assert_frames(clstat, {"a.cbf": np.ma.masked_equal([counts()], -2)})
 
 
+def test_data_may_look_like_the_start_of_more_data(clstat):
+    image = np.cumsum([[10, 59, 10, 12, 26, 4, -43, 0]], axis=1, dtype="int32")
+    one = Path(cbf("a.cbf", image)).read_bytes()
+    assert b"\n;\n\x0c\x1a\x04\xd5" in one
+    assert_frames(
+        clstat, {"a.cbf": [image], write("two.cbf", one + b"\r\n" + one.replace(b"data_a", b"data_b")): [image] * 2}
+    )
+
+
+def test_binary_data_without_a_mime_header_is_refused(clstat):
+    whole = Path(cbf("a.cbf", counts())).read_bytes()
+    boundary = b"\n--CIF-BINARY-FORMAT-SECTION--"
+    start = whole.index(boundary) + 1
+    damaged = [whole[:at] + b"x" + whole[at + 1 :] for at in range(start, start + len(boundary) - 1)]
+    # Such data starts with its identifier, size and compression.
+    bare = b"###CBF: VERSION 0.1\ndata_b\n_array_data.data\n;\n\x0c\x1a\x04\xd5" + bytes(24) + b"\n;\n"
+    damaged += [bare, bare.replace(b"\n", b"\r"), whole + b"\r\n" + bare]
+    assert_refused(clstat, {write(f"{n}.cbf", contents): "no MIME header" for n, contents in enumerate(damaged)})
+
+
 def test_bad_files(clstat):
     whole = Path(cbf("a.cbf", counts())).read_bytes()
     start = whole.index(b"\x0c\x1a\x04\xd5") + 4

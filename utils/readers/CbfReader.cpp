@@ -8,8 +8,11 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
+#include <fstream>
 #include <memory>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -41,6 +44,7 @@ class CbfReader final : public ImageReader
 public:
     explicit CbfReader(InputFile input) : ImageReader(std::move(input))
     {
+        require_mime_headers();
         parse();
         find_sections();
         const Section &first = _sections[0];
@@ -72,6 +76,35 @@ private:
                          : (error & (CBF_NOTIMPLEMENTED | CBF_NOCOMPRESSION)) != 0
                              ? "CBFlib lacks its compression"
                              : "the file is truncated or damaged, or its digest is wrong"));
+        }
+    }
+
+    /** CBFlib follows a wild pointer when it meets binary data in a text field that has no MIME boundary. */
+    void require_mime_headers() const
+    {
+        std::ifstream stream(file().plain_path(), std::ios::binary);
+        std::string text;
+        // Binary data starts after some control characters and the byte D5.
+        for (std::string part; std::getline(stream, part, '\xd5') && !stream.eof();)
+        {
+            text += part;
+            if (part.empty() || std::string_view("\x0c\x1a\x04").find(part.back()) == std::string_view::npos)
+            {
+                text += '\xd5';
+                continue;
+            }
+            std::replace(text.begin(), text.end(), '\r', '\n');
+            const std::string field = lower_case(text.erase(0, text.rfind("\n;")));
+            if (field.find("\n--cif-binary-format-section--") == std::string::npos)
+            {
+                file().fail("the CBF file is damaged: its binary data has no MIME header");
+            }
+            const std::string_view key = "\nx-binary-size:";
+            if (const size_t line = field.rfind(key); line != std::string::npos)
+            {
+                stream.seekg(std::max(0LL, std::strtoll(&field[line + key.size()], nullptr, 10)), std::ios::cur);
+            }
+            text.clear();
         }
     }
 
