@@ -627,6 +627,23 @@ BOOST_AUTO_TEST_CASE(FaintTailsDoNotSetTheScale)
     }
 }
 
+BOOST_AUTO_TEST_CASE(OrdinaryDifferencesCountBetweenTinyAndHugeOnes)
+{
+    Random random(20);
+    for (const Build &build : {sliding_floats, shared_doubles})
+    {
+        // Every column holds all three, and the patches of the region only the ordinary ones.
+        Search search = search_of(small_integers(TensorShape(40, 7, 2), build, 99, random), build, 1);
+        search.info.region = ImageRegion{0, 0, 40, 5};
+        for (size_t i = 0; i < search.video.size(); ++i)
+        {
+            const size_t row = i / 40 % 7;
+            search.video[i] = std::ldexp(1 + search.video[i], row < 5 ? 0 : (row == 5 ? -125 : 115));
+        }
+        check(search, {build.target}, rounded);
+    }
+}
+
 BOOST_AUTO_TEST_CASE(ShortLaunchesAndBandsChangeNothing)
 {
     Random random(5);

@@ -24,11 +24,17 @@ INLINE int place_of(number_t magnitude)
     return exponent_of(magnitude) + (int)(8 * sizeof(number_t) - 1 - clz(significand_of(magnitude))) - FRACTION_BITS;
 }
 
-/* The least and the greatest bin that were bins, each of like values and of unlike ones. */
+INLINE bool is_ordinary(int bin)
+{
+    return bin >= BIN_OF_ONE - REACH && bin < BIN_OF_ONE + REACH;
+}
+
+/* The least bin, the greatest, and an ordinary one or 0, each of like values and of unlike ones. */
 typedef struct
 {
     int2 least;
     int2 most;
+    int2 ordinary;
 } BinRange;
 
 /* A step to a far larger value may be one to no data, so it says only that the smaller value is there. */
@@ -50,6 +56,8 @@ INLINE void include_pair(BinRange *bins, number_t a, number_t b)
     const int bin = (place + BIN_OF_ONE * SCALE_BIN_WIDTH) / SCALE_BIN_WIDTH;
     bins->least = min(bins->least, is_step ? (int2)(SCALE_BINS, bin) : (int2)(bin, SCALE_BINS));
     bins->most = max(bins->most, is_step ? (int2)(0, bin) : (int2)(bin, 0));
+    const int ordinary = is_ordinary(bin) ? bin : 0;
+    bins->ordinary = max(bins->ordinary, is_step ? (int2)(0, ordinary) : (int2)(ordinary, 0));
 }
 
 /* A work-item compares a run of a column with the pixels above, to the left, and in the frame before. */
@@ -64,7 +72,7 @@ kernel void count_difference_sizes(PatchJob job, Video video, global const uchar
         return;
     }
     const bool is_whole = is_aligned(frames, &video.layout, ELEMENT_BYTES);
-    BinRange bins = {(int2)SCALE_BINS, (int2)0};
+    BinRange bins = {(int2)SCALE_BINS, (int2)0, (int2)0};
     NO_UNROLL for (int i = 0; i < min(run, job.height - first) * CHANNELS; ++i)
     {
         const int y = first + i / CHANNELS;
@@ -78,10 +86,18 @@ kernel void count_difference_sizes(PatchJob job, Video video, global const uchar
         }
     }
     const int kind = bins.most.x != 0 ? 0 : 1;
-    if (bins.most.x != 0 || bins.most.y != 0)
+    const int least = kind == 0 ? bins.least.x : bins.least.y;
+    const int most = kind == 0 ? bins.most.x : bins.most.y;
+    const int ordinary = kind == 0 ? bins.ordinary.x : bins.ordinary.y;
+    if (most != 0)
     {
-        atomic_inc(&scale->histograms[kind][kind == 0 ? bins.least.x : bins.least.y]);
-        atomic_inc(&scale->histograms[kind][kind == 0 ? bins.most.x : bins.most.y]);
+        atomic_inc(&scale->histograms[kind][least]);
+        atomic_inc(&scale->histograms[kind][most]);
+    }
+    // One tiny difference and one huge one would hide all the others.
+    if (ordinary != 0 && !is_ordinary(least) && !is_ordinary(most))
+    {
+        atomic_inc(&scale->histograms[kind][ordinary]);
     }
 }
 
