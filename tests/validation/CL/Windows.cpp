@@ -206,6 +206,32 @@ BOOST_AUTO_TEST_CASE(LocalSumsAcrossStripsAndBands)
     }
 }
 
+BOOST_AUTO_TEST_CASE(LocalSumsAreExactInGroupsNarrowerThanTheWindow)
+{
+    Random random(6);
+    const HostTensor image = noise({70, 3}, DataType::U8, 1, 0, random);
+    const auto means = [&](Target target, size_t window)
+    {
+        PlacedTensor input(context_of(target), image);
+        CLTensor mean(context_of(target));
+        CLTensor deviation(context_of(target));
+        CLLocalMeanStdDev function(context_of(target));
+        function.configure(input.get(), &mean, &deviation, window);
+        mean.allocator()->allocate();
+        deviation.allocator()->allocate();
+        function.run();
+        std::vector<float> values(image.size());
+        mean.map();
+        std::memcpy(values.data(), mean.buffer(), values.size() * sizeof(float));
+        mean.unmap();
+        return values;
+    };
+    for (const size_t window : {61, 201})
+    {
+        BOOST_CHECK(means(Target::GpuWithGroupsOf7, window) == means(Target::DesktopGpu, window));
+    }
+}
+
 BOOST_AUTO_TEST_CASE(SimilarityOfAnyLayout)
 {
     Random random(2);

@@ -2,7 +2,7 @@
  *
  * A group slides a strip of columns down a band of rows. The sums wrap around, and what is taken from them does not.
  *
- * The options are those of window/values.h, and -DRUN for the columns of a work-item on a GPU: 4 or 8.
+ * The options are those of window/values.h, and -DRUN for the columns of a work-item on a GPU: 4 to 32.
  */
 #include "window/values.h"
 

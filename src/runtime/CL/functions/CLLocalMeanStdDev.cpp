@@ -24,7 +24,7 @@ class LocalKernel : public IPixelKernel
 {
 public:
     LocalKernel(const CLCompileContext &compile_context, const LocalWork &work)
-        : _work(work), _is_cpu(is_cpu(compile_context))
+        : _work(work), _is_serial(is_cpu(compile_context))
     {
         const std::string prefix = LocalWork::name + std::string(": the ");
         const cl::Context &context = compile_context.context();
@@ -32,8 +32,13 @@ public:
                     {work.mean, prefix + "mean", context, Use::Written},
                     {work.stddev, prefix + "deviation", context, Use::Written}};
         const CLBuildOptions options = real_options(LocalWork::name, compile_context, *work.input->info());
-        _takes_sums = plan_sums(compile_context, options);
-        if (!_takes_sums)
+        const DataType type = work.input->info()->data_type();
+        _takes_sums = !is_data_type_float(type) && data_size_from_type(type) <= 2;
+        if (_takes_sums)
+        {
+            plan_sums(compile_context, options);
+        }
+        else
         {
             plan_passes(compile_context, options);
         }
@@ -48,7 +53,7 @@ public:
             layout_of(_work.input),          layout_of(_work.mean),           layout_of(_work.stddev),
             static_cast<uint32_t>(shape[0]), static_cast<uint32_t>(shape[1]), static_cast<uint32_t>(_work.window),
             static_cast<uint32_t>(_strip),   static_cast<uint32_t>(_band),    0};
-        const size_t groups = divide_up(shape[0], _strip) * (_takes_sums && _is_cpu ? 1 : channels);
+        const size_t groups = divide_up(shape[0], _strip) * (_takes_sums && _is_serial ? 1 : channels);
         const std::array<size_t, 3> items{groups * _strips.across(), divide_up(shape[1], _band), shape[2]};
         if (_takes_sums)
         {
@@ -57,7 +62,7 @@ public:
             return;
         }
         _columns.enqueue(queue,
-                         {divide_up<size_t>(shape[0] * channels, _is_cpu ? device::CPU_STRIP : 1),
+                         {divide_up<size_t>(shape[0] * channels, _is_serial ? device::CPU_STRIP : 1),
                           divide_up(shape[1], _work.window), shape[2]},
                          job, _work.input->cl_buffer(), _pivots, _means, _spreads);
         _strips.enqueue(queue, items, job, _pivots, _means, _spreads, _work.mean->cl_buffer(),
@@ -65,33 +70,35 @@ public:
     }
 
 private:
-    /** Whether running sums are exact for the type, and a group can hold a window. */
-    bool plan_sums(const CLCompileContext &compile_context, CLBuildOptions options)
+    /** A group must span the window. So the work-items of a small one take more columns each, or else one takes all. */
+    void plan_sums(const CLCompileContext &compile_context, const CLBuildOptions &options)
     {
-        const DataType type = _work.input->info()->data_type();
-        if (is_data_type_float(type) || data_size_from_type(type) > 2)
+        constexpr size_t longest_run = 32;
+        size_t run = compile_context.description().device_class == CLDeviceClass::MobileGPU ? 4 : 8;
+        for (; _strip == 0; run *= 2)
         {
-            return false;
+            _is_serial = _is_serial || run > longest_run;
+            CLBuildOptions shaped = options;
+            shaped.add_option(define("RUN", run));
+            shaped.add_option_if(_is_serial, "-DCPU");
+            _strips =
+                GroupedKernel(compile_context, kernels::local_sums, shaped, _is_serial ? 1 : device::LOCAL_SPAN / run);
+            const size_t span = _is_serial ? size_t{device::LOCAL_SPAN} : _strips.across() * run;
+            _strip = (span - std::min(span, _work.window - 1)) / run * run;
         }
-        const size_t run = compile_context.description().device_class == CLDeviceClass::MobileGPU ? 4 : 8;
-        options.add_option(define("RUN", run));
-        _strips = GroupedKernel(compile_context, kernels::local_sums, options, _is_cpu ? 1 : device::LOCAL_SPAN / run);
-        const size_t span = _is_cpu ? size_t{device::LOCAL_SPAN} : _strips.across() * run;
-        _strip = (span - std::min(span, _work.window - 1)) / run * run;
         // A band starts by adding up a window of rows.
-        _band = _is_cpu ? std::max<size_t>(64, _work.window) : std::max<size_t>(32, _work.window / 2);
-        return _strip != 0;
+        _band = _is_serial ? std::max<size_t>(64, _work.window) : std::max<size_t>(32, _work.window / 2);
     }
 
     void plan_passes(const CLCompileContext &compile_context, CLBuildOptions options)
     {
         const size_t room = compile_context.description().local_memory_size / tile_bytes_per_value();
-        _band = _is_cpu ? std::clamp<size_t>(room / device::LOCAL_SPAN / 4 * 4, 1, 16) : 1;
-        const size_t span = std::min({room, size_t{device::LOCAL_SPAN}, _is_cpu ? 8 * _work.window + 64 : SIZE_MAX});
+        _band = _is_serial ? std::clamp<size_t>(room / device::LOCAL_SPAN / 4 * 4, 1, 16) : 1;
+        const size_t span = std::min({room, size_t{device::LOCAL_SPAN}, _is_serial ? 8 * _work.window + 64 : SIZE_MAX});
         _strip = (std::max<size_t>(span / _work.window, 2) - 1) * _work.window;
         options.add_option(define("ROWS", _band));
-        _columns = GroupedKernel(compile_context, kernels::local_columns, options, _is_cpu ? 1 : 128);
-        _strips = GroupedKernel(compile_context, kernels::local_rows, options, _is_cpu ? 1 : 160);
+        _columns = GroupedKernel(compile_context, kernels::local_columns, options, _is_serial ? 1 : 128);
+        _strips = GroupedKernel(compile_context, kernels::local_rows, options, _is_serial ? 1 : 160);
         const ITensorInfo &input = *_work.input->info();
         const auto scratch = [&](size_t rows)
         {
@@ -110,7 +117,8 @@ private:
     }
 
     LocalWork _work;
-    bool _is_cpu;
+    /** Whether one work-item takes a whole strip, as on a CPU. */
+    bool _is_serial;
     bool _takes_sums{false};
     size_t _strip{0};
     size_t _band{0};
