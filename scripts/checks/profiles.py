@@ -64,7 +64,9 @@ def intel_extensions(harness: Harness) -> Outcome:
     # A case that is skipped for want of its extension fails when it is the only one.
     proofs = ["Extensions/SubgroupsAreCompiledIn", "Extensions/DotProductsAreCompiledIn"]
     total = sum((run("intel", cases(harness, selection)) for selection in [*proofs, "@extensions"]), Outcome())
-    return total + run("intel-g610", cases(harness, "@profiles"), CLSTAT_DEVICE_PROFILE="mali-g610")
+    # In the runtime 2026.2, this pass crashes the compiler on the sorting networks of a GPU's kernels.
+    as_mali = {"CLSTAT_DEVICE_PROFILE": "mali-g610", "CL_CONFIG_LLVM_OPTIONS": "-disable-x86-scalar-to-vector"}
+    return total + run("intel-g610", cases(harness, "@profiles"), **as_mali)
 
 
 STEPS = [
