@@ -99,14 +99,17 @@ void read_stream_tags(const FFmpeg &av, const AVStream &stream, const AVFrame &f
 
     const AVCodecParameters &header = *stream.codecpar;
     ColourTags &colour = description.video.colour;
-    colour.primaries = first.color_primaries != AVCOL_PRI_UNSPECIFIED ? first.color_primaries : header.color_primaries;
-    colour.transfer = first.color_trc != AVCOL_TRC_UNSPECIFIED ? first.color_trc : header.color_trc;
+    const AVColorPrimaries primaries = known_tag(first.color_primaries, AVCOL_PRI_NB);
+    const AVColorTransferCharacteristic transfer = known_tag(first.color_trc, AVCOL_TRC_NB);
+    colour.primaries = primaries != AVCOL_PRI_UNSPECIFIED ? primaries : known_tag(header.color_primaries, AVCOL_PRI_NB);
+    colour.transfer = transfer != AVCOL_TRC_UNSPECIFIED ? transfer : known_tag(header.color_trc, AVCOL_TRC_NB);
     const AVPixFmtDescriptor &pixels = *av.av_pix_fmt_desc_get(static_cast<AVPixelFormat>(first.format));
     const bool is_rgb = (pixels.flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL)) != 0;
     // YUV without a range is converted as limited.
     if (!is_rgb && (pixels.nb_components > 2 || first.color_range != AVCOL_RANGE_UNSPECIFIED))
     {
-        colour.matrix = first.colorspace != AVCOL_SPC_RGB ? first.colorspace : AVCOL_SPC_UNSPECIFIED;
+        const AVColorSpace matrix = known_tag(first.colorspace, AVCOL_SPC_NB);
+        colour.matrix = matrix != AVCOL_SPC_RGB ? matrix : AVCOL_SPC_UNSPECIFIED;
         colour.is_full_range = first.color_range == AVCOL_RANGE_JPEG;
     }
     colour.mastering_display =

@@ -129,6 +129,8 @@ def video() -> None:
         subprocess.run([*source, "-c:v", codec, name], check=True)
     for name, pixels in {"a.nut": "gray12be", "a.y4m": "yuv420p", "a.exr": "gbrpf32le", "a.dpx": "gbrp10"}.items():
         subprocess.run([*source, "-pix_fmt", pixels, "-frames:v", "1", name], check=True)
+    unknown_tags = "mpeg2_metadata=colour_primaries=205:transfer_characteristics=205:matrix_coefficients=205"
+    subprocess.run([*source, "-c:v", "mpeg2video", "-bsf:v", unknown_tags, "tags.ts"], check=True)
 
 
 def tiff() -> None:

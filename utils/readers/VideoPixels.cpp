@@ -3,6 +3,7 @@
 #include "utils/Bytes.h"
 #include "utils/readers/CodecHeaders.h"
 #include "utils/readers/Fields.h"
+#include "utils/StreamTags.h"
 
 #include <algorithm>
 #include <vector>
@@ -314,10 +315,10 @@ void VideoPixels::run_converter(const AVFrame &frame, AVPixelFormat to, uint8_t 
 {
     const auto stored = static_cast<AVPixelFormat>(frame.format);
     const bool is_full_range = frame.color_range == AVCOL_RANGE_JPEG;
-    if (const auto source = std::tuple(frame.format, frame.colorspace, is_full_range);
-        !_converter || _converts_from != source)
+    const AVColorSpace matrix = known_tag(frame.colorspace, AVCOL_SPC_NB);
+    if (const auto source = std::tuple(frame.format, matrix, is_full_range); !_converter || _converts_from != source)
     {
-        _converter = _av.converter(frame.width, frame.height, stored, to, frame.colorspace, is_full_range);
+        _converter = _av.converter(frame.width, frame.height, stored, to, matrix, is_full_range);
         _converts_from = source;
     }
     if (!_converter ||
