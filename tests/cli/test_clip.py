@@ -210,8 +210,8 @@ def test_pictures_of_colour_frames(clstat, needs):
 @full_only
 def test_exposures_with_different_skies(clstat, real_data):
     cube = fits.getdata(real_data / "fits/visir_cube.fits")
-    stack = cube[0:15:2].astype("f8")
-    corrected = stack - np.median(stack, (1, 2), keepdims=True)
+    stack = cube[0:15:2].astype("f4")
+    corrected = stack - np.median(stack.astype("f8"), (1, 2), keepdims=True)
     found = clip(clstat, cube, "--frames", "0:15:2", "--offset", "median", *ROBUST, *LAST_BOUNDS)
     assert_describes(found, corrected, astropy_kept(corrected, **ASTROPY_ROBUST))
     shares = [clip(clstat, stack, *ROBUST, *offset).rejected.mean() for offset in ([], ["--offset", "median"])]
